@@ -1,0 +1,77 @@
+# Each folder lists its own files in a local.mk, which adds to the variables declared here.
+
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/sdk/include -I$(srcdir)/sdk -I$(srcdir) \
+	-DSQ_PLUGIN_DIR='"$(plugindir)"' -DSQ_BIN_DIR='"$(bindir)"' \
+	$(JSONC_CFLAGS) $(FFI_CFLAGS) $(CMARK_CFLAGS) $(CURL_CFLAGS) $(GIT2_CFLAGS) \
+	$(EXPAT_CFLAGS) $(MICROHTTPD_CFLAGS) $(CRITERION_CFLAGS)
+AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(WARNINGS)
+
+# The SDK is a static archive, so each plugin carries, and loads, only the parts that it calls.
+SDK_LIBS = -L$(builddir) -lsequant-sdk $(JSONC_LIBS) $(CMARK_LIBS) $(EXPAT_LIBS) -lm
+# Nearly all that is linked here is a plugin. Programs set their own LDFLAGS.
+AM_LDFLAGS = -module -avoid-version -shared $(SDK_LIBS)
+
+agentdir = $(plugindir)/agents
+phasedir = $(plugindir)/phases
+rendererdir = $(plugindir)/renderers
+forgedir = $(plugindir)/forges
+commanddir = $(plugindir)/commands
+
+lib_LIBRARIES = libsequant-sdk.a
+libsequant_sdk_a_SOURCES =
+noinst_LIBRARIES =
+bin_PROGRAMS =
+check_PROGRAMS =
+agent_LTLIBRARIES =
+phase_LTLIBRARIES =
+renderer_LTLIBRARIES =
+forge_LTLIBRARIES =
+command_LTLIBRARIES =
+unit_sources =
+# Files that C code includes as `static const char x[] = {#include "PATH.inc"};`.
+embedded =
+EXTRA_DIST = LICENSE $(embedded)
+
+include sdk/local.mk
+include core/local.mk
+include plugins/agents/local.mk
+include plugins/phases/local.mk
+include plugins/renderers/local.mk
+include plugins/forges/local.mk
+include plugins/commands/local.mk
+include tests/local.mk
+
+plugins = $(agent_LTLIBRARIES) $(phase_LTLIBRARIES) $(renderer_LTLIBRARIES) \
+	$(forge_LTLIBRARIES) $(command_LTLIBRARIES)
+$(plugins): libsequant-sdk.a
+
+BUILT_SOURCES = $(embedded:=.inc)
+CLEANFILES = $(BUILT_SOURCES)
+
+$(BUILT_SOURCES): %.inc: %
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	{ od -An -v -to1 $< | sed "s/ *\([0-7][0-7]*\) */'\\\\\1',/g" && echo 0; } >$@.tmp && mv $@.tmp $@
+
+# The uninstalled program finds its plugins in this folder beside it.
+all-local: $(plugins)
+	$(AM_V_at)for la in $(plugins); do \
+	    name=$${la##*/}; name=$${name%.la}.so; kind=$${la#plugins/}; kind=$${kind%%/*}; \
+	    link=uninstalled-plugins/$$kind/$$name; \
+	    test -e $$link || { $(MKDIR_P) $${link%/*} && \
+	        $(LN_S) -f ../../$${la%/*}/.libs/$$name $$link; } || exit 1; \
+	done
+
+clean-local:
+	rm -rf uninstalled-plugins
+
+# Plugins are opened by their .so name, so libtool's own files are of no use once installed.
+install-data-hook:
+	rm -f "$(DESTDIR)$(plugindir)"/*/*.la
+
+uninstall-local:
+	for la in $(plugins); do \
+	    name=$${la##*/}; kind=$${la#plugins/}; \
+	    rm -f "$(DESTDIR)$(plugindir)/$${kind%%/*}/$${name%.la}.so"; \
+	done

@@ -1,0 +1,1 @@
+# Stacks, trees, running a command on a tree, and reading test reports.

@@ -1,0 +1,14 @@
+abidir = $(includedir)/sequant
+abi_HEADERS = \
+	sdk/include/sequant/agent.h \
+	sdk/include/sequant/base.h \
+	sdk/include/sequant/command.h \
+	sdk/include/sequant/events.h \
+	sdk/include/sequant/forge.h \
+	sdk/include/sequant/host.h \
+	sdk/include/sequant/phase.h \
+	sdk/include/sequant/plugin.h \
+	sdk/include/sequant/renderer.h
+
+include sdk/util/local.mk
+include sdk/checks/local.mk

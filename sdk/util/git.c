@@ -1,0 +1,102 @@
+#include "util/git.h"
+
+#include <string.h>
+
+#include "util/error.h"
+#include "util/text.h"
+
+int sq_git_run(sq_pool *pool, const sq_proc *proc, sq_output *output, sq_error *err)
+{
+    sq_list argv = sq_list_new(pool);
+    sq_list_add_all(&argv, SQ_STRINGS("git", "-c", "core.quotePath=false"));
+    sq_list_add_all(&argv, proc->argv);
+    /* Started from a git hook, we inherit variables that would override `folder`. A replace ref
+     * would let a commit be judged by the contents of another. */
+    sq_list env = sq_list_new(pool);
+    sq_list_add_all(&env, SQ_STRINGS("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX",
+                                     "GIT_COMMON_DIR", "GIT_TERMINAL_PROMPT=0", "LANGUAGE=en",
+                                     "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1"));
+    sq_list_add_all(&env, proc->env);
+    sq_proc git = *proc;
+    git.argv = argv.items;
+    git.env = env.items;
+    return sq_proc_run(pool, &git, output, err);
+}
+
+int sq_git_check(sq_pool *pool, const sq_proc *proc, sq_output *output, sq_error *err)
+{
+    if (sq_git_run(pool, proc, output, err) < 0)
+        return -1;
+    if (output->code == 0)
+        return 0;
+    const char *const *verb = proc->argv;
+    while (sq_eq(*verb, "-c") && verb[1] && verb[2])
+        verb += 2;
+    const char *words = sq_blank(output->errors.data) ? output->out.data : output->errors.data;
+    if (sq_blank(words))
+        return sq_fail(err, SQ_EIO, "git %s exited with code %d", *verb, output->code);
+    return sq_fail(err, SQ_EIO, "git %s failed: %s", *verb,
+                   sq_text_ends(pool, sq_trim(pool, words), 1200));
+}
+
+char *sq_git_text(sq_pool *pool, const char *folder, const char *const *args, sq_error *err)
+{
+    sq_output output;
+    if (sq_git_check(pool, &(sq_proc){.argv = args, .folder = folder}, &output, err) < 0)
+        return NULL;
+    if (output.out.len && output.out.data[output.out.len - 1] == '\n')
+        sq_buf_truncate(&output.out, output.out.len - 1);
+    return output.out.data;
+}
+
+int sq_git_records(sq_list *out, sq_pool *pool, const char *folder, const char *const *args,
+                   sq_error *err)
+{
+    sq_output output;
+    int rc = sq_git_check(pool, &(sq_proc){.argv = args, .folder = folder}, &output, err);
+    *out = rc == 0 ? sq_records(pool, &output.out) : sq_list_new(pool);
+    return rc;
+}
+
+char *sq_git_commit(sq_pool *pool, const char *folder, const char *revision)
+{
+    return sq_git(pool, folder, NULL, "rev-parse", "--quiet", "--verify", "--end-of-options",
+                  sq_fmt(pool, "%s^{commit}", revision));
+}
+
+bool sq_git_is_ancestor(const char *folder, const char *ancestor, const char *commit)
+{
+    if (sq_eq(ancestor, commit))
+        return true;
+    sq_pool *scratch = sq_pool_new();
+    bool is = sq_git(scratch, folder, NULL, "merge-base", "--is-ancestor", ancestor, commit);
+    sq_pool_free(scratch);
+    return is;
+}
+
+char *sq_git_patch_id(sq_pool *pool, const char *folder, const char *base, const char *head,
+                      sq_error *err)
+{
+    sq_output diff, id;
+    sq_proc make = {.argv = SQ_STRINGS("diff-tree", "-p", "--binary", base, head),
+                    .folder = folder};
+    if (sq_git_check(pool, &make, &diff, err) < 0)
+        return NULL;
+    /* `git patch-id` ignores white space, which is meaning in some languages. So hash the diff
+     * itself, without the parts that a rebase changes: blob ids and line numbers. */
+    sq_buf kept = sq_buf_new(pool);
+    for (const char *line = diff.out.data, *end = line + diff.out.len; line < end;) {
+        const char *newline = memchr(line, '\n', (size_t)(end - line));
+        const char *next = newline ? newline + 1 : end;
+        if (!sq_starts(line, "index ") && !sq_starts(line, "@@ "))
+            sq_buf_add_n(&kept, line, (size_t)(next - line));
+        line = next;
+    }
+    if (!kept.len)
+        return kept.data;
+    sq_proc hash = {.argv = SQ_STRINGS("hash-object", "--stdin"),
+                    .folder = folder,
+                    .input = kept.data,
+                    .input_length = kept.len};
+    return sq_git_check(pool, &hash, &id, err) == 0 ? sq_trim(pool, id.out.data) : NULL;
+}

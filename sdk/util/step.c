@@ -1,0 +1,48 @@
+#include "util/step.h"
+
+const char *const sq_docs_labels[] = {"docs", "documentation", "readme", NULL};
+
+int sq_step_run(int (*body)(sq_step *), const sq_host *host, const char *job, const sq_sink *report,
+                sq_error *err)
+{
+    sq_step step = {.pool = sq_pool_new(), .host = host, .err = err};
+    step.job = sq_json_parse(step.pool, job, err);
+    step.report = sq_json_new_obj(step.pool);
+    step.findings = sq_json_need_arr(step.report, "findings");
+    int rc = step.job ? body(&step) : -1;
+    if (rc == 0)
+        sq_json_write(report, step.report);
+    sq_pool_free(step.pool);
+    return rc;
+}
+
+sq_json *sq_step_criterion(sq_step *step, const char *id)
+{
+    sq_json *rows = sq_json_need_arr(step->report, "criteria");
+    sq_json *row = sq_json_find(rows, "id", id);
+    if (!row) {
+        row = sq_json_make(step->pool, "id:s", id);
+        sq_json_push(rows, row);
+    }
+    return row;
+}
+
+void sq_step_section(sq_step *step, const char *title, const char *markdown)
+{
+    sq_json_push(sq_json_need_arr(step->report, "sections"),
+                 sq_json_make(step->pool, "title:s markdown:s", title, markdown));
+}
+
+bool sq_labels_have(const sq_json *labels, const char *const *wanted)
+{
+    for (; wanted && *wanted; wanted++)
+        for (size_t i = 0; i < sq_json_len(labels); i++)
+            if (sq_eq_nocase(sq_json_as_str(sq_json_at(labels, i), NULL), *wanted))
+                return true;
+    return false;
+}
+
+bool sq_step_has_label(const sq_step *step, const char *const *labels)
+{
+    return sq_labels_have(sq_json_path(step->job, "issue.labels"), labels);
+}
