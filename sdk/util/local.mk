@@ -31,3 +31,6 @@ libsequant_sdk_a_SOURCES += sdk/util/text.c
 libsequant_sdk_a_SOURCES += sdk/util/text.h
 libsequant_sdk_a_SOURCES += sdk/util/verdict.c
 libsequant_sdk_a_SOURCES += sdk/util/verdict.h
+libsequant_sdk_a_SOURCES += sdk/util/turn.h
+libsequant_sdk_a_SOURCES += sdk/util/turn_read.c
+libsequant_sdk_a_SOURCES += sdk/util/turn_start.c
