@@ -12,3 +12,4 @@ abi_HEADERS = \
 
 include sdk/util/local.mk
 include sdk/checks/local.mk
+include sdk/forge/local.mk

@@ -1,0 +1,79 @@
+/* Local comments: one Markdown file each, in the order of their names. A person may add more. */
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "local.h"
+#include "util/clock.h"
+#include "util/file.h"
+
+#define OUR_SUFFIX "-" LOCAL_LOGIN ".md"
+
+static const char *folder_of(sq_slot *slot)
+{
+    int number = sq_slot_number(slot, "number");
+    if (number < 0)
+        return NULL;
+    const char *kind = sq_json_bool(slot->request, "onPull", false) ? "pull" : "issue";
+    const char *subject = local_path(slot, "%ss/%d.md", kind, number);
+    if (!sq_exists(subject))
+        return sq_fail_null(slot->err, SQ_ENOTFOUND, "%s does not exist", subject);
+    return local_path(slot, "forge/comments/%s-%d", kind, number);
+}
+
+static sq_json *read_comment(sq_slot *slot, const char *path)
+{
+    const char *body = sq_file_text(slot->pool, path, LOCAL_FILE_LIMIT, slot->err);
+    if (!body)
+        return NULL;
+    struct stat info;
+    const char *written =
+        stat(path, &info) == 0 ? sq_clock_iso(slot->pool, (int64_t)info.st_mtime * 1000) : NULL;
+    bool ours = sq_ends(path, OUR_SUFFIX);
+    return sq_json_make(slot->pool, "id:s author:s body:s createdAt:s url:s ours:b",
+                        sq_path_name(path), ours ? LOCAL_LOGIN : "local", body, written,
+                        sq_fmt(slot->pool, "file://%s", path), ours);
+}
+
+static sq_json *read_comments(sq_slot *slot, const char *folder)
+{
+    sq_json *comments = sq_json_new_arr(slot->pool);
+    sq_list names = sq_dir_list(slot->pool, folder);
+    for (size_t i = 0; i < names.len; i++) {
+        if (!sq_ends(names.items[i], ".md") || names.items[i][0] == '.')
+            continue;
+        sq_json *comment = read_comment(slot, sq_path(slot->pool, folder, names.items[i]));
+        if (!comment)
+            return NULL;
+        sq_json_push(comments, comment);
+    }
+    return comments;
+}
+
+sq_json *local_comment_list(sq_slot *slot)
+{
+    const char *folder = folder_of(slot);
+    return folder ? read_comments(slot, folder) : NULL;
+}
+
+static const char *next_name(sq_pool *pool, sq_json *comments)
+{
+    unsigned long long last = 0;
+    SQ_JSON_EACH (comment, comments) {
+        unsigned long long number = strtoull(sq_json_str(comment, "id", ""), NULL, 10);
+        last = number > last ? number : last;
+    }
+    return sq_fmt(pool, "%04llu" OUR_SUFFIX, last + 1);
+}
+
+sq_json *local_comment_put(sq_slot *slot)
+{
+    const char *body = sq_slot_keyed_body(slot);
+    const char *folder = body ? folder_of(slot) : NULL;
+    sq_json *comments = folder ? read_comments(slot, folder) : NULL;
+    if (!comments)
+        return NULL;
+    const char *name =
+        sq_json_str(sq_slot_keyed_comment(slot, comments), "id", next_name(slot->pool, comments));
+    const char *path = sq_path(slot->pool, folder, name);
+    return sq_file_write_text(path, body, slot->err) < 0 ? NULL : read_comment(slot, path);
+}

@@ -1,0 +1,83 @@
+/* Local issues. A change of labels is kept apart from the issue, as {LABEL: whether it is on}. */
+#include "local.h"
+#include "util/file.h"
+#include "util/step.h"
+
+static const char *changes_path(const sq_slot *slot, int number)
+{
+    return local_path(slot, "forge/labels/%d.json", number);
+}
+
+static sq_json *labels_of(sq_slot *slot, int number, const char *line)
+{
+    sq_json *changes = local_load(slot, changes_path(slot, number));
+    if (!changes)
+        return NULL;
+    sq_list names = sq_split(slot->pool, line, ",");
+    sq_list_add_all(&names, sq_json_keys(slot->pool, changes).items);
+    sq_json *labels = sq_json_new_arr(slot->pool);
+    for (size_t i = 0; i < names.len; i++) {
+        const char *name = sq_trim(slot->pool, names.items[i]);
+        if (*name && sq_json_bool(changes, name, true) && !sq_labels_have(labels, SQ_STRINGS(name)))
+            sq_json_push_str(labels, name);
+    }
+    return labels;
+}
+
+static sq_json *read_issue(sq_slot *slot, int number)
+{
+    const char *path = local_path(slot, "issues/%d.md", number);
+    if (!sq_exists(path))
+        return sq_fail_null(slot->err, SQ_ENOTFOUND,
+                            "issue #%d does not exist; the local forge reads it from %s", number,
+                            path);
+    sq_json *page = local_page_read(slot, path, SQ_STRINGS("labels", "state"));
+    sq_json *labels = page ? labels_of(slot, number, sq_json_str(page, "labels", "")) : NULL;
+    if (!labels)
+        return NULL;
+    bool open = sq_eq(sq_json_str(page, "state", "open"), "open");
+    return sq_json_make(slot->pool, "number:i title:s body:s labels:j state:s isPull:b author:s",
+                        number, sq_json_str(page, "title", sq_fmt(slot->pool, "Issue %d", number)),
+                        sq_json_str(page, "body", ""), labels, open ? "open" : "closed", false,
+                        "local");
+}
+
+sq_json *local_issue_get(sq_slot *slot)
+{
+    int number = sq_slot_number(slot, "number");
+    return number < 0 ? NULL : read_issue(slot, number);
+}
+
+sq_json *local_issue_list(sq_slot *slot)
+{
+    sq_json *issues = sq_json_new_arr(slot->pool);
+    SQ_JSON_EACH (number, local_numbers(slot, "issues")) {
+        sq_json *issue = read_issue(slot, (int)sq_json_as_int(number, 0));
+        if (!issue)
+            return NULL;
+        if (sq_slot_wants_issue(slot, issue) && !sq_slot_is_full(slot, issues))
+            sq_json_push(issues, issue);
+    }
+    return issues;
+}
+
+static void note_changes(sq_slot *slot, sq_json *changes, const char *key, bool on)
+{
+    sq_list names = sq_json_strings(slot->pool, sq_json_arr(slot->request, key));
+    for (size_t i = 0; i < names.len; i++)
+        sq_json_set(changes, names.items[i], sq_json_new_bool(slot->pool, on));
+}
+
+sq_json *local_labels_set(sq_slot *slot)
+{
+    sq_json *issue = local_issue_get(slot);
+    if (!issue)
+        return NULL;
+    const char *path = changes_path(slot, sq_json_int(issue, "number", 0));
+    sq_json *changes = local_load(slot, path);
+    if (!changes)
+        return NULL;
+    note_changes(slot, changes, "add", true);
+    note_changes(slot, changes, "remove", false);
+    return sq_json_save(path, changes, slot->err) < 0 ? NULL : sq_json_new_obj(slot->pool);
+}

@@ -1,0 +1,147 @@
+/* Local pull requests: a title, Branch, Base and State lines, and the body. */
+#include "local.h"
+#include "util/file.h"
+#include "util/git.h"
+#include "util/text.h"
+
+static const char *pull_path(const sq_slot *slot, int number)
+{
+    return local_path(slot, "pulls/%d.md", number);
+}
+
+static sq_json *read_page(sq_slot *slot, int number)
+{
+    const char *path = pull_path(slot, number);
+    if (!sq_exists(path))
+        return sq_fail_null(slot->err, SQ_ENOTFOUND, "pull request #%d does not exist: no file %s",
+                            number, path);
+    return local_page_read(slot, path, SQ_STRINGS("branch", "base", "state"));
+}
+
+static const char *tip(sq_slot *slot, const char *prefix, const char *branch)
+{
+    const local_forge *forge = slot->self;
+    return sq_git_commit(slot->pool, forge->checkout, sq_fmt(slot->pool, "%s%s", prefix, branch));
+}
+
+/* People merge a local pull request with git, here or at origin, and seldom edit its file. */
+static bool is_merged(sq_slot *slot, const char *head, const char *base)
+{
+    const local_forge *forge = slot->self;
+    static const char *const prefixes[] = {"refs/heads/", "refs/remotes/origin/"};
+    for (size_t i = 0; i < SQ_COUNT(prefixes); i++)
+        if (sq_git_is_ancestor(forge->checkout, head,
+                               sq_fmt(slot->pool, "%s%s", prefixes[i], base)))
+            return true;
+    return false;
+}
+
+static sq_json *pull_of(sq_slot *slot, int number, const sq_json *page)
+{
+    const char *branch = sq_json_str(page, "branch", "");
+    const char *base = sq_json_str(page, "base", "");
+    const char *state = sq_json_str(page, "state", "open");
+    const char *head = tip(slot, "refs/remotes/origin/", branch);
+    head = head ? head : tip(slot, "refs/heads/", branch);
+    if (head && sq_eq(state, "open") && is_merged(slot, head, base))
+        state = "merged";
+    return sq_json_make(slot->pool,
+                        "number:i url:s title:s body:s state:s head:s headSha:s base:s author:s",
+                        number, sq_fmt(slot->pool, "file://%s", pull_path(slot, number)),
+                        sq_json_str(page, "title", ""), sq_json_str(page, "body", ""), state,
+                        branch, head, base, LOCAL_LOGIN);
+}
+
+static const char *field(const sq_slot *slot, const sq_json *page, const char *name)
+{
+    return sq_text_line(slot->pool, sq_json_str(page, name, ""));
+}
+
+static sq_json *write_page(sq_slot *slot, int number, const sq_json *page)
+{
+    const char *text =
+        sq_fmt(slot->pool, "# %s\n\nBranch: %s\nBase: %s\nState: %s\n\n%s",
+               field(slot, page, "title"), field(slot, page, "branch"), field(slot, page, "base"),
+               sq_json_str(page, "state", "open"), sq_json_str(page, "body", ""));
+    if (sq_file_write_text(pull_path(slot, number), text, slot->err) < 0)
+        return NULL;
+    return pull_of(slot, number, page);
+}
+
+sq_json *local_pull_get(sq_slot *slot)
+{
+    int number = sq_slot_number(slot, "number");
+    sq_json *page = number < 0 ? NULL : read_page(slot, number);
+    return page ? pull_of(slot, number, page) : NULL;
+}
+
+/* With a `branch`, only its pull requests: then another issue's broken file is no obstacle. */
+static sq_json *list_pulls(sq_slot *slot, const char *branch)
+{
+    sq_json *pulls = sq_json_new_arr(slot->pool);
+    SQ_JSON_EACH (item, local_numbers(slot, "pulls")) {
+        int number = (int)sq_json_as_int(item, 0);
+        sq_json *page = read_page(slot, number);
+        if (!page && !branch)
+            return NULL;
+        if ((branch && !sq_json_is(page, "branch", branch)) || sq_slot_is_full(slot, pulls))
+            continue;
+        sq_json *pull = pull_of(slot, number, page);
+        if (sq_slot_wants_state(slot, pull))
+            sq_json_push(pulls, pull);
+    }
+    return pulls;
+}
+
+sq_json *local_pull_list(sq_slot *slot)
+{
+    return list_pulls(slot, NULL);
+}
+
+sq_json *local_pull_find(sq_slot *slot)
+{
+    const char *branch = sq_slot_text(slot, "branch");
+    return branch ? sq_json_make(slot->pool, "pull:j", sq_json_at(list_pulls(slot, branch), 0))
+                  : NULL;
+}
+
+/* An issue has one file, so its closed pull request makes way for the next as N.1.md. */
+static int put_aside(sq_slot *slot, int number)
+{
+    for (int count = 1;; count++) {
+        const char *path = local_path(slot, "pulls/%d.%d.md", number, count);
+        if (!sq_exists(path))
+            return sq_file_copy(pull_path(slot, number), path, slot->err);
+    }
+}
+
+sq_json *local_pull_create(sq_slot *slot)
+{
+    int number = sq_slot_number(slot, "issue");
+    if (number < 0 || !sq_slot_text(slot, "branch") || !sq_slot_text(slot, "base") ||
+        !sq_slot_text(slot, "title"))
+        return NULL;
+    if (sq_exists(pull_path(slot, number))) {
+        sq_json *page = read_page(slot, number);
+        if (!page)
+            return NULL;
+        if (!sq_json_get(page, "branch")) /* a person rewrote the whole file */
+            sq_json_take(page, slot->request, "branch base");
+        if (sq_json_is(page, "branch", sq_json_str(slot->request, "branch", "")) &&
+            sq_json_is(pull_of(slot, number, page), "state", "open"))
+            return write_page(slot, number, page);
+        if (put_aside(slot, number) < 0)
+            return NULL;
+    }
+    return write_page(slot, number, slot->request);
+}
+
+sq_json *local_pull_update(sq_slot *slot)
+{
+    int number = sq_slot_number(slot, "number");
+    sq_json *page = number < 0 ? NULL : read_page(slot, number);
+    if (!page)
+        return NULL;
+    sq_json_take(page, slot->request, "title body base");
+    return write_page(slot, number, page);
+}

@@ -1,0 +1,3 @@
+# What the forge plugins share.
+libsequant_sdk_a_SOURCES += sdk/forge/slot.c
+libsequant_sdk_a_SOURCES += sdk/forge/slot.h
