@@ -1,3 +1,5 @@
+unit_sources += tests/unit/diff_test.c
+unit_sources += tests/unit/secrets_test.c
 unit_sources += tests/unit/util_test.c
 
 if HAVE_CRITERION

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "util/proc.h"
+#include "util/secrets.h"
 
 /* Shorter values, such as "1" or "true", would be found all over ordinary text. */
 enum { SECRET_MIN = 8 };
@@ -26,6 +27,7 @@ char *sq_mask(sq_pool *pool, const char *text, const char *const *folders)
             names_a_secret(sq_dup_n(pool, entry, (size_t)(value - entry))))
             text = sq_replace(pool, text, value + 1, "***");
     }
+    text = sq_secret_hide(pool, text);
     for (; folders && *folders; folders++)
         text = sq_replace(pool, text, *folders, ".");
     const char *home = sq_env("HOME");
