@@ -1,0 +1,2 @@
+renderer_LTLIBRARIES += plugins/renderers/progress/progress.la
+plugins_renderers_progress_progress_la_SOURCES = plugins/renderers/progress/progress.c
