@@ -42,6 +42,7 @@ include plugins/renderers/local.mk
 include plugins/forges/local.mk
 include plugins/commands/local.mk
 include tests/local.mk
+include scripts/local.mk
 
 plugins = $(agent_LTLIBRARIES) $(phase_LTLIBRARIES) $(renderer_LTLIBRARIES) \
 	$(forge_LTLIBRARIES) $(command_LTLIBRARIES)

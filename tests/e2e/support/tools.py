@@ -50,7 +50,9 @@ def once(kind, key, install):
 
 def fetch(*argv, cwd=None):
     """Runs an installer, with this machine's own registry settings."""
-    subprocess.run([str(word) for word in argv], cwd=cwd, check=True, capture_output=True, text=True)
+    subprocess.run(
+        [str(word) for word in argv], cwd=cwd, check=True, capture_output=True, text=True
+    )
 
 
 def npm(*packages):
@@ -74,7 +76,9 @@ def conda(*packages):
     """A prefix with these name=version packages from conda-forge."""
     need("micromamba")
     command = ["micromamba", "create", "--yes", "--override-channels", "-c", "conda-forge", "-p"]
-    return once("conda", packages, lambda folder: fetch(*command, folder / "env", *packages)) / "env"
+    return (
+        once("conda", packages, lambda folder: fetch(*command, folder / "env", *packages)) / "env"
+    )
 
 
 @functools.cache

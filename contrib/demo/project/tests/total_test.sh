@@ -1,0 +1,2 @@
+#!/bin/sh
+[ "$(sh lib/total.sh 250 199)" = 449 ]

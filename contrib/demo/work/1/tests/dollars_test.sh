@@ -1,0 +1,2 @@
+#!/bin/sh
+[ "$(sh lib/dollars.sh 1205)" = 12.05 ]

@@ -1,0 +1,3 @@
+#!/bin/sh
+# discount.sh PRICE PERCENT: prints the reduced price.
+echo $(($1 - $2))
