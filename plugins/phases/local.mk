@@ -1,1 +1,5 @@
 # One line for each plugin, whose folder has its own local.mk.
+include plugins/phases/spec/local.mk
+include plugins/phases/exec/local.mk
+include plugins/phases/qa/local.mk
+include plugins/phases/loop/local.mk

@@ -1,0 +1,33 @@
+/* The phase that implements an issue and names a check for each criterion. */
+#include "util/work.h"
+
+static const char task[] = {
+#include "plugins/phases/exec/prompt.md.inc"
+};
+
+static int implement(sq_step *step)
+{
+    sq_prompt prompt = sq_prompt_new(step);
+    sq_prompt_plan(&prompt);
+    sq_prompt_requirements(&prompt);
+    sq_work_show_fixed_files(&prompt);
+    sq_prompt_when(&prompt, "resumed",
+                   !sq_json_is(step->job, "head", sq_json_str(step->job, "base", "")));
+    return sq_work(&prompt, task) ? 0 : -1;
+}
+
+SQ_STEP(run, implement)
+
+static const sq_phase phase = {
+    .head = {SQ_HEAD(sq_phase, SQ_KIND_PHASE), .name = "exec",
+             .summary = "Implement the issue and name a check for each criterion"},
+    .role = SQ_ROLE_IMPLEMENTS,
+    .traits = SQ_PHASE_DEFAULT,
+    .order = 400,
+    .run = run,
+};
+
+const sq_plugin *sq_plugin_entry(void)
+{
+    return &phase.head;
+}

@@ -1,0 +1,68 @@
+/* The phase that mends what checks, reviews and CI found. The core decides when and how often. */
+#include "util/ask.h"
+#include "util/work.h"
+
+enum { DIFF_LIMIT = 64 * 1024 };
+
+static const char task[] = {
+#include "plugins/phases/loop/prompt.md.inc"
+};
+
+/* A finding with a `ref` came from someone who waits for an answer, such as a PR's reviewer. */
+static void keep_replies(sq_step *step, sq_json *answer)
+{
+    sq_json *replies = sq_json_need_obj(sq_json_need_obj(step->report, "notes"), "replies");
+    sq_json *earlier = sq_json_path(step->job, "notes.replies");
+    if (earlier)
+        sq_json_merge(replies, earlier);
+    SQ_JSON_EACH (outcome, sq_json_arr(answer, "outcomes")) {
+        size_t index = (size_t)sq_json_int(outcome, "finding", 0) - 1;
+        const char *ref =
+            sq_json_str(sq_json_at(sq_json_arr(step->job, "repair"), index), "ref", NULL);
+        const char *note = sq_said(step->pool, outcome, "note");
+        if (ref && note)
+            sq_json_set(replies, ref, sq_json_new_str(step->pool, note));
+    }
+}
+
+static int repair(sq_step *step)
+{
+    sq_json *findings = sq_json_arr(step->job, "repair");
+    if (!sq_json_len(findings)) {
+        sq_say(step->host, "note", "there is nothing to repair");
+        return 0;
+    }
+    sq_prompt prompt = sq_prompt_new(step);
+    sq_prompt_when(&prompt, "repair", true);
+    sq_prompt_when(&prompt, "conflict", sq_json_find(findings, "gate", "conflict") != NULL);
+    sq_prompt_plan(&prompt);
+    sq_prompt_requirements(&prompt);
+    sq_work_show_fixed_files(&prompt);
+    if (sq_prompt_diff(&prompt, DIFF_LIMIT) < 0)
+        return -1;
+    sq_prompt_findings(&prompt, "What to mend", findings);
+    sq_json *answer = sq_work(&prompt, task);
+    if (!answer)
+        return -1;
+    keep_replies(step, answer);
+    return 0;
+}
+
+SQ_STEP(run, repair)
+
+static const char *const labels[] = {"complex", "refactor", "breaking", "major", NULL};
+
+static const sq_phase phase = {
+    .head = {SQ_HEAD(sq_phase, SQ_KIND_PHASE), .name = "loop",
+             .summary = "Mend what the checks and the review found"},
+    .role = SQ_ROLE_REPAIRS,
+    .traits = SQ_PHASE_NO_RETRY,
+    .order = 900,
+    .labels = labels,
+    .run = run,
+};
+
+const sq_plugin *sq_plugin_entry(void)
+{
+    return &phase.head;
+}

@@ -1,0 +1,21 @@
+#ifndef QA_H
+#define QA_H
+
+#include "util/prompt.h"
+
+/* The prompt's material: the evidence, the open questions and the diff. */
+int qa_brief(sq_prompt *prompt);
+/* For a full review: how the branch stands against its base, and what its CI says. */
+void qa_preflight(sq_prompt *prompt);
+
+/* Turns the reviewer's rows and findings into the report's findings and its section. */
+void qa_take_review(sq_step *step, sq_json *answer);
+/* The lowest verdict that a final message states as one, or the highest if it states none. */
+sq_verdict qa_lowest_stated(sq_pool *pool, const char *message);
+
+/* Shows the follow-ups of earlier reviews, and the open issues that they may have been filed as. */
+void qa_show_follow_ups(sq_prompt *prompt, bool full);
+/* Confirms each resolution, and reports the checklist and a finding for each open item. */
+void qa_take_follow_ups(sq_step *step, sq_json *given);
+
+#endif

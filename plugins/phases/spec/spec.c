@@ -1,0 +1,138 @@
+/* The phase that plans an issue and gives each criterion its kind. */
+#include "spec.h"
+
+#include "util/ask.h"
+#include "util/prompt.h"
+#include "util/text.h"
+
+static const char template[] = {
+#include "plugins/phases/spec/prompt.md.inc"
+};
+
+static const char shape[] =
+    "{\"plan\": \"string\","
+    " \"criteria?\": [{\"id\": \"string\", \"kind?\": \"change|text|keep|manual\","
+    "                  \"text?\": \"string\"}],"
+    " \"files?\": [\"string\"],"
+    " \"features?\": [{\"name\": \"string\", \"criteria?\": [\"string\"]}],"
+    " \"phases?\": [\"string\"], \"qualityLoop?\": \"boolean\", \"divergence?\": \"string\"}";
+
+static bool issue_has_criteria(const sq_step *step)
+{
+    sq_json *first = sq_json_at(sq_json_arr(step->job, "criteria"), 0);
+    return first && !sq_json_bool(first, "derived", false);
+}
+
+/* Returns the issue's criteria with the kinds that they now have. */
+static sq_json *take_kinds(sq_step *step, sq_json *given)
+{
+    sq_json *criteria = sq_json_copy(step->pool, sq_json_arr(step->job, "criteria"));
+    SQ_JSON_EACH (criterion, criteria) {
+        const char *id = sq_json_str(criterion, "id", "");
+        sq_json *row = sq_row_named(given, "id", id);
+        if (!sq_json_get(row, "kind") || sq_json_get(criterion, "humanDecision"))
+            continue;
+        sq_json_take(criterion, row, "kind");
+        sq_json_take(sq_step_criterion(step, id), row, "kind");
+    }
+    return criteria;
+}
+
+static sq_json *derive_criteria(sq_step *step, sq_json *given)
+{
+    sq_json *criteria = sq_json_need_arr(step->report, "criteria");
+    const char *usual = sq_step_has_label(step, sq_docs_labels) ? "text" : "change";
+    SQ_JSON_EACH (row, given) {
+        const char *text = sq_said(step->pool, row, "text");
+        if (text)
+            sq_json_push(criteria,
+                         sq_json_make(step->pool, "id:s text:s kind:s derived:b",
+                                      sq_fmt(step->pool, "AC-%zu", sq_json_len(criteria) + 1),
+                                      sq_text_line(step->pool, text),
+                                      sq_json_str(row, "kind", usual), true));
+    }
+    return criteria;
+}
+
+static void take_plan(sq_step *step, sq_json *answer)
+{
+    sq_list files = sq_list_new(step->pool);
+    SQ_JSON_EACH (item, sq_json_arr(answer, "files")) {
+        const char *path = sq_said_path(step, sq_json_as_str(item, NULL));
+        if (path)
+            sq_list_add_once(&files, path);
+    }
+    sq_json *notes = sq_json_need_obj(step->report, "notes");
+    sq_json_put(notes, "plan:s", sq_said(step->pool, answer, "plan"));
+    if (files.len)
+        sq_json_put(notes, "files:j", sq_json_new_strings(step->pool, files.items));
+    if (sq_json_len(sq_json_arr(answer, "phases")))
+        sq_json_put(step->report, "addPhases:j", sq_json_arr(answer, "phases"));
+    if (sq_json_bool(answer, "qualityLoop", false))
+        sq_json_put(step->report, "qualityLoop:b", true);
+}
+
+static int plan(sq_step *step)
+{
+    bool has_criteria = issue_has_criteria(step);
+    sq_prompt prompt = sq_prompt_new(step);
+    sq_prompt_when(&prompt, "criteria", has_criteria);
+    sq_question question = {.prompt = sq_prompt_text(&prompt, template), .shape = shape};
+    sq_json *reply = sq_ask(step, &question);
+    if (!reply)
+        return -1;
+    sq_json *answer = sq_json_obj(reply, "answer");
+    if (sq_diverged(step, answer))
+        return 0;
+    sq_json *given = sq_json_arr(answer, "criteria");
+    sq_json *criteria = has_criteria ? take_kinds(step, given) : derive_criteria(step, given);
+    take_plan(step, answer);
+    sq_json_put(sq_json_need_obj(step->report, "details"), "scopeAssessment:j",
+                spec_assess_scope(step, criteria, sq_json_arr(answer, "features")));
+    sq_json_put(step->report, "comment:s", spec_comment(step, criteria));
+    return 0;
+}
+
+SQ_STEP(run, plan)
+
+#define LIMIT(name, number, meaning)                                                               \
+    {                                                                                              \
+        .key = "scopeAssessment." name, .type = SQ_OPTION_COUNT, .fallback = #number,              \
+        .help = (meaning)                                                                          \
+    }
+
+static const sq_option options[] = {
+    {.key = "scopeAssessment.enabled",
+     .type = SQ_OPTION_BOOL,
+     .fallback = "true",
+     .help = "Say in the plan whether the issue is too large for one pull request."},
+    {.key = "scopeAssessment.skipIfSimple",
+     .type = SQ_OPTION_BOOL,
+     .fallback = "true",
+     .help = "Do not assess an issue that is within the trivial thresholds."},
+    LIMIT("trivialThresholds.maxACItems", 3, "The most criteria of a simple issue."),
+    LIMIT("trivialThresholds.maxDirectories", 1, "The most source folders of a simple issue."),
+    LIMIT("thresholds.featureCount.yellow", 2, "Warn from this many separate features."),
+    LIMIT("thresholds.featureCount.red", 3, "Advise a split from this many separate features."),
+    LIMIT("thresholds.acItems.yellow", 6, "Warn from this many criteria."),
+    LIMIT("thresholds.acItems.red", 9, "Advise a split from this many criteria."),
+    LIMIT("thresholds.fileEstimate.yellow", 8, "Warn from this many planned files."),
+    LIMIT("thresholds.fileEstimate.red", 13, "Advise a split from this many planned files."),
+    LIMIT("thresholds.directorySpread.yellow", 3, "Warn from this many source folders."),
+    LIMIT("thresholds.directorySpread.red", 5, "Advise a split from this many source folders."),
+    {0},
+};
+
+static const sq_phase phase = {
+    .head = {SQ_HEAD(sq_phase, SQ_KIND_PHASE), .name = "spec",
+             .summary = "Plan the work and give each criterion its kind", .options = options},
+    .role = SQ_ROLE_PLANS,
+    .traits = SQ_PHASE_DEFAULT,
+    .order = 100,
+    .run = run,
+};
+
+const sq_plugin *sq_plugin_entry(void)
+{
+    return &phase.head;
+}

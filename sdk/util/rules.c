@@ -1,0 +1,83 @@
+#include "util/rules.h"
+
+#include <string.h>
+
+#include "util/file.h"
+#include "util/git.h"
+#include "util/markdown.h"
+#include "util/text.h"
+
+enum { RULES_LIMIT = 64 * 1024, READ_LIMIT = 16 * 1024 * 1024 };
+
+static char *decode(sq_pool *pool, const char *data, size_t length)
+{
+    char *text = sq_text_decode(pool, data, length, NULL);
+    return text ? text : sq_utf8_repair(pool, data, length);
+}
+
+char *sq_committed_text(sq_step *step, const char *commit, const char *path)
+{
+    if (strchr(path, '\n'))
+        return NULL;
+    sq_proc git = {.argv = SQ_STRINGS("cat-file", "--batch=%(objecttype)", "--follow-symlinks"),
+                   .folder = sq_json_str(step->job, "gitDir", "."),
+                   .input = sq_fmt(step->pool, "%s:%s\n", commit, path)};
+    sq_output output;
+    if (sq_git_check(step->pool, &git, &output, NULL) < 0 || !sq_starts(output.out.data, "blob\n"))
+        return NULL;
+    size_t header = strlen("blob\n");
+    return decode(step->pool, output.out.data + header, output.out.len - header - 1);
+}
+
+static char *from_base(sq_step *step, const char *path)
+{
+    return sq_committed_text(step, sq_json_str(step->job, "base", "HEAD"), path);
+}
+
+static char *from_checkout(sq_step *step, const char *path)
+{
+    sq_pool *pool = step->pool;
+    const char *root = sq_path_real(pool, sq_json_str(step->job, "checkout", ""));
+    const char *real = root ? sq_path_real(pool, sq_path(pool, root, path)) : NULL;
+    if (!real)
+        return NULL;
+    sq_buf bytes = sq_buf_new(pool);
+    sq_error problem = {.message = "it links to a file outside the repository"};
+    if (sq_starts(real, sq_fmt(pool, "%s/", root)) &&
+        sq_file_read(&bytes, real, READ_LIMIT, &problem) == 0)
+        return decode(pool, bytes.data, bytes.len);
+    sq_say(step->host, "warning", "%s is left out of the prompt: %s", path, problem.message);
+    return NULL;
+}
+
+static void add_file(sq_step *step, sq_buf *out, const char *path, const char *text)
+{
+    /* CLAUDE.md is often a link to AGENTS.md, or a copy of it. */
+    if (sq_blank(text) || sq_contains(out->data, sq_fmt(step->pool, "markdown\n%s", text)))
+        return;
+    if (strlen(text) > RULES_LIMIT)
+        sq_say(step->host, "warning", "%s is longer than %d KB, so the agent gets only its ends",
+               path, RULES_LIMIT / 1024);
+    if (!out->len)
+        sq_buf_add(out, "## The project's rules\n\nFollow these, within the limits set above.\n\n");
+    sq_buf_fmt(
+        out, "### %s\n\n%s\n", path,
+        sq_markdown_fence(step->pool, "markdown", sq_text_ends(step->pool, text, RULES_LIMIT)));
+}
+
+char *sq_project_rules(sq_step *step)
+{
+    static const char *const shared[] = {"AGENTS.md", "CLAUDE.md", ".sequant/constitution.md",
+                                         ".claude/memory/constitution.md"};
+    sq_buf out = sq_buf_new(step->pool);
+    for (size_t i = 0; i < SQ_COUNT(shared); i++) {
+        const char *text = from_base(step, shared[i]);
+        add_file(step, &out, shared[i], text ? text : from_checkout(step, shared[i]));
+    }
+    /* Like the settings beside it, this one is tried out before it is committed. */
+    const char *own =
+        sq_fmt(step->pool, ".sequant/prompts/%s.md", sq_json_str(step->job, "phase", ""));
+    const char *text = from_checkout(step, own);
+    add_file(step, &out, own, text ? text : from_base(step, own));
+    return out.data;
+}

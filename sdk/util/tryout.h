@@ -1,0 +1,21 @@
+/* Running a command in the issue's worktree, to tell an agent early how it went. This is never
+ * evidence: that comes from clean checkouts. */
+#ifndef SQ_UTIL_TRYOUT_H
+#define SQ_UTIL_TRYOUT_H
+
+#include "util/step.h"
+
+typedef struct sq_tryout {
+    sq_exit exit;
+    const char *output; /* its start and its end */
+} sq_tryout;
+
+/* Runs a shell command, and removes what it leaves behind so that no later commit holds that. */
+int sq_tryout_run(sq_tryout *out, sq_step *step, const char *command);
+
+/* What is uncommitted in the worktree now. */
+int sq_litter_mark(sq_list *mark, sq_step *step);
+/* Undoes what has been written since, except in ignored files and those that `mark` lists. */
+void sq_litter_sweep(sq_step *step, const sq_list *mark);
+
+#endif
