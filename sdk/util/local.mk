@@ -61,3 +61,5 @@ libsequant_sdk_a_SOURCES += sdk/util/tryout.h
 libsequant_sdk_a_SOURCES += sdk/util/work.c
 libsequant_sdk_a_SOURCES += sdk/util/work.h
 embedded += sdk/util/work.md
+libsequant_sdk_a_SOURCES += sdk/util/failure.h
+libsequant_sdk_a_SOURCES += sdk/util/failure.c

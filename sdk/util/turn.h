@@ -29,6 +29,11 @@ char *sq_agent_program(sq_pool *pool, const sq_host *host, const char *name, con
 int sq_agent_locate(const sq_host *host, const char *name, const char *install,
                     const sq_sink *found, sq_error *err);
 
+/* `name`, which may be "", in the folder that `variable` names, which by default is `fallback` in
+ * the home folder. NULL if there is neither. */
+const char *sq_agent_folder(sq_pool *pool, const char *variable, const char *fallback,
+                            const char *name);
+
 /* One call of an agent. A plugin that keeps more makes this the first member of its own struct. */
 typedef struct sq_turn {
     sq_pool *pool; /* owns the turn itself */
@@ -44,9 +49,10 @@ typedef struct sq_turn {
     sq_json *command;
 
     sq_json *result;
-    sq_buf text;       /* the final message */
-    sq_excerpt errors; /* stderr, which explains a crash */
-    bool concluded;    /* the program said that it was done, so how it exits does not matter */
+    sq_buf text;         /* the final message */
+    sq_excerpt errors;   /* stderr, which explains a crash */
+    const char *refusal; /* what a hook or a rule said, while the last tool call stands refused */
+    bool concluded;      /* the program said that it was done, so how it exits does not matter */
 } sq_turn;
 
 /* ---- Starting ---- */
@@ -76,12 +82,20 @@ void sq_turn_env(sq_turn *turn, const char *name, const char *value);
 void sq_turn_env_default(sq_turn *turn, const char *name, const char *value);
 /* Writes a file in the private scratch folder, and returns its path. */
 char *sq_turn_file(sq_turn *turn, const char *name, const char *text, sq_error *err);
-/* Lets a sandboxed agent write `name` in the folder that `variable` (optional) names, which by
- * default is `fallback` in the home folder. */
+/* Lets a sandboxed agent write what sq_agent_folder names. */
 void sq_turn_writable(sq_turn *turn, const char *variable, const char *fallback, const char *name);
 void sq_turn_litter(sq_turn *turn, const char *pathspec);
+/* The prompt, for a program that would take a leading "/" or "!" for a command. */
+SQ_NEVER_NULL const char *sq_turn_plain_prompt(sq_turn *turn);
+/* The path of `name` in the user's checkout. An agent's project settings are taken from there,
+ * because those in the worktree were within an agent's reach. */
+SQ_NEVER_NULL char *sq_turn_checkout_path(sq_turn *turn, const char *name);
+/* The JSON object in a settings file: {} if there is no such file, NULL if it is broken. */
+sq_json *sq_turn_load_settings(sq_turn *turn, const char *path, sq_error *err);
 /* The request's MCP servers, by name, with ${NAME} and ${NAME:-default} expanded. */
 SQ_NEVER_NULL sq_json *sq_turn_servers(sq_turn *turn);
+/* A server's name as it appears in the names of its tools: letters, digits, "-" and "_". */
+SQ_NEVER_NULL char *sq_turn_tool_name(sq_turn *turn, const char *server);
 
 /* ---- Reading ---- */
 
@@ -101,13 +115,17 @@ void sq_turn_count(sq_turn *turn, const char *figure, int64_t tokens);
 void sq_turn_cost(sq_turn *turn, double dollars);
 /* Records a failure in place of any earlier one, and returns it for more keys. */
 SQ_NEVER_NULL sq_json *sq_turn_fail(sq_turn *turn, const char *class, const char *message);
+/* The same for an error of the model's API, with its HTTP status or 0. */
+SQ_NEVER_NULL sq_json *sq_turn_fail_api(sq_turn *turn, int status, const char *message);
 bool sq_turn_failed(const sq_turn *turn);
 void sq_turn_recover(sq_turn *turn); /* forgets the failure */
+/* Whether `text` ends the work: its last json block has the keys that the schema requires. */
+bool sq_turn_is_answer(const sq_turn *turn, const char *text);
 /* The outcome is known: whatever the process does from here on is no failure. */
 void sq_turn_conclude(sq_turn *turn, const sq_turn_io *io);
 
 /* All of `finish`. A turn that neither failed nor concluded is a crash, or with exit code 0 gave
- * no answer. */
+ * no answer. One that may write, and gave up after a `refusal`, is a hook_refusal. */
 void sq_turn_finish(void *turn, int exit_code, const sq_sink *result);
 
 #endif

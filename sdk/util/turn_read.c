@@ -1,4 +1,6 @@
 /* The parts of turn.h that collect a result. */
+#include "util/failure.h"
+#include "util/markdown.h"
 #include "util/turn.h"
 
 enum { MESSAGE_BYTES = 1500, TOOL_BYTES = 200 };
@@ -74,6 +76,11 @@ sq_json *sq_turn_fail(sq_turn *turn, const char *class, const char *message)
     return failure;
 }
 
+sq_json *sq_turn_fail_api(sq_turn *turn, int status, const char *message)
+{
+    return sq_turn_fail(turn, sq_failure_class(status, message), message);
+}
+
 bool sq_turn_failed(const sq_turn *turn)
 {
     return sq_json_obj(turn->result, "failure") != NULL;
@@ -82,6 +89,19 @@ bool sq_turn_failed(const sq_turn *turn)
 void sq_turn_recover(sq_turn *turn)
 {
     sq_json_remove(turn->result, "failure");
+}
+
+bool sq_turn_is_answer(const sq_turn *turn, const char *text)
+{
+    sq_pool *pool = sq_pool_new();
+    const char *block = sq_markdown_last_block(pool, text, "json");
+    sq_json *answer = block ? sq_json_parse_loose(pool, block, NULL) : NULL;
+    bool complete = sq_json_is_obj(answer);
+    if (!sq_json_get(answer, "divergence"))
+        SQ_JSON_EACH (key, sq_json_path(turn->request, "schema.required"))
+            complete = complete && sq_json_get(answer, sq_json_as_str(key, ""));
+    sq_pool_free(pool);
+    return complete;
 }
 
 void sq_turn_conclude(sq_turn *turn, const sq_turn_io *io)
@@ -103,9 +123,18 @@ static void fail_unexplained(sq_turn *turn, int exit_code)
                         : sq_fmt(pool, "%s %s and gave no reason", turn->name, how));
 }
 
+/* Most refusals are worked around, and a read-only turn is meant to meet some. */
+static bool gave_up_when_refused(const sq_turn *turn)
+{
+    return turn->refusal && !turn->read_only && sq_json_obj(turn->request, "schema") &&
+           !sq_json_get(turn->result, "answer") && !sq_turn_is_answer(turn, turn->text.data);
+}
+
 void sq_turn_finish(void *opaque, int exit_code, const sq_sink *result)
 {
     sq_turn *turn = opaque;
+    if ((turn->concluded || exit_code == 0) && !sq_turn_failed(turn) && gave_up_when_refused(turn))
+        sq_turn_fail(turn, "hook_refusal", turn->refusal);
     if (!turn->concluded && !sq_turn_failed(turn))
         fail_unexplained(turn, exit_code);
     sq_json_put(turn->result, "text:s", turn->text.data);

@@ -1,4 +1,5 @@
 /* The parts of turn.h that find a program and build its command line. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,6 +45,15 @@ int sq_agent_locate(const sq_host *host, const char *name, const char *install,
                                    sq_json_new_strings(pool, SQ_STRINGS("--version")), install));
     sq_pool_free(pool);
     return path ? 0 : -1;
+}
+
+const char *sq_agent_folder(sq_pool *pool, const char *variable, const char *fallback,
+                            const char *name)
+{
+    const char *folder = variable ? sq_env(variable) : NULL;
+    if (!folder && sq_env("HOME"))
+        folder = *fallback ? sq_path(pool, sq_env("HOME"), fallback) : sq_env("HOME");
+    return folder && *name ? sq_path(pool, folder, name) : folder;
 }
 
 static const char *given(const sq_json *request, const char *key)
@@ -133,17 +143,39 @@ char *sq_turn_file(sq_turn *turn, const char *name, const char *text, sq_error *
 
 void sq_turn_writable(sq_turn *turn, const char *variable, const char *fallback, const char *name)
 {
-    const char *folder = variable ? sq_env(variable) : NULL;
-    if (!folder && sq_env("HOME"))
-        folder = *fallback ? sq_path(turn->pool, sq_env("HOME"), fallback) : sq_env("HOME");
-    if (folder)
-        sq_json_push_str(sq_json_need_arr(turn->command, "writable"),
-                         *name ? sq_path(turn->pool, folder, name) : folder);
+    const char *path = sq_agent_folder(turn->pool, variable, fallback, name);
+    if (path)
+        sq_json_push_str(sq_json_need_arr(turn->command, "writable"), path);
 }
 
 void sq_turn_litter(sq_turn *turn, const char *pathspec)
 {
     sq_json_push_str(sq_json_need_arr(turn->command, "litter"), pathspec);
+}
+
+const char *sq_turn_plain_prompt(sq_turn *turn)
+{
+    char first = turn->prompt[strspn(turn->prompt, " \t\r\n")];
+    if (first != '/' && first != '!')
+        return turn->prompt;
+    return sq_fmt(turn->pool, "Your task:\n\n%s", turn->prompt);
+}
+
+char *sq_turn_checkout_path(sq_turn *turn, const char *name)
+{
+    sq_json *repo = sq_host_read(turn->pool, turn->host, "repo", NULL);
+    return sq_path(turn->pool, sq_json_str(repo, "checkout", turn->scratch), name);
+}
+
+sq_json *sq_turn_load_settings(sq_turn *turn, const char *path, sq_error *err)
+{
+    if (!sq_is_file(path))
+        return sq_json_new_obj(turn->pool);
+    sq_json *settings = sq_json_load_loose(turn->pool, path, err);
+    if (settings && !sq_json_is_obj(settings))
+        return sq_fail_null(err, SQ_EINPUT, "'%s' must hold a JSON object; mend or remove it",
+                            path);
+    return settings;
 }
 
 /* A variable that is unset and has no default stays as written, as it does in Claude Code. */
@@ -188,4 +220,13 @@ sq_json *sq_turn_servers(sq_turn *turn)
 {
     sq_json *servers = sq_json_obj(turn->request, "mcpServers");
     return servers ? expand(turn->pool, servers) : sq_json_new_obj(turn->pool);
+}
+
+char *sq_turn_tool_name(sq_turn *turn, const char *server)
+{
+    char *name = sq_dup(turn->pool, server);
+    for (char *c = name; *c; c++)
+        if (!isalnum((unsigned char)*c) && *c != '-')
+            *c = '_';
+    return name;
 }

@@ -1,0 +1,6 @@
+agent_LTLIBRARIES += plugins/agents/acp/acp.la
+plugins_agents_acp_acp_la_SOURCES = \
+	plugins/agents/acp/acp.c \
+	plugins/agents/acp/acp.h \
+	plugins/agents/acp/calls.c \
+	plugins/agents/acp/session.c

@@ -1,0 +1,16 @@
+#ifndef AIDER_H
+#define AIDER_H
+
+#include "util/turn.h"
+
+struct aider_turn {
+    sq_turn base;
+    const char *history; /* the file in which Aider records each request and reply */
+    sq_list notices;     /* lines of output that look like Aider's own */
+    bool started;        /* it has printed its banner */
+};
+
+void aider_line(void *turn, int stream, const char *text, size_t length, const sq_turn_io *io);
+void aider_finish(void *turn, int exit_code, const sq_sink *result);
+
+#endif

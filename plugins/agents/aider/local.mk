@@ -1,0 +1,5 @@
+agent_LTLIBRARIES += plugins/agents/aider/aider.la
+plugins_agents_aider_aider_la_SOURCES = \
+	plugins/agents/aider/aider.c \
+	plugins/agents/aider/aider.h \
+	plugins/agents/aider/stream.c

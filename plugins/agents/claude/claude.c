@@ -1,0 +1,158 @@
+/* Claude Code in print mode: its command line. */
+#include "claude.h"
+
+#include "util/error.h"
+
+static const char install[] = "npm install -g @anthropic-ai/claude-code";
+
+static int locate(void *self, const char *name, const sq_sink *found, sq_error *err)
+{
+    (void)name;
+    return sq_agent_locate(self, "claude", install, found, err);
+}
+
+/* Unlike bypassPermissions, these modes work as root. */
+static void add_permissions(sq_turn *turn, sq_json *servers)
+{
+    sq_list allowed = sq_list_new(turn->pool);
+    if (turn->read_only) {
+        sq_turn_args(turn, "--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob,Bash");
+    } else {
+        sq_turn_args(turn, "--permission-mode", "acceptEdits");
+        sq_list_add_all(&allowed, SQ_STRINGS("Bash", "Read", "WebFetch", "WebSearch"));
+    }
+    sq_list names = sq_json_keys(turn->pool, servers);
+    for (size_t i = 0; i < names.len; i++)
+        sq_list_add(&allowed,
+                    sq_fmt(turn->pool, "mcp__%s", sq_turn_tool_name(turn, names.items[i])));
+    if (allowed.len)
+        sq_turn_args(turn, "--allowedTools", sq_join(turn->pool, allowed.items, ","));
+}
+
+static void add_hooks(sq_turn *turn, sq_json *settings, sq_json *hooks)
+{
+    sq_list events = sq_json_keys(turn->pool, hooks);
+    for (size_t i = 0; i < events.len; i++)
+        sq_json_push_all(sq_json_need_arr(sq_json_need_obj(settings, "hooks"), events.items[i]),
+                         sq_json_arr(hooks, events.items[i]));
+}
+
+/* A hook is a script in the worktree, so it must not run for the reviewer of that worktree. */
+static int take_project_settings(sq_turn *turn, const char *name, sq_json *settings,
+                                 sq_list *denied, sq_error *err)
+{
+    sq_json *project = sq_turn_load_settings(turn, sq_turn_checkout_path(turn, name), err);
+    if (!project)
+        return -1;
+    sq_json *kept = sq_json_new_obj(turn->pool);
+    sq_json_take(kept, project, "env model attribution includeCoAuthoredBy");
+    sq_json_merge(settings, kept);
+    sq_list_add_all(denied,
+                    sq_json_strings(turn->pool, sq_json_path(project, "permissions.deny")).items);
+    if (!turn->read_only) {
+        add_hooks(turn, settings, sq_json_obj(project, "hooks"));
+        sq_json_take(settings, project, "disableAllHooks");
+    }
+    return 0;
+}
+
+/* Deny rules go in argv because one ill-typed key makes Claude Code drop a whole settings file. */
+static int add_settings(sq_turn *turn, sq_error *err)
+{
+    sq_json *settings = sq_json_new_obj(turn->pool);
+    sq_list denied = sq_list_new(turn->pool);
+    sq_list_add_all(&denied, SQ_STRINGS("EnterWorktree", "ExitWorktree", "CronCreate",
+                                        "ScheduleWakeup", "AskUserQuestion", "EnterPlanMode"));
+    if (take_project_settings(turn, ".claude/settings.json", settings, &denied, err) < 0 ||
+        take_project_settings(turn, ".claude/settings.local.json", settings, &denied, err) < 0)
+        return -1;
+    const char *file = sq_turn_file(turn, "settings.json", sq_json_text(turn->pool, settings), err);
+    if (!file)
+        return -1;
+    sq_turn_args(turn, "--disallowedTools");
+    sq_list_add_all(&turn->argv, denied.items);
+    sq_turn_args(turn, "--setting-sources", "user", "--settings", file);
+    return 0;
+}
+
+static int add_servers(sq_turn *turn, sq_json *servers, sq_error *err)
+{
+    sq_json *config = sq_json_make(turn->pool, "mcpServers:j", servers);
+    const char *file = sq_turn_file(turn, "mcp.json", sq_json_text(turn->pool, config), err);
+    if (!file)
+        return -1;
+    sq_turn_args(turn, "--mcp-config", file, "--strict-mcp-config");
+    return 0;
+}
+
+static void set_environment(sq_turn *turn)
+{
+    sq_turn_env_default(turn, "CLAUDE_CODE_MAX_RETRIES", "3");
+    sq_turn_env_default(turn, "DISABLE_AUTOUPDATER", "1");
+    /* The first result ends the turn, so nothing may still be at work behind it. */
+    sq_turn_env(turn, "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1");
+    /* Otherwise the implementer could leave notes that its reviewer takes for its own. */
+    sq_turn_env(turn, "CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1");
+    sq_turn_writable(turn, "CLAUDE_CONFIG_DIR", ".claude", "");
+    sq_turn_writable(turn, "CLAUDE_CONFIG_DIR", "", ".claude.json");
+    sq_turn_writable(turn, "XDG_CACHE_HOME", ".cache", "claude-cli-nodejs");
+    sq_turn_litter(turn, ".claude/settings.local.json");
+}
+
+/* client_composed keeps "@path" and a leading "/command" as text. */
+static void set_prompt(sq_turn *turn)
+{
+    sq_pool *pool = turn->pool;
+    sq_json *message = sq_json_make(pool, "role:s content:s", "user", sq_turn_plain_prompt(turn));
+    sq_json *line = sq_json_make(pool, "type:s message:j client_composed:b", "user", message, true);
+    sq_json_put(turn->command, "stdin:s", sq_fmt(pool, "%s\n", sq_json_text(pool, line)));
+}
+
+static int prepare(sq_turn *turn, sq_error *err)
+{
+    sq_json *servers = sq_turn_servers(turn);
+    sq_json *schema = sq_json_obj(turn->request, "schema");
+    double budget = sq_json_num(turn->request, "budgetUsd", 0);
+    if (sq_turn_program(turn, install, err) < 0)
+        return -1;
+    sq_turn_args(turn, "--print", "--verbose", "--input-format", "stream-json", "--output-format",
+                 "stream-json");
+    add_permissions(turn, servers);
+    if (add_settings(turn, err) < 0 || add_servers(turn, servers, err) < 0)
+        return -1;
+    sq_turn_option(turn, "--model", turn->model);
+    sq_turn_option(turn, "--effort", turn->effort);
+    sq_turn_option(turn, "--json-schema", schema ? sq_json_text(turn->pool, schema) : NULL);
+    if (budget > 0)
+        sq_turn_args(turn, "--max-budget-usd", sq_fmt(turn->pool, "%.6g", budget));
+    sq_turn_extra_args(turn);
+    set_environment(turn);
+    set_prompt(turn);
+    return 0;
+}
+
+static int start(void *self, void **turn, const char *request, const sq_sink *command,
+                 sq_error *err)
+{
+    static const sq_turn_kind kind = {"claude", sizeof(struct claude_turn), prepare};
+    return sq_turn_start(&kind, self, turn, request, command, err);
+}
+
+static const sq_option options[] = {SQ_AGENT_OPTIONS("claude", "CLAUDE"), {0}};
+static const char *const aliases[] = {"claude-code", NULL};
+
+static const sq_agent agent = {
+    .head = {SQ_HEAD(sq_agent, SQ_KIND_AGENT), .name = "claude", .summary = "Claude Code",
+             .aliases = aliases, .options = options, .open = sq_agent_open},
+    .abilities = SQ_AGENT_SCHEMA | SQ_AGENT_SHELL | SQ_AGENT_MCP,
+    .rank = 1,
+    .locate = locate,
+    .start = start,
+    .line = claude_line,
+    .finish = claude_finish,
+};
+
+const sq_plugin *sq_plugin_entry(void)
+{
+    return &agent.head;
+}

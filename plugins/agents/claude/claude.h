@@ -1,0 +1,18 @@
+#ifndef CLAUDE_H
+#define CLAUDE_H
+
+#include "util/turn.h"
+
+struct claude_turn {
+    sq_turn base;
+    const char *api_error; /* the kind of the last error of the API, as Claude Code names it */
+    bool unreachable;
+    int64_t window_reset; /* epoch seconds; 0 unless a usage window is closed */
+    int64_t retry_delay_ms;
+    const char *counted_message; /* one reply comes as several events, each with its usage */
+};
+
+void claude_line(void *turn, int stream, const char *text, size_t length, const sq_turn_io *io);
+void claude_finish(void *turn, int exit_code, const sq_sink *result);
+
+#endif

@@ -1,0 +1,5 @@
+agent_LTLIBRARIES += plugins/agents/claude/claude.la
+plugins_agents_claude_claude_la_SOURCES = \
+	plugins/agents/claude/claude.c \
+	plugins/agents/claude/claude.h \
+	plugins/agents/claude/stream.c

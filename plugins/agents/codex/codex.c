@@ -1,0 +1,103 @@
+/* OpenAI's Codex CLI, as `codex exec`: its command line. */
+#include "codex.h"
+
+#include "util/call.h"
+#include "util/file.h"
+
+static const char install[] = "npm install -g @openai/codex";
+
+static int locate(void *self, const char *name, const sq_sink *found, sq_error *err)
+{
+    (void)name;
+    return sq_agent_locate(self, "codex", install, found, err);
+}
+
+static void add_sandbox(sq_turn *turn)
+{
+    if (turn->read_only) {
+        /* The prompt holds the project's instructions as they were before the change. */
+        sq_turn_args(turn, "--sandbox", "read-only", "-c", "project_doc_max_bytes=0");
+        return;
+    }
+    const char *mode = sq_setting_str(turn->pool, turn->host, "run.codex.sandbox");
+    sq_turn_option(turn, "--sandbox", mode);
+    sq_turn_args(turn, "-c", "sandbox_workspace_write.network_access=true");
+    SQ_JSON_EACH (folder, sq_json_arr(turn->request, "gitDirs"))
+        if (sq_is_dir(sq_json_as_str(folder, "")))
+            sq_turn_option(turn, "--add-dir", sq_json_as_str(folder, NULL));
+}
+
+/* Trust that the user gave the repository would extend to the .codex folder of this worktree. */
+static void distrust_folder(sq_turn *turn)
+{
+    sq_turn_args(turn, "-c",
+                 sq_fmt(turn->pool, "projects={%s={trust_level=\"untrusted\"}}",
+                        codex_toml_string(turn->pool, turn->folder)));
+}
+
+static int add_schema(sq_turn *turn, sq_error *err)
+{
+    sq_json *schema = codex_strict_schema(turn->pool, sq_json_obj(turn->request, "schema"));
+    if (!schema)
+        return 0;
+    const char *file = sq_turn_file(turn, "schema.json", sq_json_text(turn->pool, schema), err);
+    if (!file)
+        return -1;
+    sq_turn_args(turn, "--output-schema", file);
+    ((struct codex_turn *)turn)->structured = true;
+    return 0;
+}
+
+static int prepare(sq_turn *turn, sq_error *err)
+{
+    if (sq_turn_program(turn, install, err) < 0)
+        return -1;
+    sq_turn_args(turn, "exec", "--json", "--color", "never", "--skip-git-repo-check", "-c",
+                 "approval_policy=never", "-c", "check_for_update_on_startup=false", "-c",
+                 "features.unbounded_connection_retries=false", "-c", "features.memories=false");
+    add_sandbox(turn);
+    distrust_folder(turn);
+    if (add_schema(turn, err) < 0 || codex_add_servers(turn, err) < 0)
+        return -1;
+    sq_turn_option(turn, "--model", turn->model);
+    if (turn->effort)
+        sq_turn_args(turn, "-c", sq_fmt(turn->pool, "model_reasoning_effort=%s", turn->effort));
+    sq_turn_extra_args(turn);
+    sq_turn_args(turn, "-");
+    sq_turn_writable(turn, "CODEX_HOME", ".codex", "");
+    return 0;
+}
+
+static int start(void *self, void **turn, const char *request, const sq_sink *command,
+                 sq_error *err)
+{
+    static const sq_turn_kind kind = {"codex", sizeof(struct codex_turn), prepare};
+    return sq_turn_start(&kind, self, turn, request, command, err);
+}
+
+static const sq_option options[] = {
+    SQ_AGENT_OPTIONS("codex", "CODEX"),
+    {.key = "run.codex.sandbox",
+     .type = SQ_OPTION_STRING,
+     .argument = "workspace-write|danger-full-access",
+     .variable = "SEQUANT_CODEX_SANDBOX",
+     .fallback = "\"workspace-write\"",
+     .help = "Codex's own sandbox in the phases that write."},
+    {0},
+};
+
+static const sq_agent agent = {
+    .head = {SQ_HEAD(sq_agent, SQ_KIND_AGENT), .name = "codex", .summary = "OpenAI's Codex CLI",
+             .options = options, .open = sq_agent_open},
+    .abilities = SQ_AGENT_SCHEMA | SQ_AGENT_SHELL | SQ_AGENT_MCP,
+    .rank = 2,
+    .locate = locate,
+    .start = start,
+    .line = codex_line,
+    .finish = codex_finish,
+};
+
+const sq_plugin *sq_plugin_entry(void)
+{
+    return &agent.head;
+}

@@ -1,0 +1,5 @@
+agent_LTLIBRARIES += plugins/agents/opencode/opencode.la
+plugins_agents_opencode_opencode_la_SOURCES = \
+	plugins/agents/opencode/opencode.c \
+	plugins/agents/opencode/opencode.h \
+	plugins/agents/opencode/stream.c
