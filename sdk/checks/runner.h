@@ -17,12 +17,13 @@ typedef struct sq_runner sq_runner;
 
 enum sq_run_trait {
     SQ_RUN_BUILT = 1 << 0, /* commands.build runs first; the command runs even if that fails */
-    SQ_RUN_TESTS = 1 << 1, /* it is a test suite: read its results test by test, if they can be */
+    SQ_RUN_TESTS = 1 << 1, /* it runs tests: read their results one by one, if they can be */
     SQ_RUN_AGAIN = 1 << 2, /* a second try, to tell a flake from a failure */
     /* A failure is the answer that is hoped for. Other failures are kept for this process only,
      * so that a user who mends the machine and runs again gets a new result. */
     SQ_RUN_MAY_FAIL = 1 << 3,
     SQ_RUN_UNCACHED = 1 << 4, /* it is run for the files that it leaves, or depends on more */
+    SQ_RUN_BASELINE = 1 << 5, /* like SQ_RUN_MAY_FAIL, unless not one test passes */
 };
 
 typedef struct sq_run {
@@ -44,7 +45,8 @@ typedef struct sq_result {
     const char *setup_failure; /* the output of commands.setup, if that failed */
     sq_list modified;          /* tracked files that it left different, or removed */
     sq_list rewritten;         /* tracked files that it wrote to, even if they ended the same */
-    sq_json *tests;            /* see checks/report.h; NULL where only the exit code is known */
+    sq_json *tests;            /* with SQ_RUN_TESTS: the results of checks/results.h */
+    const char *key;           /* its name in the cache */
 } sq_result;
 
 /* Lives as long as the step's pool, as do its results. All calls report through step->err. */
@@ -54,6 +56,8 @@ sq_runner *sq_runner_open(sq_step *step);
 sq_result *sq_runner_run(sq_runner *runner, const sq_run *run);
 /* The result of commands.build on the tree; one that passed if there is no such command. */
 sq_result *sq_runner_build(sq_runner *runner, const char *tree, unsigned traits);
+/* Makes a failure last as if it had been run with SQ_RUN_MAY_FAIL. */
+void sq_runner_keep(sq_runner *runner, const sq_result *result);
 
 /* Puts the tree in the checkout, set up and (with SQ_RUN_BUILT) built, and returns its folder: for
  * a phase that reads files there or calls the host's `spawn` or `start` itself. */

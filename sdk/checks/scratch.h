@@ -1,0 +1,87 @@
+/* The parts of the runner. Plugins use checks/runner.h.
+ *
+ * A repository has a few slots in the user's cache folder, each locked by the phase that uses it:
+ *
+ *     lock  objects/  index  setup.json  reports/  work/NAME/
+ *
+ * Commands may write only the last two. So that git never acts on what they wrote, we switch trees
+ * with the user's own git folder and the slot's index, and work/NAME/.git is only for them. */
+#ifndef SQ_CHECKS_SCRATCH_H
+#define SQ_CHECKS_SCRATCH_H
+
+#include "checks/runner.h"
+#include "checks/trees.h"
+#include "util/git.h"
+
+struct sq_runner {
+    sq_step *step;
+    sq_pool *pool;
+    sq_error *err;
+    sq_json *commands;
+    const char *git_dir, *base;
+    bool fresh;
+
+    int lock;
+    const char *slot, *folder;
+    sq_trees *trees;
+    const char *refs;    /* the checkout's packed-refs, once read */
+    const char *context; /* what results depend on besides tree and command, once known */
+    sq_json *results;    /* by key: all that this runner has run or read */
+    sq_json *inputs;     /* by blob: its say in the set-up */
+    sq_json *submodules; /* by commit: true once it can be read */
+
+    /* What the checkout holds. */
+    const char *tree; /* NULL: it must be switched before it is used */
+    sq_entry *files;
+    size_t file_count;
+    sq_json *setup;     /* {key, tree, at, made: {path: true}, builds?, failure?} */
+    bool set_up_builds; /* an earlier set-up was for one tree only */
+    bool built;
+};
+
+/* slot.c */
+int sq_slot_take(sq_runner *runner);
+
+/* checkout.c */
+/* Fetches what a partial clone lacks for reading the job's change. */
+int sq_checkout_prefetch(sq_runner *runner);
+/* Runs git on the checkout's files. */
+int sq_checkout_git(const sq_runner *runner, const char *const *args, const char *input,
+                    sq_output *output);
+/* Writes the tracked files of `tree`, a tree's own id, and fills runner->files. */
+int sq_checkout_write(sq_runner *runner, const char *tree);
+int sq_checkout_provision(const sq_runner *runner);
+
+/* submodules.c */
+/* `tree` with the files of its submodules as its own, which are listed in runner->files. */
+const char *sq_submodules_flatten(sq_runner *runner, const char *tree);
+
+/* leftovers.c */
+/* The paths in the checkout that are neither tracked nor in commands.keep; a folder ends in "/"
+ * and follows what it holds. */
+sq_list sq_leftovers_list(const sq_runner *runner, sq_pool *pool);
+/* Removes those of them that are not keys of `spared`. */
+int sq_leftovers_remove(const sq_runner *runner, const sq_json *spared);
+typedef struct sq_stamp sq_stamp;
+sq_stamp *sq_stamps_take(const sq_runner *runner, sq_pool *pool);
+/* Adds the arrays `rewritten` and `modified` to `record`. */
+int sq_stamps_compare(const sq_runner *runner, const sq_stamp *before, sq_json *record);
+
+/* setup.c */
+/* Leaves the checkout with only the written tree, the provisioned files and a set-up for it. */
+int sq_setup_ensure(sq_runner *runner, const char *tree);
+
+/* execute.c */
+/* Runs a command in the checkout as it is, and returns what is stored of a result. `spawn_traits`
+ * are added to SQ_SPAWN_HEAVY. */
+sq_json *sq_execute(sq_runner *runner, const sq_run *run, unsigned spawn_traits);
+
+/* result_cache.c */
+const char *sq_cache_key(sq_runner *runner, const char *tree, const sq_run *run);
+sq_json *sq_cache_get(sq_runner *runner, const char *key);
+/* Unless `lasting`, other processes do not see it. */
+void sq_cache_put(sq_runner *runner, const char *key, sq_json *record, bool lasting);
+/* Takes a lock in the job's cache, for as long as that takes. Returns a descriptor, or -1. */
+int sq_cache_lock(const sq_runner *runner, const char *name);
+
+#endif

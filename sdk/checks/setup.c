@@ -1,0 +1,162 @@
+/* Running commands.setup as seldom as is safe. */
+#include <string.h>
+
+#include "checks/paths.h"
+#include "checks/scratch.h"
+#include "checks/stack.h"
+#include "util/clock.h"
+#include "util/file.h"
+
+/* Dependencies that no lockfile pins drift, so a set-up does not last for ever. */
+enum { SETUP_LIFE_MS = 3 * 24 * 3600 * 1000 };
+
+static const char *inputs_of(const sq_runner *runner, const sq_entry *file)
+{
+    sq_file_kind kind = sq_file_kind_of(runner->commands, file->path);
+    if (kind != SQ_FILE_LOCK && kind != SQ_FILE_MANIFEST)
+        return "";
+    if (!sq_json_get(runner->inputs, file->id)) {
+        const char *text = sq_trees_text(runner->trees, file->id);
+        const char *inputs = text ? sq_setup_inputs(runner->pool, file->path, text) : file->id;
+        const char *digest = inputs ? sq_digest(runner->pool, inputs) : "";
+        sq_json_set(runner->inputs, file->id, sq_json_new_str(runner->pool, digest));
+    }
+    return sq_json_str(runner->inputs, file->id, "");
+}
+
+static const char *setup_key(const sq_runner *runner, const char *command)
+{
+    sq_buf text = sq_buf_new(runner->pool);
+    sq_buf_fmt(&text, "%s\n%s\n", command, sq_env("PATH") ? sq_env("PATH") : "");
+    for (size_t i = 0; i < runner->file_count; i++) {
+        const char *inputs = inputs_of(runner, &runner->files[i]);
+        if (*inputs)
+            sq_buf_fmt(&text, "%s %s\n", inputs, runner->files[i].path);
+    }
+    return sq_digest(runner->pool, text.data);
+}
+
+static char *stem_of(sq_pool *pool, const char *path)
+{
+    const char *name = sq_path_name(path);
+    return sq_dup_n(pool, name, strcspn(name, "."));
+}
+
+/* The names of the source files, each with and without its extension. */
+static sq_json *source_names(const sq_runner *runner, sq_pool *pool)
+{
+    sq_json *names = sq_json_new_obj(pool), *yes = sq_json_new_bool(pool, true);
+    for (size_t i = 0; i < runner->file_count; i++) {
+        const char *path = runner->files[i].path;
+        if (sq_file_kind_of(runner->commands, path) != SQ_FILE_SOURCE)
+            continue;
+        sq_json_set(names, sq_path_name(path), yes);
+        sq_json_set(names, stem_of(pool, path), yes);
+    }
+    return names;
+}
+
+/* Whether set-up seems to have made this file from the project's code, as npm's `prepare` does. */
+static bool is_built_from_source(sq_pool *pool, const sq_json *sources, const char *path)
+{
+    static const char *const compiled[] = {".o",   ".lo",  ".so",    ".js", ".cjs",
+                                           ".mjs", ".pyc", ".class", NULL};
+    if (sq_ends(path, "/"))
+        return false;
+    if (sq_starts(path, "dist/") || sq_starts(path, "out/"))
+        return true;
+    /* Deeper than that, a namesake is more likely a part of some dependency. */
+    if (sq_split(pool, path, "/").len > 4 || sq_path_is_vendored(path))
+        return false;
+    return sq_json_get(sources, sq_path_name(path)) ||
+           (sq_among(strrchr(path, '.'), compiled) && sq_json_get(sources, stem_of(pool, path)));
+}
+
+/* `pip install .` without -e puts a copy of the code among the dependencies. */
+static bool installs_a_copy(sq_pool *pool, const char *command)
+{
+    sq_list words = sq_split(pool, command, " \t\n'\";");
+    bool installing = false;
+    for (size_t i = 1; i < words.len; i++) {
+        const char *word = words.items[i], *previous = words.items[i - 1];
+        if (sq_eq(word, "install") || sq_eq(word, "&&"))
+            installing = sq_contains(previous, "pip") && !sq_eq(word, "&&");
+        if (installing && (sq_eq(word, ".") || sq_starts(word, ".[")) &&
+            !sq_among(previous, SQ_STRINGS("-e", "--editable", "-qe")))
+            return true;
+    }
+    return false;
+}
+
+/* What it built is dropped if commands.build makes it again. If not, the set-up is for one tree. */
+static void note_what_it_made(const sq_runner *runner, const char *command)
+{
+    sq_pool *pool = sq_pool_new();
+    sq_json *made = sq_json_need_obj(runner->setup, "made"), *yes = sq_json_new_bool(pool, true);
+    sq_json *sources = source_names(runner, pool);
+    bool has_build = !sq_blank(sq_json_str(runner->commands, "build", NULL));
+    bool builds = installs_a_copy(pool, command);
+    sq_list paths = sq_leftovers_list(runner, pool);
+    for (size_t i = 0; i < paths.len; i++) {
+        const char *path = paths.items[i];
+        if (sq_contains(path, "__pycache__/"))
+            continue;
+        bool built = is_built_from_source(pool, sources, path);
+        builds |= built && !has_build;
+        if (!built || !has_build)
+            sq_json_set(made, path, yes);
+    }
+    sq_json_put(runner->setup, "builds:b", builds);
+    sq_pool_free(pool);
+}
+
+static bool still_holds(const sq_json *setup, const char *key, const char *tree)
+{
+    return sq_json_is(setup, "key", key) &&
+           sq_clock_now_ms() - sq_json_long(setup, "at", 0) < SETUP_LIFE_MS &&
+           (!sq_json_bool(setup, "builds", false) || sq_json_is(setup, "tree", tree));
+}
+
+static int set_up(sq_runner *runner, const char *tree, const char *command, const char *key)
+{
+    const char *path = sq_path(runner->pool, runner->slot, "setup.json");
+    runner->set_up_builds |= sq_json_bool(runner->setup, "builds", false) &&
+                             !sq_json_str(runner->setup, "failure", NULL);
+    runner->setup = NULL;
+    if (sq_remove(path, runner->err) < 0 || sq_leftovers_remove(runner, NULL) < 0 ||
+        sq_checkout_provision(runner) < 0)
+        return -1;
+    sq_json *record =
+        sq_execute(runner, &(sq_run){.command = command, .label = "set-up"}, SQ_SPAWN_SETUP);
+    if (!record)
+        return -1;
+    runner->setup =
+        sq_json_make(runner->pool, "key:s tree:s at:l", key, tree, (int64_t)sq_clock_now_ms());
+    note_what_it_made(runner, command);
+    /* An installer may rewrite a lockfile, and the commands are to see the tree as it is. */
+    sq_json *setup = runner->setup;
+    if (sq_json_len(sq_json_arr(record, "modified")) && sq_checkout_write(runner, tree) < 0)
+        return -1;
+    if (sq_json_bool(record, "passed", false))
+        return sq_json_save(path, setup, runner->err);
+    /* Where the tree's code may be why it failed, the next tree gets a try of its own. */
+    bool by_tree = runner->set_up_builds || sq_eq(tree, sq_trees_id(runner->trees, runner->base));
+    sq_json_put(setup, "failure:s builds:b", sq_json_str(record, "output", ""), by_tree);
+    return 0;
+}
+
+int sq_setup_ensure(sq_runner *runner, const char *tree)
+{
+    const char *command = sq_json_str(runner->commands, "setup", NULL);
+    if (sq_blank(command))
+        return sq_leftovers_remove(runner, NULL) < 0 ? -1 : sq_checkout_provision(runner);
+    const char *key = setup_key(runner, command);
+    if (!runner->setup)
+        runner->setup =
+            sq_json_load(runner->pool, sq_path(runner->pool, runner->slot, "setup.json"), NULL);
+    if (!still_holds(runner->setup, key, tree))
+        return set_up(runner, tree, command, key);
+    if (sq_leftovers_remove(runner, sq_json_obj(runner->setup, "made")) < 0)
+        return -1;
+    return sq_checkout_provision(runner);
+}
