@@ -1,6 +1,7 @@
 /* The parts of turn.h that collect a result. */
 #include "util/failure.h"
 #include "util/markdown.h"
+#include "util/shape.h"
 #include "util/turn.h"
 
 enum { MESSAGE_BYTES = 1500, TOOL_BYTES = 200 };
@@ -97,8 +98,9 @@ bool sq_turn_is_answer(const sq_turn *turn, const char *text)
     const char *block = sq_markdown_last_block(pool, text, "json");
     sq_json *answer = block ? sq_json_parse_loose(pool, block, NULL) : NULL;
     bool complete = sq_json_is_obj(answer);
-    if (!sq_json_get(answer, "divergence"))
-        SQ_JSON_EACH (key, sq_json_path(turn->request, "schema.required"))
+    sq_json *schema = sq_json_obj(turn->request, "schema");
+    if (schema && !sq_json_get(answer, "divergence"))
+        SQ_JSON_EACH (key, sq_json_arr(sq_schema_relax(pool, schema), "required"))
             complete = complete && sq_json_get(answer, sq_json_as_str(key, ""));
     sq_pool_free(pool);
     return complete;

@@ -146,6 +146,8 @@ static int prepare(sq_turn *turn, sq_error *err)
                  "--no-check-update", "--no-show-release-notes", "--no-show-model-warnings",
                  "--no-analytics", "--no-notifications", "--no-watch-files",
                  "--no-restore-chat-history");
+    /* Or it pays for a summary of a chat that is about to end. */
+    sq_turn_args(turn, "--max-chat-history-tokens", "100000000");
     add_model(turn);
     add_files(turn);
     sq_turn_extra_args(turn);

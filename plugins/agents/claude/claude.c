@@ -1,7 +1,9 @@
 /* Claude Code in print mode: its command line. */
 #include "claude.h"
 
-#include "util/error.h"
+#include "util/call.h"
+#include "util/file.h"
+#include "util/shape.h"
 
 static const char install[] = "npm install -g @anthropic-ai/claude-code";
 
@@ -37,6 +39,31 @@ static void add_hooks(sq_turn *turn, sq_json *settings, sq_json *hooks)
                          sq_json_arr(hooks, events.items[i]));
 }
 
+/* The same command as `sequant init` writes, which Claude Code then runs only once. */
+static void add_guard(sq_turn *turn, sq_json *settings, const char *event, const char *tools)
+{
+    sq_json *entry = sq_json_make(turn->pool, "matcher:s", tools);
+    sq_json_push(sq_json_need_arr(entry, "hooks"),
+                 sq_json_make(turn->pool, "type:s command:s", "command",
+                              "\"${SEQUANT_PROGRAM:-sequant}\" hook || exit 2"));
+    sq_json_push(sq_json_need_arr(sq_json_need_obj(settings, "hooks"), event), entry);
+}
+
+static void add_guards(sq_turn *turn, sq_json *settings)
+{
+    sq_json *paths = sq_host_read(turn->pool, turn->host, "paths", NULL);
+    bool installed = false;
+    SQ_JSON_EACH (folder, sq_json_arr(paths, "pluginDirs"))
+        installed |=
+            sq_is_file(sq_path(turn->pool, sq_json_as_str(folder, "/"), "commands/hook.so"));
+    if (!installed)
+        return;
+    sq_turn_env(turn, "SEQUANT_PROGRAM", sq_json_str(paths, "program", NULL));
+    add_guard(turn, settings, "PreToolUse", "Bash|Read|Grep|Edit|MultiEdit|Write|NotebookEdit");
+    if (!turn->read_only)
+        add_guard(turn, settings, "PostToolUse", "Edit|MultiEdit|Write");
+}
+
 /* A hook is a script in the worktree, so it must not run for the reviewer of that worktree. */
 static int take_project_settings(sq_turn *turn, const char *name, sq_json *settings,
                                  sq_list *denied, sq_error *err)
@@ -66,6 +93,7 @@ static int add_settings(sq_turn *turn, sq_error *err)
     if (take_project_settings(turn, ".claude/settings.json", settings, &denied, err) < 0 ||
         take_project_settings(turn, ".claude/settings.local.json", settings, &denied, err) < 0)
         return -1;
+    add_guards(turn, settings);
     const char *file = sq_turn_file(turn, "settings.json", sq_json_text(turn->pool, settings), err);
     if (!file)
         return -1;
@@ -122,7 +150,9 @@ static int prepare(sq_turn *turn, sq_error *err)
         return -1;
     sq_turn_option(turn, "--model", turn->model);
     sq_turn_option(turn, "--effort", turn->effort);
-    sq_turn_option(turn, "--json-schema", schema ? sq_json_text(turn->pool, schema) : NULL);
+    if (schema)
+        sq_turn_args(turn, "--json-schema",
+                     sq_json_text(turn->pool, sq_schema_relax(turn->pool, schema)));
     if (budget > 0)
         sq_turn_args(turn, "--max-budget-usd", sq_fmt(turn->pool, "%.6g", budget));
     sq_turn_extra_args(turn);

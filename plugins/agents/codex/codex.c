@@ -35,10 +35,26 @@ static void distrust_folder(sq_turn *turn)
                         codex_toml_string(turn->pool, turn->folder)));
 }
 
+/* The API refuses a schema in which an object has an optional key or room for others. */
+static bool is_strict(sq_pool *pool, sq_json *schema)
+{
+    sq_json *properties = sq_json_obj(schema, "properties");
+    sq_list keys = sq_json_keys(pool, properties);
+    if ((properties || sq_json_is(schema, "type", "object")) &&
+        (sq_json_bool(schema, "additionalProperties", true) ||
+         sq_json_len(sq_json_arr(schema, "required")) != keys.len))
+        return false;
+    for (size_t i = 0; i < keys.len; i++)
+        if (!is_strict(pool, sq_json_get(properties, keys.items[i])))
+            return false;
+    return !sq_json_obj(schema, "items") || is_strict(pool, sq_json_obj(schema, "items"));
+}
+
+/* Without a schema, the answer comes as a fenced block. */
 static int add_schema(sq_turn *turn, sq_error *err)
 {
-    sq_json *schema = codex_strict_schema(turn->pool, sq_json_obj(turn->request, "schema"));
-    if (!schema)
+    sq_json *schema = sq_json_obj(turn->request, "schema");
+    if (!schema || !is_strict(turn->pool, schema))
         return 0;
     const char *file = sq_turn_file(turn, "schema.json", sq_json_text(turn->pool, schema), err);
     if (!file)

@@ -2,6 +2,5 @@ agent_LTLIBRARIES += plugins/agents/codex/codex.la
 plugins_agents_codex_codex_la_SOURCES = \
 	plugins/agents/codex/codex.c \
 	plugins/agents/codex/codex.h \
-	plugins/agents/codex/schema.c \
 	plugins/agents/codex/servers.c \
 	plugins/agents/codex/stream.c

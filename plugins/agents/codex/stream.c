@@ -69,10 +69,8 @@ static void on_completed(struct codex_turn *codex, const sq_json *usage, const s
     sq_turn_count(turn, "cacheTokens", cached);
     sq_turn_count(turn, "outputTokens", sq_json_long(usage, "output_tokens", 0));
     sq_json *answer = codex->structured ? sq_json_parse(turn->pool, turn->text.data, NULL) : NULL;
-    if (sq_json_is_obj(answer)) {
-        codex_drop_nulls(turn->pool, answer);
+    if (sq_json_is_obj(answer))
         sq_json_put(turn->result, "answer:j", answer);
-    }
     sq_turn_conclude(turn, io);
 }
 
