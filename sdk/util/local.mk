@@ -63,3 +63,6 @@ libsequant_sdk_a_SOURCES += sdk/util/work.h
 embedded += sdk/util/work.md
 libsequant_sdk_a_SOURCES += sdk/util/failure.h
 libsequant_sdk_a_SOURCES += sdk/util/failure.c
+libsequant_sdk_a_SOURCES += sdk/util/invoke.h
+libsequant_sdk_a_SOURCES += sdk/util/predict.c
+libsequant_sdk_a_SOURCES += sdk/util/predict.h
