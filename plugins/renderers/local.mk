@@ -2,3 +2,5 @@
 include plugins/renderers/lines/local.mk
 include plugins/renderers/json/local.mk
 include plugins/renderers/progress/local.mk
+include plugins/renderers/tui/local.mk
+include plugins/renderers/actions/local.mk

@@ -66,3 +66,5 @@ libsequant_sdk_a_SOURCES += sdk/util/failure.c
 libsequant_sdk_a_SOURCES += sdk/util/invoke.h
 libsequant_sdk_a_SOURCES += sdk/util/predict.c
 libsequant_sdk_a_SOURCES += sdk/util/predict.h
+libsequant_sdk_a_SOURCES += sdk/util/history.c
+libsequant_sdk_a_SOURCES += sdk/util/history.h

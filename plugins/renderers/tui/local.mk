@@ -1,0 +1,8 @@
+renderer_LTLIBRARIES += plugins/renderers/tui/tui.la
+plugins_renderers_tui_tui_la_SOURCES = \
+	plugins/renderers/tui/draw.h \
+	plugins/renderers/tui/issue.c \
+	plugins/renderers/tui/layout.c \
+	plugins/renderers/tui/screen.c \
+	plugins/renderers/tui/screen.h \
+	plugins/renderers/tui/tui.c
