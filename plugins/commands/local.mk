@@ -1,1 +1,5 @@
 # One line for each plugin, whose folder has its own local.mk.
+include plugins/commands/status/local.mk
+include plugins/commands/state/local.mk
+include plugins/commands/logs/local.mk
+include plugins/commands/stats/local.mk

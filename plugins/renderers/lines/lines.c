@@ -58,7 +58,7 @@ static int64_t watch_for_stall(const lines *self, sq_pool *pool, sq_json *issue,
         return heard_ms + self->stall_ms;
     int number = sq_json_int(issue, "issue", 0);
     fprintf(stderr,
-            "#%d warning: no activity in %s for %s; `sequant logs --issue %d --transcript last` "
+            "#%d warning: no activity in %s for %s; `sequant logs %d --transcript last` "
             "shows what it did last\n",
             number, sq_term_field(pool, issue, "phase"), since(pool, issue, "heardMs", now_ms),
             number);

@@ -1,0 +1,127 @@
+/* Dropping finished and orphaned issues, with their worktrees. Branches always stay. */
+#include <stdio.h>
+
+#include "state.h"
+#include "util/file.h"
+#include "util/git.h"
+#include "util/standing.h"
+#include "util/term.h"
+
+typedef struct candidate {
+    sq_json *entry;
+    int number;
+    const char *branch;
+    const char *worktree; /* as git has it registered, or NULL */
+    bool present;         /* whether that folder exists */
+} candidate;
+
+static candidate candidate_of(const upkeep *job, sq_json *entry)
+{
+    candidate it = {entry, sq_json_int(entry, "number", 0), sq_json_str(entry, "branch", NULL),
+                    sq_json_str(entry, "worktree", NULL), false};
+    /* The recorded folder counts even if its branch was switched; else it may have been moved. */
+    if (!it.worktree || !sq_is_dir(it.worktree))
+        it.worktree = sq_json_str(
+            sq_json_find(job->worktrees, "branch", it.branch ? it.branch : ""), "path", NULL);
+    it.present = it.worktree && sq_is_dir(it.worktree);
+    return it;
+}
+
+/* Why it should go, or NULL. */
+static const char *reason_to_drop(const upkeep *job, const candidate *it)
+{
+    sq_json *max_age = sq_setting(job->pool, job->host, "state.maxAge");
+    const char *status = sq_json_str(it->entry, "status", "");
+    if (sq_standing_is_resolved(it->entry)) {
+        bool due = max_age ? sq_standing_resolved_days(it->entry) >= sq_json_as_num(max_age, 0)
+                           : job->all || sq_eq(status, "merged") || !it->present;
+        return due ? sq_fmt(job->pool, "it is %s", status) : NULL;
+    }
+    bool orphan = sq_json_get(it->entry, "worktree") && !it->present;
+    return orphan && (job->all || !sq_json_get(it->entry, "pr")) ? "its worktree is gone" : NULL;
+}
+
+/* After a squash merge the remote's branch is deleted, but the pull request still names its tip. */
+static const char *merged_tip(const upkeep *job, const candidate *it)
+{
+    sq_json *number = sq_json_path(it->entry, "pr.number");
+    if (job->offline || !number)
+        return NULL;
+    sq_json *request = sq_json_make(job->pool, "number:j", number);
+    sq_json *pull = sq_forge_call(job->pool, job->host, pull_get, request, NULL);
+    return sq_json_is(pull, "state", "merged") ? sq_json_str(pull, "headSha", NULL) : NULL;
+}
+
+static bool is_unpushed(const upkeep *job, const candidate *it, const char *commit)
+{
+    if (!commit)
+        return false;
+    const char *own = sq_git(job->pool, job->checkout, NULL, "rev-list", "-1", commit, "--not",
+                             "--remotes", "--");
+    if (sq_eq(own, ""))
+        return false;
+    const char *merged = merged_tip(job, it);
+    return !merged || !sq_git_is_ancestor(job->checkout, commit, merged);
+}
+
+/* What would be lost, or NULL. */
+static const char *work_at_risk(const upkeep *job, const candidate *it)
+{
+    sq_pool *pool = job->pool;
+    if (it->present) {
+        const char *dirt = sq_git(pool, it->worktree, NULL, "status", "--porcelain",
+                                  "--untracked-files=normal", "--ignore-submodules=none");
+        if (!sq_eq(dirt, ""))
+            return sq_fmt(pool, "%s has uncommitted changes; commit and push them", it->worktree);
+    }
+    const char *tip =
+        it->branch ? sq_git_commit(pool, job->checkout, sq_fmt(pool, "refs/heads/%s", it->branch))
+                   : NULL;
+    const char *head = it->present ? sq_git_commit(pool, it->worktree, "HEAD") : NULL;
+    if (is_unpushed(job, it, tip) || (!sq_eq(head, tip) && is_unpushed(job, it, head)))
+        return sq_fmt(pool, "%s has unpushed commits; push them",
+                      it->present ? it->worktree : it->branch);
+    return NULL;
+}
+
+static int remove_worktree(const upkeep *job, const candidate *it, sq_error *err)
+{
+    if (!it->worktree || job->dry_run)
+        return 0;
+    const char *const *args = job->force
+                                  ? SQ_STRINGS("worktree", "remove", "--force", "--", it->worktree)
+                                  : SQ_STRINGS("worktree", "remove", "--", it->worktree);
+    return sq_git_text(job->pool, job->checkout, args, err) ? 0 : -1;
+}
+
+static void clean_entry(upkeep *job, const char *key)
+{
+    candidate it = candidate_of(job, sq_json_get(job->issues, key));
+    const char *why = sq_json_get(job->running, key) ? NULL : reason_to_drop(job, &it);
+    if (!why) {
+        state_note(job, it.number, "kept",
+                   sq_json_get(job->running, key) ? "it is running" : "it is not due");
+        return;
+    }
+    const char *risk = job->force ? NULL : work_at_risk(job, &it);
+    sq_error err;
+    if (risk) {
+        state_note(job, it.number, "refused", sq_fmt(job->pool, "%s, or give --force", risk));
+    } else if (remove_worktree(job, &it, &err) < 0) {
+        state_note(job, it.number, "refused", err.message);
+    } else {
+        sq_json_set(job->patch, key, NULL);
+        state_note(job, it.number, "removed", why);
+    }
+}
+
+void state_clean(upkeep *job)
+{
+    sq_error err;
+    if (!job->offline &&
+        !sq_standing_reconcile(job->pool, job->host, job->issues, !job->dry_run, &err))
+        fprintf(stderr, "warning: not reconciled with the forge: %s\n",
+                sq_term_safe(job->pool, err.message));
+    for (const char **key = sq_json_keys(job->pool, job->issues).items; *key; key++)
+        clean_entry(job, *key);
+}

@@ -1,0 +1,145 @@
+/* `sequant state`: mending and tidying the state file. */
+#include "state.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include <sequant/command.h>
+
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/standing.h"
+#include "util/term.h"
+
+void state_note(upkeep *job, int issue, const char *action, const char *why)
+{
+    sq_json_push(job->changes,
+                 sq_json_make(job->pool, "issue:i action:s why:s", issue, action, why));
+}
+
+/* A file that cannot be read is kept under another name. */
+static int put_broken_state_aside(upkeep *job)
+{
+    const char *path = sq_path(job->pool, job->state_dir, "state.json");
+    const char *aside = sq_fmt(job->pool, "%s.broken-%lld", path, (long long)sq_clock_now_ms());
+    if (!job->dry_run && rename(path, aside) < 0)
+        return sq_fail(job->err, SQ_EIO, "cannot move '%s' aside: %s", path, strerror(errno));
+    fprintf(stderr, "warning: the state file cannot be read; it %s kept as %s\n",
+            job->dry_run ? "would be" : "is", aside);
+    return 0;
+}
+
+static int prepare(upkeep *job, bool rebuilding)
+{
+    sq_json *repo = sq_host_read(job->pool, job->host, "repo", job->err);
+    job->worktrees = repo ? sq_host_read(job->pool, job->host, "worktrees", job->err) : NULL;
+    if (!job->worktrees)
+        return -1;
+    job->checkout = sq_json_str(repo, "checkout", ".");
+    job->state_dir = sq_json_str(repo, "stateDir", ".sequant");
+    job->running = sq_standing_running(job->pool, job->host);
+    sq_json *state = sq_host_read(job->pool, job->host, "state", job->err);
+    if (!state && (!rebuilding || job->err->code != SQ_EINPUT || put_broken_state_aside(job) < 0))
+        return -1;
+    job->issues = state ? sq_json_need_obj(state, "issues") : sq_json_new_obj(job->pool);
+    return 0;
+}
+
+static void print_changes(const upkeep *job)
+{
+    sq_page page = sq_page_new(job->pool, sq_term_color(job->host, stdout));
+    bool verbose = sq_setting_bool(job->host, "state.verbose");
+    int count = json_object_object_length(job->patch);
+    SQ_JSON_EACH (change, job->changes) {
+        const char *action = sq_json_str(change, "action", "");
+        bool refused = sq_eq(action, "refused"), kept = sq_eq(action, "kept");
+        if (kept && !verbose)
+            continue;
+        sq_page_add(&page, refused ? SQ_YELLOW : SQ_BOLD, "#%d %s%s",
+                    sq_json_int(change, "issue", 0), job->dry_run ? "would be " : "", action);
+        sq_page_add(&page, SQ_PLAIN, ": %s\n", sq_term_field(job->pool, change, "why"));
+    }
+    sq_page_add(&page, SQ_PLAIN, "%d %s %s.\n", count, count == 1 ? "entry" : "entries",
+                job->dry_run ? "would change" : "changed");
+    sq_page_print(&page, stdout);
+}
+
+static int keep_up(upkeep *job, const char *action)
+{
+    if (!sq_among(action, SQ_STRINGS("init", "rebuild", "clean")))
+        return sq_fail(job->err, SQ_EINPUT, "give one action: init, rebuild or clean");
+    if (prepare(job, sq_eq(action, "rebuild")) < 0)
+        return -1;
+    if (sq_eq(action, "init"))
+        state_adopt_worktrees(job);
+    else if (sq_eq(action, "rebuild"))
+        state_rebuild(job);
+    else
+        state_clean(job);
+    if (!job->dry_run && json_object_object_length(job->patch) &&
+        sq_host_patch(job->host, "state", sq_json_make(job->pool, "issues:j", job->patch),
+                      job->err) < 0)
+        return -1;
+    bool refused = sq_json_find(job->changes, "action", "refused") != NULL;
+    sq_json *result = sq_json_make(job->pool, "success:b dryRun:b changes:j", !refused,
+                                   job->dry_run, job->changes);
+    if (sq_setting_bool(job->host, "state.json"))
+        sq_term_print_json(sq_json_pretty(job->pool, result));
+    else
+        print_changes(job);
+    return refused && !job->dry_run;
+}
+
+static int run(void *self, const sq_host *host, int argc, const char *const *argv, sq_error *err)
+{
+    (void)self;
+    sq_pool *pool = sq_pool_new();
+    upkeep job = {.pool = pool,
+                  .host = host,
+                  .dry_run = sq_setting_bool(host, "state.dryRun"),
+                  .force = sq_setting_bool(host, "state.force"),
+                  .all = sq_setting_bool(host, "state.all"),
+                  .offline = sq_setting_bool(host, "state.offline"),
+                  .patch = sq_json_new_obj(pool),
+                  .changes = sq_json_new_arr(pool),
+                  .err = err};
+    int rc = keep_up(&job, argc == 1 ? argv[0] : NULL);
+    sq_pool_free(pool);
+    return rc;
+}
+
+static const sq_option options[] = {
+    {"state.json", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "json", .help = "Print JSON."},
+    {"state.verbose", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "v,verbose",
+     .help = "Also list the entries that are kept."},
+    {"state.dryRun", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "d,dry-run",
+     .help = "Say what would change, and change nothing."},
+    {"state.force", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "f,force",
+     .help = "Rebuild entries that exist; clean even where that loses uncommitted work."},
+    {"state.maxAge", SQ_OPTION_COUNT, SQ_OPTION_NO_FILE, "max-age", "DAYS",
+     .help = "Of merged and abandoned issues, clean those closed at least this long ago."},
+    {"state.all", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "all",
+     .help = "Also clean abandoned issues, and orphans that have a pull request."},
+    {"state.offline", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "offline",
+     .help = "Do not ask the forge."},
+    {0},
+};
+
+static const sq_command command = {
+    .head = {SQ_HEAD(sq_command, SQ_KIND_COMMAND), .name = "state",
+             .summary = "Adopt worktrees, rebuild the state file, or drop finished issues",
+             .options = options},
+    .traits = SQ_COMMAND_NEEDS_REPO,
+    .arguments = "init|rebuild|clean",
+    .details =
+        "init tracks the worktrees that have no entry.\n\n"
+        "rebuild makes missing entries from run logs and worktrees.\n\n"
+        "clean drops merged issues with their worktrees, and entries whose worktree is "
+        "gone. It refuses where work is uncommitted or unpushed, and never deletes a branch.",
+    .run = run,
+};
+
+const sq_plugin *sq_plugin_entry(void)
+{
+    return &command.head;
+}

@@ -1,0 +1,186 @@
+/* `sequant status`: where each issue stands, and what it needs next. */
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <sequant/command.h>
+
+#include "show.h"
+#include "util/call.h"
+#include "util/error.h"
+#include "util/standing.h"
+
+/* --rebuild and --cleanup are older names for what `sequant state` does. */
+static int become_state(sq_pool *pool, const sq_host *host, bool rebuild, sq_error *err)
+{
+    sq_list argv = sq_list_new(pool);
+    sq_list_add(&argv, sq_json_str(sq_host_read(pool, host, "paths", NULL), "program", "sequant"));
+    sq_list_add_all(&argv, rebuild ? SQ_STRINGS("state", "rebuild", "--force")
+                                   : SQ_STRINGS("state", "clean"));
+    static const char *const flags[][2] = {{"status.json", "--json"},
+                                           {"status.dryRun", "--dry-run"},
+                                           {"status.all", "--all"},
+                                           {"status.offline", "--offline"}};
+    for (size_t i = 0; i < SQ_COUNT(flags); i++) {
+        if (sq_setting_bool(host, flags[i][0]))
+            sq_list_add(&argv, flags[i][1]);
+    }
+    sq_json *max_age = sq_setting(pool, host, "status.maxAge");
+    if (max_age)
+        sq_list_add_all(&argv, SQ_STRINGS("--max-age", sq_json_text(pool, max_age)));
+    if (!sq_term_color(host, stdout))
+        sq_list_add(&argv, "--no-color");
+    execv(argv.items[0], (char *const *)argv.items);
+    return sq_fail(err, SQ_EIO, "cannot run '%s': %s", argv.items[0], strerror(errno));
+}
+
+/* Returns {issues, lastSynced?, githubReachable, warnings}, for one issue if `key` is given. */
+static sq_json *gather(sq_pool *pool, const sq_host *host, const char *key, sq_error *err)
+{
+    sq_json *state = sq_host_read(pool, host, "state", err);
+    if (!state)
+        return NULL;
+    sq_json *issues = sq_json_need_obj(state, "issues");
+    if (key) {
+        sq_json *entry = sq_json_obj(issues, key);
+        issues = sq_json_new_obj(pool);
+        if (entry)
+            sq_json_set(issues, key, entry);
+    } else if (!sq_setting_bool(host, "status.all")) {
+        sq_standing_drop_expired(pool, host, issues);
+    }
+    sq_json *warnings = sq_json_new_arr(pool);
+    const char *synced = NULL;
+    if (!sq_setting_bool(host, "status.offline") &&
+        !(synced = sq_standing_reconcile(pool, host, issues, true, err))) {
+        const char *warning = sq_fmt(pool, "not reconciled with the forge: %s", err->message);
+        fprintf(stderr, "warning: %s\n", sq_term_safe(pool, warning));
+        sq_json_push_str(warnings, warning);
+    }
+    sq_standing_add(pool, host, issues);
+    sq_json *report = sq_json_make(pool, "issues:j githubReachable:b warnings:j", issues,
+                                   synced != NULL, warnings);
+    synced = synced ? synced : sq_json_str(state, "lastSynced", NULL);
+    sq_json_set(report, "lastSynced", synced ? sq_json_new_str(pool, synced) : NULL);
+    return report;
+}
+
+static void report_one(sq_page *page, const sq_host *host, int number, sq_json *report)
+{
+    sq_pool *pool = page->pool;
+    const char *key = sq_fmt(pool, "%d", number);
+    sq_json *entry = sq_json_get(sq_json_get(report, "issues"), key);
+    sq_json *evidence = sq_host_read(pool, host, sq_fmt(pool, "evidence/%d", number), NULL);
+    if (sq_setting_bool(host, "status.json")) {
+        if (!entry)
+            entry = sq_json_make(pool, "number:i status:s isRunning:b nextAction:s", number,
+                                 "not_tracked",
+                                 sq_json_bool(sq_standing_running(pool, host), key, false),
+                                 sq_fmt(pool, "start: sequant run %d", number));
+        sq_json_put(entry, "issue:i", number);
+        sq_json_take(entry, evidence, "criteria findings");
+        sq_json_take(entry, report, "lastSynced githubReachable warnings");
+        sq_term_print_json(sq_json_pretty(pool, entry));
+    } else if (entry) {
+        show_issue(page, entry, evidence);
+    } else {
+        sq_page_add(page, SQ_PLAIN, "Issue #%d is not tracked. Start it with: sequant run %d\n",
+                    number, number);
+    }
+}
+
+static void report_all(sq_page *page, const sq_host *host, sq_json *report)
+{
+    sq_pool *pool = page->pool;
+    if (sq_setting_bool(host, "status.json")) {
+        sq_term_print_json(sq_json_pretty(pool, report));
+        return;
+    }
+    sq_json *issues = sq_json_get(report, "issues");
+    int count = json_object_object_length(issues);
+    if (!sq_setting_bool(host, "status.issues")) {
+        sq_json *settings = sq_host_read(pool, host, "settings", NULL);
+        sq_page_add(page, SQ_BOLD, "Sequant %s", host->version);
+        sq_page_add(page, SQ_PLAIN, ", with %s\n",
+                    sq_json_bool(settings, "exists", false) ? sq_term_field(pool, settings, "path")
+                                                            : "the default settings");
+    }
+    if (!count) {
+        sq_page_add(page, SQ_PLAIN, "No issue is tracked. Start one with: sequant run ISSUE\n");
+        return;
+    }
+    const char *synced = sq_term_field(pool, report, "lastSynced");
+    sq_page_add(page, SQ_PLAIN, "%d issue%s, ", count, count == 1 ? "" : "s");
+    if (sq_json_bool(report, "githubReachable", false))
+        sq_page_add(page, SQ_PLAIN, "reconciled with the forge\n");
+    else
+        sq_page_add(page, SQ_PLAIN, "last reconciled with the forge: %s\n",
+                    *synced ? synced : "never");
+    show_list(page, issues);
+}
+
+static int status(sq_pool *pool, const sq_host *host, const char *argument, sq_error *err)
+{
+    bool rebuild = sq_setting_bool(host, "status.rebuild");
+    bool cleanup = sq_setting_bool(host, "status.cleanup");
+    if (rebuild + cleanup + (argument != NULL) > 1)
+        return sq_fail(err, SQ_EINPUT, "give only one of an issue, --rebuild and --cleanup");
+    if (rebuild || cleanup)
+        return become_state(pool, host, rebuild, err);
+    int number = 0;
+    if (argument && sq_issue_number(&number, argument, err) < 0)
+        return -1;
+    sq_json *report = gather(pool, host, number ? sq_fmt(pool, "%d", number) : NULL, err);
+    if (!report)
+        return -1;
+    sq_page page = sq_page_new(pool, sq_term_color(host, stdout));
+    if (number)
+        report_one(&page, host, number, report);
+    else
+        report_all(&page, host, report);
+    sq_page_print(&page, stdout);
+    return 0;
+}
+
+static int run(void *self, const sq_host *host, int argc, const char *const *argv, sq_error *err)
+{
+    (void)self;
+    if (argc > 1)
+        return sq_fail(err, SQ_EINPUT, "give one issue, or none to see them all");
+    sq_pool *pool = sq_pool_new();
+    int rc = status(pool, host, argc ? argv[0] : NULL, err);
+    sq_pool_free(pool);
+    return rc;
+}
+
+static const sq_option options[] = {
+    {"status.issues", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "issues", .help = "Show only the issues."},
+    {"status.json", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "json", .help = "Print JSON."},
+    {"status.offline", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "offline",
+     .help = "Do not ask the forge."},
+    {"status.all", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "all",
+     .help = "Also show issues closed longer ago than run.resolvedIssueTTL."},
+    {"status.rebuild", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "rebuild",
+     .help = "The same as `sequant state rebuild --force`."},
+    {"status.cleanup", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "cleanup",
+     .help = "The same as `sequant state clean`."},
+    {"status.dryRun", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "dry-run",
+     .help = "With --cleanup or --rebuild, change nothing."},
+    {"status.maxAge", SQ_OPTION_COUNT, SQ_OPTION_NO_FILE, "max-age", "DAYS",
+     .help = "With --cleanup, drop issues closed more than this many days ago."},
+    {0},
+};
+
+static const sq_command command = {
+    .head = {SQ_HEAD(sq_command, SQ_KIND_COMMAND), .name = "status",
+             .summary = "Show where each issue stands and what it needs next", .options = options},
+    .traits = SQ_COMMAND_NEEDS_REPO,
+    .arguments = "[ISSUE]",
+    .details = "With an issue, also shows its phases, criteria and findings.",
+    .run = run,
+};
+
+const sq_plugin *sq_plugin_entry(void)
+{
+    return &command.head;
+}
