@@ -1,1 +1,9 @@
+libcore_a_SOURCES += core/issue/advice.c
+libcore_a_SOURCES += core/issue/draft.c
+libcore_a_SOURCES += core/issue/issue.c
 libcore_a_SOURCES += core/issue/issue.h
+libcore_a_SOURCES += core/issue/line.c
+libcore_a_SOURCES += core/issue/parts.h
+libcore_a_SOURCES += core/issue/tidy.c
+libcore_a_SOURCES += core/issue/walk.c
+libcore_a_SOURCES += core/issue/words.c

@@ -1,0 +1,106 @@
+/* The steps of reading an issue: tidy its source, walk cmark's tree of it line by line, and
+ * finish the criteria that the walk drafted. */
+#ifndef SQ_CORE_ISSUE_PARTS_H
+#define SQ_CORE_ISSUE_PARTS_H
+
+#include <cmark-gfm.h>
+
+#include "util/json.h"
+
+#define ISSUE_SIZE_LIMIT_MIB 2
+#define ISSUE_DEPTH_LIMIT 100
+
+/* ---- line.c: a line as a reader sees it ---- */
+
+enum { ISSUE_PLAIN = ' ', ISSUE_ITALIC = 'i', ISSUE_BOLD = 'b', ISSUE_CODE = 'c' };
+
+typedef struct issue_line {
+    const char *text;  /* with no markup but the backticks of inline code */
+    const char *style; /* one of the above for each byte of `text` */
+} issue_line;
+
+typedef struct issue_lines {
+    issue_line *items;
+    size_t len;
+} issue_lines;
+
+/* The lines of a paragraph, heading or cell, trimmed: at least one. */
+issue_lines issue_lines_of(sq_pool *pool, cmark_node *block);
+/* A piece of source as one line, whatever block it might start. */
+issue_line issue_line_parse(sq_pool *pool, const char *source);
+issue_line issue_line_plain(sq_pool *pool, const char *text);
+/* What follows its first `count` bytes and any spaces after them. */
+issue_line issue_line_after(issue_line line, size_t count);
+/* Whether it starts with these whole words, in any case and not as code. If so, `rest` (optional)
+ * gets what follows. */
+bool issue_line_starts(issue_line line, const char *words, issue_line *rest);
+/* Moves past a leading colon, if there is one. */
+bool issue_line_take_colon(issue_line *line);
+
+/* ---- words.c: what a line says ---- */
+
+typedef enum issue_topic {
+    ISSUE_OTHER,
+    ISSUE_CRITERIA,
+    ISSUE_NON_GOALS,
+    ISSUE_DEPENDENCIES,
+} issue_topic;
+
+/* The topic of which the whole line is a title. */
+issue_topic issue_title(issue_line line);
+/* Whether a line that Markdown calls prose serves as a heading. */
+bool issue_is_heading(issue_line line);
+/* Whether it starts with a non-goals title and a colon; `rest` gets what follows. */
+bool issue_is_non_goal(issue_line line, issue_line *rest);
+/* Whether it starts with "Depends on" or "Blocked by"; `rest` gets what follows. */
+bool issue_is_dependency(issue_line line, issue_line *rest);
+/* Moves past a leading #N and the comma or "and" that joins it to another. Returns N, or 0. */
+int issue_take_reference(issue_line *line);
+/* Whether it says nothing, as "N/A" does. */
+bool issue_is_empty(sq_pool *pool, const char *text);
+
+typedef struct issue_label {
+    const char *id; /* NULL if the line does not start with one */
+    bool marked;    /* by emphasis or a colon, unlike a remark about that criterion */
+    issue_line rest;
+} issue_label;
+
+issue_label issue_label_of(sq_pool *pool, issue_line line);
+
+/* ---- draft.c: a criterion that is still gaining lines ---- */
+
+enum { ISSUE_TEXT, ISSUE_EVIDENCE, ISSUE_RISK, ISSUE_DECISION, ISSUE_FIELDS };
+
+typedef struct issue_draft {
+    struct issue_draft *next;
+    const char *id;
+    sq_buf text[ISSUE_FIELDS], style[ISSUE_FIELDS];
+    int field;       /* the one that a wrapped line continues */
+    bool in_section; /* under a criteria title */
+    bool counts;     /* false while it may yet prove to be prose, or a group's title */
+} issue_draft;
+
+SQ_NEVER_NULL issue_draft *issue_draft_new(sq_pool *pool);
+/* Adds a wrapped line, or with `is_new_part` one that starts a nested item or paragraph. */
+void issue_draft_add(issue_draft *draft, issue_line line, bool is_new_part);
+bool issue_starts_field(issue_line line);
+/* The criteria of issue.h, each with an id of its own. */
+SQ_NEVER_NULL sq_json *issue_drafts_finish(sq_pool *pool, issue_draft *first, sq_json *warnings);
+
+/* ---- tidy.c, walk.c and advice.c ---- */
+
+typedef struct issue_findings {
+    issue_draft *drafts;
+    sq_json *depends_on, *non_goals, *warnings;
+} issue_findings;
+
+/* The body without HTML comments, and with a blank line wherever its author meant a new block but
+ * Markdown would run on. Fails if a line opens more blocks than the limit of nesting. */
+char *issue_tidy(sq_pool *pool, const char *body, sq_json *warnings, sq_error *err);
+/* `document` must be within the limit of nesting. */
+void issue_walk(sq_pool *pool, cmark_node *document, issue_findings *found);
+/* Warns of what makes these criteria hard to prove. */
+void issue_advise(sq_pool *pool, sq_json *criteria, sq_json *warnings);
+int issue_too_deep(sq_error *err);
+
+#endif

@@ -1,0 +1,207 @@
+/* Where Markdown and its authors disagree, this sides with the authors before cmark reads the text.
+ * In Markdown a comment ends the list around it, an HTML tag swallows the lines below it, and a
+ * list item swallows a bold heading that follows with no blank line. */
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "core/issue/parts.h"
+
+#define PROSE_LIMIT 1000 /* bytes of a line that are enough to tell what it starts */
+
+typedef struct tidier {
+    sq_buf out;
+    sq_json *warnings;
+    const char *at;           /* the start of the next line */
+    const char *last_comment; /* the last "-->", or NULL */
+    char fence;               /* what the open fence is made of, or 0 */
+    size_t fence_length, fence_indent;
+    bool fence_is_nested, in_list, in_quote;
+} tidier;
+
+static size_t list_marker(const char *text)
+{
+    size_t digits = strspn(text, "0123456789");
+    bool is_marker = text[digits] && strchr(digits ? ".)" : "-*+", text[digits]);
+    return is_marker && strchr(" \t\n", text[digits + 1]) ? digits + 1 : 0;
+}
+
+/* The length of the indentation and the marks of lists and quotes that start a line. */
+static size_t prefix_length(const char *line, size_t *depth)
+{
+    size_t length = strspn(line, " \t");
+    *depth = 0;
+    for (size_t mark; (mark = line[length] == '>' ? 1 : list_marker(line + length)); ++*depth)
+        length += mark + strspn(line + length + mark, " \t");
+    return length;
+}
+
+static size_t run_of(const char *text, char c)
+{
+    return strspn(text, (const char[]){c, '\0'});
+}
+
+/* Whether the line is part of a fenced block. */
+static bool follow_fence(tidier *t, const char *line, size_t prefix)
+{
+    const char *words = line + prefix;
+    size_t run = *words == '`' || *words == '~' ? run_of(words, *words) : 0;
+    const char *info = words + run + strspn(words + run, " \t");
+    if (t->fence && t->fence_is_nested && !strchr(" \t\n>", *line))
+        t->fence = 0; /* it ends with its list item or quote */
+    if (t->fence) {
+        if (*words == t->fence && run >= t->fence_length && strchr("\n", *info) &&
+            prefix < t->fence_indent + 4 && (t->fence_is_nested || prefix == strspn(line, " ")))
+            t->fence = 0;
+        return true;
+    }
+    if (run < 3 || (*words == '`' && info[strcspn(info, "`\n")] == '`'))
+        return false;
+    t->fence = *words;
+    t->fence_length = run;
+    t->fence_is_nested = prefix > strspn(line, " \t") || (t->in_list && prefix >= 2);
+    t->fence_indent = t->fence_is_nested ? prefix : 0;
+    return true;
+}
+
+/* The length of the inline code at `text`, or of its backticks if they open none on this line. */
+static size_t code_length(const char *text)
+{
+    size_t ticks = run_of(text, '`');
+    for (const char *c = text + ticks; *(c += strcspn(c, "`\n")) == '`'; c += run_of(c, '`'))
+        if (run_of(c, '`') == ticks)
+            return (size_t)(c - text) + ticks;
+    return ticks;
+}
+
+/* The next line without its comments, which may take further lines with them. */
+static const char *take_line(tidier *t, sq_pool *scratch, bool *had_comment)
+{
+    sq_buf line = sq_buf_new(scratch);
+    const char *c = t->at;
+    while (*c && *c != '\n') {
+        bool opens = sq_starts(c, "<!--");
+        if (opens && t->last_comment && t->last_comment >= c + 2) {
+            for (c += 2; !sq_starts(c, "-->");)
+                c++;
+            c += 3;
+            c += line.len ? 0 : strspn(c, " \t");
+            *had_comment = true;
+            continue;
+        }
+        if (opens && c == t->at && !sq_json_len(t->warnings))
+            sq_json_push_str(t->warnings, "a <!-- is never closed, which hides all that follows");
+        size_t length = *c == '`'                                    ? code_length(c)
+                        : *c == '\\' && ispunct((unsigned char)c[1]) ? 2
+                                                                     : 1;
+        sq_buf_add_n(&line, c, length);
+        c += length;
+    }
+    t->at = c + (*c == '\n');
+    return line.data;
+}
+
+static bool starts_tag(const char *text, const char *opening)
+{
+    size_t length = strlen(opening);
+    return strncasecmp(text, opening, length) == 0 && text[length] && strchr("> \t", text[length]);
+}
+
+static void add_block(tidier *t, const char *indent, const char *text, size_t length)
+{
+    sq_buf_fmt(&t->out, "\n%s%.*s\n\n", indent, (int)length, text);
+}
+
+/* A <summary> may run over a few lines. */
+static const char *whole_summary(tidier *t, sq_pool *scratch, const char *words)
+{
+    bool had_comment;
+    for (int more = 0; more < 4 && *t->at && !strcasestr(words, "</summary>"); more++)
+        words = sq_fmt(scratch, "%s %s", words, take_line(t, scratch, &had_comment));
+    return words;
+}
+
+/* Gives each leading <details>, <summary> and </details> a block of its own; returns the rest. */
+static const char *add_details(tidier *t, sq_pool *scratch, const char *line)
+{
+    const char *words = line + strspn(line, " \t"), *rest = line;
+    const char *indent = t->in_list ? sq_dup_n(scratch, line, strnlen(line, 16)) : "";
+    indent = sq_dup_n(scratch, indent, strspn(indent, " \t"));
+    for (;;) {
+        const char *end = NULL;
+        if (starts_tag(words, "<details") || starts_tag(words, "</details"))
+            end = strchr(words, '>');
+        else if (starts_tag(words, "<summary") &&
+                 (end = strcasestr(rest = words = whole_summary(t, scratch, words), "</summary>")))
+            end += strlen("</summary");
+        if (!end)
+            return rest == line ? line : sq_fmt(scratch, "%s%s", indent, rest);
+        add_block(t, indent, words, (size_t)(end + 1 - words));
+        rest = words = end + 1 + strspn(end + 1, " \t");
+    }
+}
+
+static bool starts_a_block(sq_pool *scratch, const char *source)
+{
+    issue_line rest,
+        line = issue_line_parse(scratch, sq_dup_n(scratch, source, strnlen(source, PROSE_LIMIT)));
+    return issue_is_heading(line) || issue_is_non_goal(line, &rest) ||
+           (issue_is_dependency(line, &rest) && issue_take_reference(&rest)) ||
+           issue_label_of(scratch, line).marked;
+}
+
+static void add_line(tidier *t, sq_pool *scratch, const char *line)
+{
+    const char *words = line + strspn(line, " \t");
+    bool is_flush = words == line && *line, is_item = list_marker(words) > 0;
+    t->in_quote = *words == '>' || (t->in_quote && *words && !is_item && *words != '#');
+    bool follows_blank = t->out.len < 2 || sq_eq(t->out.data + t->out.len - 2, "\n\n");
+    if (is_flush && !is_item && !follows_blank && !t->in_quote && starts_a_block(scratch, line)) {
+        sq_buf_add_char(&t->out, '\n');
+        follows_blank = true;
+    }
+    t->in_list = is_item || (t->in_list && !(is_flush && (follows_blank || *line == '#')));
+
+    size_t length = strlen(line), closing = sq_ends(line, "</details>") ? strlen("</details>") : 0;
+    sq_buf_add_n(&t->out, line, length - closing);
+    sq_buf_add_char(&t->out, '\n');
+    if (closing)
+        add_block(t, "", line + length - closing, closing);
+    else if (*line == '<' && follows_blank && line[length - 1] == '>')
+        sq_buf_add_char(&t->out, '\n');
+}
+
+static void tidy_line(tidier *t)
+{
+    sq_pool *scratch = sq_pool_new();
+    bool had_comment = false;
+    const char *line = take_line(t, scratch, &had_comment);
+    if (!had_comment || !sq_blank(line))
+        add_line(t, scratch, add_details(t, scratch, line));
+    sq_pool_free(scratch);
+}
+
+char *issue_tidy(sq_pool *pool, const char *body, sq_json *warnings, sq_error *err)
+{
+    body += sq_starts(body, "\xEF\xBB\xBF") ? 3 : 0;
+    body = sq_replace(pool, sq_replace(pool, body, "\r\n", "\n"), "\r", "\n");
+    tidier t = {.out = sq_buf_new(pool), .warnings = warnings, .at = body};
+    for (const char *c = body; *c; c++)
+        t.last_comment = *c == '-' && sq_starts(c, "-->") ? c : t.last_comment;
+    while (*t.at) {
+        size_t depth, prefix = prefix_length(t.at, &depth);
+        if (follow_fence(&t, t.at, prefix)) {
+            size_t length = strcspn(t.at, "\n");
+            length += t.at[length] == '\n';
+            sq_buf_add_n(&t.out, t.at, length);
+            t.at += length;
+            t.in_quote = false;
+        } else if (depth > ISSUE_DEPTH_LIMIT) {
+            issue_too_deep(err);
+            return NULL;
+        } else {
+            tidy_line(&t);
+        }
+    }
+    return t.out.data;
+}
