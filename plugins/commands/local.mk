@@ -3,3 +3,5 @@ include plugins/commands/status/local.mk
 include plugins/commands/state/local.mk
 include plugins/commands/logs/local.mk
 include plugins/commands/stats/local.mk
+include plugins/commands/ready/local.mk
+include plugins/commands/respond/local.mk

@@ -3,3 +3,4 @@ include plugins/phases/spec/local.mk
 include plugins/phases/exec/local.mk
 include plugins/phases/qa/local.mk
 include plugins/phases/loop/local.mk
+include plugins/phases/security-review/local.mk

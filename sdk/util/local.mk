@@ -75,3 +75,5 @@ libsequant_sdk_a_SOURCES += sdk/util/standing.c
 libsequant_sdk_a_SOURCES += sdk/util/standing.h
 libsequant_sdk_a_SOURCES += sdk/util/tally.c
 libsequant_sdk_a_SOURCES += sdk/util/tally.h
+libsequant_sdk_a_SOURCES += sdk/util/target.c
+libsequant_sdk_a_SOURCES += sdk/util/target.h

@@ -1,0 +1,7 @@
+command_LTLIBRARIES += plugins/commands/respond/respond.la
+plugins_commands_respond_respond_la_SOURCES = \
+	plugins/commands/respond/feedback.c \
+	plugins/commands/respond/replies.c \
+	plugins/commands/respond/respond.c \
+	plugins/commands/respond/respond.h \
+	plugins/commands/respond/round.c

@@ -1,0 +1,191 @@
+/* One round: look at the pull request, repair what is wrong, and answer. */
+#include "respond.h"
+#include "util/git.h"
+
+/* A budget covers all rounds, though each is a run of its own. */
+static const struct {
+    const char *setting, *spent;
+    bool whole;
+} budgets[] = {{"run.issueBudgetTokens", "tokens", true},
+               {"run.budgetTokens", "tokens", true},
+               {"run.issueBudgetUsd", "costUsd", false},
+               {"run.budgetUsd", "costUsd", false}};
+
+static sq_json *find_pull(respond_round *round, sq_json *record)
+{
+    sq_pool *pool = round->pool;
+    int number = round->target.pull;
+    const char *branch = sq_json_str(record, "branch", NULL);
+    if (!number && branch) {
+        sq_json *found =
+            sq_forge_call(pool, round->host, pull_find,
+                          sq_json_make(pool, "branch:s state:s", branch, "any"), round->err);
+        if (!found)
+            return NULL;
+        number = sq_json_int(sq_json_obj(found, "pull"), "number", 0);
+    }
+    if (!number) {
+        const char *path = sq_fmt(pool, "issues.%d.pr.number", round->target.issue);
+        number = (int)sq_json_as_int(
+            sq_json_path(sq_host_read(pool, round->host, "state", NULL), path), 0);
+    }
+    if (!number)
+        return sq_fail_null(
+            round->err, SQ_ENOTFOUND,
+            "no pull request is known for issue #%d; open one with `sequant run %d`, "
+            "or name it with --pr",
+            round->target.issue, round->target.issue);
+    /* Only the single PR says whether it conflicts. */
+    return sq_forge_call(pool, round->host, pull_get, sq_json_make(pool, "number:i", number),
+                         round->err);
+}
+
+/* Puts what is left of each budget into `settings`; false if one is spent. */
+static bool share_budgets(const session *self, sq_pool *pool, sq_json *settings)
+{
+    for (size_t i = 0; i < SQ_COUNT(budgets); i++) {
+        double limit = sq_json_as_num(sq_setting(pool, self->call->host, budgets[i].setting), 0);
+        double left = limit - sq_json_num(self->result, budgets[i].spent, 0);
+        if (limit > 0 && left <= 0)
+            return false;
+        if (limit > 0)
+            sq_json_set(settings, budgets[i].setting,
+                        budgets[i].whole ? sq_json_new_int(pool, (int64_t)left)
+                                         : sq_json_new_num(pool, left));
+    }
+    return true;
+}
+
+static void add_up(session *self, const sq_json *ended)
+{
+    sq_json *result = self->result;
+    if (sq_json_get(ended, "tokens"))
+        sq_json_put(result, "tokens:l",
+                    sq_json_long(result, "tokens", 0) + sq_json_long(ended, "tokens", 0));
+    if (sq_json_get(ended, "costUsd"))
+        sq_json_put(result, "costUsd:d",
+                    sq_json_num(result, "costUsd", 0) + sq_json_num(ended, "costUsd", 0));
+    sq_json_take(result, ended, "verdict error");
+}
+
+/* The commit that the run's evidence is about, if it is new and origin has it. */
+static const char *pushed_commit(respond_round *round)
+{
+    sq_pool *pool = round->pool;
+    const char *name = sq_fmt(pool, "evidence/%d", round->target.issue);
+    const char *commit = sq_json_str(sq_host_read(pool, round->host, name, NULL), "commit", NULL);
+    sq_json *repo = sq_host_read(pool, round->host, "repo", NULL);
+    const char *ref =
+        sq_fmt(pool, "refs/%s/%s", sq_json_get(repo, "remote") ? "remotes/origin" : "heads",
+               sq_json_str(round->pull, "head", ""));
+    bool published = sq_eq(commit, sq_git_commit(pool, sq_json_str(repo, "checkout", "."), ref));
+    return published && !sq_json_is(round->pull, "headSha", commit) ? commit : NULL;
+}
+
+static bool only_comments(const respond_round *round)
+{
+    return !sq_json_find(round->repair, "gate", "ci") &&
+           !sq_json_find(round->repair, "gate", "conflict");
+}
+
+static ending conclude(session *self, respond_round *round, const sq_json *ended)
+{
+    const char *head = sq_json_str(round->pull, "headSha", "");
+    const char *pushed = pushed_commit(round);
+    bool passed = sq_json_is(ended, "outcome", "passed");
+    bool unchanged = !pushed && (passed || sq_json_is(ended, "reason", "LOOP_NO_DIFF"));
+    sq_json *patch = sq_json_new_obj(round->pool);
+    if (pushed || unchanged)
+        sq_json_put(patch, "repairs:i gaveUpAt:s",
+                    sq_json_int(round->memory, "repairs", 0) + !only_comments(round),
+                    unchanged && !only_comments(round) ? head : "");
+    if (respond_draft_replies(round, ended, pushed) < 0 || respond_remember(round, patch) < 0)
+        return BROKEN;
+    if (pushed) {
+        sq_json_push_str(sq_json_need_arr(self->result, "commits"), pushed);
+        self->superseded = sq_dup(self->call->pool, head);
+        round->ci = "pending";
+    }
+    if (unchanged && !only_comments(round))
+        return SAME_FAILURE;
+    if (!passed && !unchanged)
+        return sq_json_is(ended, "reason", "TOKEN_BUDGET") ? TOKEN_BUDGET : REPAIR_FAILED;
+    return sq_eq(round->ci, "success") ? GREEN : PENDING;
+}
+
+static ending repair(session *self, respond_round *round)
+{
+    sq_pool *pool = round->pool;
+    /* A person's word is new information; without one, repairs are counted. */
+    if (self->force || sq_json_find(round->repair, "gate", "comment"))
+        sq_json_put(round->memory, "repairs:i gaveUpAt:s", 0, "");
+    self->force = false;
+    if (sq_json_is(round->memory, "gaveUpAt", sq_json_str(round->pull, "headSha", "unknown")))
+        return SAME_FAILURE;
+    if (sq_json_int(round->memory, "repairs", 0) >=
+        sq_setting_int(round->host, "run.maxIterations"))
+        return MAX_ITERATIONS;
+    sq_json *request = sq_target_request(pool, &round->target);
+    sq_json_put(request, "repair:j silent:b", round->repair, self->json);
+    if (!share_budgets(self, pool, sq_json_obj(request, "settings")))
+        return TOKEN_BUDGET;
+    sq_json *summary = sq_host_run(pool, round->host, request, round->err);
+    if (!summary)
+        return BROKEN;
+    sq_json *ended = sq_json_at(sq_json_arr(summary, "issues"), 0);
+    add_up(self, ended);
+    return conclude(self, round, ended);
+}
+
+static ending react(session *self, respond_round *round)
+{
+    if (respond_read_comments(round) < 0)
+        return BROKEN;
+    if (!sq_json_is(round->pull, "headSha", self->superseded) && respond_read_checks(round) < 0)
+        return BROKEN;
+    ending end = sq_eq(round->ci, "success") ? GREEN : PENDING;
+    if (sq_json_len(round->repair))
+        end = repair(self, round);
+    if (end == GREEN && sq_json_int(round->memory, "repairs", 0) &&
+        respond_remember(round, sq_json_make(round->pool, "repairs:i", 0)) < 0)
+        return BROKEN;
+    int posted = end == BROKEN ? -1 : respond_post_replies(round);
+    if (posted < 0)
+        return BROKEN;
+    sq_json *failing = sq_json_new_arr(round->pool);
+    SQ_JSON_EACH (finding, end == GREEN || end == PENDING ? NULL : round->repair)
+        if (!sq_json_is(finding, "gate", "comment"))
+            sq_json_push(failing, sq_json_get(finding, "text"));
+    sq_json_put(self->result, "ci:s answered:i ignored:j failing:j", round->ci,
+                sq_json_int(self->result, "answered", 0) + posted, round->ignored, failing);
+    return end;
+}
+
+static ending look(session *self, sq_pool *pool)
+{
+    respond_round round = {.pool = pool,
+                           .host = self->call->host,
+                           .err = self->call->err,
+                           .target = self->target,
+                           .comments = sq_json_new_arr(pool),
+                           .repair = sq_json_new_arr(pool),
+                           .ci = "pending"};
+    sq_json *record = respond_record(&round);
+    round.pull = record ? find_pull(&round, record) : NULL;
+    if (!round.pull)
+        return BROKEN;
+    round.memory = sq_json_need_obj(record, "respond");
+    sq_json_put(self->result, "pull:j url:j", sq_json_get(round.pull, "number"),
+                sq_json_get(round.pull, "url"));
+    if (!sq_json_is(round.pull, "state", "open"))
+        return sq_json_is(round.pull, "state", "merged") ? MERGED : CLOSED;
+    return react(self, &round);
+}
+
+ending respond_look(session *self)
+{
+    sq_pool *pool = sq_pool_new();
+    ending end = look(self, pool);
+    sq_pool_free(pool);
+    return end;
+}

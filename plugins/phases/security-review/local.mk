@@ -1,0 +1,4 @@
+phase_LTLIBRARIES += plugins/phases/security-review/security-review.la
+plugins_phases_security_review_security_review_la_SOURCES = \
+	plugins/phases/security-review/security_review.c
+embedded += plugins/phases/security-review/prompt.md

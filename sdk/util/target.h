@@ -1,0 +1,17 @@
+/* The one issue that a command works on, named by its own number or by its pull request's. */
+#ifndef SQ_UTIL_TARGET_H
+#define SQ_UTIL_TARGET_H
+
+#include "util/invoke.h"
+
+typedef struct sq_target {
+    int issue; /* the PR's own number, if it belongs to no issue */
+    int pull;  /* 0 unless the user named one */
+} sq_target;
+
+/* Reads the command's argument and the option `pull_key`, of which at least one must be given. */
+int sq_target_read(sq_target *out, const sq_invocation *call, const char *pull_key);
+/* A request for the host's `run`, with empty `settings`. */
+SQ_NEVER_NULL sq_json *sq_target_request(sq_pool *pool, const sq_target *target);
+
+#endif
