@@ -89,8 +89,8 @@ bool sq_slot_is_full(const sq_slot *slot, const sq_json *list)
 
 sq_json *sq_slot_checks(sq_slot *slot, sq_json *checks)
 {
-    const char *state = sq_json_find(checks, "state", "failure")   ? "failure"
-                        : sq_json_find(checks, "state", "pending") ? "pending"
+    const char *state = sq_json_find(checks, "state", "pending")   ? "pending"
+                        : sq_json_find(checks, "state", "failure") ? "failure"
                         : sq_json_find(checks, "state", "success") ? "success"
                                                                    : "none";
     return sq_json_make(slot->pool, "state:s checks:j", state, checks);

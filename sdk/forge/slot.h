@@ -46,7 +46,7 @@ bool sq_slot_is_full(const sq_slot *slot, const sq_json *list);
 /* The newest of `comments` that is ours and starts with the marker of the request's `key`. */
 sq_json *sq_slot_keyed_comment(const sq_slot *slot, const sq_json *comments);
 
-/* The reply of check_list for these checks. A failure does not wait for those still pending. */
+/* The reply of check_list for these checks. It is pending until all of them have ended. */
 SQ_NEVER_NULL sq_json *sq_slot_checks(sq_slot *slot, sq_json *checks);
 
 #endif

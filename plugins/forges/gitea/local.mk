@@ -1,0 +1,7 @@
+forge_LTLIBRARIES += plugins/forges/gitea/gitea.la
+plugins_forges_gitea_gitea_la_SOURCES = \
+	plugins/forges/gitea/gitea.c \
+	plugins/forges/gitea/gitea.h \
+	plugins/forges/gitea/labels.c \
+	plugins/forges/gitea/reviews.c
+plugins_forges_gitea_gitea_la_LIBADD = $(CURL_LIBS)

@@ -1,0 +1,7 @@
+forge_LTLIBRARIES += plugins/forges/github/github.la
+plugins_forges_github_github_la_SOURCES = \
+	plugins/forges/github/checks.c \
+	plugins/forges/github/github.c \
+	plugins/forges/github/github.h \
+	plugins/forges/github/server.c
+plugins_forges_github_github_la_LIBADD = $(CURL_LIBS)
