@@ -86,9 +86,9 @@ static void on_startup(struct aider_turn *aider, const char *line, const sq_turn
         sq_turn_fail(turn, "authentication", line); /* it would wait for a login in a browser */
         sq_turn_conclude(turn, io);
     }
-    if (sq_starts(line, "Main model: ") || sq_starts(line, "Model: "))
+    aider->started = sq_starts(line, "Main model: ") || sq_starts(line, "Model: ");
+    if (aider->started)
         sq_json_put(turn->result, "model:s", sq_split(turn->pool, strchr(line, ':'), " ").items[1]);
-    aider->started = sq_starts(line, "Git repo: ");
 }
 
 static bool is_notice(const char *line)
@@ -172,7 +172,7 @@ static void judge(struct aider_turn *aider, const struct history *history, int e
         sq_turn_fail(turn, "context_overflow", overflow);
     else if (error)
         sq_turn_fail_api(turn, 0, error);
-    else if (gave_up)
+    else if (gave_up && !turn->read_only)
         sq_turn_fail(turn, "no_answer",
                      last_notice(aider, history, malformed) ? malformed : gave_up);
     else if (exit_code == 2)

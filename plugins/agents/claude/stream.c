@@ -1,4 +1,6 @@
 /* Reads Claude Code's stream-json output. */
+#include <string.h>
+
 #include "claude.h"
 
 #include "util/call.h"
@@ -40,12 +42,24 @@ static void on_init(sq_turn *turn, const sq_json *event)
                    sq_json_str(server, "name", ""));
 }
 
+/* The result that follows calls itself a success, and its text is our own prompt. */
+static void on_blocked(sq_turn *turn, const sq_json *event)
+{
+    char *words = sq_dup(turn->pool, sq_json_str(event, "content", ""));
+    char *prompt = strstr(words, "Original prompt:");
+    if (prompt)
+        *prompt = '\0';
+    sq_turn_fail(turn, "hook_refusal", words);
+}
+
 static void on_system(struct claude_turn *claude, const sq_json *event)
 {
     if (sq_json_is(event, "subtype", "init"))
         on_init(&claude->base, event);
     else if (sq_json_is(event, "subtype", "api_retry"))
         claude->retry_delay_ms = sq_json_long(event, "retry_delay_ms", 0);
+    else if (sq_json_bool(event, "prevent_continuation", false))
+        on_blocked(&claude->base, event);
 }
 
 static void on_assistant(struct claude_turn *claude, const sq_json *event, const sq_turn_io *io)
@@ -151,7 +165,7 @@ static void on_result(struct claude_turn *claude, const sq_json *result, const s
     take_totals(turn, result);
     if (sq_json_bool(result, "is_error", false) || class_by_ending(result)) {
         take_failure(claude, result);
-    } else if (!sq_blank(text)) {
+    } else if (!sq_turn_failed(turn) && !sq_blank(text)) {
         sq_buf_truncate(&turn->text, 0);
         sq_buf_add(&turn->text, text);
     }

@@ -15,8 +15,7 @@ static int locate(void *self, const char *name, const sq_sink *found, sq_error *
 static void add_sandbox(sq_turn *turn)
 {
     if (turn->read_only) {
-        /* The prompt holds the project's instructions as they were before the change. */
-        sq_turn_args(turn, "--sandbox", "read-only", "-c", "project_doc_max_bytes=0");
+        sq_turn_args(turn, "--sandbox", "read-only");
         return;
     }
     const char *mode = sq_setting_str(turn->pool, turn->host, "run.codex.sandbox");
@@ -27,7 +26,7 @@ static void add_sandbox(sq_turn *turn)
             sq_turn_option(turn, "--add-dir", sq_json_as_str(folder, NULL));
 }
 
-/* Trust that the user gave the repository would extend to the .codex folder of this worktree. */
+/* Trust that the user gave the repository would extend to this worktree's .codex and AGENTS.md. */
 static void distrust_folder(sq_turn *turn)
 {
     sq_turn_args(turn, "-c",

@@ -118,7 +118,7 @@ void codex_finish(void *opaque, int exit_code, const sq_sink *result)
         const char *words = sq_excerpt_text(turn->pool, &turn->errors);
         const char *servers = strstr(words, "required MCP servers failed");
         if (servers || sq_contains(words, "mcp_servers"))
-            sq_turn_fail(turn, "mcp", servers ? servers : words);
+            sq_turn_fail(turn, "mcp", servers ? sq_lines(turn->pool, servers).items[0] : words);
         else if (exit_code == 2 || sq_contains(words, "Error loading config"))
             sq_turn_fail(turn, "bad_request", words);
     }

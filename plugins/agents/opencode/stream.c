@@ -126,8 +126,10 @@ static void on_log(struct opencode_turn *opencode, const char *line, const sq_tu
     sq_json *failure = sq_turn_fail_api(turn, 0, logged_error(turn->pool, line));
     if (sq_json_is(failure, "class", "context_overflow"))
         return; /* it will summarise and go on */
+    /* A subagent's steps are not shown, so its errors may lie far apart. */
+    opencode->errors_in_a_row += !sq_contains(line, "mode=subagent");
     if (sq_json_is(failure, "class", "usage_window") ||
-        ++opencode->errors_in_a_row >= MOST_ERRORS_IN_A_ROW)
+        opencode->errors_in_a_row >= MOST_ERRORS_IN_A_ROW)
         sq_turn_conclude(turn, io);
 }
 
