@@ -12,6 +12,8 @@ const sq_language *sq_language_of(const char *path, const char *text);
 /* javascript, typescript, python, go, rust, java, c (with C++), shell, kotlin, csharp, swift,
  * ruby, php, perl or lua. */
 SQ_NEVER_NULL const char *sq_language_name(const sq_language *language);
+/* What starts a comment that runs to the end of its line. */
+SQ_NEVER_NULL const char *sq_language_comment(const sq_language *language);
 
 enum sq_blank {
     SQ_BLANK_COMMENTS = 1 << 0,
@@ -36,6 +38,9 @@ SQ_NEVER_NULL char *sq_source_poison(sq_pool *pool, const sq_language *language,
  * (optional). NULL if there is no such function. */
 char *sq_source_gut(sq_pool *pool, const sq_language *language, const char *before,
                     const char *after, sq_list *names);
+/* The same for the functions that start on these lines. */
+char *sq_source_gut_at(sq_pool *pool, const sq_language *language, const char *text,
+                       const int *lines, size_t count);
 
 /* Whether a failed command's output says that a name, module or file does not exist. Those that it
  * spells out are added to `names` (optional). Pass the messages of failed tests too. */

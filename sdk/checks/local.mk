@@ -15,3 +15,4 @@ libsequant_sdk_a_SOURCES += sdk/checks/slot.c
 libsequant_sdk_a_SOURCES += sdk/checks/submodules.c
 libsequant_sdk_a_SOURCES += sdk/checks/trees.c
 libsequant_sdk_a_SOURCES += sdk/checks/trees.h
+include sdk/checks/stacks.mk

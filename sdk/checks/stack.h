@@ -10,12 +10,14 @@
  * the environment of sq_project_env. The settings commands.NAME win, where an empty string means
  * "none"; the rest is detected. `host` may be NULL, for detection alone.
  *
- *     {setup?, build?, lint?, typecheck?, test?, dev?: starts a development server,
+ *     {setup?, build?, lint?, typecheck?, test?, dev?: starts a development server on $PORT,
  *      fromSettings: [which of those keys the user set],
  *      stacks: [node, python, go, rust, maven, gradle, cmake, automake, make, ...],
  *      projects: [{stack, folder: "" for the top, packageManager?, runner?}],
  *      packageManager?: that of the first project that has one,
- *      path: [folders of a checkout that go before PATH], env: {NAME: [folders of a checkout]},
+ *      env: {NAME: [folders of a checkout, to go before what it holds], a value, or false to
+ *            unset it},
+ *      localPath?: a relative folder that goes first in PATH,
  *      keep: [gitignore patterns of what may stay when a checkout is switched to another tree:
  *             dependencies, and caches that cannot answer for the wrong tree; all else that is
  *             not tracked is build output],

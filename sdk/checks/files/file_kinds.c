@@ -1,0 +1,164 @@
+/* What part a file plays, by its path. */
+#include <fnmatch.h>
+#include <limits.h>
+#include <string.h>
+
+#include "checks/files/parts.h"
+#include "checks/language.h"
+
+static const char manifests[] =
+    "package.json pnpm-workspace.yaml bunfig.toml .npmrc vite.config.* pyproject.toml setup.py "
+    "setup.cfg tox.ini Pipfile *requirements*.txt **/requirements/*.txt go.mod go.work "
+    "Cargo.toml **/.cargo/config.toml pom.xml *.gradle *.gradle.kts CMakeLists.txt *.cmake "
+    "Makefile makefile GNUmakefile Makefile.am Makefile.in *.mk configure.ac meson.build "
+    "Gemfile *.gemspec composer.json *.csproj";
+
+/* The first row that matches decides. */
+static const struct rule {
+    sq_file_kind kind;
+    const char *patterns;
+} rules[] = {
+    {SQ_FILE_SEQUANT, "/.sequant/"},
+    {SQ_FILE_CI, "/.github/workflows/ /.github/actions/ /.gitea/workflows/ /.forgejo/workflows/ "
+                 "/.circleci/ /.buildkite/ /.woodpecker/ /.ci/ /.gitlab/ci/ /.gitlab-ci.yml "
+                 "/.travis.yml /.drone.yml /.woodpecker.yml /.cirrus.yml /appveyor.yml "
+                 "/.appveyor.yml /azure-pipelines.yml /bitbucket-pipelines.yml Jenkinsfile"},
+    /* Inside these, even a manifest is only data. */
+    {SQ_FILE_TEST, "testdata/ __fixtures__/ **/test*/**/fixtures/ **/src/test/resources/*/"},
+    {SQ_FILE_TEST_CONFIG,
+     "jest.config.* jest.setup.* vitest.config.* vitest.workspace.* vitest.setup.* .mocharc* "
+     "mocha.opts ava.config.* karma.conf.* playwright.config.* cypress.config.* .taprc .nycrc* "
+     ".c8rc* pytest.ini .pytest.ini pytest.toml .pytest.toml noxfile.py .coveragerc "
+     "sitecustomize.py usercustomize.py nextest.toml CTestCustom.cmake junit-platform.properties "
+     "testng.xml **/.mvn/maven.config .rspec phpunit.xml* .proverc"},
+    {SQ_FILE_LOCK, "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock "
+                   "bun.lockb uv.lock poetry.lock pdm.lock Pipfile.lock go.sum go.work.sum "
+                   "Cargo.lock gradle.lockfile Gemfile.lock composer.lock"},
+    {SQ_FILE_MANIFEST, manifests},
+    {SQ_FILE_TEST,
+     "test/ tests/ Test/ Tests/ __tests__/ __test__/ __mocks__/ __snapshots__/ e2e/ cypress/ "
+     "testsuite/ /testing/ test-d/ *.Tests/ **/src/*Test/ **/src/testFixtures/ /t/ "
+     "*.test.* *.spec.*[jt]s *.spec.[jt]sx *.test-d.ts *.snap *.bats *.test "
+     "test.*[jt]s tests.*[jt]s test-*.*[jt]s *-test.*[jt]s *_test.* *_tests.* *_spec.rb "
+     "*_unittest.* test_*.py test.py tests.py conftest.py tests.rs test_*.c test_*.cc test_*.cpp "
+     "test-*.c test.c tests.c test.cpp tests.cpp test_*.sh test.sh run[-_]tests.* runtests.*"},
+    {SQ_FILE_DOCS, "*.md *.mdx *.markdown *.rst *.adoc *.pod *.texi *.[1-8] /docs/ /doc/ /man/ "
+                   "README* CHANGELOG* CHANGES* NEWS* HISTORY* LICEN[CS]E* COPYING* AUTHORS*"},
+};
+
+/* These name a product's own files too, so each holds only for some languages. */
+static const char spec_folders[] = "spec/ specs/";
+static const char no_test_languages[] = "*.go **/src/main/";
+static const char not_run[] = "*.d.ts *.d.[cm]ts *.config.*[jt]s .*rc.*js /docs/ /doc/";
+
+static const char vendored[] = "node_modules/ vendor/ third_party/ .yarn/ /dist/ *.min.js "
+                               "*.min.css *.map *.pb.go *_pb2.py *.generated.* gradlew mvnw";
+
+static bool part_matches(const char *pattern, size_t pattern_length, const char *name,
+                         size_t name_length)
+{
+    if (!strchr("*?[\\", *pattern) && *pattern != *name)
+        return false; /* as nearly all do */
+    char pattern_copy[NAME_MAX + 1], name_copy[NAME_MAX + 1];
+    if (pattern_length > NAME_MAX || name_length > NAME_MAX)
+        return false;
+    *(char *)mempcpy(pattern_copy, pattern, pattern_length) = '\0';
+    *(char *)mempcpy(name_copy, name, name_length) = '\0';
+    return fnmatch(pattern_copy, name_copy, 0) == 0;
+}
+
+static bool matches_anywhere(const char *pattern, const char *end, const char *path);
+
+static bool matches_here(const char *pattern, const char *end, const char *path)
+{
+    const char *slash = memchr(pattern, '/', (size_t)(end - pattern));
+    size_t length = (size_t)((slash ? slash : end) - pattern), name = strcspn(path, "/");
+    if (length == 2 && sq_starts(pattern, "**"))
+        return !slash || slash + 1 == end || matches_anywhere(slash + 1, end, path);
+    if (!part_matches(pattern, length, path, name))
+        return false;
+    if (!slash)
+        return true;
+    return path[name] && (slash + 1 == end || matches_here(slash + 1, end, path + name + 1));
+}
+
+static bool matches_anywhere(const char *pattern, const char *end, const char *path)
+{
+    while (!matches_here(pattern, end, path)) {
+        if (!(path = strchr(path, '/')))
+            return false;
+        path++;
+    }
+    return true;
+}
+
+static bool matches(const char *pattern, size_t length, const char *path)
+{
+    if (length < 1)
+        return false;
+    const char *end = pattern + length;
+    if (!memchr(pattern, '/', length - 1))
+        return matches_anywhere(pattern, end, path);
+    return matches_here(pattern + (sq_starts(pattern, "./") ? 2 : *pattern == '/'), end, path);
+}
+
+bool sq_path_matches(const char *pattern, const char *path)
+{
+    return matches(pattern, strlen(pattern), path);
+}
+
+bool sq_path_matches_any(const char *patterns, const char *path)
+{
+    for (size_t length; *patterns; patterns += length + (patterns[length] == ' ')) {
+        length = strcspn(patterns, " ");
+        if (matches(patterns, length, path))
+            return true;
+    }
+    return false;
+}
+
+bool sq_path_is_manifest(const char *path)
+{
+    return sq_path_matches_any(manifests, path);
+}
+
+bool sq_path_is_vendored(const char *path)
+{
+    return sq_path_matches_any(vendored, path);
+}
+
+static bool is_usual_test(const struct rule *rule, const char *path)
+{
+    if (sq_path_matches_any(rule->patterns, path))
+        return !sq_path_matches_any(no_test_languages, path) ||
+               sq_path_matches_any("*_test.go testdata/ /test/ /tests/ /e2e/", path);
+    return sq_path_matches_any(spec_folders, path) && sq_path_matches_any("*.rb *.*[jt]s", path) &&
+           !sq_path_matches_any("/src/ /lib/", path);
+}
+
+/* 1 if the settings call it a test, -1 if they say that it is none, else 0. The last one wins. */
+static int declared_test(const sq_json *commands, const char *path)
+{
+    int declared = 0;
+    SQ_JSON_EACH (item, sq_json_arr(commands, "testPaths")) {
+        const char *pattern = sq_json_as_str(item, "");
+        if (sq_path_matches(pattern + (*pattern == '!'), path))
+            declared = *pattern == '!' ? -1 : 1;
+    }
+    return declared;
+}
+
+sq_file_kind sq_file_kind_of(const sq_json *commands, const char *path)
+{
+    int declared = declared_test(commands, path);
+    bool source = sq_language_of(path, NULL) && !sq_path_matches_any(not_run, path);
+    for (size_t i = 0; i < SQ_COUNT(rules); i++) {
+        const struct rule *rule = &rules[i];
+        if (rule->kind == SQ_FILE_DOCS && (declared > 0 || source))
+            break;
+        if (rule->kind == SQ_FILE_TEST ? declared >= 0 && is_usual_test(rule, path)
+                                       : sq_path_matches_any(rule->patterns, path))
+            return rule->kind;
+    }
+    return declared > 0 ? SQ_FILE_TEST : source ? SQ_FILE_SOURCE : SQ_FILE_DATA;
+}

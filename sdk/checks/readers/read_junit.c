@@ -1,0 +1,172 @@
+/* JUnit XML, as any runner writes it. */
+#include <expat.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "checks/readers/reader.h"
+#include "util/file.h"
+
+typedef sq_json *add_case_fn(sq_reading *reading, sq_pool *pool, const char *group,
+                             const char *name, const char *file);
+
+typedef struct junit_state {
+    XML_Parser parser;
+    sq_reading *reading;
+    add_case_fn *add_case;
+    bool is_report;
+    sq_json *test;
+    bool in_failure;
+    sq_buf details; /* the end of a failure's text, which is where its cause is */
+} junit_state;
+
+static const char *attribute(const XML_Char **attributes, const char *name)
+{
+    for (; *attributes; attributes += 2)
+        if (sq_eq(*attributes, name))
+            return attributes[1];
+    return "";
+}
+
+static void start_case(junit_state *state, const XML_Char **attributes)
+{
+    sq_pool *pool = sq_pool_new();
+    state->test = state->add_case(state->reading, pool, attribute(attributes, "classname"),
+                                  attribute(attributes, "name"), attribute(attributes, "file"));
+    const char *status = sq_lower(pool, attribute(attributes, "status"));
+    if (sq_among(status, SQ_STRINGS("notrun", "disabled", "skipped")))
+        sq_test_set(state->test, "status", "skipped");
+    else if (sq_starts(status, "fail"))
+        sq_test_set(state->test, "status", "failed");
+    sq_pool_free(pool);
+}
+
+static void on_start(void *context, const XML_Char *name, const XML_Char **attributes)
+{
+    junit_state *state = context;
+    if (!state->is_report) {
+        state->is_report = sq_eq(name, "testsuites") || sq_eq(name, "testsuite");
+        if (!state->is_report)
+            XML_StopParser(state->parser, XML_FALSE);
+    } else if (sq_eq(name, "testcase")) {
+        start_case(state, attributes);
+    } else if (sq_eq(name, "skipped") && !sq_json_is(state->test, "status", "failed")) {
+        sq_test_set(state->test, "status", "skipped");
+    } else if (sq_eq(name, "failure") || sq_eq(name, "error")) {
+        const char *message = attribute(attributes, "message");
+        sq_test_set(state->test, "status", "failed");
+        sq_test_explain(state->test, message);
+        if (sq_eq(message, "collection failure"))
+            sq_test_set_broken(state->test);
+        state->in_failure = !*message || sq_json_bool(state->test, "broken", false);
+    }
+}
+
+static void on_text(void *context, const XML_Char *text, int length)
+{
+    junit_state *state = context;
+    if (!state->in_failure)
+        return;
+    sq_buf_add_n(&state->details, text, (size_t)length);
+    if (state->details.len > SQ_MESSAGE_LIMIT / 2)
+        sq_buf_drop_front(&state->details, state->details.len - SQ_MESSAGE_LIMIT / 2);
+}
+
+static void on_end(void *context, const XML_Char *name)
+{
+    junit_state *state = context;
+    sq_test_explain(state->test, state->details.data);
+    sq_buf_truncate(&state->details, 0);
+    state->in_failure = false;
+    if (sq_eq(name, "testcase"))
+        state->test = NULL;
+}
+
+static bool parse(XML_Parser parser, int fd)
+{
+    char chunk[16384];
+    for (;;) {
+        ssize_t got = read(fd, chunk, sizeof chunk);
+        if (got < 0 || XML_Parse(parser, chunk, (int)got, got == 0) != XML_STATUS_OK)
+            return false;
+        if (got == 0)
+            return true;
+    }
+}
+
+static void read_report(sq_reading *reading, const char *path, add_case_fn *add_case)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    XML_Parser parser = fd < 0 ? NULL : XML_ParserCreate(NULL);
+    if (parser) {
+        junit_state state = {parser, reading, add_case, .details = sq_buf_new(reading->pool)};
+        XML_SetUserData(parser, &state);
+        XML_SetElementHandler(parser, on_start, on_end);
+        XML_SetCharacterDataHandler(parser, on_text);
+        bool whole = parse(parser, fd);
+        reading->recognised |= state.is_report;
+        reading->partial |= state.is_report && !whole;
+        XML_ParserFree(parser);
+    }
+    sq_fd_close(&fd);
+}
+
+static sq_json *add_any_case(sq_reading *reading, sq_pool *pool, const char *group,
+                             const char *name, const char *file)
+{
+    if (sq_ends(name, "()")) /* Gradle adds these and Maven does not. */
+        name = sq_dup_n(pool, name, strlen(name) - 2);
+    /* How a class that could not be set up is reported. */
+    bool broken = !*name || sq_eq(name, "initializationError") || sq_eq(name, "classMethod");
+    const char *full = !*group || sq_eq(group, name) ? name
+                       : *name                       ? sq_fmt(pool, "%s > %s", group, name)
+                                                     : group;
+    sq_json *test = sq_reading_add(reading, full, "passed", file);
+    sq_test_set(test, "suite", *group ? group : NULL);
+    if (broken)
+        sq_test_set_broken(test);
+    return test;
+}
+
+void sq_read_junit(sq_reading *reading, const char *path)
+{
+    read_report(reading, path, add_any_case);
+}
+
+/* pytest's paths start at its root folder, which is usually where it ran, or above. */
+static const char *find_module(const sq_reading *reading, sq_pool *pool, const char *module)
+{
+    const char *file = sq_fmt(pool, "%s.py", sq_replace(pool, module, ".", "/"));
+    for (const char *folder = reading->ran_in; sq_starts(folder, reading->checkout);
+         folder = sq_path_parent(pool, folder)) {
+        if (sq_is_file(sq_path(pool, folder, file)))
+            return sq_path(pool, folder, file);
+        if (sq_eq(folder, reading->checkout))
+            break;
+    }
+    return NULL;
+}
+
+/* `group` is like tests.test_cart.TestTotal. The file that pytest gives is where the function is
+ * defined, which for an inherited test is not where it was collected. */
+static sq_json *add_pytest_case(sq_reading *reading, sq_pool *pool, const char *group,
+                                const char *name, const char *file)
+{
+    (void)file;
+    char *module = sq_dup(pool, *group ? group : name);
+    const char *found = NULL;
+    for (char *dot; !(found = find_module(reading, pool, module)); *dot = '\0')
+        if (!(dot = strrchr(module, '.')) || (dot[1] >= 'a' && dot[1] <= 'z'))
+            break;
+    const char *classes = *group ? group + strlen(module) : "";
+    if (*classes)
+        name = sq_fmt(pool, "%s > %s", sq_replace(pool, classes + 1, ".", " > "), name);
+    sq_json *test = sq_reading_add(reading, name, "passed", found);
+    sq_test_set(test, "suite", found ? NULL : module);
+    return test;
+}
+
+void sq_read_pytest(sq_reading *reading, const char *path)
+{
+    read_report(reading, path, add_pytest_case);
+}

@@ -1,0 +1,96 @@
+/* What every reader uses. */
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "checks/readers/reader.h"
+#include "util/text.h"
+
+enum { NAME_LIMIT = 1000 };
+
+static const char *without_checkout(sq_pool *pool, const sq_reading *reading, const char *text)
+{
+    text = sq_replace(pool, text, sq_fmt(pool, "file://%s/", reading->checkout), "");
+    text = sq_replace(pool, text, sq_fmt(pool, "%s/", reading->checkout), "");
+    return sq_replace(pool, text, reading->checkout, ".");
+}
+
+sq_json *sq_reading_add(sq_reading *reading, const char *name, const char *status, const char *file)
+{
+    if (sq_json_len(reading->tests) >= SQ_TESTS_LIMIT) {
+        reading->partial = true;
+        return NULL;
+    }
+    sq_pool *pool = sq_pool_new();
+    name = sq_text_clip(pool, sq_trim(pool, without_checkout(pool, reading, name)), NAME_LIMIT);
+    file = sq_blank(file) ? NULL : without_checkout(pool, reading, file);
+    sq_json *test = sq_json_make(pool, "name:s status:s file:s", name, status, file);
+    sq_json_push(reading->tests, test);
+    sq_pool_free(pool);
+    return test;
+}
+
+void sq_test_explain(sq_json *test, const char *text)
+{
+    const char *message = sq_json_str(test, "message", "");
+    if (!sq_json_is(test, "status", "failed") || sq_blank(text) ||
+        strlen(message) >= SQ_MESSAGE_LIMIT - 4)
+        return;
+    sq_pool *pool = sq_pool_new();
+    text = sq_trim(pool, sq_text_plain(pool, text));
+    message = sq_fmt(pool, "%s%s%s", message, *message ? "\n" : "", text);
+    sq_json_put(test, "message:s", sq_text_clip(pool, message, SQ_MESSAGE_LIMIT));
+    sq_pool_free(pool);
+}
+
+void sq_test_set(sq_json *test, const char *key, const char *value)
+{
+    if (!test || !value)
+        return;
+    sq_pool *pool = sq_pool_new();
+    sq_json_set(test, key, sq_json_new_str(pool, value));
+    sq_pool_free(pool);
+}
+
+void sq_test_set_broken(sq_json *test)
+{
+    if (test)
+        sq_json_put(test, "broken:b", true);
+}
+
+void *sq_reading_state(sq_reading *reading, size_t size)
+{
+    if (!reading->state)
+        reading->state = sq_alloc(reading->pool, size);
+    return reading->state;
+}
+
+typedef struct relay {
+    sq_reading *reading;
+    void (*line)(sq_reading *, const char *);
+} relay;
+
+static void relay_line(void *context, const char *line, size_t length)
+{
+    relay *to = context;
+    (void)length;
+    to->line(to->reading, line);
+}
+
+void sq_reading_lines(sq_reading *reading, const char *path,
+                      void (*line)(sq_reading *, const char *))
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (fd < 0)
+        return;
+    sq_pool *pool = sq_pool_new();
+    /* A row of JSON holds a whole message, which the hooks do not all cut. */
+    sq_liner liner = {sq_buf_new(pool), 64 * (size_t)SQ_LINE_LIMIT, relay_line,
+                      &(relay){reading, line}};
+    char chunk[16384];
+    for (ssize_t got; (got = read(fd, chunk, sizeof chunk)) > 0;)
+        sq_liner_add(&liner, chunk, (size_t)got);
+    sq_liner_flush(&liner);
+    sq_pool_free(pool);
+    close(fd);
+}

@@ -1,0 +1,199 @@
+/* From the projects of a commit, and the settings, to one set of commands. */
+#include <stddef.h>
+#include <string.h>
+
+#include "checks/files/parts.h"
+#include "checks/stacks/detect.h"
+#include "util/call.h"
+#include "util/file.h"
+
+enum { PROJECTS_LIMIT = 64 };
+
+typedef struct projects {
+    const sq_survey *survey;
+    sq_json *commands;
+    sq_project items[PROJECTS_LIMIT];
+    size_t len;
+} projects;
+
+enum joining {
+    UNTIL_ONE_FAILS,
+    ALL,
+    FIRST_ONLY,
+};
+
+static const struct purpose {
+    const char *name;
+    size_t offset;
+    enum joining joining;
+} purposes[] = {
+    {"setup", offsetof(sq_project, setup), UNTIL_ONE_FAILS},
+    {"build", offsetof(sq_project, build), ALL},
+    {"lint", offsetof(sq_project, lint), ALL},
+    {"typecheck", offsetof(sq_project, typecheck), ALL},
+    {"test", offsetof(sq_project, test), ALL},
+    {"dev", offsetof(sq_project, dev), FIRST_ONLY},
+};
+
+static bool is_within(const char *folder, const char *outer)
+{
+    return !*outer || (sq_starts(folder, outer) && strchr("/", folder[strlen(outer)]));
+}
+
+/* Whether a project that we have already found answers for this one. */
+static bool is_covered(const projects *found, const sq_stack *stack, const char *folder)
+{
+    for (size_t i = 0; i < found->len; i++) {
+        const sq_project *other = &found->items[i];
+        if (sq_eq(other->stack->name, stack->name) && is_within(folder, other->folder) &&
+            (other->has_members || sq_eq(folder, other->folder)))
+            return true;
+        if (stack->fallback && other->test &&
+            (is_within(folder, other->folder) || is_within(other->folder, folder)))
+            return true;
+    }
+    return false;
+}
+
+/* A project that serves another, or that a better build system has, is not built twice. */
+static bool is_spare(const projects *found, const sq_project *project)
+{
+    return project->stack->fallback && !project->test && found->len > 0;
+}
+
+static void consider(projects *found, const sq_stack *stack, const char *folder)
+{
+    if (found->len == PROJECTS_LIMIT || is_covered(found, stack, folder))
+        return;
+    sq_project project = {found->survey->pool, found->survey, found->commands, stack,
+                          .folder = folder};
+    if (stack->describe(&project) && !is_spare(found, &project))
+        found->items[found->len++] = project;
+}
+
+/* The folders that hold a marker, each before those inside it. */
+static sq_list marked_folders(const sq_survey *survey, const char *markers)
+{
+    sq_list folders = sq_list_new(survey->pool), names = sq_split(survey->pool, markers, " ");
+    for (size_t i = 0; i < survey->paths.len; i++) {
+        const char *path = survey->paths.items[i], *name = sq_path_name(path);
+        if (sq_among(name, names.items) && !sq_survey_skips(path))
+            sq_list_add_once(&folders,
+                             sq_dup_n(survey->pool, path, (size_t)(name - path) - (name > path)));
+    }
+    sq_list_sort(&folders);
+    return folders;
+}
+
+static void find_projects(projects *found)
+{
+    for (size_t i = 0; i < sq_stack_count; i++) {
+        const sq_stack *stack = &sq_stacks[i];
+        if (!stack->markers) {
+            consider(found, stack, "");
+            continue;
+        }
+        sq_list folders = marked_folders(found->survey, stack->markers);
+        for (size_t j = 0; j < folders.len; j++)
+            consider(found, stack, folders.items[j]);
+    }
+}
+
+static const char *joined(sq_pool *pool, const projects *found, const struct purpose *purpose)
+{
+    sq_list parts = sq_list_new(pool);
+    for (size_t i = 0; i < found->len; i++) {
+        const sq_project *project = &found->items[i];
+        const char *command = *(const char *const *)((const char *)project + purpose->offset);
+        if (command && *project->folder)
+            command = sq_fmt(pool, "cd %s && %s",
+                             sq_shell_quote(pool, sq_fmt(pool, "./%s", project->folder)), command);
+        if (command)
+            sq_list_add(&parts, command);
+    }
+    if (parts.len < 2 || purpose->joining == FIRST_ONLY)
+        return parts.items[0];
+    if (purpose->joining == UNTIL_ONE_FAILS)
+        return sq_fmt(pool, "(%s)", sq_join(pool, parts.items, ") && ("));
+    return sq_fmt(pool, "failed=0; (%s) || failed=1; [ $failed = 0 ]",
+                  sq_join(pool, parts.items, ") || failed=1; ("));
+}
+
+static void list_projects(sq_pool *pool, const projects *found)
+{
+    sq_list stacks = sq_list_new(pool);
+    sq_json *list = sq_json_need_arr(found->commands, "projects");
+    for (size_t i = 0; i < found->len; i++) {
+        const sq_project *project = &found->items[i];
+        sq_list_add_once(&stacks, project->stack->name);
+        sq_json_push(list, sq_json_make(pool, "stack:s folder:s packageManager:s runner:s",
+                                        project->stack->name, project->folder,
+                                        project->package_manager, project->runner));
+        if (!sq_json_get(found->commands, "packageManager"))
+            sq_json_put(found->commands, "packageManager:s", project->package_manager);
+    }
+    sq_json_set(found->commands, "stacks", sq_json_new_strings(pool, stacks.items));
+}
+
+static sq_json *setting(sq_pool *pool, const sq_host *host, const char *name)
+{
+    return host ? sq_setting(pool, host, sq_fmt(pool, "commands.%s", name)) : NULL;
+}
+
+sq_json *sq_project_commands(sq_pool *pool, const sq_host *host, const char *repo_folder,
+                             const char *commit, sq_error *err)
+{
+    sq_pool *scratch = sq_pool_new();
+    sq_survey survey;
+    if (sq_survey_read(&survey, scratch, repo_folder, commit, err) < 0) {
+        sq_pool_free(scratch);
+        return NULL;
+    }
+    sq_json *commands = sq_json_new_obj(pool), *chosen = sq_json_need_arr(commands, "fromSettings");
+    sq_json_need_arr(commands, "keep");
+    projects found = {.survey = &survey, .commands = commands};
+    find_projects(&found);
+    list_projects(scratch, &found);
+    for (size_t i = 0; i < SQ_COUNT(purposes); i++) {
+        const char *name = purposes[i].name;
+        const char *set = sq_json_as_str(setting(scratch, host, name), NULL);
+        const char *command = set ? set : joined(scratch, &found, &purposes[i]);
+        if (set)
+            sq_json_push_str(chosen, name);
+        if (!sq_blank(command))
+            sq_json_set(commands, name, sq_json_new_str(scratch, command));
+    }
+    for (const char *const *name = SQ_STRINGS("testPaths", "reports"); *name; name++)
+        sq_json_push_all(sq_json_need_arr(commands, *name), setting(scratch, host, *name));
+    sq_pool_free(scratch);
+    return commands;
+}
+
+static const char *search_path(sq_pool *pool, const sq_json *commands, const char *name,
+                               const char *checkout)
+{
+    sq_list parts = sq_list_new(pool);
+    const char *local = sq_json_str(commands, "localPath", NULL), *old = sq_env(name);
+    if (local && sq_eq(name, "PATH"))
+        sq_list_add(&parts, local);
+    SQ_JSON_EACH (item, sq_json_arr(sq_json_obj(commands, "env"), name)) {
+        const char *folder = sq_json_as_str(item, "");
+        sq_list_add_once(&parts, *folder ? sq_path(pool, checkout, folder) : checkout);
+    }
+    if (old || sq_eq(name, "PATH"))
+        sq_list_add(&parts, old ? old : "/usr/local/bin:/usr/bin:/bin");
+    return sq_join(pool, parts.items, ":");
+}
+
+sq_list sq_project_env(sq_pool *pool, const sq_json *commands, const char *checkout)
+{
+    sq_json *env = sq_json_obj(commands, "env");
+    sq_list changes = sq_list_new(pool), names = sq_json_keys(pool, env);
+    for (size_t i = 0; i < names.len; i++) {
+        const char *name = names.items[i];
+        const char *value = sq_json_arr(env, name) ? search_path(pool, commands, name, checkout)
+                                                   : sq_json_str(env, name, NULL);
+        sq_list_add(&changes, value ? sq_fmt(pool, "%s=%s", name, value) : name);
+    }
+    return changes;
+}
