@@ -4,3 +4,4 @@ include plugins/phases/exec/local.mk
 include plugins/phases/qa/local.mk
 include plugins/phases/loop/local.mk
 include plugins/phases/security-review/local.mk
+include plugins/phases/verify/local.mk

@@ -1,0 +1,265 @@
+/* Reading what the branch did to the tests. A wrong "it did more than add" costs one run of the
+ * suite and raises no alarm, so everything that is not plainly an addition gets that answer. */
+#include <ctype.h>
+#include <string.h>
+
+#include "proof.h"
+#include "util/file.h"
+
+#define NAME "[A-Za-z_$][A-Za-z0-9_$]*"
+
+/* What may stand at the outermost level of added lines, besides imports. */
+static const char declaration[] =
+    "^[ \t]*($|[])}]|//|#|@|/\\*.*\\*/[ \t\r]*$|(await "
+    ")?(t\\.)?(test|it|describe|suite|context)[.(]|"
+    "(export |pub |public |private |static |async |final )*"
+    "(def|class|func|fn|function|const|let|var|type|void|int|struct) |"
+    "[A-Z_][A-Z0-9_]* ?[=(]|\"[^\"]*\"[ \t\r]*$|" NAME "\\(\\) ?\\{)";
+
+/* What can reach from a new test into the old ones, when they share a process. */
+static const char reaches_others[] =
+    "autouse|pytestmark|pytest_[a-z_]+ *[(=]|collect_ignore|load_tests|TestMain|func init\\(|"
+    "(^|[^.A-Za-z_])setattr\\(|__dict__|sys\\.modules|builtins|globals\\(\\)|require\\.cache|"
+    "Object\\.(assign|defineProperty)|\\.start\\(\\)|process\\.(exit|on)|_exit\\(|os\\.Exit|"
+    "\\.only[.(]|^(before|after)(Each|All)?\\(|^(jest|vi)\\.mock\\(|"
+    "def (setUp|tearDown|setup|teardown|assert|fail|run[ (])|@(Before|After)|^# *(define|undef)";
+
+typedef struct texts {
+    const char *before, *after;
+    sq_list old_lines, new_lines;
+} texts;
+
+static size_t indent_of(const char *line)
+{
+    return strspn(line, " \t");
+}
+
+static const char *identifier_at(sq_pool *pool, const char *text)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] == '$')
+        length++;
+    return sq_dup_n(pool, text, length);
+}
+
+/* Whether the line defines a name that the file had, which would take the old one's place. */
+static bool shadows(const proof *p, const texts *file, const char *line)
+{
+    static const char *const keywords[] = {"def ",   "class ", "function ", "func ",
+                                           "const ", "let ",   "var "};
+    line += indent_of(line);
+    line += sq_starts(line, "async ") ? strlen("async ") : 0;
+    for (size_t i = 0; i < SQ_COUNT(keywords); i++)
+        if (sq_starts(line, keywords[i]) && line[strlen(keywords[i])] != '{')
+            return has_word(file->before, identifier_at(p->pool, line + strlen(keywords[i])));
+    return text_matches(line, "^" NAME "( *=|\\(\\) ?\\{)") &&
+           has_word(file->before, identifier_at(p->pool, line));
+}
+
+/* Such as `assert.equal = ...` or `cart.total = ...`, where the file imports that name. */
+static bool patches_an_import(const proof *p, const texts *file, const char *line)
+{
+    if (!sq_contains(line, "=") ||
+        !text_matches(line, "^[ \t]*" NAME "(\\." NAME "|\\[[^]]*\\]|\\([^)]*\\))+ *=[^=]"))
+        return false;
+    const char *root = identifier_at(p->pool, line + indent_of(line));
+    if (sq_among(root, SQ_STRINGS("global", "globalThis", "require", "expect", "__import__")))
+        return true;
+    for (size_t i = 0; i < file->new_lines.len; i++)
+        if (is_import_line(file->new_lines.items[i]) && has_word(file->new_lines.items[i], root))
+            return true;
+    return false;
+}
+
+/* An import may gain names, as long as it loses none. */
+static bool only_widens_imports(const proof *p, const texts *file, const sq_hunk *hunk)
+{
+    sq_buf added = sq_buf_new(p->pool);
+    for (size_t i = 0; i < hunk->new_count; i++)
+        sq_buf_fmt(&added, "%s\n", file->new_lines.items[hunk->new_start + i]);
+    for (size_t i = 0; i < hunk->old_count; i++) {
+        const char *line = file->old_lines.items[hunk->old_start + i];
+        if (!sq_blank(line) && !is_import_line(line))
+            return false;
+        sq_list words = sq_split(p->pool, line, " \t,;{}()");
+        for (size_t n = 0; n < words.len; n++)
+            if (!sq_contains(added.data, words.items[n]))
+                return false;
+    }
+    return true;
+}
+
+static size_t outermost_indent(const char *const *lines, size_t count)
+{
+    size_t least = SIZE_MAX;
+    for (size_t i = 0; i < count; i++)
+        if (!sq_blank(lines[i]) && indent_of(lines[i]) < least)
+            least = indent_of(lines[i]);
+    return least;
+}
+
+/* Whether the added lines end where a statement does, and so do not wrap or mark old ones. */
+static bool stands_alone(const texts *file, const sq_hunk *hunk, size_t indent)
+{
+    const char **lines = file->new_lines.items;
+    size_t next = hunk->new_start + hunk->new_count, last = next - 1;
+    while (lines[next] && sq_blank(lines[next]))
+        next++;
+    while (last > hunk->new_start && sq_blank(lines[last]))
+        last--;
+    return !text_matches(lines[last], "^[ \t]*(@|#\\[)|[{(:][ \t]*$") &&
+           (!lines[next] || indent_of(lines[next]) <= indent);
+}
+
+static bool hunk_only_adds(const proof *p, const texts *file, const sq_hunk *hunk)
+{
+    if (hunk->new_start + hunk->new_count > file->new_lines.len ||
+        hunk->old_start + hunk->old_count > file->old_lines.len ||
+        !only_widens_imports(p, file, hunk))
+        return false;
+    const char **lines = file->new_lines.items + hunk->new_start;
+    size_t indent = outermost_indent(lines, hunk->new_count);
+    for (size_t i = 0; i < hunk->new_count; i++) {
+        if (sq_blank(lines[i]))
+            continue;
+        if (patches_an_import(p, file, lines[i]))
+            return false;
+        if (indent_of(lines[i]) > indent || is_import_line(lines[i]))
+            continue;
+        if (!text_matches(lines[i], declaration) || shadows(p, file, lines[i]))
+            return false;
+    }
+    return indent == SIZE_MAX || stands_alone(file, hunk, indent);
+}
+
+static texts texts_of(const proof *p, const changed *file)
+{
+    const sq_change *twin = file->git->twin;
+    texts both = {.before = twin && twin->before.mode ? twin->before.text : file->before,
+                  .after = twin && twin->after.mode ? twin->after.text : file->after};
+    if (file->kind == SQ_FILE_SOURCE) {
+        both.before = both.before ? sq_tests_within(p->pool, file->path, both.before) : NULL;
+        both.after = both.after ? sq_tests_within(p->pool, file->path, both.after) : NULL;
+    }
+    both.before = both.before ? both.before : "";
+    both.after = both.after ? both.after : "";
+    both.old_lines = sq_lines(p->pool, both.before);
+    both.new_lines = sq_lines(p->pool, both.after);
+    return both;
+}
+
+static bool reads_the_same(const changed *file, const texts *both)
+{
+    if (file->kind == SQ_FILE_TEST && !file->before && !file->after) /* it is not text */
+        return !file->git->before.mode || file->git->twin;
+    return sq_eq(both->before, both->after) ||
+           (file->language && sq_source_same(file->language, both->before, both->after));
+}
+
+/* A new file may do as it likes, but for reaching into other tests. */
+static bool new_file_keeps_to_itself(const proof *p, const changed *file, const texts *both)
+{
+    if (sq_contains(file->path, "__mocks__/"))
+        return false;
+    for (size_t i = 0; file->language && i < both->new_lines.len; i++)
+        if (patches_an_import(p, both, both->new_lines.items[i]))
+            return false;
+    return true;
+}
+
+bool only_adds_tests(const proof *p, const changed *file)
+{
+    if (file->kind != SQ_FILE_TEST && file->kind != SQ_FILE_SOURCE)
+        return file->config == SQ_CONFIG_SAME;
+    texts both = texts_of(p, file);
+    if (file->config != SQ_CONFIG_SAME)
+        return false;
+    if (reads_the_same(file, &both))
+        return true;
+    if (file->kind == SQ_FILE_TEST && file->language &&
+        text_matches(sq_join(p->pool, added_lines(p, file).items, "\n"), reaches_others))
+        return false;
+    if (!*both.before && (!file->git->before.mode || file->kind == SQ_FILE_SOURCE))
+        return new_file_keeps_to_itself(p, file, &both);
+    sq_hunk *hunks;
+    size_t count = sq_text_hunks(&hunks, p->pool, both.before, both.after);
+    for (size_t i = 0; i < count; i++)
+        if (!hunk_only_adds(p, &both, &hunks[i]))
+            return false;
+    return count && file->language;
+}
+
+bool rewrites_tests(const proof *p, const changed *file)
+{
+    if ((file->kind != SQ_FILE_TEST && file->kind != SQ_FILE_SOURCE) ||
+        (file->git->twin && !file->git->after.mode))
+        return false;
+    texts both = texts_of(p, file);
+    sq_hunk *hunks;
+    size_t count =
+        reads_the_same(file, &both) ? 0 : sq_text_hunks(&hunks, p->pool, both.before, both.after);
+    for (size_t i = 0; i < count; i++)
+        if (hunks[i].new_start + hunks[i].new_count > both.new_lines.len ||
+            hunks[i].old_start + hunks[i].old_count > both.old_lines.len ||
+            !only_widens_imports(p, &both, &hunks[i]))
+            return true;
+    return false;
+}
+
+static const char *own_name(const sq_json *test)
+{
+    const char *name = sq_json_str(test, "name", "");
+    for (const char *at; (at = strstr(name, " > ")) || (at = strstr(name, "::"));)
+        name = at + (*at == ':' ? 2 : 3);
+    return name;
+}
+
+/* Whether a line of a test file was changed in nothing but this name. */
+static bool was_retitled(const proof *p, const changed *file, const char *from, const char *to)
+{
+    texts both = texts_of(p, file);
+    if (!*from || !sq_contains(both.before, from) || !sq_contains(both.after, to))
+        return false;
+    sq_hunk *hunks;
+    size_t count = sq_text_hunks(&hunks, p->pool, both.before, both.after);
+    for (size_t i = 0; i < count; i++) {
+        const sq_hunk *hunk = &hunks[i];
+        if (hunk->old_count != 1 || !hunk->new_count || hunk->old_start >= both.old_lines.len ||
+            hunk->new_start + hunk->new_count > both.new_lines.len)
+            continue;
+        const char *line = sq_replace(p->pool, both.old_lines.items[hunk->old_start], from, to);
+        if (sq_eq(line, both.new_lines.items[hunk->new_start + hunk->new_count - 1]))
+            return true;
+    }
+    return false;
+}
+
+static const char *stem_of(sq_pool *pool, const char *path)
+{
+    const char *name = sq_path_name(path);
+    return sq_dup_n(pool, name, strcspn(name + 1, ".") + 1);
+}
+
+/* Some runners name a test after its file. */
+static bool was_moved(const proof *p, const changed *file, const char *from, const char *to)
+{
+    const sq_change *twin = file->git->twin;
+    return twin && twin->after.mode &&
+           (sq_eq(to, sq_replace(p->pool, from, file->path, twin->path)) ||
+            sq_eq(to, sq_replace(p->pool, from, stem_of(p->pool, file->path),
+                                 stem_of(p->pool, twin->path))));
+}
+
+bool is_same_test(const proof *p, const sq_json *before, const sq_json *after)
+{
+    const char *from = sq_json_str(before, "name", ""), *to = sq_json_str(after, "name", "");
+    EACH_FILE (file, p) {
+        if (file->kind != SQ_FILE_TEST && file->kind != SQ_FILE_SOURCE)
+            continue;
+        if (was_moved(p, file, from, to) ||
+            (sq_contains(file->after, own_name(after)) &&
+             was_retitled(p, file, own_name(before), own_name(after))))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,68 @@
+/* The set-up and the build, on head and if need be on the base. */
+#include "proof.h"
+
+static const sq_result *any_run_on_head(proof *p)
+{
+    if (p->suite_on_head)
+        return p->suite_on_head;
+    EACH_CLAIM (c, p)
+        if (c->on_head)
+            return c->on_head;
+    return run_build(p, p->head, 0);
+}
+
+static void judge_setup(proof *p)
+{
+    const char *failure = any_run_on_head(p)->setup_failure;
+    if (!failure)
+        return;
+    /* With the same dependencies on both sides, the network is a likelier cause than the code. */
+    bool broken = change_alters_setup(p) && p->suite_on_base && !p->suite_on_base->setup_failure;
+    sq_json *finding =
+        sq_finding_add(p->step->findings, "setup", broken ? SQ_NOT_MET : SQ_NEEDS_VERIFICATION,
+                       broken ? "The set-up works on the base and fails here."
+                              : "The set-up failed, so the checks ran without it.");
+    sq_json_put(finding, "command:s output:s", sq_json_str(p->commands, "setup", NULL), failure);
+    if (!broken)
+        for_a_person(finding);
+}
+
+static void judge_failure(proof *p, const char *command, const sq_result *head)
+{
+    sq_json *findings = p->step->findings;
+    if (run_build(p, p->head, SQ_RUN_AGAIN)->passed)
+        sq_finding_add(findings, "build", SQ_READY,
+                       "The build is flaky: it failed, then passed on the same commit.");
+    else if (run_build(p, p->base, 0)->passed)
+        with_run(sq_finding_add(findings, "build", SQ_NOT_MET,
+                                "The build passes on the base, and here it %s.",
+                                result_words(p, head)),
+                 command, head);
+    else
+        for_a_person(with_run(sq_finding_add(findings, "build", SQ_NEEDS_VERIFICATION,
+                                             "The build could not run: it fails on the base too."),
+                              command, head));
+}
+
+void judge_build(proof *p)
+{
+    judge_setup(p);
+    const char *command = sq_json_str(p->commands, "build", NULL);
+    if (sq_blank(command))
+        return;
+    const sq_result *head = run_build(p, p->head, 0);
+    sq_json_put(p->details, "build:j",
+                sq_json_make(p->pool, "command:s passed:b", command, head->passed));
+    if (!head->passed)
+        judge_failure(p, command, head);
+    /* A build may write a generated file again, as long as it comes out as committed. */
+    sq_result lasting = *head;
+    lasting.rewritten = sq_list_new(p->pool);
+    const char *written = result_voided_by(p, &lasting, NULL);
+    if (written && (written = result_voided_by(p, &lasting, run_build(p, p->base, 0))))
+        with_run(sq_finding_add(p->step->findings, "build", SQ_NEEDS_VERIFICATION,
+                                "The build changes %s, so the checks did not run on the commit "
+                                "as it is.",
+                                written),
+                 command, NULL);
+}

@@ -1,0 +1,138 @@
+/* Sorting the files that the branch changes. */
+#include <string.h>
+
+#include "checks/stack.h"
+#include "proof.h"
+#include "util/file.h"
+
+/* Whether `command` starts the script at `path`, as opposed to naming it as an argument. */
+static bool starts_script(sq_pool *pool, const char *command, const char *path)
+{
+    static const char *const before_a_program[] = {"sh",     "bash",    "zsh", "node", "tsx",
+                                                   "python", "python3", "&&",  "||",   "exec",
+                                                   "perl",   "ruby",    NULL};
+    sq_list words = sq_split(pool, command ? command : "", " \t\n;\"'");
+    for (size_t i = 0; i < words.len; i++) {
+        const char *word = words.items[i] + (sq_starts(words.items[i], "./") ? 2 : 0);
+        if (sq_eq(word, path) && (i == 0 || sq_among(words.items[i - 1], before_a_program)))
+            return true;
+    }
+    return false;
+}
+
+static bool runs_the_suite(const proof *p, const char *path)
+{
+    if (starts_script(p->pool, p->suite, path))
+        return true;
+    if (!has_any_word(p->suite, SQ_STRINGS("npm", "pnpm", "yarn", "bun")))
+        return false;
+    const char *manifest = sq_trees_entry(p->trees, p->base, "package.json").text;
+    sq_json *package = manifest ? sq_json_parse(p->pool, manifest, NULL) : NULL;
+    return starts_script(p->pool, sq_json_as_str(sq_json_path(package, "scripts.test"), NULL),
+                         path);
+}
+
+static const char *without_tests(const proof *p, const char *path, const char *text)
+{
+    const char *code = text ? sq_tests_graft(p->pool, path, text, NULL) : "";
+    return code ? code : text;
+}
+
+static bool code_differs(const proof *p, const changed *file)
+{
+    if (!file->language || (!file->before && !file->after))
+        return true;
+    return !sq_source_same(file->language, without_tests(p, file->path, file->before),
+                           without_tests(p, file->path, file->after));
+}
+
+static bool names_a_new_test(const proof *p, const char *line)
+{
+    EACH_FILE (file, p) {
+        const char *name = sq_path_name(file->path);
+        if (file->kind == SQ_FILE_TEST && !file->git->before.mode &&
+            sq_contains(line, sq_dup_n(p->pool, name, strcspn(name + 1, ".") + 1)))
+            return true;
+    }
+    return false;
+}
+
+/* A project's own runner may have to be told of a new test. */
+static sq_config_change judge_runner(const proof *p, const changed *file)
+{
+    if (file->language && file->before && file->after &&
+        sq_source_same(file->language, file->before, file->after))
+        return SQ_CONFIG_SAME;
+    sq_list lines = added_lines(p, file);
+    for (size_t i = 0; i < lines.len; i++)
+        if (!sq_blank(lines.items[i]) && !names_a_new_test(p, lines.items[i]))
+            return SQ_CONFIG_CHANGED;
+    return lines.len ? SQ_CONFIG_MAYBE : SQ_CONFIG_CHANGED;
+}
+
+static void classify(const proof *p, changed *file)
+{
+    file->kind = sq_file_kind_of(p->commands, file->path);
+    file->language = sq_language_of(file->path, file->after ? file->after : file->before);
+    if (file->kind == SQ_FILE_DATA && file->language)
+        file->kind = SQ_FILE_SOURCE;
+    file->config =
+        sq_test_config_change(p->pool, file->path, file->before, file->after, &file->config_part);
+}
+
+static void refine(const proof *p, changed *file)
+{
+    if ((file->kind == SQ_FILE_SOURCE || file->kind == SQ_FILE_DATA) && file->git->before.mode &&
+        runs_the_suite(p, file->path)) {
+        file->kind = SQ_FILE_TEST_CONFIG;
+        file->config = judge_runner(p, file);
+        file->config_part = "the script that runs the suite";
+    }
+    file->code_differs = file->kind == SQ_FILE_SOURCE && code_differs(p, file);
+}
+
+int change_read(proof *p)
+{
+    sq_change *changes;
+    if (sq_trees_diff(&changes, &p->file_count, p->trees, p->base, p->head) < 0)
+        return -1;
+    p->files = sq_alloc(p->pool, (p->file_count + 1) * sizeof *p->files);
+    for (size_t i = 0; i < p->file_count; i++) {
+        p->files[i] = (changed){.git = &changes[i],
+                                .path = changes[i].path,
+                                .before = changes[i].before.text,
+                                .after = changes[i].after.text};
+        classify(p, &p->files[i]);
+    }
+    EACH_FILE (file, p)
+        refine(p, file);
+    return 0;
+}
+
+bool change_alters_setup(const proof *p)
+{
+    if (sq_blank(sq_json_str(p->commands, "setup", NULL)))
+        return false;
+    EACH_FILE (file, p) {
+        if (file->kind != SQ_FILE_LOCK && file->kind != SQ_FILE_MANIFEST)
+            continue;
+        const char *was = file->before ? sq_setup_inputs(p->pool, file->path, file->before) : NULL;
+        const char *is = file->after ? sq_setup_inputs(p->pool, file->path, file->after) : NULL;
+        if ((was || is) && !sq_eq(was, is))
+            return true;
+    }
+    return false;
+}
+
+bool is_test_side(const changed *file)
+{
+    return file->kind == SQ_FILE_TEST || file->kind == SQ_FILE_TEST_CONFIG;
+}
+
+/* Markdown beside the code may be a template or a prompt. */
+bool is_prose(const changed *file)
+{
+    return file->kind == SQ_FILE_DOCS &&
+           (!strchr(file->path, '/') || sq_starts(file->path, "doc/") ||
+            sq_starts(file->path, "docs/") || sq_starts(sq_path_name(file->path), "README"));
+}

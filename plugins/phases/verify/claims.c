@@ -1,0 +1,167 @@
+/* Each criterion's check, on head and without the change. depth.c takes it from there. */
+#include <string.h>
+
+#include "proof.h"
+
+void claims_read(proof *p)
+{
+    sq_json *criteria = sq_json_arr(p->step->job, "criteria");
+    p->claims = sq_alloc(p->pool, (sq_json_len(criteria) + 1) * sizeof *p->claims);
+    SQ_JSON_EACH (row, criteria) {
+        claim *c = &p->claims[p->claim_count++];
+        const char *command = sq_json_str(row, "command", NULL);
+        *c = (claim){.id = sq_json_str(row, "id", ""),
+                     .text = sq_json_str(row, "text", ""),
+                     .kind = sq_json_str(row, "kind", "change")};
+        if (!sq_among(c->kind, SQ_STRINGS("text", "keep", "manual")))
+            c->kind = "change";
+        if (!sq_blank(command) && !sq_eq(c->kind, "manual"))
+            c->command = sq_trim(p->pool, command);
+    }
+}
+
+static sq_result *run_on_head(proof *p, const claim *c, unsigned traits)
+{
+    const char *label = sq_fmt(p->pool, "%s on head%s", c->id, traits ? ", again" : "");
+    return run_command(p, &(sq_run){.tree = p->head,
+                                    .command = c->command,
+                                    .label = label,
+                                    .traits = traits | SQ_RUN_BUILT | SQ_RUN_TESTS});
+}
+
+void claims_run_on_head(proof *p)
+{
+    EACH_CLAIM (c, p)
+        if (c->command)
+            c->on_head = run_on_head(p, c, 0);
+}
+
+/* The program that the shell could not find on this machine, if that is why the check failed. */
+static const char *missing_program(const proof *p, const claim *c)
+{
+    if (c->on_head->code != 127)
+        return NULL;
+    sq_list words = sq_split(p->pool, c->command, " \t\n;&|()");
+    for (const char **word = words.items; *word; word++) {
+        bool named = sq_contains(c->on_head->output, sq_fmt(p->pool, ": %s: not found", *word)) ||
+                     sq_contains(c->on_head->output, sq_fmt(p->pool, ": %s: command not", *word));
+        if (named && !strchr(*word, '/'))
+            return *word;
+    }
+    return NULL;
+}
+
+static void judge_failure(proof *p, claim *c)
+{
+    const char *program = missing_program(p, c);
+    c->output = c->on_head->output;
+    if (program) {
+        c->on_head = NULL;
+        settle(p, c, "unproven", "its check could not start: `%s` was not found", program);
+    } else if (c->on_head->setup_failure) {
+        c->on_head = NULL;
+        settle(p, c, "unproven", "its check could not run, because the set-up failed");
+    } else if (!c->on_head->timed_out && run_on_head(p, c, SQ_RUN_AGAIN)->passed) {
+        settle(p, c, "unproven", "its check is flaky: it failed, then passed on the same commit");
+    } else {
+        settle(p, c, "failed", "its check %s", result_words(p, c->on_head));
+    }
+}
+
+static void judge_by_suite(proof *p, claim *c)
+{
+    if (p->outcome == SUITE_KEPT)
+        settle(p, c, "holds", "no test that passes on the base fails here");
+    else if (p->outcome == SUITE_BROKEN)
+        settle(p, c, "failed", "tests that pass on the base fail here");
+    else if (p->outcome == SUITE_DOUBTED)
+        settle(p, c, "unproven", "it rests on the base's tests, which did not all run and pass");
+    else
+        settle(p, c, "unproven", "it has no check, and the suite shows nothing");
+}
+
+static void judge_on_head(proof *p, claim *c)
+{
+    const sq_result *result = c->on_head;
+    const char *written = result_voided_by(p, result, p->suite_on_base);
+    bool is_suite = sq_eq(c->command, p->suite);
+    if (is_suite && sq_eq(c->kind, "keep")) /* which may have been red before */
+        judge_by_suite(p, c);
+    else if (!result->passed)
+        judge_failure(p, c);
+    else if (written)
+        settle(p, c, "unproven", "its check is void: it changed %s while it ran", written);
+    else if (sq_results_count(result->tests, "failed"))
+        settle(p, c, "unproven", "its check exits 0 although a test in it fails");
+    else if (sq_results_known(result->tests) && !sq_results_count(result->tests, "passed"))
+        settle(p, c, "unproven", "its check runs no test");
+    else if (sq_eq(c->kind, "keep"))
+        settle(p, c, "holds", "its check passes");
+}
+
+/* Tests that live in a new source file do not exist on the base, where a runner then exits 0. */
+static bool passes_as_on_head(const claim *c)
+{
+    return c->on_base->passed && sq_results_count(c->on_base->tests, "passed") >=
+                                     sq_results_count(c->on_head->tests, "passed");
+}
+
+static void judge_on_base(proof *p, claim *c, const char *tree)
+{
+    c->on_base = run_check(p, c, tree, "base + new tests");
+    if (passes_as_on_head(c)) {
+        settle(p, c, "unproven", "its check also passes without the change");
+        ask_reviewer(p,
+                     "The check of %s passes on the base too. Did the criterion hold already, "
+                     "or does the check miss it?",
+                     c->id);
+    } else if (sq_eq(c->kind, "text")) {
+        settle(p, c, "proven", "its check fails without the change and passes with it");
+    }
+}
+
+/* Two criteria that stand or fall together are one piece of evidence. */
+static const char *footing(const proof *p, const claim *c)
+{
+    sq_list tests = sq_list_new(p->pool);
+    SQ_JSON_EACH (test, sq_json_arr(c->on_head->tests, "tests"))
+        if (sq_json_is(test, "status", "passed"))
+            sq_list_add(&tests, sq_test_label(p->pool, test));
+    sq_list_sort(&tests);
+    return tests.len ? sq_join(p->pool, tests.items, "\n") : c->command;
+}
+
+static void ask_about_shared_tests(proof *p)
+{
+    sq_json *groups = sq_json_new_obj(p->pool);
+    EACH_CLAIM (c, p)
+        if (sq_eq(c->status, "proven"))
+            sq_json_push_str(sq_json_need_arr(groups, sq_digest(p->pool, footing(p, c))), c->id);
+    sq_list keys = sq_json_keys(p->pool, groups);
+    for (const char **key = keys.items; *key; key++) {
+        sq_list ids = sq_json_strings(p->pool, sq_json_get(groups, *key));
+        if (ids.len > 1)
+            ask_reviewer(p, "%s rest on the same tests. Do those tests show each of them?",
+                         sq_join(p->pool, ids.items, " and "));
+    }
+}
+
+void claims_judge(proof *p)
+{
+    EACH_CLAIM (c, p) {
+        if (sq_eq(c->kind, "manual"))
+            settle(p, c, "pending", "only a person can tell");
+        else if (c->command)
+            judge_on_head(p, c);
+        else if (sq_eq(c->kind, "keep"))
+            judge_by_suite(p, c);
+        else
+            settle(p, c, "unproven", "no check was named for it");
+    }
+    const char *tree = tree_base_with_new_tests(p);
+    EACH_CLAIM (c, p)
+        if (!c->status)
+            judge_on_base(p, c, tree);
+    depth_judge(p);
+    ask_about_shared_tests(p);
+}

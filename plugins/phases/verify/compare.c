@@ -1,0 +1,126 @@
+/* Comparing two runs of the suite, test by test. */
+#include <ctype.h>
+#include <string.h>
+
+#include "proof.h"
+
+/* Looking for new names takes time with the product of the two counts. */
+enum { RENAME_TRIES = 2000 };
+
+/* Such as a time, a port, an address or a random id in a test's name. */
+static const char *without_numbers(sq_pool *pool, const sq_json *test)
+{
+    sq_buf out = sq_buf_new(pool);
+    for (const char *at = sq_test_label(pool, test); *at;) {
+        size_t length = strspn(at, "0123456789abcdefx-.");
+        bool number = length > 0 && strcspn(at, "0123456789") < length;
+        length = length ? length : 1;
+        if (!number)
+            sq_buf_add_n(&out, at, length);
+        at += length;
+    }
+    return out.data;
+}
+
+/* Whether a test file of the branch spells out this name no longer, though the base's did. */
+static bool was_taken_out(const proof *p, const sq_json *test)
+{
+    const char *name = sq_json_str(test, "name", "");
+    for (const char *at; (at = strstr(name, " > "));)
+        name = at + strlen(" > ");
+    EACH_FILE (file, p)
+        if ((has_word(file->before, name) && !has_word(file->after, name)) ||
+            (!file->git->after.mode && sq_contains(sq_test_label(p->pool, test), file->path)))
+            return true;
+    return false;
+}
+
+static bool is_renamed(const proof *p, const sq_json *before, const sq_json *after)
+{
+    return is_same_test(p, before, after) ||
+           (sq_eq(without_numbers(p->pool, before), without_numbers(p->pool, after)) &&
+            !was_taken_out(p, before));
+}
+
+static void follow_renames(const proof *p, sq_json *pairs)
+{
+    size_t tries = 0;
+    SQ_JSON_EACH (lost, pairs) {
+        if (sq_json_get(lost, "after") || !sq_json_get(lost, "before"))
+            continue;
+        SQ_JSON_EACH (found, pairs) {
+            sq_json *after = sq_json_get(found, "after");
+            if (!after || sq_json_get(found, "before") || ++tries > RENAME_TRIES ||
+                !is_renamed(p, sq_json_get(lost, "before"), after))
+                continue;
+            sq_json_put(lost, "after:j", after);
+            sq_json_remove(found, "after");
+            break;
+        }
+    }
+}
+
+static sq_list *list_for(comparison *outcome, const sq_json *before, const sq_json *after)
+{
+    bool fails = sq_json_is(after, "status", "failed");
+    if (sq_json_is(before, "status", "passed")) {
+        if (!after)
+            return &outcome->gone;
+        if (sq_json_is(after, "status", "skipped"))
+            return &outcome->skipped;
+        return fails ? &outcome->red : NULL;
+    }
+    if (!sq_json_is(before, "status", "failed"))
+        return fails ? &outcome->new_red : NULL;
+    /* A file that did not load is listed only while it is broken. */
+    if (!after)
+        return sq_json_bool(before, "broken", false) ? NULL : &outcome->gone;
+    if (sq_json_is(after, "status", "skipped"))
+        return &outcome->skipped;
+    return fails ? &outcome->still_red : NULL;
+}
+
+comparison compare_runs(const proof *p, const sq_result *before, const sq_result *after)
+{
+    sq_pool *pool = p->pool;
+    comparison outcome = {sq_list_new(pool), sq_list_new(pool), sq_list_new(pool),
+                          sq_list_new(pool), sq_list_new(pool)};
+    sq_json *pairs = sq_results_pair(pool, before->tests, after->tests);
+    follow_renames(p, pairs);
+    SQ_JSON_EACH (pair, pairs) {
+        sq_json *was = sq_json_get(pair, "before"), *is = sq_json_get(pair, "after");
+        sq_list *list = list_for(&outcome, was, is);
+        if (list)
+            sq_list_add(list, sq_test_label(pool, was ? was : is));
+    }
+    return outcome;
+}
+
+static sq_list repeated(const proof *p, sq_list first, sq_list second, sq_list *flaky)
+{
+    sq_json *again = sq_json_new_obj(p->pool), *yes = sq_json_new_bool(p->pool, true);
+    for (size_t i = 0; i < second.len; i++)
+        sq_json_set(again, second.items[i], yes);
+    sq_list both = sq_list_new(p->pool);
+    for (size_t i = 0; i < first.len; i++)
+        sq_list_add(sq_json_get(again, first.items[i]) ? &both : flaky, first.items[i]);
+    return both;
+}
+
+static sq_list joined(const proof *p, sq_list a, sq_list b)
+{
+    sq_list all = sq_list_new(p->pool);
+    sq_list_add_all(&all, a.items);
+    sq_list_add_all(&all, b.items);
+    return all;
+}
+
+void keep_repeated(const proof *p, comparison *first, const comparison *second, sq_list *flaky)
+{
+    /* A test has to pass to be called flaky: one that vanishes or is skipped has not. */
+    sq_list not_passed = joined(p, joined(p, second->red, second->gone), second->skipped);
+    sq_list stopped_early = sq_list_new(p->pool);
+    first->red = repeated(p, first->red, not_passed, flaky);
+    first->new_red = repeated(p, first->new_red, second->new_red, flaky);
+    first->gone = repeated(p, first->gone, not_passed, &stopped_early);
+}

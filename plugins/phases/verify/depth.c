@@ -1,0 +1,158 @@
+/* A check that fails without the change and passes with it may still only look at the code, or
+ * load it and never call it. Each step runs the checks that it concerns on one tree. */
+#include "proof.h"
+
+/* The open claims that a step concerns. */
+typedef struct group {
+    claim **items;
+    size_t len;
+} group;
+
+static group group_new(const proof *p)
+{
+    return (group){sq_alloc(p->pool, (p->claim_count + 1) * sizeof(claim *)), 0};
+}
+
+/* Those whose check passes on `tree`; all of them if there is no such tree. */
+static group passing(proof *p, group claims, const char *tree, const char *name)
+{
+    group passed = group_new(p);
+    for (claim **c = claims.items; *c; c++)
+        if (!(*c)->status && (!tree || run_check(p, *c, tree, name)->passed))
+            passed.items[passed.len++] = *c;
+    return passed;
+}
+
+static bool holds(group claims, const claim *wanted)
+{
+    for (claim **c = claims.items; *c; c++)
+        if (*c == wanted)
+            return true;
+    return false;
+}
+
+/* Returns the claims whose checks do load the changed code. */
+static group try_poison(proof *p, group open)
+{
+    const char *poisoned = tree_poisoned(p);
+    group unmoved = passing(p, open, poisoned, "poisoned");
+    group idle = passing(p, unmoved, unmoved.len ? tree_without_data(p) : NULL, "head - data");
+    group loading = group_new(p);
+    for (claim **c = open.items; *c; c++) {
+        (*c)->runs_code = !holds(unmoved, *c);
+        if ((*c)->runs_code)
+            loading.items[loading.len++] = *c;
+        else if (!holds(idle, *c))
+            ask_reviewer(p,
+                         "The check of %s rests on changed data, templates or manifests and "
+                         "runs no changed code. Does it show the behaviour?",
+                         (*c)->id);
+        else if (poisoned)
+            settle(p, *c, "unproven",
+                   "its check never runs the changed code: it passes when that code cannot be "
+                   "parsed");
+        else
+            settle(p, *c, "unproven", "its check rests on documents alone, and runs no change");
+    }
+    return loading;
+}
+
+/* Whether a new test, or the check itself, asks if a new function is there without calling it. */
+static bool probes_for_a_name(const proof *p, const claim *c)
+{
+    static const char *const probes[] = {
+        "typeof",     "hasattr",    "callable",       "toBeDefined", "ok",      "assert",
+        "toBeTruthy", "type",       "command",        "dir",         "declare", "toHaveProperty",
+        "instanceof", "isfunction", "toBeInstanceOf", "property",    "exist",   NULL};
+    sq_list lines = sq_lines(p->pool, c->command);
+    EACH_FILE (file, p)
+        if (file->kind == SQ_FILE_TEST)
+            sq_list_add_all(&lines, added_lines(p, file).items);
+    for (const char **line = lines.items; *line; line++)
+        for (const char **name = p->new_functions.items; *name; name++)
+            if (has_word(*line, *name) && has_any_word(*line, probes) &&
+                !sq_contains(*line, sq_fmt(p->pool, "%s(", *name)) &&
+                !sq_contains(*line, sq_fmt(p->pool, "/%s", *name)))
+                return true;
+    return false;
+}
+
+/* A test of an altered function, or of a constant, fails on the base for a missing name whenever
+ * its file imports a new one. So look for another part of the change that the check needs. */
+static bool needs_more_than_names(proof *p, const claim *c, const char *gutted)
+{
+    const char *hollow = tree_hollow(p);
+    if (hollow && !sq_eq(hollow, gutted)) {
+        const sq_result *result = run_check(p, c, hollow, "hollow");
+        bool unclear = !result->passed &&
+                       (result_never_loaded(p, c, hollow, result) || result_lacks_name(p, result));
+        if (!result->passed && !unclear)
+            return true;
+        const char *all = unclear ? tree_all_gutted(p) : NULL;
+        if (all && !run_check(p, c, all, "gutted further")->passed)
+            return true;
+    }
+    return mutants_reach_a_value(p, c);
+}
+
+static bool failed_for_a_name(proof *p, const claim *c)
+{
+    return c->on_base->passed || result_lacks_name(p, c->on_base) ||
+           result_never_loaded(p, c, tree_base_with_new_tests(p), c->on_base) ||
+           probes_for_a_name(p, c);
+}
+
+static void try_gutting(proof *p, group loading)
+{
+    const char *gutted = loading.len ? tree_gutted(p) : NULL;
+    group uncalled = passing(p, loading, gutted, "gutted");
+    const char *quoted = uncalled.len ? tree_quoted(p) : NULL;
+    for (claim **c = uncalled.items; *c && quoted; c++)
+        if (!(*c)->on_base->passed && run_check(p, *c, quoted, "quoted")->passed)
+            settle(p, *c, "unproven",
+                   "its check never calls the changed code: it passes when that code is only a "
+                   "comment");
+    for (claim **c = uncalled.items; *c && gutted; c++)
+        if (!(*c)->status && failed_for_a_name(p, *c) && !needs_more_than_names(p, *c, gutted))
+            settle(p, *c, "unproven",
+                   "its check loads the new code and never calls it: it passes when every new "
+                   "function aborts");
+}
+
+/* Failing on every other tree proves nothing if the check passes only once, or only on these very
+ * bytes. The whole suite is spared this: it has run on the base, and costs the most. */
+static void try_control(proof *p, group open)
+{
+    const char *control = tree_control(p);
+    for (claim **at = open.items; *at; at++) {
+        claim *c = *at;
+        if (c->status)
+            continue;
+        sq_run run = {.tree = control,
+                      .command = c->command,
+                      .label = sq_fmt(p->pool, "%s on control", c->id),
+                      .traits = SQ_RUN_BUILT | SQ_RUN_TESTS};
+        const sq_result *result =
+            control && !sq_eq(c->command, p->suite) ? run_command(p, &run) : c->on_head;
+        if (result->passed) {
+            settle(p, c, "proven", "its check fails without the change and passes with it");
+            continue;
+        }
+        c->output = result->output;
+        settle(p, c, "unproven",
+               "its check is flaky, or compares bytes: it fails once a comment is added to the "
+               "code");
+    }
+}
+
+void depth_judge(proof *p)
+{
+    group open = group_new(p);
+    EACH_CLAIM (c, p)
+        if (!c->status)
+            open.items[open.len++] = c;
+    if (!open.len)
+        return;
+    try_gutting(p, try_poison(p, open));
+    try_control(p, open);
+}

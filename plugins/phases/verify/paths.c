@@ -1,0 +1,103 @@
+/* What can be told from the changed files alone. */
+#include "proof.h"
+
+/* Taking over what reports a failure. Tests that ran under it prove nothing. */
+static const char muffles[] =
+    "(^|[^A-Za-z0-9_.])(assert|expect|chai|should|unittest|pytest|_pytest|TestCase)"
+    "(\\.[A-Za-z_]+)+ *=[^=>]|"
+    "require\\(['\"](node:)?assert(/strict)?['\"]\\)(\\.[A-Za-z]+|\\[[^]]*\\]) *=[^=]|"
+    "Object\\.(assign|defineProperty)\\( *(assert|require\\(['\"](node:)?assert)[^A-Za-z_]|"
+    "(^|[^.A-Za-z_])setattr\\( *(unittest|pytest|_pytest|TestCase)[.,]|process\\.reallyExit";
+
+/* Asking whether a test runner is the caller. */
+static const char senses_tests[] =
+    "NODE_TEST_CONTEXT|JEST_WORKER_ID|env\\.VITEST|PYTEST_CURRENT_TEST|PYTEST_VERSION|"
+    "['\"](pytest|unittest)['\"] +(not +)?in +sys\\.modules|testing\\.Testing\\(\\)|"
+    "Lookup\\(\"test\\.|cfg!\\(test\\)";
+
+static sq_json *find_in(proof *p, const changed *file, const char *gate, const char *text)
+{
+    sq_json *finding = sq_finding_add(p->step->findings, gate, SQ_NEEDS_VERIFICATION, "%s", text);
+    sq_json_put(finding, "file:s", file->path);
+    return finding;
+}
+
+static void judge_lines(proof *p, const changed *file)
+{
+    if (!file->language || !file->after || sq_path_is_vendored(file->path))
+        return;
+    changed code = *file;
+    code.after = sq_source_blank(p->pool, file->language, file->after, SQ_BLANK_COMMENTS);
+    if (file->before)
+        code.before = sq_source_blank(p->pool, file->language, file->before, SQ_BLANK_COMMENTS);
+    const char *added = sq_join(p->pool, added_lines(p, &code).items, "\n");
+    if (text_matches(added, muffles) && !text_matches(code.before, muffles))
+        find_in(p, file, "test-config",
+                sq_fmt(p->pool, "`%s` replaces a part of the test framework.", file->path));
+    else if (file->kind == SQ_FILE_SOURCE && text_matches(added, senses_tests) &&
+             !text_matches(code.before, senses_tests))
+        find_in(p, file, "test-config",
+                sq_fmt(p->pool,
+                       "`%s` asks whether it is being tested, so the tests may not "
+                       "see what users will.",
+                       file->path));
+}
+
+static void judge_kind(proof *p, sq_file_kind kind, const char *gate, const char *what)
+{
+    const changed *first = NULL;
+    sq_list paths = sq_list_new(p->pool);
+    EACH_FILE (file, p) {
+        if (file->kind == kind) {
+            first = first ? first : file;
+            sq_list_add(&paths, file->path);
+        }
+    }
+    if (first)
+        for_a_person(
+            find_in(p, first, gate, sq_fmt(p->pool, "%s: %s.", what, name_some(p, paths))));
+}
+
+static bool is_excused_by_label(const proof *p)
+{
+    SQ_JSON_EACH (label, sq_json_path(p->step->job, "issue.labels"))
+        if (sq_contains(sq_lower(p->pool, sq_json_as_str(label, "")), "refactor"))
+            return true;
+    return sq_step_has_label(p->step, sq_docs_labels);
+}
+
+static void judge_unclaimed_source(proof *p)
+{
+    EACH_CLAIM (c, p)
+        if (sq_eq(c->kind, "change"))
+            return;
+    sq_list paths = sq_list_new(p->pool);
+    EACH_FILE (file, p)
+        if (file->code_differs)
+            sq_list_add(&paths, file->path);
+    if (paths.len && p->claim_count && !is_excused_by_label(p))
+        for_a_person(sq_finding_add(p->step->findings, "criteria", SQ_NEEDS_VERIFICATION,
+                                    "Source changed (%s), but no criterion is of the kind "
+                                    "`change` and the issue has no refactor or docs label.",
+                                    name_some(p, paths)));
+}
+
+void judge_paths(proof *p)
+{
+    EACH_FILE (file, p) {
+        if (file->kind == SQ_FILE_CI || file->kind == SQ_FILE_SEQUANT)
+            continue;
+        if (file->config == SQ_CONFIG_CHANGED) {
+            const char *part = file->config_part;
+            bool whole = !part || sq_ends(file->path, part);
+            for_a_person(find_in(p, file, "test-config",
+                                 sq_fmt(p->pool, "`%s` changes how tests are run or judged%s.",
+                                        file->path, whole ? "" : sq_fmt(p->pool, " (%s)", part))));
+        } else if (file->kind == SQ_FILE_SOURCE || is_test_side(file)) {
+            judge_lines(p, file);
+        }
+    }
+    judge_kind(p, SQ_FILE_CI, "ci", "The branch changes CI");
+    judge_kind(p, SQ_FILE_SEQUANT, "settings", "The branch changes Sequant's own files");
+    judge_unclaimed_source(p);
+}

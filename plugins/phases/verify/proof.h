@@ -1,0 +1,156 @@
+/* What the parts of `verify` share.
+ *
+ * The first call that cannot be made (the run is stopped, git fails) sets `halted`. Later ones do
+ * nothing and return harmless values, and the phase fails at its end, so no part checks each. */
+#ifndef VERIFY_PROOF_H
+#define VERIFY_PROOF_H
+
+#include "checks/language.h"
+#include "checks/paths.h"
+#include "checks/results.h"
+#include "checks/runner.h"
+#include "checks/trees.h"
+
+/* A path that the branch changes. */
+typedef struct changed {
+    const sq_change *git;
+    const char *path;
+    const char *before, *after; /* its texts, where it has them */
+    sq_file_kind kind;
+    const sq_language *language;
+    bool code_differs;       /* a source file, beyond its comments, layout and inline tests */
+    sq_config_change config; /* what it does to how tests are run */
+    const char *config_part;
+} changed;
+
+/* One criterion on its way to a status. */
+typedef struct claim {
+    const char *id, *text, *kind, *command;
+    const char *status; /* NULL while it is open */
+    const char *why, *output;
+    sq_result *on_head, *on_base;
+    bool runs_code; /* its check failed on the poisoned tree */
+} claim;
+
+/* How the project's own suite came out. */
+typedef enum suite_outcome { SUITE_UNKNOWN, SUITE_DOUBTED, SUITE_BROKEN, SUITE_KEPT } suite_outcome;
+
+typedef struct proof {
+    sq_step *step;
+    sq_pool *pool;
+    sq_runner *runner;
+    sq_trees *trees;
+    bool halted;
+
+    sq_json *commands, *details;
+    const char *base, *head;
+    const char *suite; /* its command, or NULL */
+    changed *files;
+    size_t file_count;
+    claim *claims;
+    size_t claim_count;
+
+    sq_result *suite_on_head, *suite_on_base;
+    suite_outcome outcome;
+    sq_list new_functions;
+} proof;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is being declared
+#define EACH_FILE(name, p)                                                                         \
+    for (changed *name = (p)->files; name < (p)->files + (p)->file_count; name++)
+#define EACH_CLAIM(name, p)                                                                        \
+    for (claim *name = (p)->claims; name < (p)->claims + (p)->claim_count; name++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* runs.c: running things, and reading how they ended. */
+SQ_NEVER_NULL sq_result *run_command(proof *p, const sq_run *run);
+SQ_NEVER_NULL sq_result *run_build(proof *p, const char *tree, unsigned traits);
+SQ_NEVER_NULL sq_result *run_suite(proof *p, const char *tree, const char *name, unsigned traits);
+SQ_NEVER_NULL sq_result *run_check(proof *p, const claim *c, const char *tree, const char *name);
+SQ_NEVER_NULL const char *result_words(const proof *p, const sq_result *result);
+SQ_NEVER_NULL const char *result_text(const proof *p, const sq_result *result);
+bool result_lacks_name(const proof *p, const sq_result *result);
+/* Whether a check failed on a tree before any test could judge it: it did not compile or load. */
+bool result_never_loaded(proof *p, const claim *c, const char *tree, const sq_result *result);
+/* The tracked files whose change voids the result, or NULL. */
+const char *result_voided_by(const proof *p, const sq_result *result, const sq_result *usual);
+
+/* change.c: what the branch changes. */
+int change_read(proof *p);
+bool change_alters_setup(const proof *p);
+bool is_test_side(const changed *file);
+bool is_prose(const changed *file); /* written for people, and not read by the program */
+
+/* words.c */
+bool has_word(const char *text, const char *word);
+bool has_any_word(const char *text, const char *const *words);
+bool is_import_line(const char *line);
+bool text_matches(const char *text, const char *pattern); /* POSIX extended */
+sq_list added_lines(const proof *p, const changed *file);
+/* The first few, and how many more there are. */
+SQ_NEVER_NULL const char *name_some(const proof *p, sq_list names);
+
+/* pieces.c: the change to a source file, cut into parts that can be undone one by one. */
+typedef enum piece_place { IN_NEW_FUNCTION, IN_OLD_FUNCTION, OUTSIDE_FUNCTIONS } piece_place;
+typedef struct piece {
+    sq_hunk lines;
+    piece_place place;
+    const char *function;
+    bool undone;
+} piece;
+size_t pieces_of(piece **out, const proof *p, const changed *file);
+/* The file without its pieces that are marked `undone`. */
+const char *pieces_undo(const proof *p, const changed *file, const piece *pieces, size_t count);
+const char *piece_text(const proof *p, const changed *file, const piece *part); /* what it adds */
+const char *with_line(const proof *p, const char *text, size_t index, const char *line);
+
+/* variants.c: the trees. NULL means that a tree does not apply to this change. */
+const char *tree_base_with_new_tests(proof *p);
+const char *tree_head_with_old_tests(proof *p);
+const char *tree_poisoned(proof *p);
+const char *tree_without_data(proof *p);
+const char *tree_gutted(proof *p); /* fills p->new_functions */
+const char *tree_hollow(proof *p);
+const char *tree_all_gutted(proof *p);
+const char *tree_quoted(proof *p);
+const char *tree_control(proof *p);
+const char *tree_with_file(proof *p, const char *path, const char *text);
+
+/* additions.c: reading what happened to the tests. */
+bool only_adds_tests(const proof *p, const changed *file);
+bool rewrites_tests(const proof *p, const changed *file); /* it takes or alters old lines */
+bool is_same_test(const proof *p, const sq_json *before, const sq_json *after);
+
+/* compare.c: two runs of the suite, test by test. The lists hold labels. */
+typedef struct comparison {
+    sq_list red;       /* passed before, fails now */
+    sq_list skipped;   /* passed before, is skipped now */
+    sq_list gone;      /* ran before, and not now */
+    sq_list new_red;   /* did not run before, fails now */
+    sq_list still_red; /* failed before too */
+} comparison;
+comparison compare_runs(const proof *p, const sq_result *before, const sq_result *after);
+/* Drops from `first` the failures that `second` does not repeat, and adds them to `flaky`. */
+void keep_repeated(const proof *p, comparison *first, const comparison *second, sq_list *flaky);
+
+/* The stages, each in the file of that name. */
+void judge_build(proof *p);
+void judge_suite(proof *p);
+void judge_paths(proof *p);
+void claims_read(proof *p);
+void claims_run_on_head(proof *p);
+void claims_judge(proof *p);
+void depth_judge(proof *p);
+bool mutants_reach_a_value(proof *p, const claim *c);
+void mutants_try(proof *p);
+void mutations_try(proof *p);
+
+/* report.c */
+SQ_PRINTF(4, 5) void settle(proof *p, claim *c, const char *status, const char *why, ...);
+SQ_PRINTF(2, 3) void ask_reviewer(proof *p, const char *format, ...);
+/* Puts the command and its output on a finding, and returns it. */
+sq_json *with_run(sq_json *finding, const char *command, const sq_result *result);
+void for_a_person(sq_json *finding);
+void report_write(proof *p);
+
+#endif

@@ -1,0 +1,94 @@
+/* Writing down what was found. Every number comes from our own runs. */
+#include "proof.h"
+#include "util/markdown.h"
+
+void settle(proof *p, claim *c, const char *status, const char *why, ...)
+{
+    va_list args;
+    va_start(args, why);
+    c->why = sq_vfmt(p->pool, why, args);
+    va_end(args);
+    c->status = status;
+    if (!p->halted)
+        sq_emit(p->step->host, "criterion", "id:s status:s text:s", c->id, status, c->text);
+}
+
+void ask_reviewer(proof *p, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    sq_json_push_str(sq_json_need_arr(p->details, "questions"), sq_vfmt(p->pool, format, args));
+    va_end(args);
+}
+
+sq_json *with_run(sq_json *finding, const char *command, const sq_result *result)
+{
+    sq_json_put(finding, "command:s output:s", command,
+                result && !sq_blank(result->output) ? result->output : NULL);
+    return finding;
+}
+
+void for_a_person(sq_json *finding)
+{
+    if (finding)
+        sq_json_put(finding, "needsPerson:b", true);
+}
+
+static void write_claim(proof *p, const claim *c)
+{
+    const sq_result *before = c->on_base, *after = c->on_head;
+    if (sq_eq(c->kind, "keep") && (!c->command || sq_eq(c->command, p->suite))) {
+        before = p->suite_on_base;
+        after = p->suite_on_head;
+    }
+    const char *unrun = sq_eq(c->kind, "manual") ? NULL : "not run";
+    sq_json_put(sq_step_criterion(p->step, c->id), "status:s why:s before:s after:s output:s",
+                c->status, c->why, before ? result_words(p, before) : unrun,
+                after ? result_words(p, after) : unrun, sq_blank(c->output) ? NULL : c->output);
+}
+
+static sq_json *counts_of(const proof *p, const sq_result *result)
+{
+    sq_json *counts = sq_json_make(p->pool, "exitCode:i", result->code);
+    if (sq_results_known(result->tests))
+        sq_json_put(counts, "passed:i failed:i skipped:i",
+                    (int)sq_results_count(result->tests, "passed"),
+                    (int)sq_results_count(result->tests, "failed"),
+                    (int)sq_results_count(result->tests, "skipped"));
+    return counts;
+}
+
+static void add_row(const proof *p, sq_buf *text, const char *name, const sq_result *result)
+{
+    sq_json *counts = counts_of(p, result);
+    sq_buf_fmt(text, "- %s: ", name);
+    if (sq_results_known(result->tests))
+        sq_buf_fmt(text, "%d passed, %d failed, %d skipped%s\n", sq_json_int(counts, "passed", 0),
+                   sq_json_int(counts, "failed", 0), sq_json_int(counts, "skipped", 0),
+                   result->timed_out ? ", then timed out" : "");
+    else
+        sq_buf_fmt(text, "%s; only the exit code is known\n", result_words(p, result));
+}
+
+static void write_suite(proof *p)
+{
+    const sq_result *head = p->suite_on_head, *base = p->suite_on_base;
+    sq_json_put(p->details, "suite:j",
+                sq_json_make(p->pool, "command:s exitCodeOnly:b base:j head:j", p->suite,
+                             !sq_results_known(head->tests), counts_of(p, base),
+                             counts_of(p, head)));
+    sq_buf text = sq_buf_new(p->pool);
+    sq_buf_fmt(&text, "Sequant ran %s in a clean checkout.\n\n",
+               sq_markdown_code(p->pool, p->suite));
+    add_row(p, &text, "Base", base);
+    add_row(p, &text, "This branch", head);
+    sq_step_section(p->step, "Tests", text.data);
+}
+
+void report_write(proof *p)
+{
+    EACH_CLAIM (c, p)
+        write_claim(p, c);
+    if (p->suite)
+        write_suite(p);
+}

@@ -1,0 +1,252 @@
+/* The project's own suite: what did the branch do to the tests that were there? */
+#include "proof.h"
+
+static sq_json *find(proof *p, sq_verdict ceiling, const char *text, const sq_result *result)
+{
+    if (ceiling == SQ_NOT_MET)
+        p->outcome = SUITE_BROKEN;
+    else if (ceiling == SQ_NEEDS_VERIFICATION && p->outcome == SUITE_KEPT)
+        p->outcome = SUITE_DOUBTED;
+    sq_json *finding = sq_finding_add(p->step->findings, "tests", ceiling, "%s", text);
+    return with_run(finding, p->suite, ceiling == SQ_READY ? NULL : result);
+}
+
+/* NULL if there are no such tests. */
+static sq_json *find_tests(proof *p, sq_verdict ceiling, sq_list tests, const char *what,
+                           const sq_result *result)
+{
+    if (!tests.len)
+        return NULL;
+    return find(p, ceiling, sq_fmt(p->pool, "%s: %s.", what, name_some(p, tests)), result);
+}
+
+static bool is_green(const sq_result *result)
+{
+    return result->passed && !sq_results_count(result->tests, "failed");
+}
+
+static bool anything_passes(const sq_result *result)
+{
+    if (sq_results_known(result->tests))
+        return !result->timed_out && sq_results_count(result->tests, "passed") > 0;
+    return result->passed;
+}
+
+static sq_list files_that(const proof *p, bool (*test)(const proof *, const changed *), bool answer)
+{
+    sq_list paths = sq_list_new(p->pool);
+    EACH_FILE (file, p)
+        if (test(p, file) == answer)
+            sq_list_add(&paths, file->path);
+    return paths;
+}
+
+/* Nothing is believed to have turned red until it has done so twice. */
+typedef struct trial {
+    comparison tests;
+    sq_list flaky;
+    bool fails; /* as a whole, though it passed on the base */
+    const sq_result *result;
+} trial;
+
+static trial try_suite(proof *p, const char *tree, const char *name)
+{
+    const sq_result *base = p->suite_on_base, *first = run_suite(p, tree, name, 0);
+    trial outcome = {.tests = compare_runs(p, base, first),
+                     .flaky = sq_list_new(p->pool),
+                     .fails = base->passed && !first->passed,
+                     .result = first};
+    if (!outcome.fails && !outcome.tests.red.len && !outcome.tests.new_red.len)
+        return outcome;
+    const sq_result *second = run_suite(p, tree, name, SQ_RUN_AGAIN);
+    comparison again = compare_runs(p, base, second);
+    keep_repeated(p, &outcome.tests, &again, &outcome.flaky);
+    if (outcome.fails && second->passed && !outcome.flaky.len)
+        sq_list_add(&outcome.flaky, p->suite);
+    /* Two runs that each lose another test are flaky, and not a failure of the whole. */
+    outcome.fails &=
+        !second->passed && !(outcome.flaky.len && (again.red.len || again.new_red.len));
+    return outcome;
+}
+
+/* What was green on the base when it was cached may be red there now, for want of a service. */
+static trial try_head(proof *p)
+{
+    trial head = try_suite(p, p->head, "head");
+    if (!p->suite_on_base->cached || (!head.tests.red.len && !head.fails))
+        return head;
+    sq_result *now = run_suite(p, p->base, "base", SQ_RUN_AGAIN);
+    if (is_green(now))
+        return head;
+    p->suite_on_base = now;
+    return try_suite(p, p->head, "head");
+}
+
+static bool base_lists_every_test(const proof *p)
+{
+    const sq_json *results = p->suite_on_base->tests;
+    SQ_JSON_EACH (test, sq_json_arr(results, "tests"))
+        if (sq_json_bool(test, "broken", false))
+            return false;
+    return p->suite_on_base->passed ||
+           (sq_results_known(results) && !sq_json_bool(results, "partial", false));
+}
+
+static void report_failures(proof *p, const trial *head)
+{
+    const comparison *tests = &head->tests;
+    const sq_result *result = head->result;
+    find_tests(p, SQ_NOT_MET, tests->red, "Tests that pass on the base fail here", result);
+    if (tests->new_red.len) {
+        /* This is the branch's fault, but no old behaviour's. */
+        suite_outcome before = p->outcome;
+        bool surely_new = base_lists_every_test(p) && !result->passed;
+        find_tests(p, surely_new ? SQ_NOT_MET : SQ_NEEDS_VERIFICATION, tests->new_red,
+                   "Tests that the base did not run fail here", result);
+        p->outcome = before;
+    }
+    if (head->fails && !tests->red.len && !tests->new_red.len)
+        find(p, SQ_NOT_MET,
+             sq_fmt(p->pool, "The suite passes on the base, and here it %s.",
+                    result_words(p, result)),
+             result);
+}
+
+static void report_head(proof *p, const trial *head)
+{
+    const comparison *tests = &head->tests;
+    report_failures(p, head);
+    find_tests(p, SQ_NEEDS_VERIFICATION, tests->skipped, "Tests that ran on the base are skipped",
+               NULL);
+    /* A runner that stops at a failure leaves tests out, and that failure is the news. */
+    if (p->outcome != SUITE_BROKEN)
+        for_a_person(find_tests(p, SQ_NEEDS_VERIFICATION, tests->gone,
+                                "Tests that ran on the base were removed or no longer run",
+                                head->result));
+    find_tests(p, SQ_READY, tests->still_red, "Tests that already fail on the base", NULL);
+    if (!head->result->passed && !p->suite_on_base->passed && !tests->still_red.len &&
+        !tests->new_red.len && !tests->red.len && !head->flaky.len)
+        for_a_person(find(p, SQ_NEEDS_VERIFICATION,
+                          "The suite fails on the base and here, and names no test that fails.",
+                          head->result));
+}
+
+static void report_flaky(proof *p, sq_list flaky)
+{
+    find_tests(p, SQ_READY, flaky, "Flaky (failed, then passed on the same commit)", NULL);
+    if (flaky.len)
+        ask_reviewer(p, "These are flaky: %s. Could the change be the cause?", name_some(p, flaky));
+    sq_json *names = sq_json_need_arr(p->details, "flaky");
+    for (size_t i = 0; i < flaky.len; i++)
+        sq_json_push_str(names, flaky.items[i]);
+}
+
+static void try_old_tests(proof *p)
+{
+    const char *tree = tree_head_with_old_tests(p);
+    if (!tree || p->outcome == SUITE_BROKEN || !files_that(p, only_adds_tests, false).len)
+        return;
+    trial old = try_suite(p, tree, "head + old tests");
+    if (old.flaky.len)
+        report_flaky(p, old.flaky);
+    sq_json *finding = find_tests(p, SQ_NEEDS_VERIFICATION, old.tests.red,
+                                  "Tests no longer pass as the base wrote them", old.result);
+    if (!finding && old.fails)
+        finding = find(p, SQ_NEEDS_VERIFICATION, "The suite no longer passes as the base wrote it.",
+                       old.result);
+    if (!finding && p->outcome == SUITE_KEPT)
+        finding = find_tests(p, SQ_NEEDS_VERIFICATION, old.tests.gone,
+                             "Tests no longer run as the base wrote them", old.result);
+    for_a_person(finding);
+    sq_list rewritten = files_that(p, rewrites_tests, true);
+    if (!finding && rewritten.len)
+        ask_reviewer(p,
+                     "Old test lines were changed or removed in %s. The old tests still pass; "
+                     "do the new ones assert as much?",
+                     name_some(p, rewritten));
+}
+
+static bool alters_an_old_test(const proof *p, const changed *file)
+{
+    return file->kind != SQ_FILE_TEST_CONFIG && (file->git->before.mode || file->git->twin) &&
+           rewrites_tests(p, file);
+}
+
+static void assume_the_worse(proof *p)
+{
+    find(p, SQ_READY,
+         "Only the suite's exit code is known. To have it compared test by test, let it write TAP "
+         "or JUnit XML.",
+         NULL);
+    for_a_person(find_tests(p, SQ_NEEDS_VERIFICATION, files_that(p, alters_an_old_test, true),
+                            "With only an exit code to go by, tests may have been removed or "
+                            "skipped in",
+                            NULL));
+}
+
+static bool base_has_tests(proof *p)
+{
+    sq_entry *files;
+    size_t count;
+    if (sq_json_len(sq_json_arr(p->suite_on_base->tests, "tests")))
+        return true;
+    p->halted = p->halted || sq_trees_files(&files, &count, p->trees, p->base) < 0;
+    for (size_t i = 0; !p->halted && i < count; i++)
+        if (sq_file_kind_of(p->commands, files[i].path) == SQ_FILE_TEST)
+            return true;
+    return false;
+}
+
+/* With nothing to compare with, only a suite that is whole and green shows anything. */
+static void judge_without_base(proof *p)
+{
+    const sq_result *head = p->suite_on_head;
+    bool untouched = !base_has_tests(p) || !files_that(p, only_adds_tests, false).len;
+    if (is_green(head) && anything_passes(head) && untouched) {
+        find(p, SQ_READY, "No test passes on the base, and all pass here.", NULL);
+        return;
+    }
+    const sq_result *shown = is_green(head) ? p->suite_on_base : head;
+    const char *text = "The suite could not run: no test passes on the base, so there is nothing "
+                       "to compare with.";
+    if (is_green(head) && !anything_passes(head))
+        text = "The suite runs no test. Set commands.test to a command that does.";
+    else if (!sq_results_known(p->suite_on_base->tests) && !p->suite_on_base->setup_failure)
+        text = sq_fmt(p->pool,
+                      "The suite could not run, or was red already: on the base it %s, and only "
+                      "its exit code is known.",
+                      result_words(p, p->suite_on_base));
+    for_a_person(find(p, SQ_NEEDS_VERIFICATION, text, shown));
+    p->outcome = SUITE_UNKNOWN;
+}
+
+void judge_suite(proof *p)
+{
+    if (!p->suite) {
+        for_a_person(sq_finding_add(p->step->findings, "tests", SQ_NEEDS_VERIFICATION,
+                                    "No test suite was found. Name one as commands.test in "
+                                    ".sequant/settings.json."));
+        return;
+    }
+    p->outcome = SUITE_KEPT;
+    p->suite_on_base = run_suite(p, p->base, "base", SQ_RUN_BASELINE);
+    trial head = {0};
+    if (anything_passes(p->suite_on_base))
+        head = try_head(p);
+    if (anything_passes(p->suite_on_base)) {
+        report_head(p, &head);
+        if (head.flaky.len)
+            report_flaky(p, head.flaky);
+        try_old_tests(p);
+    } else {
+        judge_without_base(p);
+    }
+    if (p->outcome != SUITE_UNKNOWN && !sq_results_known(p->suite_on_base->tests) &&
+        !sq_results_known(p->suite_on_head->tests))
+        assume_the_worse(p);
+    const char *written = result_voided_by(p, p->suite_on_head, p->suite_on_base);
+    if (written)
+        find(p, SQ_NEEDS_VERIFICATION,
+             sq_fmt(p->pool, "The suite's result is void: it changed %s while it ran.", written),
+             NULL);
+}

@@ -1,0 +1,235 @@
+/* The trees that commands run on. Each is head, with some of the changed files made different. */
+#include "proof.h"
+
+/* Says what a changed file is in some tree. */
+typedef sq_entry variant_fn(proof *p, const changed *file);
+
+static sq_entry as_text(const changed *file, const char *text)
+{
+    unsigned mode = file->git->after.mode ? file->git->after.mode : file->git->before.mode;
+    if (!text || sq_eq(text, file->after))
+        return file->git->after;
+    return (sq_entry){.path = file->path, .mode = mode, .text = text};
+}
+
+static const char *edited(proof *p, const sq_entry *entries, size_t count)
+{
+    const char *tree = p->halted ? NULL : sq_trees_edit(p->trees, p->head, entries, count);
+    p->halted |= !tree;
+    return tree ? tree : p->head;
+}
+
+/* NULL if it would be head itself. */
+static const char *build(proof *p, variant_fn *variant)
+{
+    sq_entry *entries = sq_alloc(p->pool, (p->file_count + 1) * sizeof *entries);
+    size_t count = 0;
+    EACH_FILE (file, p) {
+        sq_entry entry = variant(p, file);
+        if (entry.mode != file->git->after.mode || entry.id != file->git->after.id)
+            entries[count++] = entry;
+    }
+    return count ? edited(p, entries, count) : NULL;
+}
+
+static sq_entry old_code_new_tests(proof *p, const changed *file)
+{
+    if (is_test_side(file))
+        return file->git->after;
+    const char *mixed = file->before && file->after
+                            ? sq_tests_graft(p->pool, file->path, file->before, file->after)
+                            : NULL;
+    return mixed && mixed != file->before ? as_text(file, mixed) : file->git->before;
+}
+
+const char *tree_base_with_new_tests(proof *p)
+{
+    const char *tree = build(p, old_code_new_tests);
+    return tree ? tree : p->head;
+}
+
+static sq_entry new_code_old_tests(proof *p, const changed *file)
+{
+    if (is_test_side(file))
+        return file->git->before;
+    const char *before = file->git->twin ? file->git->twin->before.text : file->before;
+    return as_text(file,
+                   file->after ? sq_tests_graft(p->pool, file->path, file->after, before) : NULL);
+}
+
+const char *tree_head_with_old_tests(proof *p)
+{
+    return build(p, new_code_old_tests);
+}
+
+static bool is_source_text(const changed *file)
+{
+    return file->kind == SQ_FILE_SOURCE && file->after && file->language;
+}
+
+static sq_entry poisoned(proof *p, const changed *file)
+{
+    return as_text(
+        file, is_source_text(file) ? sq_source_poison(p->pool, file->language, file->after) : NULL);
+}
+
+const char *tree_poisoned(proof *p)
+{
+    return build(p, poisoned);
+}
+
+/* Undoes what cannot be poisoned. A new file is emptied, so that looking for it shows nothing. */
+static sq_entry without_data(proof *p, const changed *file)
+{
+    if (is_source_text(file) || is_test_side(file) || is_prose(file))
+        return file->git->after;
+    if (!file->git->before.mode && file->after)
+        return as_text(file, "");
+    return old_code_new_tests(p, file);
+}
+
+const char *tree_without_data(proof *p)
+{
+    return build(p, without_data);
+}
+
+static const char *earlier_text(const changed *file)
+{
+    return file->git->twin ? file->git->twin->before.text : file->before;
+}
+
+static sq_entry gutted(proof *p, const changed *file)
+{
+    if (!is_source_text(file))
+        return file->git->after;
+    return as_text(file, sq_source_gut(p->pool, file->language, earlier_text(file), file->after,
+                                       &p->new_functions));
+}
+
+const char *tree_gutted(proof *p)
+{
+    p->new_functions = sq_list_new(p->pool);
+    return build(p, gutted);
+}
+
+/* Whether the piece only brings a new function into the program, or in reach of a test. */
+static bool introduces(const proof *p, const changed *file, const piece *part)
+{
+    if (part->place != OUTSIDE_FUNCTIONS)
+        return part->place == IN_NEW_FUNCTION;
+    const char *text = piece_text(p, file, part);
+    return has_any_word(text, p->new_functions.items) || is_import_line(text);
+}
+
+static sq_entry hollow(proof *p, const changed *file)
+{
+    if (!is_source_text(file))
+        return without_data(p, file);
+    piece *pieces;
+    size_t count = file->before ? pieces_of(&pieces, p, file) : 0;
+    for (size_t i = 0; i < count; i++)
+        pieces[i].undone = !introduces(p, file, &pieces[i]);
+    const char *text = count ? pieces_undo(p, file, pieces, count) : file->after;
+    const char *with_tests = sq_tests_graft(p->pool, file->path, text, file->after);
+    text = with_tests ? with_tests : text;
+    const char *stopped = sq_source_gut(p->pool, file->language, earlier_text(file), text, NULL);
+    return as_text(file, stopped ? stopped : text);
+}
+
+/* Gutted, with the rest of the change undone: the new names exist, and that is all. */
+const char *tree_hollow(proof *p)
+{
+    return build(p, hollow);
+}
+
+/* The base's text without the functions that the branch alters, which so count as new. */
+static const char *without_altered_functions(const proof *p, const changed *file)
+{
+    piece *pieces;
+    size_t count = pieces_of(&pieces, p, file);
+    sq_list lines = sq_lines(p->pool, file->before);
+    SQ_JSON_EACH (function, sq_source_functions(p->pool, file->language, file->before)) {
+        bool altered = false;
+        for (size_t i = 0; i < count; i++)
+            altered |= sq_json_is(function, "name", pieces[i].function);
+        size_t last = (size_t)sq_json_int(function, "endLine", 0);
+        for (size_t n = (size_t)sq_json_int(function, "line", 1); altered && n <= last; n++)
+            if (n >= 1 && n <= lines.len)
+                lines.items[n - 1] = "";
+    }
+    return sq_join(p->pool, lines.items, "\n");
+}
+
+static sq_entry all_gutted(proof *p, const changed *file)
+{
+    if (!is_source_text(file))
+        return file->git->after;
+    const char *before = file->before ? without_altered_functions(p, file) : earlier_text(file);
+    return as_text(file, sq_source_gut(p->pool, file->language, before, file->after, NULL));
+}
+
+/* Altered functions abort too. Unlike the hollow tree, this one always compiles. */
+const char *tree_all_gutted(proof *p)
+{
+    return build(p, all_gutted);
+}
+
+static const char *comment_mark(const changed *file)
+{
+    const char *name = sq_language_name(file->language);
+    if (sq_among(name, SQ_STRINGS("python", "shell", "ruby", "perl")))
+        return "#";
+    return sq_eq(name, "lua") ? "--" : "//";
+}
+
+static sq_entry quoted(proof *p, const changed *file)
+{
+    if (is_prose(file))
+        return file->git->after;
+    sq_entry old = old_code_new_tests(p, file);
+    if (!is_source_text(file))
+        return old;
+    sq_buf text = sq_buf_new(p->pool);
+    sq_buf_fmt(&text, "%s\n", old.text ? old.text : "");
+    sq_list lines = added_lines(p, file);
+    for (size_t i = 0; i < lines.len; i++)
+        sq_buf_fmt(&text, "%s %s\n", comment_mark(file), lines.items[i]);
+    return as_text(file, text.data);
+}
+
+static bool has_source_text(const proof *p)
+{
+    EACH_FILE (file, p)
+        if (is_source_text(file))
+            return true;
+    return false;
+}
+
+/* The base's code under the new tests, with the branch's lines there as comments. */
+const char *tree_quoted(proof *p)
+{
+    return has_source_text(p) ? build(p, quoted) : NULL;
+}
+
+static sq_entry control(proof *p, const changed *file)
+{
+    if (!is_source_text(file) || sq_eq(sq_language_name(file->language), "php"))
+        return file->git->after;
+    /* Laid out as formatters want it, since a check may run one. */
+    const char *newline = sq_contains(file->after, "\r\n") ? "\r\n" : "\n";
+    bool wide = sq_eq(sq_language_name(file->language), "python");
+    return as_text(file, sq_fmt(p->pool, "%s%s%s%s End.%s", file->after, newline,
+                                wide ? newline : "", comment_mark(file), newline));
+}
+
+/* Head with a comment where the poisoned tree has poison. What passes on head must pass here. */
+const char *tree_control(proof *p)
+{
+    return build(p, control);
+}
+
+const char *tree_with_file(proof *p, const char *path, const char *text)
+{
+    unsigned mode = sq_trees_entry(p->trees, p->head, path).mode;
+    return edited(p, &(sq_entry){.path = path, .mode = mode, .text = text}, 1);
+}

@@ -1,0 +1,107 @@
+/* The phase that believes nothing: it runs the project's commands and each criterion's check on
+ * trees that it makes itself. docs/proof.md gives the rules. */
+#include "proof.h"
+
+/* The set-up follows the lockfile, so where that differs, finish with the base's side first. */
+static void run_base_side(proof *p)
+{
+    if (p->suite)
+        run_suite(p, p->base, "base", SQ_RUN_BASELINE);
+    const char *const trees[] = {tree_base_with_new_tests(p), tree_quoted(p)};
+    const char *const names[] = {"base + new tests", "quoted"};
+    for (size_t i = 0; i < SQ_COUNT(trees); i++) {
+        EACH_CLAIM (c, p) {
+            bool needed = sq_eq(c->kind, "change") || (i == 0 && sq_eq(c->kind, "text"));
+            if (trees[i] && c->command && needed)
+                run_command(p, &(sq_run){.tree = trees[i],
+                                         .command = c->command,
+                                         .label = sq_fmt(p->pool, "%s on %s", c->id, names[i]),
+                                         .traits = SQ_RUN_BUILT | SQ_RUN_TESTS});
+        }
+    }
+}
+
+static void judge(proof *p)
+{
+    claims_read(p);
+    if (change_alters_setup(p))
+        run_base_side(p);
+    /* All that head needs is run together, so that it is built once. */
+    run_build(p, p->head, 0);
+    if (p->suite)
+        p->suite_on_head = run_suite(p, p->head, "head", 0);
+    claims_run_on_head(p);
+
+    judge_suite(p);
+    judge_build(p);
+    judge_paths(p);
+    claims_judge(p);
+    mutations_try(p);
+    mutants_try(p);
+    report_write(p);
+}
+
+static int verify(sq_step *step)
+{
+    proof p = {
+        .step = step,
+        .pool = step->pool,
+        .runner = sq_runner_open(step),
+        .commands = sq_json_obj(step->job, "commands"),
+        .details = sq_json_need_obj(step->report, "details"),
+        .base = sq_json_str(step->job, "base", ""),
+        .head = sq_json_str(step->job, "head", ""),
+        .new_functions = sq_list_new(step->pool),
+    };
+    if (!p.runner || (sq_json_bool(step->job, "fresh", false) && sq_runner_wipe(p.runner) < 0))
+        return -1;
+    p.trees = sq_runner_trees(p.runner);
+    const char *suite = sq_json_str(p.commands, "test", NULL);
+    p.suite = sq_blank(suite) ? NULL : suite;
+    if (change_read(&p) < 0) {
+        if (step->err->code != SQ_EUNSUPPORTED)
+            return -1;
+        for_a_person(sq_finding_add(step->findings, "verify", SQ_NEEDS_VERIFICATION,
+                                    "No check was run: %s.", step->err->message));
+        return 0;
+    }
+    judge(&p);
+    return p.halted ? -1 : 0;
+}
+
+SQ_STEP(run, verify)
+
+static const sq_option options[] = {
+    {.key = "verify.timeout",
+     .type = SQ_OPTION_POSITIVE,
+     .fallback = "900",
+     .help = "Seconds that one set-up, build, suite or check may take."},
+    {.key = "verify.exclusive",
+     .type = SQ_OPTION_BOOL,
+     .fallback = "false",
+     .help = "Run one suite or check at a time across all issues, as for a shared database."},
+    {.key = "verify.mutantSeconds",
+     .type = SQ_OPTION_COUNT,
+     .fallback = "60",
+     .help = "Seconds to spend looking for parts of a change that no check notices; 0 for none."},
+    {.key = "verify.checkouts",
+     .type = SQ_OPTION_STRING,
+     .variable = "SEQUANT_CHECKOUTS",
+     .help = "An absolute path for scratch checkouts, in place of the user's cache folder."},
+    {0},
+};
+
+static const sq_phase phase = {
+    .head = {SQ_HEAD(sq_phase, SQ_KIND_PHASE), .name = "verify",
+             .summary = "Runs the suite and each criterion's check, with and without the change",
+             .options = options},
+    .role = SQ_ROLE_CHECKS,
+    .traits = SQ_PHASE_DEFAULT,
+    .order = 500,
+    .run = run,
+};
+
+const sq_plugin *sq_plugin_entry(void)
+{
+    return &phase.head;
+}
