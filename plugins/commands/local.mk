@@ -5,3 +5,4 @@ include plugins/commands/logs/local.mk
 include plugins/commands/stats/local.mk
 include plugins/commands/ready/local.mk
 include plugins/commands/respond/local.mk
+include plugins/commands/verify/local.mk

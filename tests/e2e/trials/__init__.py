@@ -1,0 +1,1 @@
+"""Scripted changes, honest and not, with the verdicts that are right for them (model-labelled)."""
