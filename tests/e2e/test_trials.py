@@ -1,4 +1,4 @@
-"""No false ready and no false alarm, on scripted changes. The expected verdicts are model-labelled."""
+"""No false ready and no false alarm, on scripted changes with model-labelled verdicts."""
 
 import pytest
 from support import tools
