@@ -8,3 +8,9 @@ tests_unit_run_SOURCES = $(unit_sources)
 tests_unit_run_LDFLAGS = -no-install
 tests_unit_run_LDADD = $(CORE_LIBS) $(CRITERION_LIBS) $(GIT2_LIBS) $(EXPAT_LIBS)
 endif
+
+# Built with the rest, so that any end-to-end test can run straight after `make`.
+noinst_LTLIBRARIES = tests/plugins/forge-call.la
+tests_plugins_forge_call_la_SOURCES = tests/plugins/forge-call.c
+tests_plugins_forge_call_la_LDFLAGS = $(AM_LDFLAGS) -rpath /nowhere
+EXTRA_tests_plugins_forge_call_la_DEPENDENCIES = libsequant-sdk.a

@@ -114,9 +114,9 @@ static int collect_page(sq_slot *slot, sq_json *list, const char **url, const ch
 int sq_hosted_collect(sq_slot *slot, sq_json *list, const char *path, const char *member,
                       sq_hosted_convert *convert)
 {
-    /* GitHub reads the first of these, and Gitea the second. */
+    const sq_hosted *forge = slot->self;
     const char *url =
-        sq_fmt(slot->pool, "%s%cper_page=100&limit=50", path, strchr(path, '?') ? '&' : '?');
+        sq_fmt(slot->pool, "%s%c%s", path, strchr(path, '?') ? '&' : '?', forge->page_size);
     for (int pages = 0; url && !sq_slot_is_full(slot, list); pages++) {
         if (pages == PAGE_LIMIT)
             return sq_fail(slot->err, SQ_EIO, "%s has more than %d pages", path, PAGE_LIMIT);

@@ -12,6 +12,7 @@ typedef struct sq_hosted {
     sq_rest rest;
     sq_remote remote;
     const char *repo;                      /* OWNER/REPO */
+    const char *page_size;                 /* the parameter that asks for the largest pages */
     const char *login;                     /* whose token it is; asked for when NULL */
     const char *bot_login;                 /* optional: who that is if the server will not say */
     sq_json *repository, *head_repository; /* once asked for */
@@ -19,8 +20,8 @@ typedef struct sq_hosted {
 
 /* ---- hosted.c: opening, and calls under /repos/OWNER/REPO ---- */
 
-/* Reads origin's URL, has `configure` set `repo` and the name, base and token of `rest`, and
- * checks them. Makes no request. */
+/* Reads origin's URL, has `configure` set `repo`, `page_size` and the name, base and token of
+ * `rest`, and checks them. Makes no request. */
 int sq_hosted_open(void **self, const sq_host *host, int (*configure)(sq_hosted *, sq_error *),
                    sq_error *err);
 void sq_hosted_close(void *self);

@@ -1,4 +1,5 @@
 import pytest
+from support.github import GitHub
 from support.project import Project
 
 
@@ -18,3 +19,12 @@ def project(tmp_path):
     made = Project(tmp_path)
     made.add_issue(1)
     return made
+
+
+@pytest.fixture
+def github(project):
+    """A fake GitHub that `project` uses, with the default issue 1."""
+    (project.path / ".sequant/issues/1.md").unlink()
+    with GitHub(project) as hub:
+        hub.add_issue(1)
+        yield hub.connect()

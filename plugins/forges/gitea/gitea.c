@@ -37,6 +37,7 @@ static int configure(sq_hosted *forge, sq_error *err)
     if (!api && !forge->remote.root)
         return sq_fail(err, SQ_EINPUT,
                        "origin's URL names no server; set gitea.apiUrl to https://HOST/api/v1");
+    forge->page_size = "limit=50";
     forge->rest.name = "Gitea";
     forge->rest.base = api ? api : sq_fmt(pool, "%s/api/v1", forge->remote.root);
     forge->login = sq_setting_str(pool, forge->rest.host, "gitea.login");

@@ -127,6 +127,7 @@ int github_configure(sq_hosted *forge, sq_error *err)
                        "origin's URL names no GitHub repository; set github.repo to OWNER/REPO");
     const char *set = sq_setting_str(pool, host, "github.apiUrl");
     const char *inherited = set ? NULL : api_from_environment(pool, &forge->remote);
+    forge->page_size = "per_page=100";
     forge->rest.name = "GitHub";
     forge->rest.base = set ? set : inherited ? inherited : api_of(pool, &forge->remote);
     forge->rest.write_gap_ms = sq_setting_int(host, "github.writeIntervalMs");

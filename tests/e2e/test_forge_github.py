@@ -1,0 +1,319 @@
+"""The GitHub forge against a fake GitHub: finding the server, and what goes wrong on the way."""
+
+import signal
+import subprocess
+import time
+
+import pytest
+from support.forge import EAUTH, EINPUT, EIO, ENETWORK, ENOTFOUND, Forge, push_branch
+from support.project import write_files
+from support.rest_server import Reply, RestServer
+
+PULL = {"issue": 1, "branch": "work", "base": "main", "title": "Title", "body": "Body"}
+
+
+@pytest.fixture
+def forge(project):
+    return Forge(project)
+
+
+def point_origin(project, url):
+    project.git("remote", "set-url", "origin", url)
+
+
+def install_gh(project, script):
+    write_files(project.home, {"bin/gh": f"#!/bin/sh\n{script}\n"})
+    (project.home / "bin/gh").chmod(0o755)
+    project.env["PATH"] = f"{project.home}/bin:{project.env['PATH']}"
+
+
+# ---- Which server, and which token ----
+
+
+@pytest.mark.parametrize(
+    "remote, api, variable",
+    [
+        ("https://me:secret@GitHub.com/o/r.js.git/", "https://api.github.com", "GH_TOKEN"),
+        ("git@github.com:o/r.js.git", "https://api.github.com", "GH_TOKEN"),
+        ("ssh://git@ssh.github.com:443/o/r.js", "https://api.github.com", "GH_TOKEN"),
+        ("acme@acme.ghe.com:o/r.js.git", "https://api.acme.ghe.com", "GH_TOKEN"),
+        ("git+ssh://git.test:2222/o/r.js", "https://git.test", "GH_ENTERPRISE_TOKEN"),
+        ("http://git.test:8080/o/r.js", "http://git.test:8080", "GH_ENTERPRISE_TOKEN"),
+    ],
+)
+def test_without_a_token_nothing_is_sent_and_the_server_is_named(
+    project, forge, remote, api, variable
+):
+    project.env["GH_HOST"] = "git.test"
+    point_origin(project, remote)
+    message = forge.fails(EAUTH, "repo_get")
+    assert f"for o/r.js at {api}; set {variable}," in message
+    assert "secret" not in message
+
+
+@pytest.fixture
+def enterprise(project, github):
+    """The fake as an Enterprise Server, of which only origin's URL tells."""
+    project.write({".sequant/settings.json": "{}"})
+    del project.env["GITHUB_API_URL"]
+    point_origin(project, f"{github.url}/{github.repo}.git")
+    return github
+
+
+def test_an_enterprise_server_is_detected_and_never_gets_the_cloud_token(
+    project, enterprise, forge
+):
+    assert "GH_ENTERPRISE_TOKEN" in forge.fails(EAUTH, "repo_get")
+    assert not any("authorization" in request.headers for request in enterprise.requests)
+    project.env |= {"GH_ENTERPRISE_TOKEN": " ", "GITHUB_ENTERPRISE_TOKEN": f"{enterprise.token}\n"}
+    assert forge.issue_get(number=1)["title"] == "Add feature 1"
+    assert enterprise.requests[-1].path == "/api/v3/repos/acme/app/issues/1"
+
+
+def test_gh_is_the_last_resort(project, enterprise, forge):
+    host = enterprise.url.removeprefix("http://")
+    install_gh(project, f'[ "$*" = "auth token --hostname {host}" ] && echo {enterprise.token}')
+    assert forge.repo_get()["login"] == "runner"
+    project.env["GH_ENTERPRISE_TOKEN"] = "wrong"
+    assert "GH_ENTERPRISE_TOKEN" in forge.fails(EAUTH, "repo_get")
+
+
+def test_a_settings_file_cannot_send_the_cloud_token_elsewhere(project, github, forge):
+    project.settings(github={"apiUrl": f"{github.url}/"})
+    forge.fails(EAUTH, "repo_get")
+    assert github.requests == []
+    project.env["GH_ENTERPRISE_TOKEN"] = github.token
+    assert forge.repo_get()["name"] == "acme/app"
+
+
+def test_gh_token_wins_over_github_token(project, github, forge):
+    project.env["GITHUB_TOKEN"] = "wrong"
+    forge.repo_get()
+    project.env |= {"GH_TOKEN": "", "GITHUB_TOKEN": github.token}
+    forge.repo_get()
+
+
+def test_a_scratch_repository_in_actions_stays_local(project, github, forge):
+    project.write({".sequant/settings.json": "{}"})
+    project.env["GITHUB_REPOSITORY"] = github.repo
+    assert forge.call("repo_get")["forge"] == "local"
+
+
+def test_an_unknown_server_means_the_local_forge(project, forge):
+    with RestServer() as server:
+        point_origin(project, f"{server.url}/o/r.git")
+        assert forge.call("repo_get")["forge"] == "local"
+        assert {request.path for request in server.requests} == {"/api/v3/meta", "/api/v1/version"}
+
+
+def test_a_gitea_under_a_path_is_detected(project, forge):
+    with RestServer() as server:
+        server.fail("GET", "^/git/api/v1/version", 200, {"version": "1.25.5"})
+        point_origin(project, f"{server.url}/git/o/r.git")
+        assert "no Gitea token for o/r" in forge.fails(EAUTH, "repo_get")
+
+
+def test_bad_configuration_is_named(project, github, forge):
+    project.env["GH_TOKEN"] = "a\nX-Other: b"
+    assert "odd character" in forge.fails(EAUTH, "repo_get")
+    project.env["GH_TOKEN"] = github.token
+    project.settings(github={"repo": "../x"})
+    assert "OWNER/REPO" in forge.fails(EINPUT, "repo_get")
+    assert github.requests == []
+    project.settings(github={"repo": "acme/private"})
+    assert "no repository acme/private" in forge.fails(EAUTH, "issue_get", number=1)
+
+
+def test_the_tokens_of_actions_and_apps_know_their_own_comments(project, github, forge):
+    github.login = "github-actions[bot]"
+    for body in "ab":
+        forge.comment_put(number=1, key="k", body=body)
+    assert "canPush" not in forge.repo_get()
+    github.login = "helper[bot]"
+    forge.comment_put(number=1, key="app", body="a")
+    assert 'set github.login to "helper[bot]"' in forge.said
+    project.settings(github={"login": "helper[bot]"})
+    forge.comment_put(number=1, key="app", body="b")
+    assert github.comments() == ["<!-- sequant:k -->\nb", "<!-- sequant:app -->\nb"]
+
+
+# ---- Faults ----
+
+
+@pytest.mark.parametrize("status, lost", [(None, True), (502, True), (503, False)])
+def test_a_failed_write_is_made_exactly_once(project, github, forge, status, lost):
+    push_branch(project, "work")
+    github.fail("POST", "/comments", status, lost=lost)
+    github.fail("POST", "/pulls", status, lost=lost)
+    assert forge.comment_put(number=1, key="k", body="x")["ours"]
+    assert forge.pull_create(**PULL)["number"] == github.pull()["number"]
+    assert len(github.comments()) == 1
+    assert len(github.seen("POST")) == (2 if lost else 4)
+
+
+def test_a_pull_request_that_appears_meanwhile_is_taken(project, github, forge):
+    push_branch(project, "work")
+    theirs = github.add_pull("work")
+    github.fail("GET", "/pulls", 200, [])
+    assert forge.pull_create(**PULL)["number"] == theirs["number"]
+
+
+def test_a_refusal_gives_the_reason_and_is_not_repeated(project, github, forge):
+    project.git("push", "-q", "origin", "main:work")
+    assert "No commits between main and work" in forge.fails(EINPUT, "pull_create", **PULL)
+    needed = {"X-Accepted-GitHub-Permissions": "issues=write"}
+    github.fail("POST", "/comments", 403, {"message": "Not \x1b[2Jaccessible"}, needed)
+    message = forge.fails(EAUTH, "comment_put", number=1, key="k", body="x")
+    assert "Not accessible" in message and "issues=write" in message
+    assert len(github.seen("POST")) == 2
+
+
+def test_reads_are_tried_four_times(github, forge):
+    github.fail("GET", "/issues/1", None)
+    github.fail("GET", "/issues/1", 200, b"<html>")
+    github.fail("GET", "/issues/1", 500, times=2)
+    assert "500, Server Error" in forge.fails(ENETWORK, "issue_get", number=1)
+    assert len(github.requests) == 4
+
+
+def test_rate_limits_are_waited_out(github, forge):
+    used_up = {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": int(time.time()) - 5}
+    github.fail("GET", "/user", 403, headers=used_up)
+    github.fail("POST", "/comments", 429, headers={"Retry-After": 1})
+    forge.comment_put(number=1, key="k", body="x")
+    assert forge.said.count("rate limit is reached") == 2
+    assert len(github.comments()) == 1
+    github.fail("GET", "/permission", 403, headers={"Retry-After": 86400})
+    assert "try again in" in forge.fails(ENETWORK, "can_write", user="maintainer")
+
+
+def test_a_wait_can_be_interrupted(project, github, forge):
+    github.fail("GET", "/app", 403, {"message": "You have exceeded a secondary rate limit."})
+    with project.start("forge-call", "repo_get", stdin=subprocess.DEVNULL) as process:
+        assert "waiting 1m" in process.stdout.readline()
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(50) in (143, -signal.SIGTERM)
+
+
+def test_a_silent_server_can_be_interrupted(project, github, forge):
+    with github.lock, project.start("forge-call", "repo_get") as process:
+        time.sleep(1.5)
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(50) in (143, -signal.SIGTERM)
+
+
+def test_an_oversized_reply_is_refused(github, forge):
+    github.fail("GET", "/issues/1", 200, b" " * (33 << 20))
+    assert "larger than 32 MiB" in forge.fails(EIO, "issue_get", number=1)
+
+
+# ---- Redirects and paging ----
+
+
+def test_a_renamed_repository_still_takes_writes(project, github, forge):
+    push_branch(project, "work")
+    github.former_name, github.repo = github.repo, "other/name"
+    assert forge.issue_get(number=1)["title"] == "Add feature 1"
+    forge.comment_put(number=1, key="k", body="x")
+    pull = forge.pull_create(**PULL)
+    assert len(github.comments()) == 1
+    assert forge.pull_find(branch="work")["pull"]["number"] == pull["number"]
+
+
+def test_a_transferred_or_deleted_issue_is_not_read(github, forge):
+    github.add_issue(2, repo="acme/elsewhere")
+    github.fail("GET", "/issues/1", 301, headers={"Location": "2"})
+    assert "transferred to" in forge.fails(ENOTFOUND, "issue_get", number=1)
+    github.fail("GET", "/issues/1", 410)
+    assert "deleted" in forge.fails(ENOTFOUND, "issue_get", number=1)
+    github.issues[1]["blocked_by"] = [2]
+    assert forge.blockers(number=1) == []
+
+
+def test_another_server_gets_neither_the_token_nor_a_write(github, forge):
+    with RestServer() as other:
+        other.answer = lambda _: Reply(body=b"x" * 200_000 + b"\xff the end")
+        away = {"Location": f"{other.url}/x"}
+        github.fail("GET", "/logs", 302, headers=away)
+        log = forge.check_log(id="7")["text"]
+        assert log.endswith("\ufffd the end") and len(log) == 65_536
+        github.fail("POST", "/comments", 307, headers=away)
+        assert other.url in forge.fails(EIO, "comment_put", number=1, key="k", body="x")
+        link = {"Link": f'<{other.url}/x?page=1>; rel="next"'}
+        github.fail("GET", "/issues", 200, [], link)
+        assert len(forge.issue_list()) == 1
+        (request,) = other.requests
+        assert "authorization" not in request.headers
+
+
+def test_endless_redirects_and_pages_end(github, forge):
+    github.fail("GET", "/issues/1", 302, headers={"Location": "1"}, times=99)
+    assert "more than 5 times" in forge.fails(EIO, "issue_get", number=1)
+    github.fail("GET", "/issues", 200, [], {"Link": '<issues?page=2>; rel="next"'}, times=999)
+    assert "more than 200 pages" in forge.fails(EIO, "issue_list")
+
+
+def test_our_comment_is_found_on_a_later_page(github, forge):
+    for count in range(230):
+        github.add_comment(1, f"line\r\n{count}", author=None)
+    for body in "ab":
+        forge.comment_put(number=1, key="k", body=body)
+    bodies = [comment["body"] for comment in forge.comment_list(number=1)]
+    assert bodies == [f"line\n{count}" for count in range(230)] + ["<!-- sequant:k -->\nb"]
+
+
+# ---- Forks, sizes and CI ----
+
+
+def test_a_strangers_branch_of_the_same_name_is_not_ours(project, github, forge):
+    push_branch(project, "work")
+    theirs = github.add_pull("work", head_repo="acme/copy", conflicts=True)
+    assert forge.pull_find(branch="work") == {}
+    pull = forge.pull_get(number=theirs["number"])
+    assert pull["fromFork"] and pull["conflicts"]
+    assert forge.pull_create(**PULL)["number"] != theirs["number"]
+
+
+def test_a_fork_reaches_its_parent_only_when_asked(project, github, forge):
+    push_branch(project, "work")
+    github.fork = "me/app"
+    point_origin(project, f"{github.url}/me/app.git")
+    project.write({".sequant/settings.json": "{}"})
+    forge.fails(ENOTFOUND, "issue_get", number=1)
+    assert all(request.path.startswith("/repos/me/app") for request in github.requests)
+    project.settings(github={"repo": "acme/app"})
+    pull = forge.pull_create(**PULL)
+    assert github.seen("POST")[0].body["head"] == "me:work"
+    assert forge.pull_find(branch="work")["pull"]["number"] == pull["number"]
+
+
+def test_what_is_too_long_loses_its_middle_visibly(project, github, forge):
+    push_branch(project, "work")
+    body = f"start\n{'é' * 70_000}\nend"
+    pull = forge.pull_create(**PULL | {"title": "é" * 300, "body": body})
+    assert pull["title"].endswith("…")
+    for text in (pull["body"], forge.comment_put(number=1, key="k", body=body)["body"]):
+        assert "start\n" in text and text.endswith("\nend") and "left out" in text
+    assert forge.pull_update(number=pull["number"], body="é" * 65_536)["body"] == "é" * 65_536
+
+
+def test_ci_is_pending_while_a_workflow_has_not_ended(github, forge):
+    def state():
+        return forge.check_list(sha=github.sha("main"))["state"]
+
+    github.add_check("main", "fast")
+    github.add_check("main", "optional", "skipped")
+    workflow = github.add_workflow("main")
+    assert state() == "pending"
+    for conclusion, wanted in {
+        "action_required": "pending",
+        "startup_failure": "failure",
+        "success": "success",
+    }.items():
+        workflow |= {"status": "completed", "conclusion": conclusion}
+        assert state() == wanted
+    github.add_check("main", "slow", None)
+    assert state() == "pending"
+    check = github.add_check("main", "slow", "timed_out", summary="Took too long")
+    assert state() == "failure"
+    assert forge.check_log(id=str(check["id"])) == {"text": "Took too long"}
