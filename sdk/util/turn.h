@@ -126,6 +126,6 @@ void sq_turn_conclude(sq_turn *turn, const sq_turn_io *io);
 
 /* All of `finish`. A turn that neither failed nor concluded is a crash, or with exit code 0 gave
  * no answer. One that may write, and gave up after a `refusal`, is a hook_refusal. */
-void sq_turn_finish(void *turn, int exit_code, const sq_sink *result);
+void sq_turn_finish(void *opaque, int exit_code, const sq_sink *result);
 
 #endif

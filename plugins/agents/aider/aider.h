@@ -10,7 +10,7 @@ struct aider_turn {
     bool started;        /* it has printed its banner */
 };
 
-void aider_line(void *turn, int stream, const char *text, size_t length, const sq_turn_io *io);
-void aider_finish(void *turn, int exit_code, const sq_sink *result);
+void aider_line(void *opaque, int stream, const char *text, size_t length, const sq_turn_io *io);
+void aider_finish(void *opaque, int exit_code, const sq_sink *result);
 
 #endif

@@ -13,6 +13,6 @@ struct claude_turn {
 };
 
 void claude_line(void *turn, int stream, const char *text, size_t length, const sq_turn_io *io);
-void claude_finish(void *turn, int exit_code, const sq_sink *result);
+void claude_finish(void *opaque, int exit_code, const sq_sink *result);
 
 #endif

@@ -98,6 +98,9 @@ static const sq_option options[] = {
      .variable = "SEQUANT_CODEX_SANDBOX",
      .fallback = "\"workspace-write\"",
      .help = "Codex's own sandbox in the phases that write."},
+    {.key = "run.codex.prices",
+     .type = SQ_OPTION_OBJECT,
+     .help = "Dollars for a million input, cachedInput and output tokens, by Codex model."},
     {0},
 };
 

@@ -14,7 +14,7 @@ int codex_add_servers(sq_turn *turn, sq_error *err);
 /* `text` as a TOML string. */
 char *codex_toml_string(sq_pool *pool, const char *text);
 
-void codex_line(void *turn, int stream, const char *text, size_t length, const sq_turn_io *io);
-void codex_finish(void *turn, int exit_code, const sq_sink *result);
+void codex_line(void *opaque, int stream, const char *text, size_t length, const sq_turn_io *io);
+void codex_finish(void *opaque, int exit_code, const sq_sink *result);
 
 #endif

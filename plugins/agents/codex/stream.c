@@ -4,6 +4,8 @@
 
 #include "codex.h"
 
+#include "util/call.h"
+
 /* Enough for Codex to give up on WebSockets and then on HTTP, as it normally does by itself. */
 enum { MOST_ERRORS_IN_A_ROW = 12 };
 
@@ -59,6 +61,28 @@ static void on_item(sq_turn *turn, const sq_json *item, const sq_turn_io *io)
             sq_turn_tool("Edit", change, io);
 }
 
+/* Codex reports no cost, and prices change too often to be built in. */
+static void price_usage(sq_turn *turn)
+{
+    static const char *const figures[][2] = {
+        {"inputTokens", "input"}, {"cacheTokens", "cachedInput"}, {"outputTokens", "output"}};
+    const sq_json *all = sq_setting(turn->pool, turn->host, "run.codex.prices");
+    const char *model = turn->model ? turn->model : "default";
+    const sq_json *prices = sq_json_obj(all, model);
+    double dollars = 0;
+    for (size_t i = 0; prices && i < SQ_COUNT(figures); i++) {
+        double price = sq_json_num(prices, figures[i][1], -1);
+        if (price < 0) {
+            sq_say(turn->host, "warning",
+                   "run.codex.prices gives no \"%s\" price for '%s', so its cost is unknown",
+                   figures[i][1], model);
+            return;
+        }
+        dollars += price / 1e6 * sq_json_num(sq_json_obj(turn->result, "usage"), figures[i][0], 0);
+    }
+    sq_turn_cost(turn, dollars);
+}
+
 /* Codex counts cached tokens among the input. */
 static void on_completed(struct codex_turn *codex, const sq_json *usage, const sq_turn_io *io)
 {
@@ -68,6 +92,7 @@ static void on_completed(struct codex_turn *codex, const sq_json *usage, const s
     sq_turn_count(turn, "inputTokens", cached > 0 && cached <= input ? input - cached : input);
     sq_turn_count(turn, "cacheTokens", cached);
     sq_turn_count(turn, "outputTokens", sq_json_long(usage, "output_tokens", 0));
+    price_usage(turn);
     sq_json *answer = codex->structured ? sq_json_parse(turn->pool, turn->text.data, NULL) : NULL;
     if (sq_json_is_obj(answer))
         sq_json_put(turn->result, "answer:j", answer);

@@ -10,6 +10,6 @@ struct opencode_turn {
 };
 
 void opencode_line(void *turn, int stream, const char *text, size_t length, const sq_turn_io *io);
-void opencode_finish(void *turn, int exit_code, const sq_sink *result);
+void opencode_finish(void *opaque, int exit_code, const sq_sink *result);
 
 #endif
