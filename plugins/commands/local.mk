@@ -6,3 +6,5 @@ include plugins/commands/stats/local.mk
 include plugins/commands/ready/local.mk
 include plugins/commands/respond/local.mk
 include plugins/commands/verify/local.mk
+include plugins/commands/serve/local.mk
+include plugins/commands/dashboard/local.mk

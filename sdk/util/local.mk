@@ -77,3 +77,5 @@ libsequant_sdk_a_SOURCES += sdk/util/tally.c
 libsequant_sdk_a_SOURCES += sdk/util/tally.h
 libsequant_sdk_a_SOURCES += sdk/util/target.c
 libsequant_sdk_a_SOURCES += sdk/util/target.h
+libsequant_sdk_a_SOURCES += sdk/util/loopback.c
+libsequant_sdk_a_SOURCES += sdk/util/loopback.h

@@ -8,9 +8,10 @@
 #include "util/runview.h"
 
 typedef struct sources {
+    const sq_host *host;
     const char *state_dir, *checkout;
     sq_json *issues;
-    sq_json *tips;     /* {BRANCH: commit}, once needed */
+    sq_json *tips;     /* {REF: commit}, once needed */
     sq_json *unjudged; /* {"N": true} for those with no evidence */
     sq_pool *pool;
 } sources;
@@ -49,18 +50,33 @@ sq_json *sq_standing_running(sq_pool *pool, const sq_host *host)
 }
 
 /* One call of git answers for every branch. */
-static const char *tip_of(sources *from, const char *branch)
+static const char *tip_of(sources *from, const char *ref)
 {
     if (!from->tips) {
         from->tips = sq_json_new_obj(from->pool);
-        const char *refs = sq_git(from->pool, from->checkout, NULL, "for-each-ref",
-                                  "--format=%(objectname) %(refname:lstrip=2)", "refs/heads");
+        const char *refs =
+            sq_git(from->pool, from->checkout, NULL, "for-each-ref",
+                   "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes/origin");
         sq_list words = sq_split(from->pool, refs ? refs : "", " \n");
         for (size_t i = 0; i + 1 < words.len; i += 2)
             sq_json_set(from->tips, words.items[i + 1],
                         sq_json_new_str(from->pool, words.items[i]));
     }
-    return sq_json_str(from->tips, branch, NULL);
+    return sq_json_str(from->tips, ref, NULL);
+}
+
+/* The host decides, but takes a call of git to do so. It is asked only where a tip differs. */
+static bool is_stale(sources *from, sq_pool *scratch, const char *key, const sq_json *evidence)
+{
+    for (const char *const *place = SQ_STRINGS("heads", "remotes/origin"); *place; place++) {
+        const char *tip = tip_of(
+            from, sq_fmt(scratch, "refs/%s/%s", *place, sq_json_str(evidence, "branch", "")));
+        if (tip && !sq_json_is(evidence, "commit", tip))
+            return sq_json_bool(
+                sq_host_read(scratch, from->host, sq_fmt(scratch, "evidence/%s", key), NULL),
+                "stale", false);
+    }
+    return false;
 }
 
 static bool add_evidence(sources *from, sq_pool *scratch, const char *key, sq_json *entry)
@@ -71,8 +87,7 @@ static bool add_evidence(sources *from, sq_pool *scratch, const char *key, sq_js
         return false;
     sq_json_put(entry, "verdict:s verdictSource:s proof:s", sq_json_str(evidence, "verdict", NULL),
                 "evidence", sq_runview_proof(scratch, sq_json_arr(evidence, "criteria")));
-    const char *tip = tip_of(from, sq_json_str(entry, "branch", ""));
-    if (tip && !sq_json_is(evidence, "commit", tip) && !sq_standing_is_resolved(entry))
+    if (!sq_standing_is_resolved(entry) && is_stale(from, scratch, key, evidence))
         sq_json_put(entry, "stale:b", true);
     return true;
 }
@@ -132,7 +147,8 @@ static const char *next_action(sq_pool *pool, const sq_json *entry, int number)
 void sq_standing_add(sq_pool *pool, const sq_host *host, sq_json *issues)
 {
     sq_json *repo = sq_host_read(pool, host, "repo", NULL);
-    sources from = {.pool = pool,
+    sources from = {.host = host,
+                    .pool = pool,
                     .issues = issues,
                     .state_dir = sq_json_str(repo, "stateDir", ""),
                     .checkout = sq_json_str(repo, "checkout", "."),

@@ -1,9 +1,8 @@
 /* `sequant logs`: past runs, their transcripts, and rotation. */
 #include "logs.h"
 
-#include <sequant/command.h>
-
 #include "util/history.h"
+#include "util/invoke.h"
 #include "util/rotate.h"
 
 static int rotate(const query *ask, const char *folder)
@@ -28,7 +27,7 @@ static int rotate(const query *ask, const char *folder)
     return 0;
 }
 
-static int logs(query *ask, const char *argument)
+static int answer(query *ask, const char *argument)
 {
     sq_pool *pool = ask->pool;
     const char *issue = argument ? argument : sq_setting_str(pool, ask->host, "logs.issue");
@@ -50,20 +49,19 @@ static int logs(query *ask, const char *argument)
     return broken ? sq_fail(ask->err, SQ_EINPUT, "%s", broken) : rotate(ask, folder);
 }
 
-static int run(void *self, const sq_host *host, int argc, const char *const *argv, sq_error *err)
+static int logs(sq_invocation *call)
 {
-    (void)self;
-    if (argc > 1)
-        return sq_fail(err, SQ_EINPUT, "give one issue, or none to see every run");
-    query ask = {.pool = sq_pool_new(),
-                 .host = host,
-                 .json = sq_setting_bool(host, "logs.json"),
-                 .verbose = sq_setting_bool(host, "logs.verbose"),
-                 .err = err};
-    int rc = logs(&ask, argc ? argv[0] : NULL);
-    sq_pool_free(ask.pool);
-    return rc;
+    if (call->argc > 1)
+        return sq_fail(call->err, SQ_EINPUT, "give one issue, or none to see every run");
+    query ask = {.pool = call->pool,
+                 .host = call->host,
+                 .json = sq_setting_bool(call->host, "logs.json"),
+                 .verbose = sq_setting_bool(call->host, "logs.verbose"),
+                 .err = call->err};
+    return answer(&ask, call->argc ? call->argv[0] : NULL);
 }
+
+SQ_INVOKE(run, logs)
 
 static const sq_option options[] = {
     {"logs.path", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "p,path", "FOLDER",
@@ -74,17 +72,15 @@ static const sq_option options[] = {
      .help = "Only runs of this issue."},
     {"logs.run", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "run", "ID",
      .help = "Only the run whose id starts so."},
-    {"logs.failed", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "failed",
-     .help = "Only runs in which an issue did not pass."},
+    SQ_SWITCH("logs.failed", "failed", "Only runs in which an issue did not pass."),
     {"logs.transcript", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "t,transcript", "PHASE",
      .help = "Print the issue's latest transcript of a phase; also a number, last or list."},
-    {"logs.json", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "json", .help = "Print JSON."},
-    {"logs.rotate", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "rotate",
-     .help = "Remove the oldest logs if there are more than run.rotation allows."},
-    {"logs.dryRun", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "d,dry-run",
-     .help = "With --rotate, only name them."},
-    {"logs.verbose", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "v,verbose",
-     .help = "Show errors in full, with the end of the agent's stderr."},
+    SQ_SWITCH("logs.json", "json", "Print JSON."),
+    SQ_SWITCH("logs.rotate", "rotate",
+              "Remove the oldest logs if there are more than run.rotation allows."),
+    SQ_SWITCH("logs.dryRun", "d,dry-run", "With --rotate, only name them."),
+    SQ_SWITCH("logs.verbose", "v,verbose",
+              "Show errors in full, with the end of the agent's stderr."),
     {0},
 };
 

@@ -4,10 +4,9 @@
 #include <errno.h>
 #include <string.h>
 
-#include <sequant/command.h>
-
 #include "util/clock.h"
 #include "util/file.h"
+#include "util/invoke.h"
 #include "util/standing.h"
 #include "util/term.h"
 
@@ -90,10 +89,10 @@ static int keep_up(upkeep *job, const char *action)
     return refused && !job->dry_run;
 }
 
-static int run(void *self, const sq_host *host, int argc, const char *const *argv, sq_error *err)
+static int upkeep_command(sq_invocation *call)
 {
-    (void)self;
-    sq_pool *pool = sq_pool_new();
+    sq_pool *pool = call->pool;
+    const sq_host *host = call->host;
     upkeep job = {.pool = pool,
                   .host = host,
                   .dry_run = sq_setting_bool(host, "state.dryRun"),
@@ -102,26 +101,23 @@ static int run(void *self, const sq_host *host, int argc, const char *const *arg
                   .offline = sq_setting_bool(host, "state.offline"),
                   .patch = sq_json_new_obj(pool),
                   .changes = sq_json_new_arr(pool),
-                  .err = err};
-    int rc = keep_up(&job, argc == 1 ? argv[0] : NULL);
-    sq_pool_free(pool);
-    return rc;
+                  .err = call->err};
+    return keep_up(&job, call->argc == 1 ? call->argv[0] : NULL);
 }
 
+SQ_INVOKE(run, upkeep_command)
+
 static const sq_option options[] = {
-    {"state.json", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "json", .help = "Print JSON."},
-    {"state.verbose", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "v,verbose",
-     .help = "Also list the entries that are kept."},
-    {"state.dryRun", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "d,dry-run",
-     .help = "Say what would change, and change nothing."},
-    {"state.force", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "f,force",
-     .help = "Rebuild entries that exist; clean even where that loses uncommitted work."},
+    SQ_SWITCH("state.json", "json", "Print JSON."),
+    SQ_SWITCH("state.verbose", "v,verbose", "Also list the entries that are kept."),
+    SQ_SWITCH("state.dryRun", "d,dry-run", "Say what would change, and change nothing."),
+    SQ_SWITCH("state.force", "f,force",
+              "Rebuild entries that exist; clean even where that loses uncommitted work."),
     {"state.maxAge", SQ_OPTION_COUNT, SQ_OPTION_NO_FILE, "max-age", "DAYS",
      .help = "Of merged and abandoned issues, clean those closed at least this long ago."},
-    {"state.all", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "all",
-     .help = "Also clean abandoned issues, and orphans that have a pull request."},
-    {"state.offline", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "offline",
-     .help = "Do not ask the forge."},
+    SQ_SWITCH("state.all", "all",
+              "Also clean abandoned issues, and orphans that have a pull request."),
+    SQ_SWITCH("state.offline", "offline", "Do not ask the forge."),
     {0},
 };
 

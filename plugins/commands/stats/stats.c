@@ -3,13 +3,10 @@
 
 #include <string.h>
 
-#include <sequant/command.h>
-
 #include "util/analytics.h"
-#include "util/call.h"
 #include "util/clock.h"
-#include "util/error.h"
 #include "util/history.h"
+#include "util/invoke.h"
 
 /* A spreadsheet runs a cell that starts with one of these as a formula. */
 static const char *defuse(sq_pool *pool, const char *text)
@@ -80,14 +77,16 @@ static void print_page(sq_pool *pool, const sq_host *host, const sq_json *analys
     sq_page_print(&page, stdout);
 }
 
-static int stats(sq_pool *pool, const sq_host *host, sq_error *err)
+static int stats(sq_invocation *call)
 {
+    sq_pool *pool = call->pool;
+    const sq_host *host = call->host;
     bool csv = sq_setting_bool(host, "stats.csv"), json = sq_setting_bool(host, "stats.json");
     if (csv && json)
-        return sq_fail(err, SQ_EINPUT, "give --csv or --json, not both");
+        return sq_fail(call->err, SQ_EINPUT, "give --csv or --json, not both");
     sq_list skipped = sq_list_new(pool);
     sq_analysis_scope scope = {.skipped = &skipped, .rows = csv ? sq_json_new_arr(pool) : NULL};
-    if (read_scope(&scope, pool, host, err) < 0)
+    if (sq_no_arguments(call) < 0 || read_scope(&scope, pool, host, call->err) < 0)
         return -1;
     sq_json *analysis = sq_analyse(pool, &scope);
     sq_history_warn(&skipped);
@@ -104,17 +103,7 @@ static int stats(sq_pool *pool, const sq_host *host, sq_error *err)
     return 0;
 }
 
-static int run(void *self, const sq_host *host, int argc, const char *const *argv, sq_error *err)
-{
-    (void)self;
-    if (argc)
-        return sq_fail(err, SQ_EINPUT, "unexpected '%s'; narrow it with --label or --since",
-                       argv[0]);
-    sq_pool *pool = sq_pool_new();
-    int rc = stats(pool, host, err);
-    sq_pool_free(pool);
-    return rc;
-}
+SQ_INVOKE(run, stats)
 
 static const sq_option options[] = {
     {"stats.path", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "p,path", "FOLDER",
@@ -123,10 +112,10 @@ static const sq_option options[] = {
      .help = "Only issues with this label."},
     {"stats.since", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "since", "YYYY-MM-DD",
      .help = "Only runs from this day (UTC) on."},
-    {"stats.detailed", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "detailed",
-     .help = "Add each week, every label, review rounds, gates and the commonest errors."},
-    {"stats.csv", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "csv", .help = "Print a row for each run."},
-    {"stats.json", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "json", .help = "Print JSON."},
+    SQ_SWITCH("stats.detailed", "detailed",
+              "Add each week, every label, review rounds, gates and the commonest errors."),
+    SQ_SWITCH("stats.csv", "csv", "Print a row for each run."),
+    SQ_SWITCH("stats.json", "json", "Print JSON."),
     {0},
 };
 

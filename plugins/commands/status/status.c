@@ -3,11 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include <sequant/command.h>
-
 #include "show.h"
-#include "util/call.h"
-#include "util/error.h"
+#include "util/invoke.h"
 #include "util/standing.h"
 
 /* --rebuild and --cleanup are older names for what `sequant state` does. */
@@ -119,16 +116,19 @@ static void report_all(sq_page *page, const sq_host *host, sq_json *report)
     show_list(page, issues);
 }
 
-static int status(sq_pool *pool, const sq_host *host, const char *argument, sq_error *err)
+static int status(sq_invocation *call)
 {
+    sq_pool *pool = call->pool;
+    const sq_host *host = call->host;
+    sq_error *err = call->err;
     bool rebuild = sq_setting_bool(host, "status.rebuild");
     bool cleanup = sq_setting_bool(host, "status.cleanup");
-    if (rebuild + cleanup + (argument != NULL) > 1)
-        return sq_fail(err, SQ_EINPUT, "give only one of an issue, --rebuild and --cleanup");
+    if (rebuild + cleanup + call->argc > 1)
+        return sq_fail(err, SQ_EINPUT, "give one issue, or --rebuild, or --cleanup");
     if (rebuild || cleanup)
         return become_state(pool, host, rebuild, err);
     int number = 0;
-    if (argument && sq_issue_number(&number, argument, err) < 0)
+    if (call->argc && sq_issue_number(&number, call->argv[0], err) < 0)
         return -1;
     sq_json *report = gather(pool, host, number ? sq_fmt(pool, "%d", number) : NULL, err);
     if (!report)
@@ -142,30 +142,16 @@ static int status(sq_pool *pool, const sq_host *host, const char *argument, sq_e
     return 0;
 }
 
-static int run(void *self, const sq_host *host, int argc, const char *const *argv, sq_error *err)
-{
-    (void)self;
-    if (argc > 1)
-        return sq_fail(err, SQ_EINPUT, "give one issue, or none to see them all");
-    sq_pool *pool = sq_pool_new();
-    int rc = status(pool, host, argc ? argv[0] : NULL, err);
-    sq_pool_free(pool);
-    return rc;
-}
+SQ_INVOKE(run, status)
 
 static const sq_option options[] = {
-    {"status.issues", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "issues", .help = "Show only the issues."},
-    {"status.json", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "json", .help = "Print JSON."},
-    {"status.offline", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "offline",
-     .help = "Do not ask the forge."},
-    {"status.all", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "all",
-     .help = "Also show issues closed longer ago than run.resolvedIssueTTL."},
-    {"status.rebuild", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "rebuild",
-     .help = "The same as `sequant state rebuild --force`."},
-    {"status.cleanup", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "cleanup",
-     .help = "The same as `sequant state clean`."},
-    {"status.dryRun", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "dry-run",
-     .help = "With --cleanup or --rebuild, change nothing."},
+    SQ_SWITCH("status.issues", "issues", "Show only the issues."),
+    SQ_SWITCH("status.json", "json", "Print JSON."),
+    SQ_SWITCH("status.offline", "offline", "Do not ask the forge."),
+    SQ_SWITCH("status.all", "all", "Also show issues closed longer ago than run.resolvedIssueTTL."),
+    SQ_SWITCH("status.rebuild", "rebuild", "The same as `sequant state rebuild --force`."),
+    SQ_SWITCH("status.cleanup", "cleanup", "The same as `sequant state clean`."),
+    SQ_SWITCH("status.dryRun", "dry-run", "With --cleanup or --rebuild, change nothing."),
     {"status.maxAge", SQ_OPTION_COUNT, SQ_OPTION_NO_FILE, "max-age", "DAYS",
      .help = "With --cleanup, drop issues closed more than this many days ago."},
     {0},

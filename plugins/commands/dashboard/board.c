@@ -1,0 +1,62 @@
+#include "board.h"
+
+#include <sys/stat.h>
+
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/history.h"
+#include "util/standing.h"
+
+/* A branch can move, and a lock's holder die, with no change to the files that are watched. */
+enum { RECHECK_MS = 10000 };
+
+uint64_t board_stamp(const board *self, const char *name)
+{
+    sq_pool *scratch = sq_pool_new();
+    struct stat info = {0};
+    stat(sq_path(scratch, self->state_dir, name), &info);
+    sq_pool_free(scratch);
+#ifdef __APPLE__
+    struct timespec changed = info.st_mtimespec;
+#else
+    struct timespec changed = info.st_mtim;
+#endif
+    return (uint64_t)changed.tv_sec * 1000000000 + (uint64_t)changed.tv_nsec + info.st_ino;
+}
+
+sq_json *board_issues(sq_pool *pool, const board *self, const char *key)
+{
+    sq_error err;
+    sq_json *state = sq_host_read(pool, self->host, "state", &err);
+    sq_json *issues = state && !key ? sq_json_need_obj(state, "issues") : sq_json_new_obj(pool);
+    if (key)
+        sq_json_take(issues, sq_json_obj(state, "issues"), key);
+    else
+        sq_standing_drop_expired(pool, self->host, issues);
+    sq_standing_add(pool, self->host, issues);
+    const char *logs = sq_history_folder(pool, self->host, NULL, NULL);
+    return sq_json_make(pool, "project:s issues:j usual:j error:s", sq_path_name(self->checkout),
+                        issues, logs && !key ? sq_history_usual(pool, logs) : NULL,
+                        state ? NULL : err.message);
+}
+
+void board_follow_issues(board *self)
+{
+    uint64_t stamp = 0;
+    for (const char *const *name = SQ_STRINGS("state.json", "evidence", "locks", "logs"); *name;
+         name++)
+        stamp = stamp * 31 + board_stamp(self, *name);
+    if (self->issues_sent.len && stamp == self->issues_stamp &&
+        sq_clock_steady_ms() - self->issues_ms < RECHECK_MS)
+        return;
+    self->issues_stamp = stamp;
+    self->issues_ms = sq_clock_steady_ms();
+    sq_pool *scratch = sq_pool_new();
+    const char *text = sq_json_text(scratch, board_issues(scratch, self, NULL));
+    if (!sq_eq(text, self->issues_sent.data)) {
+        sq_buf_truncate(&self->issues_sent, 0);
+        sq_buf_add(&self->issues_sent, text);
+        sq_loopback_send(self->http, SQ_EVERY_STREAM, "issues", text);
+    }
+    sq_pool_free(scratch);
+}
