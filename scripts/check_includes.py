@@ -27,6 +27,8 @@ def objection(source: Path, target: Path) -> str | None:
     ours, theirs = source.parts, target.parts
     if theirs[0] == "sdk":
         return None
+    if ours[:2] == ("sdk", "setup") and theirs[:2] == ("contrib", "claude-plugin"):
+        return None  # the text that `sequant init` writes
     if ours[0] == "sdk":
         return "the SDK includes only itself"
     if ours[0] == "plugins" and ours[:3] != theirs[:3]:

@@ -13,3 +13,4 @@ abi_HEADERS = \
 include sdk/util/local.mk
 include sdk/checks/local.mk
 include sdk/forge/local.mk
+include sdk/setup/local.mk

@@ -8,3 +8,12 @@ include plugins/commands/respond/local.mk
 include plugins/commands/verify/local.mk
 include plugins/commands/serve/local.mk
 include plugins/commands/dashboard/local.mk
+include plugins/commands/assess/local.mk
+include plugins/commands/conventions/local.mk
+include plugins/commands/doctor/local.mk
+include plugins/commands/hook/local.mk
+include plugins/commands/init/local.mk
+include plugins/commands/phase/local.mk
+include plugins/commands/schema/local.mk
+include plugins/commands/sync/local.mk
+include plugins/commands/update/local.mk

@@ -79,3 +79,5 @@ libsequant_sdk_a_SOURCES += sdk/util/target.c
 libsequant_sdk_a_SOURCES += sdk/util/target.h
 libsequant_sdk_a_SOURCES += sdk/util/loopback.c
 libsequant_sdk_a_SOURCES += sdk/util/loopback.h
+libsequant_sdk_a_SOURCES += sdk/util/version.c
+libsequant_sdk_a_SOURCES += sdk/util/version.h

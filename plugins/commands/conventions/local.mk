@@ -1,0 +1,5 @@
+command_LTLIBRARIES += plugins/commands/conventions/conventions.la
+plugins_commands_conventions_conventions_la_SOURCES = \
+	plugins/commands/conventions/conventions.c \
+	plugins/commands/conventions/detect.c \
+	plugins/commands/conventions/detect.h

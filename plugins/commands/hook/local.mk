@@ -1,0 +1,12 @@
+command_LTLIBRARIES += plugins/commands/hook/hook.la
+plugins_commands_hook_hook_la_SOURCES = \
+	plugins/commands/hook/commit.c \
+	plugins/commands/hook/files.c \
+	plugins/commands/hook/git.c \
+	plugins/commands/hook/hook.c \
+	plugins/commands/hook/hook.h \
+	plugins/commands/hook/merge.c \
+	plugins/commands/hook/shell.c \
+	plugins/commands/hook/shell.h \
+	plugins/commands/hook/tests.c \
+	plugins/commands/hook/words.c

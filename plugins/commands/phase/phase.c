@@ -1,0 +1,193 @@
+/* `sequant phase`: one phase of the pipeline, with the chat that calls it in the agent's place. */
+#include <stdio.h>
+#include <string.h>
+
+#include "setup/chat.h"
+#include "util/file.h"
+#include "util/invoke.h"
+#include "util/markdown.h"
+#include "util/narrate.h"
+#include "util/text.h"
+
+enum { ANSWER_MAX = 4 << 20 };
+
+struct target {
+    const char *phase;
+    int issue, pull;
+};
+
+static int number_after(const char *text, const char *prefix)
+{
+    const char *found = strcasestr(text, prefix);
+    const char *digits = found ? found + strlen(prefix) : "";
+    int number = 0;
+    for (size_t i = 0; i < 9 && digits[i] >= '0' && digits[i] <= '9'; i++)
+        number = number * 10 + digits[i] - '0';
+    return number;
+}
+
+static int find_issue_of_pull(const sq_invocation *call, struct target *target)
+{
+    sq_json *pull = sq_forge_call(call->pool, call->host, pull_get,
+                                  sq_json_make(call->pool, "number:i", target->pull), call->err);
+    if (!pull)
+        return -1;
+    const char *const *link = SQ_STRINGS("fixes #", "closes #", "resolves #", "refs #");
+    for (; *link && !target->issue; link++)
+        target->issue = number_after(sq_json_str(pull, "body", ""), *link);
+    if (!target->issue)
+        target->issue = number_after(sq_json_str(pull, "head", ""), "feature/");
+    if (target->issue)
+        return 0;
+    return sq_fail(call->err, SQ_EINPUT,
+                   "pull request #%d names no issue to take the criteria from; give one, as in: "
+                   "sequant phase %s ISSUE --pull %d --prompt",
+                   target->pull, target->phase, target->pull);
+}
+
+static int read_target(const sq_invocation *call, struct target *target)
+{
+    *target = (struct target){.pull = sq_setting_int(call->host, "phase.pull")};
+    if (call->argc < (target->pull ? 1 : 2) || call->argc > 2)
+        return sq_fail(call->err, SQ_EINPUT,
+                       "give a phase and an issue, as in: sequant phase spec 42 --prompt");
+    target->phase = call->argv[0];
+    return call->argc == 2 ? sq_issue_number(&target->issue, call->argv[1], call->err)
+                           : find_issue_of_pull(call, target);
+}
+
+/* A bare JSON object stands for a message that holds nothing but that answer. */
+static const char *read_answer(const sq_invocation *call, const char *source)
+{
+    sq_buf raw = sq_buf_new(call->pool);
+    char piece[4096];
+    if (!sq_eq(source, "-") && sq_file_read(&raw, source, ANSWER_MAX, call->err) < 0)
+        return NULL;
+    for (size_t got; sq_eq(source, "-") && (got = fread(piece, 1, sizeof piece, stdin));) {
+        if (raw.len + got > ANSWER_MAX)
+            return sq_fail_null(call->err, SQ_EINPUT, "the answer is larger than %d MiB",
+                                ANSWER_MAX >> 20);
+        sq_buf_add_n(&raw, piece, got);
+    }
+    const char *text = sq_text_decode(call->pool, raw.data, raw.len, call->err);
+    if (text && sq_blank(text))
+        return sq_fail_null(call->err, SQ_EINPUT, "the answer is empty; --prompt shows its form");
+    bool bare = text && text[strspn(text, " \t\n")] == '{';
+    return bare ? sq_markdown_fence(call->pool, "json", text) : text;
+}
+
+static void print_prompt(sq_pool *pool, const struct target *target, const sq_json *result)
+{
+    const char *pull = target->pull ? sq_fmt(pool, " --pull %d", target->pull) : "";
+    printf("Phase %s of issue #%d. Worktree: %s\n\n%s\n\n", target->phase, target->issue,
+           sq_json_str(result, "worktree", ""),
+           sq_text_plain(pool, sq_json_str(result, "prompt", "")));
+    printf(
+        "---\nWhen you have finished, hand your answer back with this command:\n\n"
+        "sequant phase %s %d%s --answer - <<'ANSWER'\n{the JSON object described above}\nANSWER\n",
+        target->phase, target->issue, pull);
+}
+
+static void print_field(sq_pool *pool, const char *label, const sq_json *result, const char *key)
+{
+    if (!sq_blank(sq_json_str(result, key, NULL)))
+        printf("%s: %s\n", label, sq_term_field(pool, result, key));
+}
+
+static void print_result(sq_pool *pool, const struct target *target, const sq_json *result)
+{
+    printf("Phase %s of issue #%d: %s.\n", target->phase, target->issue,
+           sq_term_field(pool, result, "outcome"));
+    print_field(pool, "Error", result, "error");
+    print_field(pool, "Reason", result, "reason");
+    print_field(pool, "Verdict", result, "verdict");
+    if (!sq_blank(sq_json_str(result, "verdict", NULL))) {
+        SQ_JSON_EACH (criterion, sq_json_arr(result, "criteria"))
+            printf("  %s %s: %s\n", sq_term_field(pool, criterion, "id"),
+                   sq_term_field(pool, criterion, "status"),
+                   sq_term_field(pool, criterion, "text"));
+    }
+    SQ_JSON_EACH (finding, sq_json_arr(result, "findings"))
+        printf("  %s: %s\n", sq_term_field(pool, finding, "ceiling"),
+               sq_summary_finding(pool, finding));
+    print_field(pool, "Pull request", result, "url");
+    print_field(pool, "Next", result, "next");
+}
+
+static sq_json *hand_off(const sq_invocation *call, const struct target *target, const char *answer)
+{
+    sq_pool *pool = call->pool;
+    sq_json *issues = sq_json_new_arr(pool);
+    sq_json_push(issues, sq_json_new_int(pool, target->issue));
+    /* The chat decides whether to repair, and has already shown the plan to its user. */
+    sq_json *settings =
+        sq_json_make(pool, "run.only:j run.qualityLoop:b run.readyGate:b run.approvePlan:b",
+                     sq_json_new_strings(pool, SQ_STRINGS(target->phase)), false, false, false);
+    sq_json *request = sq_json_make(pool, "issues:j settings:j silent:b handoff:j", issues,
+                                    settings, true, sq_json_make(pool, "answer:s", answer));
+    if (target->pull)
+        sq_json_put(request, "pull:i", target->pull);
+    return sq_host_run(pool, call->host, request, call->err);
+}
+
+static int phase(sq_invocation *call)
+{
+    const char *source = sq_setting_str(call->pool, call->host, "phase.answer");
+    bool cancel = sq_setting_bool(call->host, "phase.cancel");
+    if ((source != NULL) + cancel + sq_setting_bool(call->host, "phase.prompt") != 1)
+        return sq_fail(call->err, SQ_EINPUT, "give one of --prompt, --answer FILE and --cancel");
+    if (cancel) {
+        sq_chat_bind(call->pool, NULL);
+        puts("This chat may edit outside the worktree again. The worktree's files are kept.");
+        return 0;
+    }
+    struct target target;
+    const char *answer = NULL;
+    if (read_target(call, &target) < 0 || (source && !(answer = read_answer(call, source))))
+        return -1;
+    sq_json *summary = hand_off(call, &target, answer);
+    if (!summary)
+        return -1;
+    sq_json *result = sq_json_at(sq_json_arr(summary, "issues"), 0);
+    bool asks = sq_json_get(result, "prompt");
+    sq_chat_bind(call->pool, asks ? sq_json_str(result, "worktree", NULL) : NULL);
+    (asks ? print_prompt : print_result)(call->pool, &target, result);
+    return asks ? answer != NULL : sq_json_int(summary, "exitCode", 1);
+}
+
+SQ_INVOKE(run, phase)
+
+static const sq_option options[] = {
+    SQ_SWITCH("phase.prompt", "prompt", "Prepare the worktree, and print the phase's prompt."),
+    {.key = "phase.answer",
+     .type = SQ_OPTION_STRING,
+     .traits = SQ_OPTION_NO_FILE,
+     .flag = "answer",
+     .argument = "FILE",
+     .help = "Take this as the agent's final message; - is stdin."},
+    {.key = "phase.pull",
+     .type = SQ_OPTION_POSITIVE,
+     .traits = SQ_OPTION_NO_FILE,
+     .flag = "pull",
+     .argument = "NUMBER",
+     .help = "Work on this pull request's branch, and on the issue that it names."},
+    SQ_SWITCH("phase.cancel", "cancel", "Let this chat edit outside the worktree again."),
+    {0},
+};
+
+static const sq_command command = {
+    .head = {SQ_HEAD(sq_command, SQ_KIND_COMMAND), .name = "phase",
+             .summary = "Do one phase from an agent's chat: get its prompt, hand back its answer",
+             .options = options},
+    .traits = SQ_COMMAND_NEEDS_REPO | SQ_COMMAND_RUNS,
+    .arguments = "PHASE ISSUE",
+    .details =
+        "The skills call this. Sequant runs the same checks, and stores the same evidence, as in\n"
+        "`sequant run`.",
+    .run = run,
+};
+
+const sq_plugin *sq_plugin_entry(void)
+{
+    return &command.head;
+}
