@@ -14,3 +14,4 @@ noinst_LTLIBRARIES = tests/plugins/forge-call.la
 tests_plugins_forge_call_la_SOURCES = tests/plugins/forge-call.c
 tests_plugins_forge_call_la_LDFLAGS = $(AM_LDFLAGS) -rpath /nowhere
 EXTRA_tests_plugins_forge_call_la_DEPENDENCIES = libsequant-sdk.a
+EXTRA_DIST += tests/five-defects

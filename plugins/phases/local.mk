@@ -5,3 +5,4 @@ include plugins/phases/qa/local.mk
 include plugins/phases/loop/local.mk
 include plugins/phases/security-review/local.mk
 include plugins/phases/verify/local.mk
+include plugins/phases/gates/local.mk

@@ -185,6 +185,9 @@ static bool match_authorization(sq_secret *out, const char *text)
     size_t length = at ? span(text + at, BASE64 "_-.") : 0;
     if (at && (match_format(out, text + at) || match_web_token(out, text + at)))
         return found(out, out->kind, at, out->length, out->certain);
+    /* How the usual examples start in base64: Aladdin, user:pass and username: */
+    if (has_word(text + at, length, SQ_STRINGS("QWxhZGRpbj", "dXNlcjpwYXNz", "dXNlcm5hbWU6")))
+        return false;
     return looks_random(text + at, length) && could_be_real(text + at, length) &&
            found(out, "an Authorization credential", at, length, false);
 }
