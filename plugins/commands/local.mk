@@ -17,3 +17,4 @@ include plugins/commands/phase/local.mk
 include plugins/commands/schema/local.mk
 include plugins/commands/sync/local.mk
 include plugins/commands/update/local.mk
+include plugins/commands/merge/local.mk

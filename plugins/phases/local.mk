@@ -6,3 +6,4 @@ include plugins/phases/loop/local.mk
 include plugins/phases/security-review/local.mk
 include plugins/phases/verify/local.mk
 include plugins/phases/gates/local.mk
+include plugins/phases/merger/local.mk

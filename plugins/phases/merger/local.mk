@@ -1,0 +1,12 @@
+phase_LTLIBRARIES += plugins/phases/merger/merger.la
+plugins_phases_merger_merger_la_LIBADD = $(GIT2_LIBS)
+embedded += plugins/phases/merger/prompt.md
+plugins_phases_merger_merger_la_SOURCES = \
+	plugins/phases/merger/combine.c \
+	plugins/phases/merger/merger.c \
+	plugins/phases/merger/merger.h \
+	plugins/phases/merger/order.c \
+	plugins/phases/merger/overlap.c \
+	plugins/phases/merger/residue.c \
+	plugins/phases/merger/review.c \
+	plugins/phases/merger/together.c

@@ -1,0 +1,144 @@
+/* The merger phase: judges several branches together. It moves no ref and checks nothing out in
+ * the user's folder. */
+#include "merger.h"
+
+#include <string.h>
+
+#include "util/mask.h"
+
+static const struct check {
+    const char *name;
+    const char *wish; /* the key of notes.merge that asks for it; NULL if it always runs */
+    int (*run)(struct merger *merger);
+} checks[] = {
+    {COMBINED_TEST, NULL, merger_test},          {"mirroring", NULL, merger_mirroring},
+    {"overlap-detection", NULL, merger_overlap}, {"residual-pattern-scan", "scan", merger_residue},
+    {"review", "review", merger_review},
+};
+
+subset subset_of(const struct merger *merger, const struct peer *one, const struct peer *other)
+{
+    subset which = sq_alloc(merger->pool, merger->count + 1);
+    for (size_t i = 0; i < merger->count; i++)
+        which[i] = &merger->peers[i] == one || &merger->peers[i] == other ? IN : OUT;
+    return which;
+}
+
+size_t subset_size(const char *which)
+{
+    size_t size = 0;
+    for (; *which; which++)
+        size += *which == IN;
+    return size;
+}
+
+char *subset_names(const struct merger *merger, const char *which)
+{
+    sq_buf names = sq_buf_new(merger->pool);
+    size_t left = subset_size(which);
+    for (size_t i = 0; i < merger->count; i++)
+        if (which[i] == IN && left--)
+            sq_buf_fmt(&names, "#%d%s", merger->peers[i].issue,
+                       left > 1 ? ", "
+                       : left   ? " and "
+                                : "");
+    return names.data;
+}
+
+sq_json *merger_note(struct merger *merger, const char *check, const char *severity,
+                     const char *which, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const char *message = sq_mask(merger->pool, sq_vfmt(merger->pool, format, args), NULL);
+    va_end(args);
+    sq_json *finding =
+        sq_json_make(merger->pool, "check:s severity:s message:s", check, severity, message);
+    sq_json *issues = sq_json_need_arr(finding, "issues");
+    for (size_t i = 0; which && i < merger->count; i++)
+        if (which[i] == IN)
+            sq_json_push(issues, sq_json_new_int(merger->pool, merger->peers[i].issue));
+    sq_json_push(sq_json_need_arr(merger->details, "findings"), finding);
+    return finding;
+}
+
+static void describe_peers(struct merger *merger)
+{
+    for (const struct peer *peer = merger->peers; peer < merger->peers + merger->count; peer++) {
+        sq_json *files = sq_json_need_arr(sq_json_need_obj(merger->details, "files"),
+                                          sq_fmt(merger->pool, "%d", peer->issue));
+        for (size_t i = 0; i < peer->diff.len; i++)
+            sq_json_push_str(files, peer->diff.files[i].path);
+        sq_json_push(sq_json_need_arr(merger->details, "order"), sq_json_get(peer->given, "issue"));
+    }
+}
+
+static int run_check(struct merger *merger, const struct check *check)
+{
+    sq_step *step = merger->step;
+    if (check->wish && !sq_json_bool(sq_json_path(step->job, "notes.merge"), check->wish, false))
+        return 0;
+    bool ran = check->run(merger) == 0;
+    if (!ran && step->err->code == SQ_ESTOPPED)
+        return -1;
+    if (!ran)
+        merger_note(merger, check->name, check->wish ? "warning" : "error", NULL,
+                    "The check %s could not run: %s", check->name, step->err->message);
+    sq_json_push(sq_json_need_arr(merger->details, "checks"),
+                 sq_json_make(merger->pool, "name:s ran:b", check->name, ran));
+    return 0;
+}
+
+/* In a run, what concerns the job's own issue also bears on its verdict. */
+static void add_own_findings(struct merger *merger)
+{
+    int own = sq_json_int(sq_json_obj(merger->step->job, "issue"), "number", 0);
+    SQ_JSON_EACH (note, sq_json_arr(merger->details, "findings")) {
+        bool concerns = !sq_json_len(sq_json_arr(note, "issues"));
+        SQ_JSON_EACH (issue, sq_json_arr(note, "issues"))
+            concerns |= sq_json_as_int(issue, 0) == own;
+        if (!concerns)
+            continue;
+        bool grave = sq_json_is(note, "severity", "error");
+        sq_json *finding = sq_finding_add(merger->step->findings, "merger",
+                                          grave ? SQ_NEEDS_VERIFICATION : SQ_READY, "%s",
+                                          sq_json_str(note, "message", ""));
+        sq_json_take(finding, note, "file line command output");
+        sq_json_put(finding, "needsPerson:b", grave);
+    }
+}
+
+static int judge(sq_step *step)
+{
+    struct merger merger = {step,
+                            step->pool,
+                            sq_json_str(step->job, "gitDir", "."),
+                            sq_json_str(step->job, "base", ""),
+                            .merges = sq_json_new_obj(step->pool),
+                            .details = sq_json_need_obj(step->report, "details")};
+    sq_json_need_arr(merger.details, "findings");
+    if (merger_order(&merger) < 0 || merger_combine(&merger) < 0)
+        return -1;
+    describe_peers(&merger);
+    sq_json_put(merger.details, "combined:s", merger.commit);
+    for (size_t i = 0; i < SQ_COUNT(checks); i++)
+        if (run_check(&merger, &checks[i]) < 0)
+            return -1;
+    add_own_findings(&merger);
+    return 0;
+}
+
+SQ_STEP(run, judge)
+
+static const sq_phase phase = {
+    .head = {SQ_HEAD(sq_phase, SQ_KIND_PHASE), .name = "merger",
+             .summary = "Combine several branches and name those that fail together"},
+    .role = SQ_ROLE_SPANS,
+    .order = 1000,
+    .run = run,
+};
+
+const sq_plugin *sq_plugin_entry(void)
+{
+    return &phase.head;
+}
