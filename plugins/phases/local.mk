@@ -7,3 +7,5 @@ include plugins/phases/security-review/local.mk
 include plugins/phases/verify/local.mk
 include plugins/phases/gates/local.mk
 include plugins/phases/merger/local.mk
+include plugins/phases/testgen/local.mk
+include plugins/phases/test/local.mk

@@ -1,5 +1,6 @@
 #include "util/tryout.h"
 
+#include "checks/stack.h"
 #include "util/file.h"
 #include "util/git.h"
 #include "util/text.h"
@@ -13,7 +14,8 @@ static int read_status(sq_list *out, sq_step *step, sq_error *err)
         SQ_STRINGS("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"), err);
 }
 
-int sq_litter_mark(sq_list *mark, sq_step *step)
+/* What is uncommitted in the worktree now. */
+static int mark_litter(sq_list *mark, sq_step *step)
 {
     if (!sq_json_str(step->job, "worktree", NULL))
         return sq_fail(step->err, SQ_EUNSUPPORTED, "this phase needs the issue's worktree");
@@ -26,7 +28,8 @@ int sq_litter_mark(sq_list *mark, sq_step *step)
     return 0;
 }
 
-void sq_litter_sweep(sq_step *step, const sq_list *mark)
+/* Undoes what has been written since, except in ignored files and those that `mark` lists. */
+static void sweep_litter(sq_step *step, const sq_list *mark)
 {
     const char *worktree = sq_json_str(step->job, "worktree", NULL);
     sq_list records;
@@ -47,21 +50,24 @@ void sq_litter_sweep(sq_step *step, const sq_list *mark)
 int sq_tryout_run(sq_tryout *out, sq_step *step, const char *command)
 {
     sq_list mark;
-    if (sq_litter_mark(&mark, step) < 0)
+    if (mark_litter(&mark, step) < 0)
         return -1;
     sq_excerpt excerpt = sq_excerpt_new(step->pool, EXCERPT_LIMIT);
     sq_sink sink = sq_excerpt_sink(&excerpt);
+    const char *worktree = sq_json_str(step->job, "worktree", NULL);
+    sq_list env = sq_project_env(step->pool, sq_json_obj(step->job, "commands"), worktree);
+    sq_list_add(&env, "CI=true");
     sq_spawn spawn = {.size = sizeof spawn,
                       .traits = SQ_SPAWN_HEAVY,
                       .argv = SQ_STRINGS("sh", "-c", command),
-                      .folder = sq_json_str(step->job, "worktree", NULL),
-                      .env = SQ_STRINGS("CI=true"),
+                      .folder = worktree,
+                      .env = env.items,
                       .timeout_seconds = TIMEOUT_SECONDS,
                       .out = &sink,
                       .errors = &sink};
     sq_emit(step->host, "activity", "kind:s text:s", "check", command);
     int rc = step->host->spawn(step->host, &spawn, &out->exit, step->err);
-    sq_litter_sweep(step, &mark);
+    sweep_litter(step, &mark);
     out->output = sq_excerpt_text(step->pool, &excerpt);
     return rc;
 }

@@ -13,9 +13,4 @@ typedef struct sq_tryout {
 /* Runs a shell command, and removes what it leaves behind so that no later commit holds that. */
 int sq_tryout_run(sq_tryout *out, sq_step *step, const char *command);
 
-/* What is uncommitted in the worktree now. */
-int sq_litter_mark(sq_list *mark, sq_step *step);
-/* Undoes what has been written since, except in ignored files and those that `mark` lists. */
-void sq_litter_sweep(sq_step *step, const sq_list *mark);
-
 #endif

@@ -1,0 +1,8 @@
+phase_LTLIBRARIES += plugins/phases/test/test.la
+plugins_phases_test_test_la_SOURCES = \
+	plugins/phases/test/browser.c \
+	plugins/phases/test/server.c \
+	plugins/phases/test/test.c \
+	plugins/phases/test/test.h
+embedded += plugins/phases/test/prompt.md
+plugins_phases_test_test_la_LIBADD = $(GIT2_LIBS)

@@ -1,0 +1,5 @@
+phase_LTLIBRARIES += plugins/phases/testgen/testgen.la
+plugins_phases_testgen_testgen_la_SOURCES = \
+	plugins/phases/testgen/testgen.c
+embedded += plugins/phases/testgen/prompt.md
+plugins_phases_testgen_testgen_la_LIBADD = $(GIT2_LIBS)

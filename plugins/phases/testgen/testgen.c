@@ -1,0 +1,236 @@
+/* The phase that writes the criteria's tests before there is a solution to fit them to. */
+#include <string.h>
+
+#include "checks/paths.h"
+#include "checks/runner.h"
+#include "util/ask.h"
+#include "util/diff.h"
+#include "util/file.h"
+#include "util/rules.h"
+#include "util/work.h"
+
+static const char template[] = {
+#include "plugins/phases/testgen/prompt.md.inc"
+};
+
+static const char shape[] = "{\"checks?\": [{\"criterion\": \"string\", \"command?\": \"string\"}],"
+                            " \"divergence?\": \"string\"}";
+
+enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
+
+/* What the branch holds at one commit. */
+typedef struct attempt {
+    const char *commit;
+    sq_json *files;      /* {path: blob id} of its test files */
+    sq_list sources;     /* the files in which it changes more than tests */
+    bool has_tests;      /* in those files or inside a source file */
+    sq_json *confirmed;  /* [{id, command, commandFixed}] */
+    sq_json *complaints; /* findings, as remarks */
+} attempt;
+
+static bool is_ours(const sq_step *step, const sq_json *criterion)
+{
+    return sq_json_is(criterion, "commandFrom", sq_json_str(step->job, "phase", ""));
+}
+
+static bool wants_test(const sq_step *step, const sq_json *criterion)
+{
+    return sq_json_is(criterion, "kind", "change") &&
+           (is_ours(step, criterion) || sq_work_may_choose(criterion));
+}
+
+/* A source file without the tests inside it, as Rust has them. */
+static const char *code_of(sq_step *step, const char *commit, const char *path)
+{
+    const char *text = sq_committed_text(step, commit, path);
+    const char *code = text ? sq_tests_graft(step->pool, path, text, NULL) : NULL;
+    return code ? sq_trim(step->pool, code) : text;
+}
+
+static int survey(attempt *out, sq_step *step, const char *commit)
+{
+    sq_pool *pool = step->pool;
+    const char *base = sq_json_str(step->job, "base", "");
+    *out = (attempt){.commit = commit,
+                     .files = sq_json_new_obj(pool),
+                     .sources = sq_list_new(pool),
+                     .confirmed = sq_json_new_arr(pool),
+                     .complaints = sq_json_new_arr(pool)};
+    sq_diff diff;
+    if (sq_diff_load(&diff, pool, sq_json_str(step->job, "gitDir", "."), base, commit, step->err) <
+        0)
+        return -1;
+    for (const sq_diff_file *file = diff.files; file < diff.files + diff.len; file++) {
+        sq_file_kind kind = sq_file_kind_of(sq_json_obj(step->job, "commands"), file->path);
+        if (kind == SQ_FILE_TEST && file->blob)
+            sq_json_set(out->files, file->path, sq_json_new_str(pool, file->blob));
+        if (kind == SQ_FILE_SOURCE &&
+            !sq_eq(code_of(step, base, file->path), code_of(step, commit, file->path)))
+            sq_list_add(&out->sources, file->path);
+        else if (kind == SQ_FILE_SOURCE || kind == SQ_FILE_TEST)
+            out->has_tests = true;
+    }
+    return 0;
+}
+
+/* A command that names a missing test fails too, and once fixed it could never pass. */
+static const char *missing_test(sq_step *step, const char *command)
+{
+    if (sq_contains(command, "cd "))
+        return NULL;
+    sq_list words = sq_split(step->pool, command, " \t\n'\":;&|()");
+    for (const char **word = words.items; *word; word++) {
+        bool is_path = strchr(*word, '/') && !strpbrk(*word, "*?[$=^\\") && **word != '-' &&
+                       strchr(sq_path_name(*word), '.') && sq_path_is_inside(*word);
+        if (is_path && sq_file_kind_of(sq_json_obj(step->job, "commands"), *word) == SQ_FILE_TEST &&
+            !sq_exists(sq_path(step->pool, sq_json_str(step->job, "worktree", "."), *word)))
+            return *word;
+    }
+    return NULL;
+}
+
+/* Why this result does not show a test that fails for want of the change, or NULL if it does. */
+static const char *fault_of(sq_step *step, const attempt *tried, const char *command,
+                            const sq_result *result)
+{
+    if (result->passed)
+        return "passes before the change is made";
+    if (!tried->has_tests)
+        return "rests on no new test";
+    if (result->timed_out || result->setup_failure)
+        return "could not be run";
+    const char *missing = missing_test(step, command);
+    if (missing)
+        return sq_fmt(step->pool, "names %s, which does not exist", missing);
+    /* A shell test that calls the missing function ends the same way, so look at what is missed. */
+    const char *program = sq_split(step->pool, command, " \t\n").items[0];
+    bool unstarted = (result->code == CANNOT_EXECUTE || result->code == NOT_FOUND) &&
+                     sq_contains(result->output, sq_fmt(step->pool, ": %s: ", program));
+    return unstarted ? "cannot start" : NULL;
+}
+
+static int confirm(attempt *tried, sq_step *step, sq_runner *runner, const char *id,
+                   const char *command)
+{
+    sq_run run = {.tree = tried->commit,
+                  .command = command,
+                  .label = sq_fmt(step->pool, "the test for %s, which should fail", id),
+                  .traits = SQ_RUN_BUILT};
+    sq_result *result = sq_runner_run(runner, &run);
+    if (!result)
+        return -1;
+    const char *fault = fault_of(step, tried, command, result);
+    if (fault)
+        sq_json_put(sq_finding_add(tried->complaints, "testgen", SQ_READY,
+                                   "The check written for %s %s, so it is not used.", id, fault),
+                    "criterion:s command:s output:s", id, command, result->output);
+    else
+        sq_json_push(tried->confirmed,
+                     sq_json_make(step->pool, "id:s command:s commandFixed:b", id, command, true));
+    return 0;
+}
+
+/* Returns 1 if the agent took the honest way out. */
+static int take_turn(attempt *out, sq_prompt *prompt, sq_runner *runner)
+{
+    sq_step *step = prompt->step;
+    sq_question question = {
+        .prompt = sq_prompt_text(prompt, template), .shape = shape, .may_write = true};
+    sq_json *reply = sq_ask(step, &question);
+    if (!reply || survey(out, step, sq_json_str(reply, "head", "")) < 0)
+        return -1;
+    if (sq_diverged(step, sq_json_obj(reply, "answer")))
+        return 1;
+    if (out->sources.len)
+        sq_finding_add(out->complaints, "testgen", SQ_READY,
+                       "More than tests was changed before the implementation: %s.",
+                       sq_join(step->pool, out->sources.items, ", "));
+    SQ_JSON_EACH (criterion, sq_json_arr(step->job, "criteria")) {
+        const char *id = sq_json_str(criterion, "id", "");
+        const char *command = sq_work_check(step->pool, sq_json_path(reply, "answer.checks"), id);
+        if (command && wants_test(step, criterion) && confirm(out, step, runner, id, command) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+static int write_tests(sq_step *step)
+{
+    sq_runner *runner = sq_runner_open(step);
+    if (!runner)
+        return -1;
+    sq_prompt prompt = sq_prompt_new(step);
+    sq_prompt_plan(&prompt);
+    sq_prompt_requirements(&prompt);
+    attempt tried;
+    int rc = take_turn(&tried, &prompt, runner);
+    if (rc == 0 && sq_json_len(tried.complaints)) {
+        sq_prompt_when(&prompt, "correction", true);
+        sq_prompt_findings(&prompt, "What was wrong with your first attempt", tried.complaints);
+        rc = take_turn(&tried, &prompt, runner);
+    }
+    if (rc != 0)
+        return rc < 0 ? -1 : 0;
+    sq_json_push_all(step->findings, tried.complaints);
+    sq_json_put(step->report, "criteria:j", tried.confirmed);
+    if (sq_json_len(tried.confirmed))
+        sq_json_put(sq_json_need_obj(step->report, "notes"), "fixedFiles:j", tried.files);
+    else
+        sq_say(step->host, "warning",
+               "no test written first was confirmed to fail, so the "
+               "implementer names the checks");
+    return 0;
+}
+
+/* This report replaces the last one, whose tests still bind the branch. */
+static void keep_earlier_tests(sq_step *step)
+{
+    SQ_JSON_EACH (criterion, sq_json_arr(step->job, "criteria"))
+        if (is_ours(step, criterion))
+            sq_json_take(sq_step_criterion(step, sq_json_str(criterion, "id", "")), criterion,
+                         "command commandFixed");
+    sq_json_take(sq_json_need_obj(step->report, "notes"), sq_json_obj(step->job, "notes"),
+                 "fixedFiles");
+}
+
+static int prepare(sq_step *step)
+{
+    attempt present;
+    if (survey(&present, step, sq_json_str(step->job, "head", "")) < 0)
+        return -1;
+    bool wanted = false;
+    SQ_JSON_EACH (criterion, sq_json_arr(step->job, "criteria"))
+        wanted = wanted || wants_test(step, criterion);
+    if (wanted && !present.sources.len)
+        return write_tests(step);
+    sq_say(step->host, "note", "no tests are written first: %s",
+           wanted ? "the branch already holds a solution" : "no criterion needs one");
+    keep_earlier_tests(step);
+    return 0;
+}
+
+SQ_STEP(run, prepare)
+
+static const sq_option options[] = {
+    {.key = "run.testgen",
+     .type = SQ_OPTION_BOOL,
+     .flag = "testgen",
+     .variable = "SEQUANT_TESTGEN",
+     .fallback = "false",
+     .help = "Write the criteria's tests before the implementation, which may not edit them."},
+    {0},
+};
+
+static const sq_phase phase = {
+    .head = {SQ_HEAD(sq_phase, SQ_KIND_PHASE), .name = "testgen",
+             .summary = "Write the criteria's tests before the implementation", .options = options},
+    .role = SQ_ROLE_PREPARES,
+    .order = 300,
+    .enabled_by = "run.testgen",
+    .run = run,
+};
+
+const sq_plugin *sq_plugin_entry(void)
+{
+    return &phase.head;
+}
