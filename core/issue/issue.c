@@ -4,30 +4,8 @@
 #include <string.h>
 
 #include "core/issue/parts.h"
-#include "util/error.h"
 #include "util/markdown.h"
 #include "util/text.h"
-
-int issue_too_deep(sq_error *err)
-{
-    return sq_fail(err, SQ_EINPUT,
-                   "the issue nests lists or quotes more than %d deep; flatten them",
-                   ISSUE_DEPTH_LIMIT);
-}
-
-static int check_depth(cmark_node *document, sq_error *err)
-{
-    int depth = 0;
-    cmark_iter *iter = cmark_iter_new(document);
-    for (cmark_event_type event;
-         depth <= ISSUE_DEPTH_LIMIT && (event = cmark_iter_next(iter)) != CMARK_EVENT_DONE;) {
-        cmark_node_type type = cmark_node_get_type(cmark_iter_get_node(iter));
-        if (type == CMARK_NODE_ITEM || type == CMARK_NODE_BLOCK_QUOTE)
-            depth += event == CMARK_EVENT_ENTER ? 1 : -1;
-    }
-    cmark_iter_free(iter);
-    return depth > ISSUE_DEPTH_LIMIT ? issue_too_deep(err) : 0;
-}
 
 static void add_label_dependencies(sq_pool *pool, sq_json *labels, sq_json *numbers)
 {
@@ -60,7 +38,7 @@ static sq_json *read_body(sq_pool *pool, const char *body, sq_json *labels, sq_e
     const char *source =
         issue_tidy(pool, sq_utf8_repair(pool, body, strlen(body)), found.warnings, err);
     cmark_node *document = source ? sq_markdown_parse(pool, source) : NULL;
-    if (!document || check_depth(document, err) < 0)
+    if (!document || issue_check_depth(document, err) < 0)
         return NULL;
     issue_walk(pool, document, &found);
     add_label_dependencies(pool, labels, found.depends_on);
@@ -72,10 +50,8 @@ static sq_json *read_body(sq_pool *pool, const char *body, sq_json *labels, sq_e
 
 sq_json *sq_issue_parse(sq_pool *pool, const char *body, sq_json *labels, sq_error *err)
 {
-    if (strlen(body) > (size_t)ISSUE_SIZE_LIMIT_MIB << 20)
-        return sq_fail_null(err, SQ_EINPUT,
-                            "the issue is larger than %d MiB; move its logs or data into a file",
-                            ISSUE_SIZE_LIMIT_MIB);
+    if (issue_check_size(body, err) < 0)
+        return NULL;
     sq_pool *scratch = sq_pool_new();
     sq_json *reading = read_body(scratch, body, labels, err);
     reading = reading ? sq_json_keep(pool, reading) : NULL;

@@ -2,6 +2,7 @@ libcore_a_SOURCES += core/issue/advice.c
 libcore_a_SOURCES += core/issue/draft.c
 libcore_a_SOURCES += core/issue/issue.c
 libcore_a_SOURCES += core/issue/issue.h
+libcore_a_SOURCES += core/issue/limits.c
 libcore_a_SOURCES += core/issue/line.c
 libcore_a_SOURCES += core/issue/parts.h
 libcore_a_SOURCES += core/issue/tidy.c

@@ -7,8 +7,17 @@
 
 #include "util/json.h"
 
-#define ISSUE_SIZE_LIMIT_MIB 2
-#define ISSUE_DEPTH_LIMIT 100
+/* ---- limits.c ---- */
+
+typedef struct issue_tally {
+    size_t lines, brackets, images, cells;
+    size_t columns; /* of the table that is open */
+} issue_tally;
+
+int issue_check_size(const char *body, sq_error *err);
+/* Counts a line that is not code, and that opens `depth` lists and quotes. */
+int issue_check_line(issue_tally *tally, const char *line, size_t depth, sq_error *err);
+int issue_check_depth(cmark_node *document, sq_error *err);
 
 /* ---- line.c: a line as a reader sees it ---- */
 
@@ -95,12 +104,11 @@ typedef struct issue_findings {
 } issue_findings;
 
 /* The body without HTML comments, and with a blank line wherever its author meant a new block but
- * Markdown would run on. Fails if a line opens more blocks than the limit of nesting. */
+ * Markdown would run on. Fails past a limit. */
 char *issue_tidy(sq_pool *pool, const char *body, sq_json *warnings, sq_error *err);
 /* `document` must be within the limit of nesting. */
 void issue_walk(sq_pool *pool, cmark_node *document, issue_findings *found);
 /* Warns of what makes these criteria hard to prove. */
 void issue_advise(sq_pool *pool, sq_json *criteria, sq_json *warnings);
-int issue_too_deep(sq_error *err);
 
 #endif

@@ -12,6 +12,7 @@
 typedef struct tidier {
     sq_buf out;
     sq_json *warnings;
+    issue_tally tally;
     const char *at;           /* the start of the next line */
     const char *last_comment; /* the last "-->", or NULL */
     char fence;               /* what the open fence is made of, or 0 */
@@ -171,14 +172,18 @@ static void add_line(tidier *t, sq_pool *scratch, const char *line)
         sq_buf_add_char(&t->out, '\n');
 }
 
-static void tidy_line(tidier *t)
+static int tidy_line(tidier *t, size_t depth, sq_error *err)
 {
     sq_pool *scratch = sq_pool_new();
     bool had_comment = false;
     const char *line = take_line(t, scratch, &had_comment);
-    if (!had_comment || !sq_blank(line))
+    int rc = 0;
+    if (!had_comment || !sq_blank(line)) {
+        rc = issue_check_line(&t->tally, line, depth, err);
         add_line(t, scratch, add_details(t, scratch, line));
+    }
     sq_pool_free(scratch);
+    return rc;
 }
 
 char *issue_tidy(sq_pool *pool, const char *body, sq_json *warnings, sq_error *err)
@@ -196,11 +201,8 @@ char *issue_tidy(sq_pool *pool, const char *body, sq_json *warnings, sq_error *e
             sq_buf_add_n(&t.out, t.at, length);
             t.at += length;
             t.in_quote = false;
-        } else if (depth > ISSUE_DEPTH_LIMIT) {
-            issue_too_deep(err);
+        } else if (tidy_line(&t, depth, err) < 0) {
             return NULL;
-        } else {
-            tidy_line(&t);
         }
     }
     return t.out.data;

@@ -91,8 +91,10 @@ static issue_line past_remark(issue_line line)
 {
     static const char *const brackets[][2] = {{"(", ")"}, {"[", "]"}, {"（", "）"}, {"【", "】"}};
     for (size_t i = 0; i < SQ_COUNT(brackets); i++) {
-        const char *end =
-            sq_starts(line.text, brackets[i][0]) ? strstr(line.text, brackets[i][1]) : NULL;
+        if (!sq_starts(line.text, brackets[i][0]))
+            continue;
+        const char *end = memmem(line.text, strnlen(line.text, TITLE_LIMIT), brackets[i][1],
+                                 strlen(brackets[i][1]));
         if (end)
             return issue_line_after(line, (size_t)(end - line.text) + strlen(brackets[i][1]));
     }

@@ -265,7 +265,8 @@ def test_every_github_call_fits_the_published_description(tmp_path):
 
     good = next(e for e in exchanges if e["path"].endswith("/pulls") and e["status"] == 201)
     spoiled = good | {"request": good["request"] | {"darft": True}, "reply": {"number": "7"}}
-    misspelt, incomplete = openapi.problems([*exchanges, spoiled])
+    *problems, misspelt, incomplete = openapi.problems([*exchanges, spoiled])
+    assert problems == [], "\n".join(problems)
     assert "unknown request.darft" in misspelt
     assert "required property" in incomplete
 

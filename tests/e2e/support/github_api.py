@@ -135,7 +135,7 @@ class Api:
             shape["pull_request"] = dict.fromkeys(["url", "html_url", "diff_url", "patch_url"])
         return shape | {
             "body": record["body"] or None,
-            "labels": list(map(label, record["labels"])),
+            "labels": [{"name": name} for name in record["labels"]],
         }
 
     def comment(self, record):
@@ -190,7 +190,8 @@ class Api:
 
     def status(self, record):
         shape = BLANKS["status"] | {key: record[key] for key in record if key in BLANKS["status"]}
-        return {key: value for key, value in shape.items() if key != "creator"}
+        del shape["creator"]
+        return shape | {"url": f"{self.hub.url}/statuses/{record['sha']}"}
 
     # ---- The repository and its issues ----
 

@@ -1,0 +1,73 @@
+/* The limits on an issue. Besides its size they bound the markup on which cmark takes quadratic
+ * time or memory: images left open, and tables, whose short rows it fills up with cells. */
+#include <string.h>
+
+#include "core/issue/parts.h"
+#include "util/error.h"
+
+#define SIZE_LIMIT_MIB 2
+#define DEPTH_LIMIT 100
+#define LINE_LIMIT 100000
+#define BRACKET_LIMIT 100000
+#define IMAGE_LIMIT 2000
+#define CELL_LIMIT 20000
+
+int issue_check_size(const char *body, sq_error *err)
+{
+    if (strlen(body) <= (size_t)SIZE_LIMIT_MIB << 20)
+        return 0;
+    return sq_fail(err, SQ_EINPUT,
+                   "the issue is larger than %d MiB; move its logs or data into a file",
+                   SIZE_LIMIT_MIB);
+}
+
+static int too_deep(sq_error *err)
+{
+    return sq_fail(err, SQ_EINPUT,
+                   "the issue nests lists or quotes more than %d deep; flatten them", DEPTH_LIMIT);
+}
+
+static int check_count(size_t count, int limit, const char *things, sq_error *err)
+{
+    if (count <= (size_t)limit)
+        return 0;
+    return sq_fail(err, SQ_EINPUT,
+                   "the issue has more than %d %s; put its logs or data in a fenced code block",
+                   limit, things);
+}
+
+int issue_check_line(issue_tally *tally, const char *line, size_t depth, sq_error *err)
+{
+    size_t bars = 0;
+    for (const char *c = line; *c; c++) {
+        bars += *c == '|';
+        tally->brackets += *c == '[';
+        tally->images += c[0] == '!' && c[1] == '[';
+    }
+    if (sq_blank(line))
+        tally->columns = 0;
+    else if (bars > tally->columns && strchr(line, '-') && !line[strspn(line, "|-:> \t")])
+        tally->columns = bars; /* the rule under a table's header */
+    tally->cells += bars > tally->columns && tally->columns ? bars : tally->columns;
+    if (depth > DEPTH_LIMIT)
+        return too_deep(err);
+    bool is_within = check_count(++tally->lines, LINE_LIMIT, "lines", err) == 0 &&
+                     check_count(tally->brackets, BRACKET_LIMIT, "square brackets", err) == 0 &&
+                     check_count(tally->images, IMAGE_LIMIT, "images", err) == 0 &&
+                     check_count(tally->cells, CELL_LIMIT, "table cells", err) == 0;
+    return is_within ? 0 : -1;
+}
+
+int issue_check_depth(cmark_node *document, sq_error *err)
+{
+    int depth = 0;
+    cmark_iter *iter = cmark_iter_new(document);
+    for (cmark_event_type event;
+         depth <= DEPTH_LIMIT && (event = cmark_iter_next(iter)) != CMARK_EVENT_DONE;) {
+        cmark_node_type type = cmark_node_get_type(cmark_iter_get_node(iter));
+        if (type == CMARK_NODE_ITEM || type == CMARK_NODE_BLOCK_QUOTE)
+            depth += event == CMARK_EVENT_ENTER ? 1 : -1;
+    }
+    cmark_iter_free(iter);
+    return depth > DEPTH_LIMIT ? too_deep(err) : 0;
+}
