@@ -36,6 +36,21 @@ static int check_count(size_t count, int limit, const char *things, sq_error *er
                    limit, things);
 }
 
+static void count_cells(issue_tally *tally, const char *line, size_t bars)
+{
+    if (sq_blank(line)) {
+        tally->columns = tally->above = 0;
+        return;
+    }
+    /* At what may be the rule under a header, cmark reads all the lines above as a row. */
+    if (bars && strchr(line, '-') && !line[strspn(line, "|-:> \t")]) {
+        tally->cells += tally->above;
+        tally->columns = bars > tally->columns ? bars : tally->columns;
+    }
+    tally->above += bars + 1;
+    tally->cells += tally->columns && bars > tally->columns ? bars : tally->columns;
+}
+
 int issue_check_line(issue_tally *tally, const char *line, size_t depth, sq_error *err)
 {
     size_t bars = 0;
@@ -44,11 +59,7 @@ int issue_check_line(issue_tally *tally, const char *line, size_t depth, sq_erro
         tally->brackets += *c == '[';
         tally->images += c[0] == '!' && c[1] == '[';
     }
-    if (sq_blank(line))
-        tally->columns = 0;
-    else if (bars > tally->columns && strchr(line, '-') && !line[strspn(line, "|-:> \t")])
-        tally->columns = bars; /* the rule under a table's header */
-    tally->cells += bars > tally->columns && tally->columns ? bars : tally->columns;
+    count_cells(tally, line, bars);
     if (depth > DEPTH_LIMIT)
         return too_deep(err);
     bool is_within = check_count(++tally->lines, LINE_LIMIT, "lines", err) == 0 &&

@@ -12,6 +12,7 @@
 typedef struct issue_tally {
     size_t lines, brackets, images, cells;
     size_t columns; /* of the table that is open */
+    size_t above;   /* lines and bars since the last blank line */
 } issue_tally;
 
 int issue_check_size(const char *body, sq_error *err);
