@@ -36,7 +36,7 @@ static const char *read_context(const sq_runner *runner)
     const sq_json *job = runner->step->job;
     sq_buf text = sq_buf_new(pool);
     sq_buf_fmt(&text, "%s\n%s\n", runner->step->host->version,
-               sq_json_text(pool, runner->commands));
+               sq_json_text(pool, sq_json_obj(job, "commands")));
     sq_list env = sq_proc_env(pool, NULL);
     sq_list_sort(&env);
     for (size_t i = 0; i < env.len; i++)

@@ -4,6 +4,11 @@
 #include "checks/scratch.h"
 #include "util/file.h"
 
+static void release(void *runner)
+{
+    sq_pool_free(((sq_runner *)runner)->files_pool);
+}
+
 sq_runner *sq_runner_open(sq_step *step)
 {
     sq_pool *pool = step->pool;
@@ -19,9 +24,11 @@ sq_runner *sq_runner_open(sq_step *step)
         .lock = -1,
         .results = sq_json_new_obj(pool),
         .inputs = sq_json_new_obj(pool),
+        .manifests = sq_json_new_obj(pool),
         .submodules = sq_json_new_obj(pool),
     };
-    if (sq_slot_take(runner) < 0 || sq_checkout_prefetch(runner) < 0)
+    sq_pool_defer(pool, release, runner);
+    if (sq_scratch_take(runner) < 0 || sq_checkout_prefetch(runner) < 0)
         return NULL;
     const char *objects = sq_path(pool, runner->slot, "objects");
     runner->trees = sq_trees_open(pool, runner->git_dir, objects, step->err);

@@ -17,7 +17,9 @@ struct sq_runner {
     sq_step *step;
     sq_pool *pool;
     sq_error *err;
-    sq_json *commands;
+    sq_json *commands;       /* for the tree in the checkout: the job's, or head_commands */
+    sq_json *head_commands;  /* the job's with the set-up of head, once needed */
+    const char *base_inputs; /* what decides the base's set-up, once known */
     const char *git_dir, *base;
     bool fresh;
 
@@ -28,10 +30,12 @@ struct sq_runner {
     const char *context; /* what results depend on besides tree and command, once known */
     sq_json *results;    /* by key: all that this runner has run or read */
     sq_json *inputs;     /* by blob: its say in the set-up */
+    sq_json *manifests;  /* by path: whether it is one, or a lockfile */
     sq_json *submodules; /* by commit: true once it can be read */
 
     /* What the checkout holds. */
-    const char *tree; /* NULL: it must be switched before it is used */
+    const char *tree;    /* NULL: it must be switched before it is used */
+    sq_pool *files_pool; /* a new one for each tree, as there may be many of both */
     sq_entry *files;
     size_t file_count;
     sq_json *setup;     /* {key, tree, at, made: {path: true}, builds?, failure?} */
@@ -40,7 +44,7 @@ struct sq_runner {
 };
 
 /* slot.c */
-int sq_slot_take(sq_runner *runner);
+int sq_scratch_take(sq_runner *runner);
 
 /* checkout.c */
 /* Fetches what a partial clone lacks for reading the job's change. */

@@ -12,8 +12,13 @@ enum { SETUP_LIFE_MS = 3 * 24 * 3600 * 1000 };
 
 static const char *inputs_of(const sq_runner *runner, const sq_entry *file)
 {
-    sq_file_kind kind = sq_file_kind_of(runner->commands, file->path);
-    if (kind != SQ_FILE_LOCK && kind != SQ_FILE_MANIFEST)
+    if (!sq_json_get(runner->manifests, file->path)) {
+        sq_file_kind kind = sq_file_kind_of(runner->commands, file->path);
+        sq_json_set(
+            runner->manifests, file->path,
+            sq_json_new_bool(runner->pool, kind == SQ_FILE_LOCK || kind == SQ_FILE_MANIFEST));
+    }
+    if (!sq_json_bool(runner->manifests, file->path, false))
         return "";
     if (!sq_json_get(runner->inputs, file->id)) {
         const char *text = sq_trees_text(runner->trees, file->id);
@@ -24,16 +29,47 @@ static const char *inputs_of(const sq_runner *runner, const sq_entry *file)
     return sq_json_str(runner->inputs, file->id, "");
 }
 
-static const char *setup_key(const sq_runner *runner, const char *command)
+static const char *all_inputs(const sq_runner *runner, const sq_entry *files, size_t count)
 {
     sq_buf text = sq_buf_new(runner->pool);
-    sq_buf_fmt(&text, "%s\n%s\n", command, sq_env("PATH") ? sq_env("PATH") : "");
-    for (size_t i = 0; i < runner->file_count; i++) {
-        const char *inputs = inputs_of(runner, &runner->files[i]);
+    for (size_t i = 0; i < count; i++) {
+        const char *inputs = inputs_of(runner, &files[i]);
         if (*inputs)
-            sq_buf_fmt(&text, "%s %s\n", inputs, runner->files[i].path);
+            sq_buf_fmt(&text, "%s %s\n", inputs, files[i].path);
     }
-    return sq_digest(runner->pool, text.data);
+    return text.data;
+}
+
+/* What was detected on the base may not fit a branch that adds the first dependency, or a lockfile.
+ * Only the set-up follows the branch: how tests are run never does. */
+static int choose_commands(sq_runner *runner, const char *inputs)
+{
+    const sq_step *step = runner->step;
+    sq_json *of_base = sq_json_obj(step->job, "commands");
+    sq_list chosen = sq_json_strings(runner->pool, sq_json_arr(of_base, "fromSettings"));
+    runner->commands = of_base;
+    if (sq_among("setup", chosen.items))
+        return 0;
+    if (!runner->base_inputs) {
+        sq_entry *files;
+        size_t count;
+        if (sq_trees_files(&files, &count, runner->files_pool, runner->trees, runner->base) < 0)
+            return -1;
+        runner->base_inputs = all_inputs(runner, files, count);
+    }
+    if (sq_eq(inputs, runner->base_inputs))
+        return 0;
+    if (!runner->head_commands) {
+        sq_json *of_head =
+            sq_project_commands(runner->pool, step->host, sq_json_str(step->job, "checkout", "."),
+                                sq_json_str(step->job, "head", runner->base), runner->err);
+        if (!of_head)
+            return -1;
+        runner->head_commands = sq_json_copy(runner->pool, of_base);
+        sq_json_take(runner->head_commands, of_head, "setup env path keep");
+    }
+    runner->commands = runner->head_commands;
+    return 0;
 }
 
 static char *stem_of(sq_pool *pool, const char *path)
@@ -117,14 +153,24 @@ static bool still_holds(const sq_json *setup, const char *key, const char *tree)
            (!sq_json_bool(setup, "builds", false) || sq_json_is(setup, "tree", tree));
 }
 
+static const char *record_path(const sq_runner *runner)
+{
+    return sq_path(runner->pool, runner->slot, "setup.json");
+}
+
+static int start_bare(sq_runner *runner)
+{
+    runner->setup = NULL;
+    if (sq_remove(record_path(runner), runner->err) < 0 || sq_leftovers_remove(runner, NULL) < 0)
+        return -1;
+    return sq_checkout_provision(runner);
+}
+
 static int set_up(sq_runner *runner, const char *tree, const char *command, const char *key)
 {
-    const char *path = sq_path(runner->pool, runner->slot, "setup.json");
     runner->set_up_builds |= sq_json_bool(runner->setup, "builds", false) &&
                              !sq_json_str(runner->setup, "failure", NULL);
-    runner->setup = NULL;
-    if (sq_remove(path, runner->err) < 0 || sq_leftovers_remove(runner, NULL) < 0 ||
-        sq_checkout_provision(runner) < 0)
+    if (start_bare(runner) < 0)
         return -1;
     sq_json *record =
         sq_execute(runner, &(sq_run){.command = command, .label = "set-up"}, SQ_SPAWN_SETUP);
@@ -138,7 +184,7 @@ static int set_up(sq_runner *runner, const char *tree, const char *command, cons
     if (sq_json_len(sq_json_arr(record, "modified")) && sq_checkout_write(runner, tree) < 0)
         return -1;
     if (sq_json_bool(record, "passed", false))
-        return sq_json_save(path, setup, runner->err);
+        return sq_json_save(record_path(runner), setup, runner->err);
     /* Where the tree's code may be why it failed, the next tree gets a try of its own. */
     bool by_tree = runner->set_up_builds || sq_eq(tree, sq_trees_id(runner->trees, runner->base));
     sq_json_put(setup, "failure:s builds:b", sq_json_str(record, "output", ""), by_tree);
@@ -147,13 +193,17 @@ static int set_up(sq_runner *runner, const char *tree, const char *command, cons
 
 int sq_setup_ensure(sq_runner *runner, const char *tree)
 {
+    const char *inputs = all_inputs(runner, runner->files, runner->file_count);
+    if (choose_commands(runner, inputs) < 0)
+        return -1;
     const char *command = sq_json_str(runner->commands, "setup", NULL);
     if (sq_blank(command))
-        return sq_leftovers_remove(runner, NULL) < 0 ? -1 : sq_checkout_provision(runner);
-    const char *key = setup_key(runner, command);
+        return start_bare(runner);
+    const char *search = sq_env("PATH") ? sq_env("PATH") : "";
+    const char *key =
+        sq_digest(runner->pool, sq_fmt(runner->pool, "%s\n%s\n%s", command, search, inputs));
     if (!runner->setup)
-        runner->setup =
-            sq_json_load(runner->pool, sq_path(runner->pool, runner->slot, "setup.json"), NULL);
+        runner->setup = sq_json_load(runner->pool, record_path(runner), NULL);
     if (!still_holds(runner->setup, key, tree))
         return set_up(runner, tree, command, key);
     if (sq_leftovers_remove(runner, sq_json_obj(runner->setup, "made")) < 0)

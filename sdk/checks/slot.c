@@ -86,7 +86,7 @@ static void let_go(void *thing)
     sq_fd_close(&((sq_runner *)thing)->lock);
 }
 
-int sq_slot_take(sq_runner *runner)
+int sq_scratch_take(sq_runner *runner)
 {
     sq_pool *pool = runner->pool;
     const char *root = lasting_root(runner);

@@ -113,22 +113,26 @@ static const char *graft(const sq_runner *runner, const char *tree, const sq_ent
 {
     sq_entry *files;
     size_t count;
-    if (sq_trees_files(&files, &count, runner->trees, module->id) < 0)
+    if (sq_trees_files(&files, &count, runner->files_pool, runner->trees, module->id) < 0)
         return NULL;
-    sq_entry *edits = sq_alloc(runner->pool, (count + 1) * sizeof *edits);
+    sq_entry *edits = sq_alloc(runner->files_pool, (count + 1) * sizeof *edits);
     edits[0].path = module->path;
     for (size_t i = 0; i < count; i++) {
         edits[i + 1] = files[i];
-        edits[i + 1].path = sq_path(runner->pool, module->path, files[i].path);
+        edits[i + 1].path = sq_path(runner->files_pool, module->path, files[i].path);
     }
     return sq_trees_edit(runner->trees, tree, edits, count + 1);
 }
 
 const char *sq_submodules_flatten(sq_runner *runner, const char *tree)
 {
+    sq_pool_free(runner->files_pool);
+    runner->files_pool = sq_pool_new();
+    runner->file_count = 0;
     for (int depth = 0;; depth++) {
         const char *listed = tree;
-        if (sq_trees_files(&runner->files, &runner->file_count, runner->trees, tree) < 0)
+        if (sq_trees_files(&runner->files, &runner->file_count, runner->files_pool, runner->trees,
+                           tree) < 0)
             return NULL;
         for (size_t i = 0; i < runner->file_count && tree && depth < DEPTH_LIMIT; i++)
             if (runner->files[i].mode == SQ_MODE_SUBMODULE &&

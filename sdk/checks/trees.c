@@ -124,7 +124,7 @@ sq_entry sq_trees_entry(sq_trees *trees, const char *tree, const char *path)
 }
 
 typedef struct listing {
-    sq_trees *trees;
+    sq_pool *pool;
     sq_entry *entries;
     size_t count, capacity;
 } listing;
@@ -132,7 +132,7 @@ typedef struct listing {
 static int list_one(const char *folder, const git_tree_entry *entry, void *context)
 {
     listing *list = context;
-    sq_pool *pool = list->trees->pool;
+    sq_pool *pool = list->pool;
     if (git_tree_entry_type(entry) == GIT_OBJECT_TREE)
         return 0;
     if (list->count == list->capacity) {
@@ -142,13 +142,13 @@ static int list_one(const char *folder, const git_tree_entry *entry, void *conte
     list->entries[list->count++] =
         (sq_entry){.path = sq_fmt(pool, "%s%s", folder, git_tree_entry_name(entry)),
                    .mode = git_tree_entry_filemode(entry),
-                   .id = id_text(list->trees, git_tree_entry_id(entry))};
+                   .id = sq_dup(pool, git_oid_tostr_s(git_tree_entry_id(entry)))};
     return 0;
 }
 
-int sq_trees_files(sq_entry **out, size_t *count, sq_trees *trees, const char *tree)
+int sq_trees_files(sq_entry **out, size_t *count, sq_pool *pool, sq_trees *trees, const char *tree)
 {
-    listing list = {.trees = trees};
+    listing list = {.pool = pool};
     git_tree *root = look_up(trees, tree);
     int rc = root ? 0 : -1;
     if (root && git_tree_walk(root, GIT_TREEWALK_PRE, list_one, &list) < 0)

@@ -45,8 +45,8 @@ int sq_trees_borrow(sq_trees *trees, const char *objects);
 const char *sq_trees_id(sq_trees *trees, const char *tree);   /* of the tree itself */
 const char *sq_trees_text(sq_trees *trees, const char *blob); /* as in sq_entry */
 sq_entry sq_trees_entry(sq_trees *trees, const char *tree, const char *path);
-/* Every file and submodule, without its text. */
-int sq_trees_files(sq_entry **out, size_t *count, sq_trees *trees, const char *tree);
+/* Every file and submodule, without its text, in a pool of the caller's. */
+int sq_trees_files(sq_entry **out, size_t *count, sq_pool *pool, sq_trees *trees, const char *tree);
 /* Sorted by path. */
 int sq_trees_diff(sq_change **out, size_t *count, sq_trees *trees, const char *from,
                   const char *to);

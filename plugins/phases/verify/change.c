@@ -82,8 +82,11 @@ static void classify(const proof *p, changed *file)
 
 static void refine(const proof *p, changed *file)
 {
-    if ((file->kind == SQ_FILE_SOURCE || file->kind == SQ_FILE_DATA) && file->git->before.mode &&
-        runs_the_suite(p, file->path)) {
+    /* A script such as test.js is the tests themselves. */
+    bool could_be_runner =
+        file->kind == SQ_FILE_SOURCE || file->kind == SQ_FILE_DATA ||
+        (file->kind == SQ_FILE_TEST && sq_starts(sq_path_name(file->path), "run"));
+    if (could_be_runner && file->git->before.mode && runs_the_suite(p, file->path)) {
         file->kind = SQ_FILE_TEST_CONFIG;
         file->config = judge_runner(p, file);
         file->config_part = "the script that runs the suite";
@@ -111,8 +114,6 @@ int change_read(proof *p)
 
 bool change_alters_setup(const proof *p)
 {
-    if (sq_blank(sq_json_str(p->commands, "setup", NULL)))
-        return false;
     EACH_FILE (file, p) {
         if (file->kind != SQ_FILE_LOCK && file->kind != SQ_FILE_MANIFEST)
             continue;

@@ -190,7 +190,7 @@ static bool base_has_tests(proof *p)
     size_t count;
     if (sq_json_len(sq_json_arr(p->suite_on_base->tests, "tests")))
         return true;
-    p->halted = p->halted || sq_trees_files(&files, &count, p->trees, p->base) < 0;
+    p->halted = p->halted || sq_trees_files(&files, &count, p->pool, p->trees, p->base) < 0;
     for (size_t i = 0; !p->halted && i < count; i++)
         if (sq_file_kind_of(p->commands, files[i].path) == SQ_FILE_TEST)
             return true;

@@ -142,44 +142,34 @@ const char *tree_hollow(proof *p)
     return build(p, hollow);
 }
 
-/* The base's text without the functions that the branch alters, which so count as new. */
-static const char *without_altered_functions(const proof *p, const changed *file)
+static bool is_touched(const sq_json *function, const piece *pieces, size_t count)
 {
-    piece *pieces;
-    size_t count = pieces_of(&pieces, p, file);
-    sq_list lines = sq_lines(p->pool, file->before);
-    SQ_JSON_EACH (function, sq_source_functions(p->pool, file->language, file->before)) {
-        bool altered = false;
-        for (size_t i = 0; i < count; i++)
-            altered |= sq_json_is(function, "name", pieces[i].function);
-        size_t last = (size_t)sq_json_int(function, "endLine", 0);
-        for (size_t n = (size_t)sq_json_int(function, "line", 1); altered && n <= last; n++)
-            if (n >= 1 && n <= lines.len)
-                lines.items[n - 1] = "";
-    }
-    return sq_join(p->pool, lines.items, "\n");
+    for (size_t i = 0; i < count; i++)
+        if (pieces[i].lines.new_start < (size_t)sq_json_int(function, "endLine", 0) &&
+            pieces[i].lines.new_start + pieces[i].lines.new_count >=
+                (size_t)sq_json_int(function, "line", 0))
+            return true;
+    return false;
 }
 
 static sq_entry all_gutted(proof *p, const changed *file)
 {
-    if (!is_source_text(file))
+    piece *pieces;
+    size_t count = pieces_of(&pieces, p, file), touched = 0;
+    if (!count)
         return file->git->after;
-    const char *before = file->before ? without_altered_functions(p, file) : earlier_text(file);
-    return as_text(file, sq_source_gut(p->pool, file->language, before, file->after, NULL));
+    sq_json *functions = sq_source_functions(p->pool, file->language, file->after);
+    int *lines = sq_alloc(p->pool, (sq_json_len(functions) + 1) * sizeof *lines);
+    SQ_JSON_EACH (function, functions)
+        if (is_touched(function, pieces, count))
+            lines[touched++] = sq_json_int(function, "line", 0);
+    return as_text(file, sq_source_gut_at(p->pool, file->language, file->after, lines, touched));
 }
 
 /* Altered functions abort too. Unlike the hollow tree, this one always compiles. */
 const char *tree_all_gutted(proof *p)
 {
     return build(p, all_gutted);
-}
-
-static const char *comment_mark(const changed *file)
-{
-    const char *name = sq_language_name(file->language);
-    if (sq_among(name, SQ_STRINGS("python", "shell", "ruby", "perl")))
-        return "#";
-    return sq_eq(name, "lua") ? "--" : "//";
 }
 
 static sq_entry quoted(proof *p, const changed *file)
@@ -193,7 +183,7 @@ static sq_entry quoted(proof *p, const changed *file)
     sq_buf_fmt(&text, "%s\n", old.text ? old.text : "");
     sq_list lines = added_lines(p, file);
     for (size_t i = 0; i < lines.len; i++)
-        sq_buf_fmt(&text, "%s %s\n", comment_mark(file), lines.items[i]);
+        sq_buf_fmt(&text, "%s %s\n", sq_language_comment(file->language), lines.items[i]);
     return as_text(file, text.data);
 }
 
@@ -219,7 +209,7 @@ static sq_entry control(proof *p, const changed *file)
     const char *newline = sq_contains(file->after, "\r\n") ? "\r\n" : "\n";
     bool wide = sq_eq(sq_language_name(file->language), "python");
     return as_text(file, sq_fmt(p->pool, "%s%s%s%s End.%s", file->after, newline,
-                                wide ? newline : "", comment_mark(file), newline));
+                                wide ? newline : "", sq_language_comment(file->language), newline));
 }
 
 /* Head with a comment where the poisoned tree has poison. What passes on head must pass here. */
