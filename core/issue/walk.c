@@ -134,6 +134,13 @@ static void on_heading(walker *w, issue_line line, int rank)
         start_draft(w, line, step_of(line) == SCENARIO ? FROM_SCENARIO : FROM_HEADING);
 }
 
+/* Whether the draft began as a heading, or as a label that stood alone. */
+static bool awaits_prose(const walker *w)
+{
+    return w->origin == FROM_HEADING ||
+           (w->origin == FROM_PARAGRAPH && !w->draft->text[ISSUE_TEXT].len);
+}
+
 static void on_criteria_line(walker *w, issue_line line, bool is_first)
 {
     step now = step_of(line);
@@ -145,10 +152,8 @@ static void on_criteria_line(walker *w, issue_line line, bool is_first)
         add_to_draft(w, line, is_first);
     else if (starts_scenario)
         start_draft(w, line, FROM_SCENARIO);
-    else if (w->draft && (!is_first || w->origin == FROM_HEADING))
+    else if (w->draft && (!is_first || awaits_prose(w)))
         add_to_draft(w, line, is_first);
-    else if (w->draft && !w->draft->text[ISSUE_TEXT].len && w->origin == FROM_PARAGRAPH)
-        add_to_draft(w, line, false); /* the label stood alone */
     else
         w->draft = NULL;
 }

@@ -254,7 +254,7 @@ def test_every_github_call_fits_the_published_description(tmp_path):
         with GitHub(Project(tmp_path / scenario.__name__)) as hub:
             scenario(furnish(hub.connect(), "github"))
             exchanges += hub.exchanges()
-    # The plugin can make no call that the fake lacks a route for, and none of those went unused.
+    # The fake has a route for each call of the plugin's, so this shows that none was left out.
     for method, pattern, _ in ROUTES:
         paths = [e["path"] for e in exchanges if e["method"] == method and e["status"] < 400]
         assert any(pattern.fullmatch(path.removeprefix("/repos/acme/app")) for path in paths), (
@@ -281,6 +281,17 @@ def test_gitea_pages_and_follows_a_renamed_repository(world):
     assert "arrives" in world.api("GET", "/issues/1/comments")[0]["body"]
     assert world.forge.issue_get(number=1)["title"] == "Größe"
     world.forge.fails(EUNSUPPORTED, "check_log", id="1")
+
+
+@on_gitea
+def test_an_organisation_needs_an_admins_token_to_trust_anyone(world):
+    world.gitea.api("POST", "/orgs", "maintainer", username="acme")
+    world.repo = world.api("POST", "/transfer", new_owner="acme")["full_name"]
+    assert not world.forge.can_write(user="maintainer")["canWrite"]
+    assert "maintainer is not trusted" in world.forge.said
+    world.api("PUT", "/collaborators/runner", permission="admin")
+    users = ["maintainer", "reader", "nobody-at-all"]
+    assert [u for u in users if world.forge.can_write(user=u)["canWrite"]] == ["maintainer"]
 
 
 @on_gitea

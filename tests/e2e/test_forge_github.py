@@ -2,11 +2,12 @@
 
 import signal
 import subprocess
+import threading
 import time
 
 import pytest
 from support.forge import EAUTH, EINPUT, EIO, ENETWORK, ENOTFOUND, Forge, push_branch
-from support.project import write_files
+from support.project import wait_for, write_files
 from support.rest_server import Reply, RestServer
 
 PULL = {"issue": 1, "branch": "work", "base": "main", "title": "Title", "body": "Body"}
@@ -196,10 +197,14 @@ def test_a_wait_can_be_interrupted(project, github, forge):
 
 
 def test_a_silent_server_can_be_interrupted(project, github, forge):
-    with github.lock, project.start("forge-call", "repo_get") as process:
-        time.sleep(1.5)
+    over = threading.Event()
+    github.answer = lambda _: over.wait(100) and Reply(None)
+    github.fail("GET", "/app", 500)  # after its wait, signals no longer end the process at once
+    with project.start("forge-call", "repo_get") as process:
+        wait_for(lambda: len(github.requests) == 2)
         process.send_signal(signal.SIGTERM)
-        assert process.wait(50) in (143, -signal.SIGTERM)
+        assert process.wait(50) == 143
+        over.set()
 
 
 def test_an_oversized_reply_is_refused(github, forge):

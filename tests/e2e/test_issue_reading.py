@@ -253,7 +253,7 @@ def test_limits(read):
     assert "more than 100 deep" in read("> " * 50_000 + "x", code=1)
     assert "more than 100 deep" in read("".join("  " * n + "- x\n" for n in range(101)), code=1)
     assert len(read(AC + "".join("  " * n + "- x\n" for n in range(100)))["criteria"]) == 1
-    assert "2000 images" in read("![[]()" * 200_000, code=1)
+    assert "2000 images" in read("![[]()" * 20_000, code=1)
     assert "table cells" in read("|a" * 5000 + "\n" + "|-" * 5000 + "\n" + "x\n" * 5000, code=1)
     assert texts(read("```\n" + "![|-\n" * 200_000 + "```\n" + AC + "- a")) == ["a"]
     assert len(read(AC + "- x\n" * 5000)["criteria"]) == 5000

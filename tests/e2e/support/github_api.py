@@ -191,6 +191,7 @@ class Api:
     def status(self, record):
         shape = BLANKS["status"] | {key: record[key] for key in record if key in BLANKS["status"]}
         del shape["creator"]
+        shape["updated_at"] = record["created_at"]
         return shape | {"url": f"{self.hub.url}/statuses/{record['sha']}"}
 
     # ---- The repository and its issues ----
