@@ -1,4 +1,6 @@
 unit_sources += tests/unit/diff_test.c
+unit_sources += tests/unit/language_test.c
+unit_sources += tests/unit/paths_test.c
 unit_sources += tests/unit/secrets_test.c
 unit_sources += tests/unit/util_test.c
 

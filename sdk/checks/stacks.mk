@@ -1,4 +1,5 @@
 # Stack knowledge: commands, kinds of file, languages and test reports.
+libsequant_sdk_a_SOURCES += sdk/checks/files/config_change.c
 libsequant_sdk_a_SOURCES += sdk/checks/files/file_kinds.c
 libsequant_sdk_a_SOURCES += sdk/checks/files/package_json.c
 libsequant_sdk_a_SOURCES += sdk/checks/files/parts.h

@@ -17,6 +17,23 @@ typedef struct sq_parts {
     size_t len, capacity;
 } sq_parts;
 
+enum sq_format_trait {
+    SQ_FORMAT_GRAFTS = 1 << 0,     /* its other parts are not about tests */
+    SQ_FORMAT_ONLY_TESTS = 1 << 1, /* its parts are tests, not their configuration */
+    SQ_FORMAT_LISTS = 1 << 2,      /* a new test has to be listed there */
+};
+
+/* A kind of file that has such parts. */
+typedef struct sq_format {
+    const char *patterns;
+    void (*find)(sq_parts *parts, const char *text);
+    const char *like; /* a file whose language has the same comments; NULL for XML */
+    unsigned traits;  /* enum sq_format_trait */
+} sq_format;
+
+const sq_format *sq_format_of(const char *path);
+sq_parts sq_parts_in(sq_pool *pool, const sq_format *format, const char *text); /* accepts NULL */
+SQ_NEVER_NULL char *sq_part_text(sq_pool *pool, const char *text, const sq_part *part);
 SQ_NEVER_NULL sq_part *sq_parts_add(sq_parts *parts, size_t start, size_t end, const char *name);
 
 void sq_parts_of_rust(sq_parts *parts, const char *text);

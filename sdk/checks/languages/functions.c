@@ -103,7 +103,7 @@ static bool may_name_function(const char *code, size_t name)
     /* A macro such as TEST(a, b), or a constant of a Java enum. */
     bool capitals = length > 1 && strspn(code + name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == length;
     return !capitals && !(previous && strchr(".@=,(", code[previous - 1])) &&
-           !sq_code_follows(code, name, "new record class struct") &&
+           !sq_code_follows(code, name, "new") &&
            !sq_code_word_in(code, name, "if for while switch catch try synchronized using lock");
 }
 
@@ -139,7 +139,7 @@ void sq_find_like_c(sq_functions *found)
             continue;
         next = sq_code_skip_group(code, parameters);
         size_t brace = body_after_parameters(code, next);
-        if (!brace)
+        if (!brace || sq_code_follows(code, at, "record class struct"))
             continue;
         next = sq_code_skip_group(code, brace);
         if (may_name_function(code, at))
