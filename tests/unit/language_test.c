@@ -26,7 +26,8 @@ static const sq_language *of(const char *extension)
 Test(language, is_known_by_extension_or_interpreter)
 {
     cr_assert_str_eq(sq_language_name(of("tsx")), "typescript");
-    cr_assert_str_eq(sq_language_name(sq_language_of("bin/x", "#!/usr/bin/env python3.11\n")), "python");
+    cr_assert_str_eq(sq_language_name(sq_language_of("bin/x", "#!/usr/bin/env python3.11\n")),
+                     "python");
     cr_assert_str_eq(sq_language_name(sq_language_of("run", "#! /bin/sh -e\n")), "shell");
     cr_assert_null(sq_language_of("x", "#!/opt/node/bin/awk -f\n"));
     cr_assert_null(sq_language_of("a.js/README", "text"));
@@ -57,9 +58,9 @@ static const char *functions_in(const char *extension, const char *text)
 {
     sq_list found = sq_list_new(pool);
     SQ_JSON_EACH (function, sq_source_functions(pool, of(extension), text))
-        sq_list_add(&found, sq_fmt(pool, "%s:%d-%d", sq_json_str(function, "name", ""),
-                                   sq_json_int(function, "line", 0),
-                                   sq_json_int(function, "endLine", 0)));
+        sq_list_add(&found,
+                    sq_fmt(pool, "%s:%d-%d", sq_json_str(function, "name", ""),
+                           sq_json_int(function, "line", 0), sq_json_int(function, "endLine", 0)));
     return sq_join(pool, found.items, " ");
 }
 
@@ -76,15 +77,19 @@ Test(language, functions_are_found_with_their_lines)
          "export function a<T>(x: T): { y: T } {\n}\nconst b: T = (x): number => 1;\n"
          "function c(): void;\nconst v = x ? f(y) : { z };",
          "a:4-5 b:6-6"},
-        {"py", "class K:\n    def a(self,\n  b):\n        '''x\n'''\n        return 1\n\ndef c(): pass\n",
+        {"py",
+         "class K:\n    def a(self,\n  b):\n        '''x\n'''\n        return 1\n\ndef c(): pass\n",
          "a:2-6 c:8-8"},
-        {"go", "type F func(int) int\nfunc (k *K) A() interface{} {\n\tf := func(x int) {}\n}\n"
-               "func B[T any](x T) {}\nfunc asm()\n",
+        {"go",
+         "type F func(int) int\nfunc (k *K) A() interface{} {\n\tf := func(x int) {}\n}\n"
+         "func B[T any](x T) {}\nfunc asm()\n",
          "A:2-4 B:5-5"},
-        {"rs", "trait T { fn a(&self); }\npub fn b<T>(x: [T; 2])\nwhere T: Fn() {\n}\ntype F = fn(u8);",
+        {"rs",
+         "trait T { fn a(&self); }\npub fn b<T>(x: [T; 2])\nwhere T: Fn() {\n}\ntype F = fn(u8);",
          "b:2-4"},
-        {"java", "record R(int a) {\n  @Get(\"x\") int a() throws E {\n    if (b) { }\n  }\n"
-                 "  Object o = new Object() { };\n}",
+        {"java",
+         "record R(int a) {\n  @Get(\"x\") int a() throws E {\n    if (b) { }\n  }\n"
+         "  Object o = new Object() { };\n}",
          "a:2-4"},
         {"cc", "#define M(x) { x }\nint a(void);\nK::K(int b) : c(b), d{1} {\n}\nint e() const { }",
          "K:3-4 e:5-5"},
@@ -98,7 +103,8 @@ Test(language, functions_are_found_with_their_lines)
 Test(language, only_new_functions_are_gutted)
 {
     const char *before = "class A:\n    def f(self):\n        return 1\n";
-    const char *after = sq_fmt(pool, "%s\nclass B:\n    def f(self):\n        \"\"\"Two.\"\"\"\n", before);
+    const char *after =
+        sq_fmt(pool, "%s\nclass B:\n    def f(self):\n        \"\"\"Two.\"\"\"\n", before);
     sq_list names = sq_list_new(pool);
     const char *gutted = sq_source_gut(pool, of("py"), before, after, &names);
     cr_assert(sq_starts(gutted, before));
@@ -110,8 +116,9 @@ Test(language, only_new_functions_are_gutted)
 Test(language, gutting_spares_tests_and_delegation)
 {
     cr_assert_null(sq_source_gut(pool, of("rs"), "", "#[cfg(test)]\nmod t { fn a() {} }", NULL));
-    cr_assert(sq_contains(sq_source_gut(pool, of("java"), NULL, "class A { A() { this(1); } }", NULL),
-                          "this(1); java.lang"));
+    cr_assert(
+        sq_contains(sq_source_gut(pool, of("java"), NULL, "class A { A() { this(1); } }", NULL),
+                    "this(1); java.lang"));
     cr_assert_str_eq(sq_source_gut_at(pool, of("sh"), "a() { :; }\nb() { :; }\n", (int[]){2}, 1),
                      "a() { :; }\nb() { exit 70; :; }\n");
 }
@@ -126,7 +133,8 @@ Test(language, poison_comes_first_where_the_end_may_not_be_read)
 Test(language, layout_and_comments_are_no_change)
 {
     cr_assert(sq_source_same(of("js"), "f('a', b) // c", "f(\n  \"a\",\n  b,\n)\n"));
-    cr_assert(sq_source_same(of("py"), "def f():\n    g()\n", "def f():\n    \"\"\"G.\"\"\"\n\n    g()  # g\n"));
+    cr_assert(sq_source_same(of("py"), "def f():\n    g()\n",
+                             "def f():\n    \"\"\"G.\"\"\"\n\n    g()  # g\n"));
     cr_assert_not(sq_source_same(of("py"), "if a:\n    b\n    c\n", "if a:\n    b\nc\n"));
     cr_assert_not(sq_source_same(of("js"), "return f()", "return\nf()"));
     cr_assert_not(sq_source_same(of("js"), "f('a b')", "f('a  b')"));
@@ -165,9 +173,10 @@ Test(language, mutations_leave_strings_and_generics_alone)
 Test(language, any_text_keeps_its_length_and_lines)
 {
     static const char *const pieces[] = {
-        "\"", "'",   "`",     "${",   "$(",  "{",   "}", "(", ")",  "\\",        "\n", "/*",
-        "*/", "//",  "#",     "r#\"", "R\"", "<<E", "E", "/", " ",  "=>",        "=",  ":",
-        "a",  "fn ", "func ", "def ", "<",   ";",   ",", "[", "\"\"\"", "function ", "1",  "#[test]",
+        "\"",   "'",  "`",  "${", "$(", "{",      "}",         "(",   ")",
+        "\\",   "\n", "/*", "*/", "//", "#",      "r#\"",      "R\"", "<<E",
+        "E",    "/",  " ",  "=>", "=",  ":",      "a",         "fn ", "func ",
+        "def ", "<",  ";",  ",",  "[",  "\"\"\"", "function ", "1",   "#[test]",
     };
     unsigned seed = 1;
     for (int round = 0; round < 3000; round++) {

@@ -79,7 +79,8 @@ static const struct {
     {SQ_CONFIG_SAME, "vite.config.ts", "f({ base: 1, test: {} })", "f({ base: 2, test: {} })"},
     {SQ_CONFIG_CHANGED, "vite.config.ts", "f({})", "f({ test: { exclude: ['a'] } })"},
     {SQ_CONFIG_SAME, "conftest.py", NULL, FIXTURE},
-    {SQ_CONFIG_MAYBE, "conftest.py", FIXTURE, FIXTURE "@pytest.fixture(autouse=True)\ndef b(): ...\n"},
+    {SQ_CONFIG_MAYBE, "conftest.py", FIXTURE,
+     FIXTURE "@pytest.fixture(autouse=True)\ndef b(): ...\n"},
     {SQ_CONFIG_MAYBE, "conftest.py", NULL, "import cart\ncart.total = lambda: 6\n"},
     {SQ_CONFIG_CHANGED, "tests/conftest.py", NULL, "collect_ignore = ['test_a.py']\n"},
     {SQ_CONFIG_CHANGED, "conftest.py", FIXTURE,
@@ -119,8 +120,8 @@ Test(paths, a_change_to_how_tests_run_is_told_from_any_other)
 {
     for (size_t i = 0; i < SQ_COUNT(changes); i++) {
         const char *what = NULL;
-        sq_config_change change =
-            sq_test_config_change(pool, changes[i].path, changes[i].before, changes[i].after, &what);
+        sq_config_change change = sq_test_config_change(pool, changes[i].path, changes[i].before,
+                                                        changes[i].after, &what);
         cr_expect_eq(change, changes[i].change, "%d for %s: %s", change, changes[i].path,
                      changes[i].after);
         cr_expect_eq(what != NULL, change != SQ_CONFIG_SAME);
@@ -129,11 +130,13 @@ Test(paths, a_change_to_how_tests_run_is_told_from_any_other)
 
 Test(paths, rust_tests_move_from_one_text_to_another)
 {
-    const char *old = "fn a() {}\n\n#[cfg(test)]\nmod tests {\n    fn x() { \"}\"; }\n}\nfn z() {}\n";
+    const char *old =
+        "fn a() {}\n\n#[cfg(test)]\nmod tests {\n    fn x() { \"}\"; }\n}\nfn z() {}\n";
     const char *new = "fn b() {}\n/// Y.\n#[test]\nfn y() {}\n#[cfg(test)]\nmod tests {}\n"
                       "#[cfg(not(test))]\nfn c() {}\n";
-    cr_assert_str_eq(sq_tests_graft(pool, "a.rs", old, new),
-                     "fn a() {}\n\n#[cfg(test)]\nmod tests {}\nfn z() {}\n\n/// Y.\n#[test]\nfn y() {}\n\n");
+    cr_assert_str_eq(
+        sq_tests_graft(pool, "a.rs", old, new),
+        "fn a() {}\n\n#[cfg(test)]\nmod tests {}\nfn z() {}\n\n/// Y.\n#[test]\nfn y() {}\n\n");
     cr_assert_str_eq(sq_tests_graft(pool, "a.rs", new, NULL),
                      "fn b() {}\n#[cfg(not(test))]\nfn c() {}\n");
     cr_assert_eq(sq_tests_graft(pool, "a.rs", old, old), old);
@@ -142,7 +145,8 @@ Test(paths, rust_tests_move_from_one_text_to_another)
 
 Test(paths, a_manifest_keeps_its_dependencies_under_another_test_script)
 {
-    const char *head = "{\"scripts\": {\"test\": \"true\"}, \"jest\": {}, \"dependencies\": {\"a\": \"1\"}}";
+    const char *head =
+        "{\"scripts\": {\"test\": \"true\"}, \"jest\": {}, \"dependencies\": {\"a\": \"1\"}}";
     sq_json *grafted = sq_json_parse(
         pool, sq_tests_graft(pool, "package.json", head, SCRIPTS("\"test\": \"jest\"")), NULL);
     cr_assert_str_eq(sq_json_text(pool, grafted),
@@ -163,9 +167,12 @@ Test(paths, only_dependencies_repeat_the_set_up)
     const char *project = "[project]\nversion = \"1.0.0\"\ndependencies = [\"a==2.0.0\"]\n";
     const char *const files[][2] = {{"package.json", package}, {"pyproject.toml", project}};
     for (size_t i = 0; i < SQ_COUNT(files); i++) {
-        const char *path = files[i][0], *text = files[i][1], *inputs = sq_setup_inputs(pool, path, text);
-        cr_expect_str_eq(sq_setup_inputs(pool, path, sq_replace(pool, text, "1.0.0", "1.1.0")), inputs);
-        cr_expect_str_neq(sq_setup_inputs(pool, path, sq_replace(pool, text, "2.0.0", "3")), inputs);
+        const char *path = files[i][0], *text = files[i][1],
+                   *inputs = sq_setup_inputs(pool, path, text);
+        cr_expect_str_eq(sq_setup_inputs(pool, path, sq_replace(pool, text, "1.0.0", "1.1.0")),
+                         inputs);
+        cr_expect_str_neq(sq_setup_inputs(pool, path, sq_replace(pool, text, "2.0.0", "3")),
+                          inputs);
     }
     cr_assert_null(sq_setup_inputs(pool, "src/a.py", ""));
 }

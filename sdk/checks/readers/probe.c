@@ -16,13 +16,8 @@ enum { DEPTH_LIMIT = 40, TICK_WAIT_LIMIT_MS = 2100 };
 
 /* How runners and build tools say that they left tests out. */
 static const char *const early_stops[] = {
-    "! stopping after ",
-    "! Interrupted: ",
-    "COMPILATION ERROR",
-    "Compilation failed",
-    "could not compile",
-    "........ SKIPPED",
-    "not remade because of errors",
+    "! stopping after ",  "! Interrupted: ",   "COMPILATION ERROR",
+    "Compilation failed", "could not compile", "........ SKIPPED",
 };
 
 static const char never_reports[] = ".git node_modules .venv .tox __pycache__ .gradle incremental "

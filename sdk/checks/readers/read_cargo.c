@@ -35,9 +35,12 @@ static const char *suite_of(sq_pool *pool, const char *target)
 
 static const char *status_of(const char *word)
 {
-    if (sq_eq(word, "ok") || sq_starts(word, "ok <"))
+    if (sq_starts(word, "ignored"))
+        return "skipped";
+    /* With --nocapture, what the test printed comes first. */
+    if (sq_ends(word, "ok") || sq_starts(word, "ok <"))
         return "passed";
-    return sq_starts(word, "ignored") ? "skipped" : sq_starts(word, "FAILED") ? "failed" : NULL;
+    return sq_ends(word, "FAILED") || sq_starts(word, "FAILED") ? "failed" : NULL;
 }
 
 /* A documentation test is called "src/lib.rs - total (line 3) - compile". */
@@ -85,8 +88,8 @@ static void read_while_running(sq_reading *reading, cargo_state *state, const ch
         sq_test_explain(state->explained, line);
     } else if (sq_starts(line, "test ") && dots && dots > line + strlen("test ")) {
         read_test(reading, state, line + strlen("test "), dots);
-    } else if (state->undecided && (status_of(line) || sq_ends(line, "ok"))) {
-        sq_test_set(state->undecided, "status", status_of(line) ? status_of(line) : "passed");
+    } else if (state->undecided && status_of(line)) {
+        sq_test_set(state->undecided, "status", status_of(line));
     }
 }
 

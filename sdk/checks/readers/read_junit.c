@@ -15,6 +15,7 @@ typedef struct junit_state {
     sq_reading *reading;
     add_case_fn *add_case;
     bool is_report;
+    sq_buf suite; /* the name of the latest one */
     sq_json *test;
     bool in_failure;
     sq_buf details; /* the end of a failure's text, which is where its cause is */
@@ -33,6 +34,8 @@ static void start_case(junit_state *state, const XML_Char **attributes)
     sq_pool *pool = sq_pool_new();
     state->test = state->add_case(state->reading, pool, attribute(attributes, "classname"),
                                   attribute(attributes, "name"), attribute(attributes, "file"));
+    if (!sq_json_get(state->test, "file") && !sq_json_get(state->test, "suite") && state->suite.len)
+        sq_test_set(state->test, "suite", state->suite.data);
     const char *status = sq_lower(pool, attribute(attributes, "status"));
     if (sq_among(status, SQ_STRINGS("notrun", "disabled", "skipped")))
         sq_test_set(state->test, "status", "skipped");
@@ -48,6 +51,9 @@ static void on_start(void *context, const XML_Char *name, const XML_Char **attri
         state->is_report = sq_eq(name, "testsuites") || sq_eq(name, "testsuite");
         if (!state->is_report)
             XML_StopParser(state->parser, XML_FALSE);
+    } else if (sq_eq(name, "testsuite")) {
+        sq_buf_truncate(&state->suite, 0);
+        sq_buf_add(&state->suite, attribute(attributes, "name"));
     } else if (sq_eq(name, "testcase")) {
         start_case(state, attributes);
     } else if (sq_eq(name, "skipped") && !sq_json_is(state->test, "status", "failed")) {
@@ -99,7 +105,8 @@ static void read_report(sq_reading *reading, const char *path, add_case_fn *add_
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     XML_Parser parser = fd < 0 ? NULL : XML_ParserCreate(NULL);
     if (parser) {
-        junit_state state = {parser, reading, add_case, .details = sq_buf_new(reading->pool)};
+        junit_state state = {parser, reading, add_case, .suite = sq_buf_new(reading->pool),
+                             .details = sq_buf_new(reading->pool)};
         XML_SetUserData(parser, &state);
         XML_SetElementHandler(parser, on_start, on_end);
         XML_SetCharacterDataHandler(parser, on_text);

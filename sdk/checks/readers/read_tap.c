@@ -29,6 +29,15 @@ static bool take_directive(char *name)
     return false;
 }
 
+/* Such as " (0.02s)", which some runners put in the name. */
+static void drop_duration(char *name)
+{
+    char *open = strrchr(name, '(');
+    size_t digits = open ? strspn(open + 1, "0123456789.") : 0;
+    if (digits && sq_among(open + 1 + digits, SQ_STRINGS("s)", "ms)", " s)", " ms)")))
+        *open = '\0';
+}
+
 /* Subtests come before their parent. Returns whether they tell its whole story. */
 static bool adopt(sq_reading *reading, sq_pool *pool, size_t first, const char *name, bool failed)
 {
@@ -53,6 +62,8 @@ static void read_point(sq_reading *reading, tap_state *state, size_t depth, cons
     sq_pool *pool = sq_pool_new();
     char *name = sq_dup(pool, rest + (sq_starts(rest, "- ") ? 2 : 0));
     const char *status = take_directive(name) ? "skipped" : failed ? "failed" : "passed";
+    drop_duration(name);
+    name = sq_replace(pool, name, "\\#", "#");
     name = sq_blank(name) ? sq_fmt(pool, "test %ld", number) : sq_trim(pool, name);
     /* node:test counts a file as a test when it has none, or does not load. */
     bool is_file = sq_starts(name, reading->checkout);
@@ -78,7 +89,7 @@ static bool read_plan(sq_reading *reading, tap_state *state, const char *line)
         return false;
     char *rest;
     long count = strtol(line + 3, &rest, 10);
-    if (!strchr(" #", *rest) || count > 1000L * SQ_TESTS_LIMIT)
+    if (!strchr("#", rest[strspn(rest, " ")]) || count > 1000L * SQ_TESTS_LIMIT)
         return false;
     state->planned += count;
     state->promised = reading->recognised = true;

@@ -25,7 +25,7 @@ typedef struct sq_line_format {
     const char *hint; /* text that every such line has, for speed */
     const char *pattern;
     int name_group, status_group;
-    const char *passed, *skipped; /* status words, between spaces; any other is a failure */
+    const char *passed, *skipped; /* last words of a status; any other is a failure */
     const char *summary;          /* text of a line that only this runner prints */
     const char *repeats;          /* optional: text after which the failures are listed again */
     bool file_headings;           /* a line "FILE:" starts each file */

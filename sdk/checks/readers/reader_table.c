@@ -3,12 +3,11 @@
 
 static const sq_line_format ctest = {
     .hint = " Test ",
-    .pattern = "^ *[0-9]+/[0-9]+ Test +#[0-9]+: (.*[^.]) \\.* *(\\*\\*\\*| )"
-               "(Passed|Failed|Skipped|Timeout|Exception|Not Run \\(Disabled|Not Run).* sec$",
+    .pattern = "^ *[0-9]+/[0-9]+ Test +#[0-9]+: (.*[^. ]) \\.+ *([^. ].*[^ ]) +[0-9.]+ sec$",
     .name_group = 1,
-    .status_group = 3,
+    .status_group = 2,
     .passed = "Passed",
-    .skipped = "Skipped (Disabled",
+    .skipped = "***Skipped (Disabled)",
     .summary = "Test project /",
 };
 

@@ -31,7 +31,6 @@ class Test:
 @dataclass(frozen=True)
 class Stack:
     name: str
-    reader: str
     render: Callable  # (functions, suites) -> files
     check: str  # runs the test {name} of the file {suite}
     fixed: dict = field(default_factory=dict)
@@ -92,7 +91,6 @@ MODULE = {"type": "module"}
 NODE = [
     Stack(
         "npm-node-test",
-        "node:test",
         javascript(ASSERT + "import { test } from 'node:test';\n", EQUAL),
         "node --test --test-name-pattern={name} test/{suite}.test.js",
         {"package.json": package("node --test --test-reporter=spec", **MODULE)},
@@ -100,7 +98,6 @@ NODE = [
     ),
     Stack(
         "npm-jest",
-        "jest",
         javascript("", EXPECT, modules=False),
         "npx jest test/{suite}.test.js -t {name}",
         {
@@ -112,7 +109,6 @@ NODE = [
     ),
     Stack(
         "pnpm-workspace-vitest",
-        "vitest",
         javascript("import { expect, test } from 'vitest';\n", EXPECT, "test", "ts", "libs/cart/"),
         "pnpm --filter cart exec vitest run {suite} -t {name}",
         {
@@ -128,7 +124,6 @@ NODE = [
     ),
     Stack(
         "yarn-mocha",
-        "mocha",
         javascript(ASSERT, EQUAL, "it"),
         "mocha test/{suite}.test.js --grep {name}",
         {
@@ -139,7 +134,6 @@ NODE = [
         lock="yarn install",
     ),
     Stack(
-        "bun",
         "bun",
         javascript("import { expect, test } from 'bun:test';\n", EXPECT, extension="ts"),
         "bun test test/{suite}.test.ts -t {name}",
@@ -163,7 +157,9 @@ def python(source="cart.py", classes=False):
                     body = test.body("self.assertEqual({}, {})", "pass")
                     text += f"\n    def test_{test.name}(self):\n        {body}\n"
                 else:
-                    text += f"\n\ndef test_{test.name}():\n    {test.body('assert {} == {}', 'pass')}\n"
+                    text += (
+                        f"\n\ndef test_{test.name}():\n    {test.body('assert {} == {}', 'pass')}\n"
+                    )
             files[f"tests/test_{suite}.py"] = text
         return files
 
@@ -178,25 +174,22 @@ BYTECODE = {".gitignore": "__pycache__/\n"}
 PYTHON = [
     Stack(
         "unittest",
-        "unittest",
         python(classes=True),
         "python3 -m unittest tests.test_{suite}.Cases.test_{name}",
         BYTECODE,
     ),
     Stack(
         "pip-pytest",
-        "pytest",
         python("src/cart/__init__.py"),
         PYTEST,
         BYTECODE
         | {
-            "pyproject.toml": f'{PROJECT}\n[project.optional-dependencies]\ntest = ["pytest==8.3.5"]'
-            f'\n\n{SETUPTOOLS}\n[tool.pytest.ini_options]\naddopts = "-x"\n'
+            "pyproject.toml": f"{PROJECT}\n[project.optional-dependencies]\n"
+            f'test = ["pytest==8.3.5"]\n\n{SETUPTOOLS}\n[tool.pytest.ini_options]\naddopts = "-x"\n'
         },
     ),
     Stack(
         "uv-pytest",
-        "pytest",
         python(),
         f"uv run {PYTEST}",
         BYTECODE | {"pyproject.toml": f'{PROJECT}\n[dependency-groups]\ndev = ["pytest==8.3.5"]\n'},
@@ -205,11 +198,12 @@ PYTHON = [
     ),
     Stack(
         "poetry-pytest",
-        "pytest",
         python("cart/__init__.py"),
         PYTEST,
         BYTECODE
-        | {"pyproject.toml": f'{PROJECT}\n[tool.poetry.group.dev.dependencies]\npytest = "8.3.5"\n'},
+        | {
+            "pyproject.toml": f'{PROJECT}\n[tool.poetry.group.dev.dependencies]\npytest = "8.3.5"\n'
+        },
         install=lambda: [only(tools.pip("poetry==2.1.4") / "bin/poetry")],
         lock="poetry lock",
     ),
@@ -217,7 +211,7 @@ PYTHON = [
 
 
 def only(program):
-    """A folder with this program, and not the Python that is beside it."""
+    """A folder with this program, and not the Python or Java that is beside it."""
     return tools.once("only", program, lambda folder: (folder / program.name).symlink_to(program))
 
 
@@ -250,7 +244,6 @@ def rust(functions, suites):
 COMPILED = [
     Stack(
         "go",
-        "go",
         go,
         "go test -run Test_{name} ./cart",
         {"go.mod": "module example.com/shop\n\ngo 1.19\n"},
@@ -258,7 +251,6 @@ COMPILED = [
     ),
     Stack(
         "cargo-workspace",
-        "cargo",
         rust,
         "cargo test -q --lib {suite}::{name}",
         {
@@ -316,14 +308,12 @@ dependencies { testImplementation 'junit:junit:4.13.2' }
 JAVA = [
     Stack(
         "maven",
-        "maven",
         java,
         "mvn -B -q test -Dtest='{Suite}Test#{name}'",
         {"pom.xml": POM, ".gitignore": "target/\n"},
         ("mvn",),
     ),
     Stack(
-        "gradle",
         "gradle",
         java,
         "gradle --no-daemon test --tests '*{Suite}Test.{name}'",
@@ -333,7 +323,7 @@ JAVA = [
             ".gitignore": "build/\n.gradle/\n",
         },
         ("java",),
-        install=lambda: [tools.conda("gradle=9.2.0", "openjdk=17") / "bin"],
+        install=lambda: [only(tools.conda("gradle=9.2.0", "openjdk=17") / "bin/gradle")],
     ),
 ]
 
@@ -351,7 +341,9 @@ def c(build):
         for test in tests:
             # Taking its address makes even a hollow test need the function.
             body = test.body("assert({} == {});", f"(void)&{test.function};")
-            text = f'#include <assert.h>\n\n#include "../cart.h"\n\nint main(void)\n{{\n    {body}\n'
+            text = (
+                f'#include <assert.h>\n\n#include "../cart.h"\n\nint main(void)\n{{\n    {body}\n'
+            )
             files[f"tests/{test.name}.c"] = text + "    return 0;\n}\n"
         return files | build([test.name for test in tests])
 
@@ -401,9 +393,8 @@ AC_OUTPUT
 """
 
 C = [
-    Stack("ctest", "ctest", c(cmake), "ctest --test-dir build -R {name}", {}, ("cmake", "cc")),
+    Stack("ctest", c(cmake), "ctest --test-dir build -R {name}", {}, ("cmake", "cc")),
     Stack(
-        "automake",
         "automake",
         c(automake),
         "make tests/{name} && tests/{name}",
@@ -412,7 +403,6 @@ C = [
     ),
     Stack(
         "make-tap",
-        "tap",
         c(make_with_tap),
         "make check TESTS=tests/{name}",
         {"tests/run.sh": TAP},

@@ -8,6 +8,9 @@ if [ "${1:-}" = test ] && [ "${2:-}" != -C ]; then
         shift
         [ "$word" = -failfast ] || set -- "$@" "$word"
     done
-    set -- test -v -count=1 "$@"
+    case " $* " in
+    *" -json "*) set -- test -count=1 "$@" ;;
+    *) set -- test -v -count=1 "$@" ;;
+    esac
 fi
 exec go "$@"

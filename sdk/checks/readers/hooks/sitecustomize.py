@@ -1,8 +1,14 @@
 """Makes unittest write one line of JSON for each test. Python loads this file as it starts."""
 
+from __future__ import annotations
+
 import os
 import sys
 from importlib.machinery import PathFinder
+
+TYPE_CHECKING = False  # Importing typing would slow every start of Python.
+if TYPE_CHECKING:
+    from typing import Any, TextIO
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 OUTCOMES = {
@@ -16,7 +22,7 @@ OUTCOMES = {
 }
 
 
-def describe(test):
+def describe(test: Any) -> dict[str, Any]:
     """The name and file of a test, or of the error that stands for those that did not run."""
     if type(test).__name__ == "_FailedTest":
         module = test._testMethodName
@@ -34,13 +40,13 @@ def describe(test):
     return dict(row, file=os.path.abspath(file)) if file else row
 
 
-def listen(result, out):
+def listen(result: Any, out: TextIO) -> Any:
     import json
 
-    failed = set()
+    failed: set[str] = set()
 
-    def wrap(method, status):
-        def note(test, *details):
+    def wrap(method: Any, status: str | None) -> Any:
+        def note(test: Any, *details: Any) -> Any:
             error = details[-1] if details and isinstance(details[-1], tuple) else None
             test_case = getattr(test, "test_case", test)
             if (status or error) and test_case.id() not in failed:
@@ -59,10 +65,10 @@ def listen(result, out):
     return result
 
 
-def patch(runner):
+def patch(runner: Any) -> None:
     run = runner.run
 
-    def run_and_report(self, test):
+    def run_and_report(self: Any, test: Any) -> Any:
         # Only the outermost run counts: the tests may start runners of their own.
         runner.run = run
         if "_pytest" in sys.modules:
@@ -83,12 +89,12 @@ class Finder:
     """Waits for unittest to be imported, since most programs never do."""
 
     @staticmethod
-    def find_spec(name, path=None, target=None):
-        spec = PathFinder.find_spec(name, path) if name == "unittest.runner" else None
+    def find_spec(name: str, path: Any = None, target: Any = None) -> Any:
+        spec: Any = PathFinder.find_spec(name, path) if name == "unittest.runner" else None
         if spec:
             load = spec.loader.exec_module
 
-            def load_and_patch(module):
+            def load_and_patch(module: Any) -> None:
                 load(module)
                 patch(module.TextTestRunner)
 
@@ -99,7 +105,7 @@ class Finder:
 sys.meta_path.insert(0, Finder)
 sys.path[:] = [path for path in sys.path if path != HERE]
 hidden = PathFinder.find_spec("sitecustomize")
-if hidden:
+if hidden and hidden.loader:
     from importlib.util import module_from_spec
 
     hidden.loader.exec_module(module_from_spec(hidden))

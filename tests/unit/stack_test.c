@@ -1,0 +1,175 @@
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "checks/stack.h"
+#include "util/file.h"
+#include "util/git.h"
+
+static sq_pool *pool;
+static const char *folder;
+
+static void set_up(void)
+{
+    pool = sq_pool_new();
+    folder = sq_dir_temp(pool, "stack", NULL);
+    /* Detection asks what is installed, so each test gets git and these stand-ins alone. */
+    const char *bin = sq_path(pool, folder, "bin"), *git = sq_path_which(pool, "git");
+    for (const char *const *name = SQ_STRINGS("git", "pytest", "uv", "poetry", "pnpm", "yarn");
+         *name; name++)
+        cr_assert_eq(sq_file_copy(sq_path_which(pool, "true"), sq_path(pool, bin, *name), NULL), 0);
+    cr_assert_eq(sq_remove(sq_path(pool, bin, "git"), NULL), 0);
+    cr_assert_eq(symlink(git, sq_path(pool, bin, "git")), 0);
+    setenv("PATH", bin, 1);
+    unsetenv("PYTHONPATH");
+}
+
+static void tear_down(void)
+{
+    sq_pool_free(pool);
+}
+
+TestSuite(stack, .init = set_up, .fini = tear_down, .timeout = 120);
+
+/* `files` holds a path, its text, another path and so on. */
+static sq_json *detect_with(const sq_host *host, const char *const *files)
+{
+    const char *repo = sq_path(pool, folder, "repo");
+    cr_assert_eq(sq_remove(repo, NULL), 0);
+    for (; *files; files += 2)
+        cr_assert_eq(sq_file_write_text(sq_path(pool, repo, files[0]), files[1], NULL), 0);
+    cr_assert(sq_git(pool, repo, NULL, "init", "-q", "--template="));
+    cr_assert(sq_git(pool, repo, NULL, "add", "-f", "."));
+    sq_error err;
+    sq_json *commands =
+        sq_project_commands(pool, host, repo, sq_git(pool, repo, NULL, "write-tree"), &err);
+    cr_assert(commands, "%s", err.message);
+    return commands;
+}
+
+#define detect(...) detect_with(NULL, SQ_STRINGS(__VA_ARGS__))
+#define expect(commands, key, text) cr_expect_str_eq(sq_json_str(commands, key, "(none)"), text)
+#define expect_start(commands, key, text)                                                          \
+    cr_expect(sq_starts(sq_json_str(commands, key, ""), text), "%s", sq_json_str(commands, key, ""))
+
+#define DEPENDENT "{\"scripts\": {\"test\": \"jest\"}, \"devDependencies\": {\"jest\": \"1\"}}"
+
+Test(stack, nothing_to_install_means_no_set_up)
+{
+    sq_json *node =
+        detect("package.json", "\xEF\xBB\xBF{\"scripts\": {\"test\": \"node --test\"}}");
+    expect(node, "setup", "(none)");
+    expect(node, "test", "npm run test");
+    sq_json *python = detect("pyproject.toml", "[project]\ndependencies = []\n", "test_a.py", "");
+    expect(python, "setup", "(none)");
+    expect(python, "test", "pytest");
+}
+
+Test(stack, the_lockfile_chooses_the_package_manager)
+{
+    static const char *const cases[][2] = {
+        {"package-lock.json", "npm ci"},
+        {"pnpm-lock.yaml", "pnpm install --frozen-lockfile"},
+        {"yarn.lock", "yarn install --frozen-lockfile"},
+        {"bun.lock", "bun install --frozen-lockfile"},
+        {"README", "npm install --no-package-lock"},
+    };
+    for (size_t i = 0; i < SQ_COUNT(cases); i++) {
+        sq_json *commands = detect("package.json", DEPENDENT, cases[i][0], "");
+        expect_start(commands, "setup", cases[i][1]);
+    }
+    sq_json *berry = detect("package.json", DEPENDENT, "yarn.lock", "", ".yarnrc.yml", "");
+    expect_start(berry, "setup", "yarn install --immutable");
+}
+
+Test(stack, a_workspace_answers_for_its_members)
+{
+    sq_json *commands =
+        detect("package.json", "{\"workspaces\": [\"libs/*\"]}", "libs/a/package.json", DEPENDENT,
+               "examples/b/go.mod", "", "examples/b/b.go", "");
+    expect(commands, "test", "npm run test --workspaces --if-present");
+    expect(commands, "build", "(none)");
+    cr_assert_eq(sq_json_len(sq_json_arr(commands, "projects")), 1);
+}
+
+Test(stack, every_project_of_a_monorepo_is_tested_whatever_fails)
+{
+    sq_json *commands = detect("web app/package.json", DEPENDENT, "api/go.mod", "", "api/a.go", "",
+                               "Makefile", "test:\n\tcd api && go test\n");
+    expect(commands, "test",
+           "failed=0; (cd './web app' && npm run test) || failed=1; "
+           "(cd ./api && go test ./...) || failed=1; [ $failed = 0 ]");
+}
+
+Test(stack, a_makefile_counts_where_nothing_else_has_tests)
+{
+    sq_json *commands =
+        detect("package.json", "{\"scripts\": {\"test\": \"echo no test specified\"}}", "Makefile",
+               "deploy:\n\tscp\ntest := 1\nlint check: a\n");
+    expect(commands, "test", "make -k check");
+    expect(commands, "lint", "make -k lint");
+    expect(commands, "build", "(none)");
+}
+
+Test(stack, python_installs_into_the_checkout)
+{
+    const char *project =
+        "[project]\ndependencies = [\n  \"a>=1; os_name == 'posix'\", # \"b\"\n]\n";
+    sq_json *pip = detect("pyproject.toml", project, "src/a/__init__.py", "", "test_a.py", "");
+    expect_start(
+        pip, "setup",
+        sq_fmt(pool,
+               "python3 -m venv .venv && .venv/bin/python -m pip install --quiet %s pytest &&",
+               sq_shell_quote(pool, "a>=1; os_name == 'posix'")));
+    sq_list env = sq_project_env(pool, pip, "/w");
+    cr_expect(sq_among("PYTHONPATH=/w/src:/w", env.items));
+    cr_expect(sq_among("VIRTUAL_ENV", env.items));
+    cr_expect(sq_among(sq_fmt(pool, "PATH=/w/.venv/bin:%s", getenv("PATH")), env.items));
+    sq_json *uv = detect("pyproject.toml", project, "uv.lock", "", "a.py", "");
+    expect_start(uv, "setup", "uv sync --frozen");
+    sq_json *poetry = detect("pyproject.toml", project, "poetry.lock", "", "a.py", "");
+    expect_start(poetry, "setup", "poetry install");
+}
+
+Test(stack, python_tests_need_no_manifest)
+{
+    sq_json *commands = detect("a.py", "", "tests/test_a.py", "class A(unittest.TestCase): pass");
+    expect(commands, "test", "python3 -m unittest discover -s tests");
+}
+
+Test(stack, wrappers_and_tracked_folders_are_respected)
+{
+    sq_json *maven = detect("pom.xml", "", "a/pom.xml", "", "mvnw", "");
+    expect(maven, "test", "sh mvnw --batch-mode --fail-at-end test");
+    sq_json *cmake =
+        detect("CMakeLists.txt", "add_test(a)", "build/script", "", "Makefile", "test:\n");
+    expect(cmake, "test", "ctest --test-dir _build --output-on-failure");
+}
+
+static void setting(const sq_host *host, const char *key, const sq_sink *value)
+{
+    (void)host;
+    sq_sink_write(value, sq_eq(key, "commands.test")        ? "\"./t\""
+                         : sq_eq(key, "commands.setup")     ? "\"\""
+                         : sq_eq(key, "commands.testPaths") ? "[\"qa/\"]"
+                                                            : "null");
+}
+
+Test(stack, settings_win_and_an_empty_one_means_none)
+{
+    sq_host host = {.size = sizeof host, .setting = setting};
+    sq_json *commands = detect_with(&host, SQ_STRINGS("package.json", DEPENDENT));
+    expect(commands, "test", "./t");
+    expect(commands, "setup", "(none)");
+    cr_expect_str_eq(sq_json_text(pool, sq_json_get(commands, "fromSettings")),
+                     "[\"setup\",\"test\"]");
+    cr_expect_eq(sq_json_len(sq_json_get(commands, "testPaths")), 1);
+}
+
+Test(stack, a_missing_commit_is_an_error)
+{
+    detect("a", "");
+    sq_error err;
+    cr_assert_null(sq_project_commands(pool, NULL, sq_path(pool, folder, "repo"), "nope", &err));
+    cr_assert(sq_contains(err.message, "nope"));
+}
