@@ -411,3 +411,29 @@ C = [
 ]
 
 STACKS = NODE + PYTHON + COMPILED + JAVA + C
+
+# How this machine reaches its registries.
+NETWORK = ("PIP_", "NPM_CONFIG_", "UV_", "GOPROXY", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
+CERTIFICATES = ("NODE_EXTRA_CA_CERTS", "SSL_CERT_", "REQUESTS_CA_BUNDLE")
+CACHES = {
+    "npm_config_cache": "npm",
+    "npm_config_store_dir": "pnpm",
+    "YARN_CACHE_FOLDER": "yarn",
+    "PIP_CACHE_DIR": "pip",
+    "UV_CACHE_DIR": "uv",
+    "POETRY_CACHE_DIR": "poetry",
+    "GOCACHE": "go",
+    "GRADLE_USER_HOME": "gradle",
+}
+QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+
+
+def environment(stack):
+    """What a project needs to install and run this stack, with caches that all tests share."""
+    return {
+        **{k: v for k, v in os.environ.items() if k.upper().startswith(NETWORK + CERTIFICATES)},
+        **{name: str(tools.TOOLS / f"{folder}-cache") for name, folder in CACHES.items()},
+        "PATH": stack.path(),
+        "npm_config_prefer_offline": "true",
+        "MAVEN_OPTS": f"-Dmaven.repo.local={tools.TOOLS / 'maven-cache'} {QUICK_JVM}",
+    }
