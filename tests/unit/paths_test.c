@@ -75,6 +75,8 @@ static const struct {
      SCRIPTS("\"test\": \"jest\", \"pretest\": \"rm a.test.js\"")},
     {SQ_CONFIG_CHANGED, "package.json", "{}", "{\"jest\": {\"testMatch\": []}}"},
     {SQ_CONFIG_SAME, "jest.config.js", "x = {a: 1}", "// Why.\nx = {\n  a: 1,\n}"},
+    {SQ_CONFIG_MAYBE, "jest.setup.js", "", "jest.mock('a');\n"},
+    {SQ_CONFIG_SAME, "pytest.ini", "# A.\n[pytest]\n", "[pytest]\nmarkers =\n    slow\n"},
     {SQ_CONFIG_CHANGED, ".mocharc.yml", NULL, "grep: easy\n"},
     {SQ_CONFIG_SAME, "vite.config.ts", "f({ base: 1, test: {} })", "f({ base: 2, test: {} })"},
     {SQ_CONFIG_CHANGED, "vite.config.ts", "f({})", "f({ test: { exclude: ['a'] } })"},

@@ -111,6 +111,22 @@ Test(stack, a_makefile_counts_where_nothing_else_has_tests)
     expect(commands, "build", "(none)");
 }
 
+static const char *stacks_of(const sq_json *commands)
+{
+    return sq_join(pool, sq_json_strings(pool, sq_json_arr(commands, "stacks")).items, " ");
+}
+
+Test(stack, compiled_code_is_a_project_unless_another_builds_it)
+{
+    sq_json *driven =
+        detect("pytest.ini", "", "test_a.py", "", "Makefile.am", "", "Makefile", "", "a.c", "");
+    cr_expect_str_eq(stacks_of(driven), "python automake");
+    sq_json *beside = detect("package.json", DEPENDENT, "engine/CMakeLists.txt", "add_test(a)");
+    cr_expect_str_eq(stacks_of(beside), "node cmake");
+    sq_json *bound = detect("Cargo.toml", "cmake = '1'", "engine/CMakeLists.txt", "add_test(a)");
+    cr_expect_str_eq(stacks_of(bound), "rust");
+}
+
 Test(stack, python_installs_into_the_checkout)
 {
     const char *project =

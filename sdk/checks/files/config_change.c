@@ -61,7 +61,7 @@ static sq_list words_in(sq_pool *pool, const char *like, const char *text)
         return sq_split(pool, text, " \t\r\n<>");
     }
     text = sq_source_blank(pool, sq_language_of(like, NULL), text, SQ_BLANK_COMMENTS);
-    if (sq_starts(text, "["))
+    if (text[sq_code_skip_space(text, 0)] == '[')
         text = without_harmless_keys(pool, text);
     return sq_split(pool, text, " \t\r\n\\,;()[]{}=:\"'");
 }
@@ -245,9 +245,10 @@ sq_config_change sq_test_config_change(sq_pool *pool, const char *path, const ch
     judgement judged = {SQ_CONFIG_SAME, NULL};
     sq_file_kind kind = sq_file_kind_of(NULL, path);
     const sq_format *format = sq_format_of(path);
-    if (kind == SQ_FILE_TEST_CONFIG) {
+    if (kind == SQ_FILE_TEST_CONFIG || sq_path_sets_up_tests(path)) {
         if (!config_is_same(pool, path, before, after))
-            raise_to(&judged, SQ_CONFIG_CHANGED, sq_path_name(path));
+            raise_to(&judged, kind == SQ_FILE_TEST ? SQ_CONFIG_MAYBE : SQ_CONFIG_CHANGED,
+                     sq_path_name(path));
     } else if (kind == SQ_FILE_MANIFEST && sq_eq(sq_path_name(path), "package.json")) {
         if (before) /* A new package brings its own tests. */
             judge_package(&judged, pool, before, after);

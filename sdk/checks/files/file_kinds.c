@@ -13,6 +13,9 @@ static const char manifests[] =
     "Makefile makefile GNUmakefile Makefile.am Makefile.in *.mk configure.ac meson.build "
     "Gemfile *.gemspec composer.json *.csproj";
 
+/* What a runner loads before every test. */
+#define SET_UP_FILES "jest.setup.* vitest.setup.* setupTests.* spec_helper.rb"
+
 /* The first row that matches decides. */
 static const struct rule {
     sq_file_kind kind;
@@ -26,7 +29,7 @@ static const struct rule {
     /* Inside these, even a manifest is only data. */
     {SQ_FILE_TEST, "testdata/ __fixtures__/ **/test*/**/fixtures/ **/src/test/resources/*/"},
     {SQ_FILE_TEST_CONFIG,
-     "jest.config.* jest.setup.* vitest.config.* vitest.workspace.* vitest.setup.* .mocharc* "
+     "jest.config.* vitest.config.* vitest.workspace.* .mocharc* "
      "mocha.opts ava.config.* karma.conf.* playwright.config.* cypress.config.* .taprc .nycrc* "
      ".c8rc* pytest.ini .pytest.ini pytest.toml .pytest.toml noxfile.py .coveragerc "
      "sitecustomize.py usercustomize.py nextest.toml CTestCustom.cmake junit-platform.properties "
@@ -41,7 +44,8 @@ static const struct rule {
      "*.test.* *.spec.*[jt]s *.spec.[jt]sx *.test-d.ts *.snap *.bats *.test "
      "test.*[jt]s tests.*[jt]s test-*.*[jt]s *-test.*[jt]s *_test.* *_tests.* *_spec.rb "
      "*_unittest.* test_*.py test.py tests.py conftest.py tests.rs test_*.c test_*.cc test_*.cpp "
-     "test-*.c test.c tests.c test.cpp tests.cpp test_*.sh test.sh run[-_]tests.* runtests.*"},
+     "test-*.c test.c tests.c test.cpp tests.cpp test_*.sh test.sh run[-_]tests.* "
+     "runtests.* " SET_UP_FILES},
     {SQ_FILE_DOCS, "*.md *.mdx *.markdown *.rst *.adoc *.pod *.texi *.[1-8] /docs/ /doc/ /man/ "
                    "README* CHANGELOG* CHANGES* NEWS* HISTORY* LICEN[CS]E* COPYING* AUTHORS*"},
 };
@@ -120,6 +124,11 @@ bool sq_path_matches_any(const char *patterns, const char *path)
 bool sq_path_is_manifest(const char *path)
 {
     return sq_path_matches_any(manifests, path);
+}
+
+bool sq_path_sets_up_tests(const char *path)
+{
+    return sq_path_matches_any(SET_UP_FILES, path);
 }
 
 bool sq_path_is_vendored(const char *path)

@@ -51,6 +51,7 @@ sq_json *sq_package_tests(sq_pool *pool, const char *text);
 const char *sq_package_graft(sq_pool *pool, const char *code, const char *tests);
 
 bool sq_path_is_manifest(const char *path);
+bool sq_path_sets_up_tests(const char *path);
 /* Whether `path` matches one of the space-separated `patterns`. */
 bool sq_path_matches_any(const char *patterns, const char *path);
 

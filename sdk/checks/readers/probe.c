@@ -26,6 +26,7 @@ static const char never_reports[] = ".git node_modules .venv .tox __pycache__ .g
 struct sq_probe {
     sq_pool *pool;
     const char *command, *checkout, *reports;
+    const char *by_folder; /* the reports whose path repeats that of the checkout */
     sq_list env, declared;
     bool several_projects, stopped_early;
     struct timespec started;
@@ -141,8 +142,7 @@ static void on_line(void *context, const char *raw, size_t length)
     /* The last line of a pytest run, such as "2 passed in 0.01s". */
     if (strstr(line, "ed in ") || strstr(line, "warning in ") || strstr(line, "warnings in ") ||
         strstr(line, "error in ") || strstr(line, "errors in "))
-        walk(probe, sq_fmt(probe->pool, "%s%s", probe->reports, probe->checkout), 0,
-             read_pytest_report);
+        walk(probe, probe->by_folder, 0, read_pytest_report);
 }
 
 /* Files are stamped by a coarse clock. Waiting for its next tick tells what the command wrote from
@@ -188,6 +188,7 @@ sq_probe *sq_probe_new(sq_pool *pool, const sq_json *commands, const char *comma
         .line = sq_buf_new(pool),
         .readings = sq_alloc(pool, sq_reader_count * sizeof *probe->readings),
     };
+    probe->by_folder = sq_fmt(pool, "%s%s", probe->reports, probe->checkout);
     for (size_t i = 0; i < sq_reader_count; i++)
         probe->readings[i] = new_reading(probe, &sq_readers[i]);
     probe->chosen = new_reading(probe, &declared);
@@ -249,7 +250,7 @@ sq_json *sq_probe_results(sq_probe *probe)
     for (size_t i = 0; i < names.len; i++)
         if (sq_is_file(sq_path(pool, probe->reports, names.items[i])))
             read_hook_report(probe, sq_path(pool, probe->reports, names.items[i]));
-    walk(probe, sq_fmt(pool, "%s%s", probe->reports, probe->checkout), 0, read_pytest_report);
+    walk(probe, probe->by_folder, 0, read_pytest_report);
     walk(probe, probe->checkout, 0, read_left_report);
 
     sq_json *results =

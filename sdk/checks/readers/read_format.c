@@ -85,7 +85,7 @@ void sq_read_format(sq_reading *reading, const char *line)
     if (format->file_headings)
         note_heading(reading, state, line);
     regmatch_t groups[4];
-    if (state->repeating || !state->usable || !strstr(line, format->hint) ||
+    if (state->repeating || !state->usable || !strchr(format->first, line[strspn(line, " ")]) ||
         regexec(&state->pattern, line, 0, NULL, 0) != 0 ||
         regexec(&state->pattern, line, SQ_COUNT(groups), groups, 0) != 0)
         return;

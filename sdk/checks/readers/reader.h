@@ -22,7 +22,7 @@ typedef struct sq_reading {
 
 /* A runner that prints one line for each test. The expressions are POSIX extended ones. */
 typedef struct sq_line_format {
-    const char *hint; /* text that every such line has, for speed */
+    const char *first; /* the bytes that such a line can start with, after spaces; for speed */
     const char *pattern;
     int name_group, status_group;
     const char *passed, *skipped; /* last words of a status; any other is a failure */

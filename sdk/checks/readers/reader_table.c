@@ -2,7 +2,7 @@
 #include "checks/readers/reader.h"
 
 static const sq_line_format ctest = {
-    .hint = " Test ",
+    .first = "123456789",
     .pattern = "^ *[0-9]+/[0-9]+ Test +#[0-9]+: (.*[^. ]) \\.+ *([^. ].*[^ ]) +[0-9.]+ sec$",
     .name_group = 1,
     .status_group = 2,
@@ -12,7 +12,7 @@ static const sq_line_format ctest = {
 };
 
 static const sq_line_format automake = {
-    .hint = ": ",
+    .first = "PFSXE",
     .pattern = "^(PASS|FAIL|SKIP|XFAIL|XPASS|ERROR): (.+)$",
     .name_group = 2,
     .status_group = 1,
@@ -22,7 +22,7 @@ static const sq_line_format automake = {
 };
 
 static const sq_line_format meson = {
-    .hint = "s",
+    .first = "123456789",
     .pattern = "^ *[0-9]+/[0-9]+ (.*[^ ]) +(OK|FAIL|SKIP|TIMEOUT|ERROR|EXPECTEDFAIL|UNEXPECTEDPASS)"
                " +[0-9.]+s",
     .name_group = 1,
@@ -34,7 +34,7 @@ static const sq_line_format meson = {
 };
 
 static const sq_line_format bun = {
-    .hint = ") ",
+    .first = "(",
     .pattern = "^\\((pass|fail|skip|todo)\\) (.+)$",
     .name_group = 2,
     .status_group = 1,
@@ -46,7 +46,7 @@ static const sq_line_format bun = {
 };
 
 static const sq_line_format nextest = {
-    .hint = " [",
+    .first = "PFSLT",
     .pattern = "^ +(PASS|FAIL|SKIP|LEAK|TIMEOUT|SIG[A-Z]+) \\[[^]]*\\] (\\([^)]*\\) )?(.+)$",
     .name_group = 3,
     .status_group = 1,
@@ -57,7 +57,7 @@ static const sq_line_format nextest = {
 };
 
 static const sq_line_format googletest = {
-    .hint = " ] ",
+    .first = "[",
     .pattern = "^\\[ +(OK|FAILED|SKIPPED) +\\] ([^ ,]+).* \\([0-9]+ ms\\)$",
     .name_group = 2,
     .status_group = 1,
@@ -68,7 +68,7 @@ static const sq_line_format googletest = {
 
 /* What node:test prints from version 23, where our reporter could not be added. */
 static const sq_line_format node_spec = {
-    .hint = "ms)",
+    .first = "✔﹣",
     .pattern = "^ *(✔|✖|﹣|⚠) (.+) \\([0-9.]+ms\\)( # .*)?$",
     .name_group = 2,
     .status_group = 1,

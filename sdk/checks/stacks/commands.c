@@ -7,7 +7,7 @@
 #include "util/call.h"
 #include "util/file.h"
 
-enum { PROJECTS_LIMIT = 64 };
+enum { PROJECTS_LIMIT = 256 };
 
 typedef struct projects {
     const sq_survey *survey;
@@ -40,34 +40,41 @@ static bool is_within(const char *folder, const char *outer)
     return !*outer || (sq_starts(folder, outer) && strchr("/", folder[strlen(outer)]));
 }
 
-/* Whether a project that we have already found answers for this one. */
-static bool is_covered(const projects *found, const sq_stack *stack, const char *folder)
+/* Whether `other`, which was found earlier, answers for `project`. */
+static bool covers(const sq_project *other, const sq_project *project)
 {
-    for (size_t i = 0; i < found->len; i++) {
-        const sq_project *other = &found->items[i];
-        if (sq_eq(other->stack->name, stack->name) && is_within(folder, other->folder) &&
-            (other->has_members || sq_eq(folder, other->folder)))
-            return true;
-        if (stack->fallback && other->test &&
-            (is_within(folder, other->folder) || is_within(other->folder, folder)))
-            return true;
-    }
-    return false;
+    const sq_stack *stack = project->stack;
+    bool inside = is_within(project->folder, other->folder);
+    bool same_folder = sq_eq(project->folder, other->folder);
+    if (sq_eq(other->stack->name, stack->name))
+        return inside && (other->has_members || same_folder);
+    if (stack->rank == SQ_STACK_PRIMARY || (other->only_tests && project->build))
+        return false;
+    if (!project->test)
+        return true;
+    if (stack->rank == SQ_STACK_WRAPPER || other->stack->rank == SQ_STACK_NATIVE)
+        return other->test && (inside || is_within(other->folder, project->folder));
+    return (same_folder && other->test) ||
+           (inside &&
+            sq_project_mentions(other, "/package.json /pyproject.toml /setup.py /Cargo.toml",
+                                stack->name));
 }
 
-/* A project that serves another, or that a better build system has, is not built twice. */
-static bool is_spare(const projects *found, const sq_project *project)
+static bool is_covered(const projects *found, const sq_project *project, bool by_own_stack)
 {
-    return project->stack->fallback && !project->test && found->len > 0;
+    for (size_t i = 0; i < found->len; i++)
+        if (sq_eq(found->items[i].stack->name, project->stack->name) == by_own_stack &&
+            covers(&found->items[i], project))
+            return true;
+    return false;
 }
 
 static void consider(projects *found, const sq_stack *stack, const char *folder)
 {
-    if (found->len == PROJECTS_LIMIT || is_covered(found, stack, folder))
-        return;
     sq_project project = {found->survey->pool, found->survey, found->commands, stack,
                           .folder = folder};
-    if (stack->describe(&project) && !is_spare(found, &project))
+    if (found->len < PROJECTS_LIMIT && !is_covered(found, &project, true) &&
+        stack->describe(&project) && !is_covered(found, &project, false))
         found->items[found->len++] = project;
 }
 

@@ -27,15 +27,21 @@ typedef struct sq_project {
     const char *setup, *build, *lint, *typecheck, *test, *dev;
     const char *package_manager, *runner;
     bool has_members; /* it takes care of the projects of its stack below it */
+    bool only_tests;  /* it has no code to ship, and may be there to test another's */
 } sq_project;
+
+typedef enum sq_stack_rank {
+    SQ_STACK_PRIMARY,
+    SQ_STACK_NATIVE,  /* may be how a primary project builds its compiled parts */
+    SQ_STACK_WRAPPER, /* counts only where nothing else runs tests */
+} sq_stack_rank;
 
 typedef struct sq_stack {
     const char *name;
     const char *markers; /* patterns of the files that make a folder a project */
     /* Returns false if on a closer look it is none. */
     bool (*describe)(sq_project *project);
-    /* It often only wraps or serves another stack, so it counts where no earlier one has tests. */
-    bool fallback;
+    sq_stack_rank rank;
 } sq_stack;
 
 extern const sq_stack sq_stacks[];

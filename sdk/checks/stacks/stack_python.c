@@ -287,6 +287,7 @@ bool sq_describe_python(sq_project *project)
         (!declared && (!tested || sq_project_find(project, "/*/**/pyproject.toml"))))
         return false;
     project->has_members = true;
+    project->only_tests = !has_table(&of, "project") && !is_installable(&of);
     of.pytest = tested && uses_pytest(project);
     gather_requirements(&of);
     describe_setup(&of);

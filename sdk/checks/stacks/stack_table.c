@@ -142,20 +142,20 @@ static bool describe_bats(sq_project *project)
 
 /* With no markers, a stack is looked for at the top only. */
 const sq_stack sq_stacks[] = {
-    {"node", "package.json", sq_describe_node, false},
+    {"node", "package.json", sq_describe_node, SQ_STACK_PRIMARY},
     {"python", "pyproject.toml setup.py setup.cfg requirements.txt pytest.ini manage.py",
-     sq_describe_python, false},
-    {"go", "go.mod", describe_go, false},
-    {"rust", "Cargo.toml", describe_rust, false},
-    {"maven", "pom.xml", describe_maven, false},
+     sq_describe_python, SQ_STACK_PRIMARY},
+    {"go", "go.mod", describe_go, SQ_STACK_PRIMARY},
+    {"rust", "Cargo.toml", describe_rust, SQ_STACK_PRIMARY},
+    {"maven", "pom.xml", describe_maven, SQ_STACK_PRIMARY},
     {"gradle", "build.gradle build.gradle.kts settings.gradle settings.gradle.kts", describe_gradle,
-     false},
-    {"cmake", "CMakeLists.txt", describe_cmake, true},
-    {"automake", "Makefile.am", describe_automake, true},
-    {"meson", "meson.build", describe_meson, true},
-    {"make", "Makefile makefile GNUmakefile", describe_make, true},
-    {"python", NULL, sq_describe_python, true},
-    {"shell", NULL, describe_bats, true},
+     SQ_STACK_PRIMARY},
+    {"cmake", "CMakeLists.txt", describe_cmake, SQ_STACK_NATIVE},
+    {"automake", "Makefile.am", describe_automake, SQ_STACK_NATIVE},
+    {"meson", "meson.build", describe_meson, SQ_STACK_NATIVE},
+    {"make", "Makefile makefile GNUmakefile", describe_make, SQ_STACK_WRAPPER},
+    {"python", NULL, sq_describe_python, SQ_STACK_WRAPPER},
+    {"shell", NULL, describe_bats, SQ_STACK_WRAPPER},
 };
 
 const size_t sq_stack_count = SQ_COUNT(sq_stacks);
