@@ -125,6 +125,16 @@ Test(results, tap_that_misses_its_plan_is_partial)
     cr_assert_str_eq(read_output("1..0 # SKIP all\n"), "tap\n");
 }
 
+Test(results, each_member_of_a_workspace_is_counted_once)
+{
+    sq_probe *probe = start("{\"projects\": [{\"stack\": \"node\", \"members\": true}]}");
+    leave("../probe/reports/1.node", "{\"name\": \"a\", \"status\": \"passed\"}\n");
+    const char *output =
+        "libs/a test: ok 1 - a\nlibs/a test: 1..1\nb:test: 1..1\nb:test: not ok 1 b\n";
+    sq_probe_output(probe, output, strlen(output));
+    cr_assert_str_eq(summary(sq_probe_results(probe)), "node:test tap\npassed a\nfailed b\n");
+}
+
 #define REPORT "<testsuite><testcase name='a'/></testsuite>"
 
 Test(results, a_report_that_was_there_before_does_not_count)

@@ -129,11 +129,22 @@ static void set_without_colours(sq_buf *out, const char *line, size_t length)
     }
 }
 
+/* pnpm, Bun and Turborepo start each line with its source, as in "libs/cart test: ". */
+static const char *without_source(const char *line)
+{
+    size_t package = strcspn(line, " :");
+    if (!package || !line[package] || !sq_starts(line + package + 1, "test"))
+        return line;
+    const char *end = line + package + 1 + strcspn(line + package + 1, " ");
+    return end[-1] == ':' && *end ? end + 1 : line;
+}
+
 static void on_line(void *context, const char *raw, size_t length)
 {
     sq_probe *probe = context;
     set_without_colours(&probe->line, raw, length);
-    const char *line = probe->line.data;
+    const char *line =
+        probe->several_projects ? without_source(probe->line.data) : probe->line.data;
     for (size_t i = 0; i < sq_reader_count; i++)
         if (sq_readers[i].line)
             sq_readers[i].line(&probe->readings[i], line);
@@ -167,6 +178,13 @@ static sq_reading new_reading(const sq_probe *probe, const sq_reader *reader)
                         .tests = sq_json_new_arr(probe->pool)};
 }
 
+static bool has_several_projects(const sq_json *commands)
+{
+    const sq_json *projects = sq_json_arr(commands, "projects"), *first = sq_json_at(projects, 0);
+    return sq_json_len(projects) > 1 ||
+           (sq_json_is(first, "stack", "node") && sq_json_bool(first, "members", false));
+}
+
 sq_probe *sq_probe_new(sq_pool *pool, const sq_json *commands, const char *command,
                        const char *checkout, const char *folder, sq_error *err)
 {
@@ -183,7 +201,7 @@ sq_probe *sq_probe_new(sq_pool *pool, const sq_json *commands, const char *comma
         .reports = sq_path(pool, folder, "reports"),
         .env = sq_project_env(pool, commands, checkout),
         .declared = sq_json_strings(pool, sq_json_arr(commands, "reports")),
-        .several_projects = sq_json_len(sq_json_arr(commands, "projects")) > 1,
+        .several_projects = has_several_projects(commands),
         .liner = {sq_buf_new(pool), SQ_LINE_LIMIT, on_line, probe},
         .line = sq_buf_new(pool),
         .readings = sq_alloc(pool, sq_reader_count * sizeof *probe->readings),
@@ -226,14 +244,31 @@ static void take(sq_json *results, const sq_reading *reading)
         sq_json_put(results, "partial:b", true);
 }
 
-static void take_readings(const sq_probe *probe, sq_json *results)
+/* Leaves in `reading` the tests that no other reader has named, and says whether there are any. */
+static bool drop_repeats(sq_reading *reading, const sq_json *results)
+{
+    sq_json *names = sq_json_new_obj(reading->pool), *rest = sq_json_new_arr(reading->pool);
+    SQ_JSON_EACH (test, sq_json_arr(results, "tests"))
+        sq_json_set(names, sq_json_str(test, "name", ""), test);
+    SQ_JSON_EACH (test, reading->tests)
+        if (!sq_json_get(names, sq_json_str(test, "name", "")))
+            sq_json_push(rest, test);
+    reading->tests = rest;
+    return sq_json_len(rest) > 0;
+}
+
+static void take_readings(sq_probe *probe, sq_json *results)
 {
     bool general_counts = true;
     for (size_t i = 0; i < sq_reader_count; i++) {
+        sq_reading *reading = &probe->readings[i];
         unsigned traits = sq_readers[i].traits;
-        if (!probe->readings[i].recognised || ((traits & SQ_READER_GENERAL) && !general_counts))
+        if (!reading->recognised)
             continue;
-        take(results, &probe->readings[i]);
+        if ((traits & SQ_READER_GENERAL) && sq_results_known(results) &&
+            !(general_counts && reading->reader->line && drop_repeats(reading, results)))
+            continue;
+        take(results, reading);
         /* Among several projects, TAP may well come from another than this runner's. */
         general_counts &= probe->several_projects && !traits;
     }

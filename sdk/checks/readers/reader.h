@@ -33,7 +33,7 @@ typedef struct sq_line_format {
 
 enum sq_reader_trait {
     SQ_READER_GENERAL = 1 << 0, /* counts only if no runner has reported in its own way */
-    SQ_READER_RELAYS = 1 << 1,  /* its runner also prints the TAP or the like of its tests */
+    SQ_READER_RELAYS = 1 << 1,  /* its runner may print the TAP or the like of its programs */
 };
 
 struct sq_reader {

@@ -80,7 +80,7 @@ static const sq_line_format node_spec = {
 
 /* Of the general ones, the first that has read something counts. */
 const sq_reader sq_readers[] = {
-    {"node:test", SQ_READER_RELAYS, .file = sq_read_rows, .extension = "node"},
+    {"node:test", 0, .file = sq_read_rows, .extension = "node"},
     {"jest", 0, .file = sq_read_jest, .extension = "jest"},
     {"vitest", 0, .file = sq_read_jest, .extension = "vitest"},
     {"mocha", 0, .file = sq_read_rows, .extension = "mocha"},

@@ -133,9 +133,10 @@ static void list_projects(sq_pool *pool, const projects *found)
     for (size_t i = 0; i < found->len; i++) {
         const sq_project *project = &found->items[i];
         sq_list_add_once(&stacks, project->stack->name);
-        sq_json_push(list, sq_json_make(pool, "stack:s folder:s packageManager:s runner:s",
-                                        project->stack->name, project->folder,
-                                        project->package_manager, project->runner));
+        sq_json_push(list,
+                     sq_json_make(pool, "stack:s folder:s packageManager:s runner:s members:b",
+                                  project->stack->name, project->folder, project->package_manager,
+                                  project->runner, project->has_members));
         if (!sq_json_get(found->commands, "packageManager"))
             sq_json_put(found->commands, "packageManager:s", project->package_manager);
     }
