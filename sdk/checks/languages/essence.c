@@ -53,13 +53,11 @@ static size_t skip_layout(const reducer *reduce, size_t at)
             end = end_of_kind(reduce, at);
             if (has_directive(reduce->text + at, end - at))
                 break;
-        } else if (reduce->kinds[at] == SQ_BLANK_STRINGS) {
-            break;
-        } else if (strchr(" \t\r\n", reduce->text[at])) {
-            end = at + 1;
-        } else if ((end = skip_docstring(reduce, at)) == at) {
-            break;
+        } else if (reduce->kinds[at] == SQ_BLANK_CODE) {
+            end = strchr(" \t\r\n", reduce->text[at]) ? at + 1 : skip_docstring(reduce, at);
         }
+        if (end == at)
+            break;
     }
     return at;
 }
