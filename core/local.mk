@@ -3,4 +3,15 @@ noinst_LIBRARIES += libcore.a
 libcore_a_SOURCES =
 CORE_LIBS = libcore.a libsequant-sdk.a $(JSONC_LIBS) $(CMARK_LIBS) $(FFI_LIBS) -lm
 
+bin_PROGRAMS += sequant
+sequant_SOURCES = core/cli/main.c
+sequant_LDFLAGS =
+sequant_LDADD = $(CORE_LIBS)
+
+include core/cli/local.mk
+include core/engine/local.mk
+include core/host/local.mk
 include core/issue/local.mk
+include core/repo/local.mk
+include core/store/local.mk
+include core/os/local.mk

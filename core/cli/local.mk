@@ -1,0 +1,9 @@
+libcore_a_SOURCES += core/cli/commands.c
+libcore_a_SOURCES += core/cli/commands.h
+libcore_a_SOURCES += core/cli/flags.c
+libcore_a_SOURCES += core/cli/flags.h
+libcore_a_SOURCES += core/cli/help.c
+libcore_a_SOURCES += core/cli/help.h
+libcore_a_SOURCES += core/cli/issue.c
+libcore_a_SOURCES += core/cli/plugins.c
+libcore_a_SOURCES += core/cli/run.c

@@ -1,0 +1,98 @@
+#include "core/engine/budget.h"
+
+#include <math.h>
+
+#include "core/host/events.h"
+#include "util/file.h"
+
+const char *sq_budget_path(sq_pool *pool, const sq_repo *repo, const char *run)
+{
+    return sq_fmt(pool, "%s/work/run-%s.tally", repo->store, run);
+}
+
+static const char *tally_path(const sq_job *job)
+{
+    const char *run = sq_json_str(job->order, "run", NULL);
+    return run ? sq_budget_path(job->pool, job->repo, run) : NULL;
+}
+
+/* One appended line for each entry, so that writers need no lock. */
+static void tally_add(const sq_job *job, sq_json *entry)
+{
+    sq_error why;
+    const char *path = tally_path(job);
+    if (path &&
+        sq_file_append(path, sq_fmt(job->pool, "%s\n", sq_json_text(job->pool, entry)), &why) < 0)
+        sq_say(job->host, "warning", "%s", why.message);
+}
+
+static sq_json *tally_read(const sq_job *job)
+{
+    sq_json *entries = sq_json_new_arr(job->pool);
+    sq_buf text = sq_buf_new(job->pool);
+    if (tally_path(job))
+        sq_file_read(&text, tally_path(job), 64 << 20, NULL);
+    sq_list lines = sq_lines(job->pool, text.data);
+    for (size_t i = 0; i < lines.len; i++)
+        sq_json_push(entries, sq_json_parse(job->pool, lines.items[i], NULL));
+    return entries;
+}
+
+void sq_budget_spend(sq_job *job, const char *agent, const char *model, sq_json *usage)
+{
+    sq_json *event = sq_json_make(job->pool, "agent:s model:s writes:b", agent, model,
+                                  job->phase->as.phase.role == SQ_ROLE_IMPLEMENTS);
+    sq_json_take(event, usage, "inputTokens outputTokens cacheTokens costUsd");
+    sq_events_raise(job->core, "usage", event);
+    sq_spent_add(job->spent, usage);
+    sq_spent_add(sq_json_need_obj(job->record, "spent"), usage);
+    if (usage)
+        tally_add(job, event);
+    if (!sq_json_get(usage, "costUsd") && !sq_json_get(job->spent, "warned") &&
+        (sq_setting(job->pool, job->host, "run.budgetUsd") ||
+         sq_setting(job->pool, job->host, "run.issueBudgetUsd"))) {
+        sq_json_put(job->spent, "warned:b", true);
+        sq_say(job->host, "warning",
+               "%s reported no cost, so a budget in dollars cannot stop it; set one in tokens",
+               agent);
+    }
+}
+
+int sq_budget_check(sq_job *job, double *dollars_left, sq_error *err)
+{
+    static const struct {
+        const char *key, *flag, *unit;
+        bool whole_run;
+    } budgets[] = {{"run.issueBudgetTokens", "--issue-budget-tokens", "tokens", false},
+                   {"run.issueBudgetUsd", "--issue-budget-usd", "costUsd", false},
+                   {"run.budgetTokens", "--budget-tokens", "tokens", true},
+                   {"run.budgetUsd", "--budget-usd", "costUsd", true}};
+    sq_json *run = sq_json_new_obj(job->pool);
+    SQ_JSON_EACH (entry, tally_read(job))
+        sq_spent_add(run, entry);
+    *dollars_left = NAN;
+    for (size_t i = 0; i < SQ_COUNT(budgets); i++) {
+        double limit = sq_json_as_num(sq_setting(job->pool, job->host, budgets[i].key), NAN);
+        double used = sq_json_num(budgets[i].whole_run ? run : job->spent, budgets[i].unit, 0);
+        bool dollars = sq_eq(budgets[i].unit, "costUsd");
+        if (dollars)
+            *dollars_left = fmin(*dollars_left, limit - used);
+        if (!(used >= limit))
+            continue;
+        job->trouble =
+            (sq_trouble){.class = "budget", .reason = dollars ? "COST_BUDGET" : "TOKEN_BUDGET"};
+        return sq_fail(err, SQ_EAGENT, "the budget is used up: %.*f of %.*f %s (%s)", 2 * dollars,
+                       used, 2 * dollars, limit, dollars ? "dollars" : "tokens", budgets[i].flag);
+    }
+    return 0;
+}
+
+void sq_budget_close_agent(sq_job *job, const char *agent, sq_json *failure)
+{
+    tally_add(job, sq_json_make(job->pool, "closed:s failure:j", agent, failure));
+}
+
+sq_json *sq_budget_closed_agent(sq_job *job, const char *agent)
+{
+    return sq_json_obj(sq_json_find(tally_read(job), "closed", agent), "failure");
+}

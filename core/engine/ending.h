@@ -1,0 +1,11 @@
+/* How an issue ends: its status, its outcome, and what its owner should do next. */
+#ifndef SQ_CORE_ENDING_H
+#define SQ_CORE_ENDING_H
+
+#include "core/engine/job.h"
+
+/* Stores the end, and returns the fields of issue_end. `failure` is NULL if the pipeline came to
+ * an end. Besides the catalogue's fields there is `ok`: whether the run may still exit 0. */
+SQ_NEVER_NULL sq_json *sq_ending_conclude(sq_job *job, const char *reason, const sq_error *failure);
+
+#endif

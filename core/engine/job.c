@@ -1,0 +1,153 @@
+#include "core/engine/job.h"
+
+#include "checks/stack.h"
+#include "core/engine/ledger.h"
+#include "core/repo/worktree.h"
+#include "core/store/store.h"
+#include "util/clock.h"
+#include "util/verdict.h"
+
+sq_job *sq_job_new(sq_pool *pool, sq_core *core, sq_json *order, sq_json *record)
+{
+    sq_job *job = sq_alloc(pool, sizeof *job);
+    *job = (sq_job){.core = core,
+                    .host = &core->host,
+                    .pool = pool,
+                    .repo = core->repo,
+                    .order = order,
+                    .issue = sq_json_need_obj(order, "issue"),
+                    .record = record,
+                    .provisioned = sq_list_new(pool),
+                    .own_findings = sq_json_new_arr(pool),
+                    .iteration = 1,
+                    .fixed = sq_json_new_arr(pool),
+                    .spent = sq_json_new_obj(pool)};
+    job->number = sq_json_int(job->issue, "number", 0);
+    core->job = job;
+    core->issue = job->number;
+    return job;
+}
+
+bool sq_job_flag(const sq_job *job, const char *key)
+{
+    return sq_setting_bool(job->host, key);
+}
+
+const char *sq_job_now(const sq_job *job)
+{
+    return sq_clock_iso(job->pool, sq_clock_now_ms());
+}
+
+const char *sq_job_path(const sq_job *job, const char *name)
+{
+    return sq_store_work(job->pool, job->repo->store, job->number, name);
+}
+
+const char *sq_job_shared_phase(const sq_job *job)
+{
+    return sq_json_str(sq_json_obj(job->record, "entry"), "currentPhase", sq_shared_phases[0]);
+}
+
+sq_list sq_job_project_env(const sq_job *job)
+{
+    return job->worktree ? sq_project_env(job->pool, job->commands, job->worktree)
+                         : sq_list_new(job->pool);
+}
+
+sq_list sq_job_litter(const sq_job *job)
+{
+    return sq_json_strings(job->pool, sq_json_arr(job->record, "litter"));
+}
+
+void sq_job_add_litter(sq_job *job, const char *const *pathspecs)
+{
+    sq_list all = sq_job_litter(job);
+    for (; *pathspecs; pathspecs++)
+        sq_list_add_once(&all, *pathspecs);
+    sq_json_put(job->record, "litter:j", sq_json_new_strings(job->pool, all.items));
+}
+
+int sq_job_save(sq_job *job, sq_error *err)
+{
+    return job->is_stored ? sq_record_write(job->repo->store, job->number, job->record, err) : 0;
+}
+
+int sq_job_note(sq_job *job, sq_json *patch, sq_error *err)
+{
+    if (!job->is_stored)
+        return 0;
+    sq_json *entry = sq_json_need_obj(job->record, "entry");
+    sq_json_put(patch, "lastActivity:s", sq_job_now(job));
+    sq_json_merge(entry, patch);
+    /* The whole entry goes with the patch's removals, in case someone has dropped it. */
+    sq_json *whole = sq_json_copy(job->pool, patch);
+    sq_json_merge(whole, entry);
+    if (sq_job_save(job, err) < 0)
+        return -1;
+    return sq_state_patch_issue(job->repo->store, job->number, whole, err);
+}
+
+/* Tests that were written before the solution are the measure of it, and must stay as they were. */
+void sq_job_find_edited_tests(sq_job *job)
+{
+    sq_json *fixed = sq_json_obj(sq_ledger_notes(job), "fixedFiles");
+    sq_list paths = sq_json_keys(job->pool, fixed);
+    for (size_t i = 0; i < paths.len; i++) {
+        const char *path = paths.items[i];
+        const char *blob = sq_git(job->pool, job->repo->checkout, NULL, "rev-parse", "--quiet",
+                                  "--verify", sq_fmt(job->pool, "%s:%s", job->head, path));
+        if (sq_json_is(fixed, path, blob))
+            continue;
+        sq_json *finding =
+            sq_finding_add(job->own_findings, "fixed-tests", SQ_NEEDS_VERIFICATION,
+                           "%s was written as a check before the solution, and has since been %s",
+                           path, blob ? "edited" : "removed");
+        sq_json_put(finding, "file:s", path);
+    }
+}
+
+int sq_job_look(sq_job *job, sq_error *err)
+{
+    const char *head = sq_branch_tip(job->pool, job->repo, job->branch);
+    if (!head)
+        return sq_fail(err, SQ_EIO, "the branch %s has vanished", job->branch);
+    if (sq_eq(head, job->head) && sq_eq(job->base, job->target))
+        return 0;
+    const char *folder = job->repo->checkout;
+    const char *base = sq_eq(head, job->target)
+                           ? head
+                           : sq_git(job->pool, folder, NULL, "merge-base", job->target, head);
+    if (!base)
+        return sq_fail(
+            err, SQ_EIO,
+            "%s shares no history with %s; in a shallow clone, run 'git fetch --unshallow'",
+            job->branch, job->base_branch);
+    if (sq_eq(head, job->head) && sq_eq(base, job->base))
+        return 0;
+    job->head = head;
+    job->base = base;
+    job->patch_id = sq_eq(base, head) ? "" : sq_git_patch_id(job->pool, folder, base, head, err);
+    job->own_findings = sq_json_new_arr(job->pool);
+    sq_job_find_edited_tests(job);
+    return job->patch_id ? 0 : -1;
+}
+
+bool sq_job_has_commits(const sq_job *job)
+{
+    return job->patch_id && *job->patch_id;
+}
+
+void sq_spent_add(sq_json *total, const sq_json *usage)
+{
+    static const char *const parts[] = {"inputTokens", "outputTokens", "cacheTokens", "tokens"};
+    for (size_t i = 0; i < SQ_COUNT(parts); i++) {
+        int64_t count = sq_json_long(usage, parts[i], -1);
+        if (count >= 0 && count < INT64_MAX / 1024)
+            sq_json_put(total, "tokens:l", sq_json_long(total, "tokens", 0) + count);
+    }
+    double cost = sq_json_num(usage, "costUsd", -1);
+    if (cost >= 0)
+        sq_json_put(total, "costUsd:d", sq_json_num(total, "costUsd", 0) + cost);
+    else if (sq_json_get(total, "tokens"))
+        sq_json_put(total, "unpriced:b", true);
+}

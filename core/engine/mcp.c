@@ -1,0 +1,58 @@
+#include "core/engine/mcp.h"
+
+#include "core/host/plugins.h"
+#include "core/os/process.h"
+#include "util/file.h"
+
+static const char own_name[] = "sequant";
+
+static sq_json *servers_in(sq_pool *pool, sq_core *core, const char *path)
+{
+    sq_error why;
+    sq_json *file = sq_json_load_loose(pool, path, &why);
+    if (!file && why.code != SQ_ENOTFOUND)
+        sq_say(&core->host, "warning", "%s; its MCP servers are left out", why.message);
+    return sq_json_obj(file, "mcpServers");
+}
+
+static void add_allowlisted(sq_pool *pool, sq_core *core, sq_json *servers)
+{
+    static const char *const places[] = {".config", "Library/Application Support"};
+    sq_list names = sq_setting_list(pool, &core->host, "run.mcpAllowlist");
+    for (size_t i = 0; i < SQ_COUNT(places) && names.len && sq_env("HOME"); i++) {
+        const char *path =
+            sq_fmt(pool, "%s/%s/Claude/claude_desktop_config.json", sq_env("HOME"), places[i]);
+        sq_json *desktop = servers_in(pool, core, path);
+        for (size_t j = 0; j < names.len; j++)
+            if (sq_json_obj(desktop, names.items[j]))
+                sq_json_set(servers, names.items[j], sq_json_obj(desktop, names.items[j]));
+    }
+}
+
+/* This very program, in place of whatever the project's entry of that name would start. */
+static void add_own(sq_pool *pool, sq_core *core, sq_json *servers)
+{
+    sq_json *args = sq_setting(pool, &core->host, "run.mcpCommand");
+    sq_json_remove(servers, own_name);
+    for (sq_module *command = sq_plugins_list(core, SQ_KIND_COMMAND); command;
+         command = command->next)
+        if (sq_eq(command->name, sq_json_as_str(sq_json_at(args, 0), NULL)))
+            sq_json_set(servers, own_name,
+                        sq_json_make(pool, "command:s args:j", sq_self_path(), args));
+}
+
+sq_json *sq_mcp_servers(sq_pool *pool, sq_core *core)
+{
+    sq_json *servers = sq_json_new_obj(pool);
+    if (!sq_setting_bool(&core->host, "run.mcp"))
+        return servers;
+    add_allowlisted(pool, core, servers);
+    /* The user's own file: the one on the branch is the agent's to write. */
+    sq_json *project = servers_in(pool, core, sq_path(pool, core->repo->checkout, ".mcp.json"));
+    sq_list names = sq_json_keys(pool, project);
+    for (size_t i = 0; i < names.len; i++)
+        if (sq_json_obj(project, names.items[i]))
+            sq_json_set(servers, names.items[i], sq_json_obj(project, names.items[i]));
+    add_own(pool, core, servers);
+    return servers;
+}

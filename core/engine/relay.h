@@ -1,0 +1,19 @@
+/* Messages from a person to a live run. They wait in work/N/inbox.jsonl until the agent is next
+ * asked something; what came of each is appended to outbox.jsonl beside it. */
+#ifndef SQ_CORE_RELAY_H
+#define SQ_CORE_RELAY_H
+
+#include "core/engine/job.h"
+
+#define SQ_RELAY_INBOX "inbox.jsonl"
+#define SQ_RELAY_OUTBOX "outbox.jsonl"
+
+/* The whole lines of one of those files. */
+SQ_NEVER_NULL sq_json *sq_relay_read(sq_pool *pool, const char *path);
+int sq_relay_append(const char *path, sq_json *line, sq_error *err);
+
+/* Adds the messages that have had no reply to the request's prompt, and returns them. */
+sq_json *sq_relay_deliver(sq_job *job, sq_json *request);
+void sq_relay_reply(sq_job *job, const sq_json *messages, const char *text);
+
+#endif

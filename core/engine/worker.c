@@ -1,0 +1,135 @@
+#include "core/engine/worker.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/engine/ending.h"
+#include "core/engine/pipeline.h"
+#include "core/host/events.h"
+#include "core/os/process.h"
+#include "core/os/stop.h"
+#include "core/store/store.h"
+#include "util/clock.h"
+#include "util/file.h"
+
+enum { PREDECESSOR_EXIT_MS = 20000 };
+
+static void send_event(void *context, sq_json *event)
+{
+    (void)context;
+    sq_pool *pool = sq_pool_new();
+    const char *line = sq_fmt(pool, "%s\n", sq_json_text(pool, event));
+    sq_fd_write(SQ_WORKER_EVENTS, line, strlen(line)); /* if nobody reads, the lifeline says so */
+    sq_pool_free(pool);
+}
+
+static sq_json *read_order(sq_pool *pool, sq_error *err)
+{
+    sq_buf text = sq_buf_new(pool);
+    char piece[16384];
+    for (size_t got; (got = fread(piece, 1, sizeof piece, stdin));)
+        sq_buf_add_n(&text, piece, got);
+    return sq_json_parse(pool, text.data, err);
+}
+
+/* The worker of a supervisor that was killed a moment ago may still be winding down. The lock is
+ * held until we exit. */
+static int become_the_only_worker(sq_core *core, int issue, sq_error *err)
+{
+    const char *path = sq_store_work(core->pool, core->repo->store, issue, SQ_WORKER_LOCK);
+    for (int waited = 0;; waited += 50) {
+        int fd = sq_file_lock(path, false, err);
+        if (fd >= 0) {
+            const char *pid = sq_fmt(core->pool, "%-20ld\n", (long)getpid());
+            sq_fd_write(fd, pid, strlen(pid));
+            return 0;
+        }
+        if (err->code != SQ_EBUSY)
+            return -1;
+        if (waited >= PREDECESSOR_EXIT_MS || !sq_stop_sleep(50))
+            return sq_fail(
+                err, SQ_EBUSY,
+                "another run is still working in its worktree; stop that with 'sequant abort %d'",
+                issue);
+    }
+}
+
+static int enter_state(sq_job *job, sq_error *err)
+{
+    sq_json *state = sq_state_read(job->pool, job->repo->store, err);
+    if (!state)
+        return -1;
+    sq_json *entry = sq_state_entry(state, job->number);
+    if (!entry)
+        entry = sq_json_make(job->pool, "number:i createdAt:s", job->number, sq_job_now(job));
+    sq_json_need_obj(entry, "phases");
+    sq_json_put(job->record, "entry:j", entry);
+    sq_json *patch = sq_json_parse(job->pool, "{\"autoWait\": null, \"resolvedAt\": null}", NULL);
+    sq_json_put(patch, "title:s status:s", sq_json_str(job->issue, "title", ""), "in_progress");
+    return sq_job_note(job, patch, err);
+}
+
+static int begin(sq_job *job, sq_error *err)
+{
+    sq_json *record = job->record, *order = job->order;
+    job->is_stored = true;
+    job->branch = sq_json_str(order, "branch", "");
+    job->remote_branch = sq_json_as_str(sq_json_path(order, "pull.head"), job->branch);
+    job->base_branch = sq_json_str(order, "baseBranch", "");
+    if (sq_job_flag(job, "run.force") || sq_json_get(order, "repair"))
+        sq_json_remove(record, "loop");
+    job->iteration = sq_json_int(sq_json_obj(record, "loop"), "iteration", 1);
+    if (sq_plan_make(&job->plan, job->pool, job->core,
+                     sq_setting_list(job->pool, job->host, "run.only").items,
+                     sq_json_arr(job->issue, "labels"), err) < 0)
+        return -1;
+    /* After a loop that gave up, implementing again would be a way round its limit. */
+    job->continuing = !sq_json_bool(record, "finished", false) || sq_job_flag(job, "run.resume") ||
+                      sq_json_bool(order, "continuing", false) ||
+                      (job->plan.loops && job->iteration > 1);
+    sq_json_put(record, "finished:b", false);
+    return enter_state(job, err);
+}
+
+static void work(sq_core *core, sq_json *order)
+{
+    sq_error err = {0};
+    const char *reason = NULL;
+    int64_t start = sq_clock_steady_ms();
+    core->issue = sq_json_int(sq_json_obj(order, "issue"), "number", 0);
+    sq_json *record = become_the_only_worker(core, core->issue, &err) == 0
+                          ? sq_record_read(core->pool, core->repo->store, core->issue, &err)
+                          : NULL;
+    sq_job *job =
+        sq_job_new(core->pool, core, order, record ? record : sq_json_new_obj(core->pool));
+    int rc = record && begin(job, &err) == 0 ? sq_pipeline_run(job, &reason, &err) : -1;
+    sq_json *end = sq_ending_conclude(job, reason, rc < 0 ? &err : NULL);
+    sq_json_put(end, "seconds:d", (double)(sq_clock_steady_ms() - start) / 1000);
+    sq_events_raise(core, "issue_end", end);
+}
+
+int sq_worker_main(sq_core *core)
+{
+    sq_error err;
+    sq_json *order =
+        fcntl(SQ_WORKER_EVENTS, F_SETFD, FD_CLOEXEC) == 0 ? read_order(core->pool, &err) : NULL;
+    if (!sq_json_obj(order, "repo")) {
+        fputs("sequant: " SQ_WORKER_FLAG " is for Sequant's own use\n", stderr);
+        return 1;
+    }
+    sq_stop_with(SQ_WORKER_LIFELINE);
+    sq_stop_catch();
+    sq_process_die_with_parent(SIGTERM);
+    /* The supervisor's view, not the files', which an agent may have changed since it started. */
+    core->repo = sq_repo_from_json(core->pool, sq_json_obj(order, "repo"));
+    core->settings.path = sq_path(core->pool, core->repo->store, "settings.json");
+    core->settings.file = sq_json_obj(order, "settings");
+    core->settings.flags = sq_json_need_obj(order, "flags");
+    core->on_event = send_event;
+    sq_repo_ensure_identity(core->repo);
+    work(core, order);
+    return 0;
+}

@@ -1,0 +1,22 @@
+/* The worker: a fresh process for each issue, so that phases can block and a crash costs one
+ * issue. It is started as `sequant --worker`, and reads its order on stdin:
+ *
+ *     {run, repo, flags, settings, issue, branch, baseBranch, continuing?,
+ *      parents?: [commits to build on in place of the base], pullBase?, stack?,
+ *      pull?: forge.h's, with forkCommit? if we cannot push to it, repair?, handoff?}
+ *
+ * It writes events, one a line, and the last is issue_end. */
+#ifndef SQ_CORE_WORKER_H
+#define SQ_CORE_WORKER_H
+
+#include "core/host/core.h"
+
+#define SQ_WORKER_FLAG "--worker"
+/* Under work/N/. The worker holds a lock on it, and it holds the worker's pid. */
+#define SQ_WORKER_LOCK "worker.lock"
+
+enum { SQ_WORKER_LIFELINE = 3, SQ_WORKER_EVENTS = 4 };
+
+int sq_worker_main(sq_core *core);
+
+#endif

@@ -1,0 +1,262 @@
+#include "core/engine/workspace.h"
+
+#include "checks/stack.h"
+#include "core/repo/history.h"
+#include "core/repo/worktree.h"
+#include "core/store/store.h"
+#include "util/file.h"
+#include "util/text.h"
+#include "util/verdict.h"
+
+static const char *remote_tip(const sq_job *job)
+{
+    if (!job->repo->remote)
+        return NULL;
+    const char *fork = sq_json_as_str(sq_json_path(job->order, "pull.forkCommit"), NULL);
+    return fork ? fork
+                : sq_git_commit(job->pool, job->repo->checkout,
+                                sq_fmt(job->pool, "refs/remotes/origin/%s", job->remote_branch));
+}
+
+/* Marks a rebase or merge as ours, so that after a kill the next run may undo it. */
+static int set_rewriting(sq_job *job, bool on, sq_error *err)
+{
+    sq_json_put(job->record, "rewriting:b", on);
+    return sq_job_save(job, err);
+}
+
+static int merge_in(sq_job *job, const char *commit, sq_error *err)
+{
+    int rc = set_rewriting(job, true, err) < 0
+                 ? -1
+                 : sq_history_merge(job->worktree, commit, false, err);
+    return set_rewriting(job, false, rc < 0 ? NULL : err) < 0 ? -1 : rc;
+}
+
+/* Others' commits are merged, never rebased, so that they survive as the very same commits. */
+static int take_remote(sq_job *job, sq_error *err)
+{
+    const char *theirs = remote_tip(job);
+    if (theirs && !sq_json_is(job->record, "pushed", theirs)) {
+        if (!sq_json_is(job->record, "pushing", theirs))
+            sq_json_put(job->record, "shared:b", true);
+        if (!sq_git_is_ancestor(job->worktree, theirs, "HEAD") && merge_in(job, theirs, err) < 0)
+            return sq_fail(
+                err, err->code,
+                "someone else has pushed to %s, and their commits cannot be taken in (%s); "
+                "merge origin/%s in '%s', then run again",
+                job->remote_branch, err->message, job->remote_branch, job->worktree);
+    }
+    sq_json_put(job->record, "pushed:s", theirs);
+    return 0;
+}
+
+int sq_workspace_sync(sq_job *job, sq_error *err)
+{
+    const char *pattern = sq_fmt(job->pool, "%s*", job->remote_branch); /* it may be gone */
+    if (sq_repo_fetch(job->repo, SQ_STRINGS(pattern), err) < 0 || take_remote(job, err) < 0)
+        return -1;
+    return sq_job_look(job, err);
+}
+
+static int find_target(sq_job *job, sq_error *err)
+{
+    sq_list parents = sq_json_strings(job->pool, sq_json_arr(job->order, "parents"));
+    if (!parents.len) {
+        job->target = sq_repo_base_tip(job->pool, job->repo, job->base_branch, err);
+        return job->target ? 0 : -1;
+    }
+    job->target = sq_history_combine(job->pool, job->repo, parents.items, err);
+    if (!job->target)
+        sq_error_wrap(err, "its prerequisites cannot be combined; merge one of them first");
+    return job->target ? 0 : -1;
+}
+
+/* Only the issue's own commits move: those after its recorded base, which may be the tip of a
+ * prerequisite that has since been squashed or rewritten. */
+static int move_to_target(sq_job *job, sq_error *err)
+{
+    const char *old = sq_json_str(job->record, "base", job->base);
+    if (!sq_eq(old, job->base) && (!sq_git_is_ancestor(job->worktree, old, job->head) ||
+                                   sq_git_is_ancestor(job->worktree, old, job->base)))
+        old = job->base;
+    int rc = 0;
+    if (sq_json_bool(job->record, "shared", false))
+        rc = sq_eq(job->base, job->target) ? 0 : merge_in(job, job->target, err);
+    else if (!sq_eq(old, job->target))
+        rc = set_rewriting(job, true, err) < 0
+                 ? -1
+                 : sq_history_rebase(job->worktree, job->target, old, err);
+    sq_json_put(job->record, "rewriting:b", false);
+    if (rc < 0)
+        return -1;
+    sq_json_put(job->record, "base:s", job->target);
+    return sq_job_look(job, err) < 0 ? -1 : sq_job_save(job, err);
+}
+
+int sq_workspace_survey(sq_job *job, sq_error *err)
+{
+    job->commands = sq_project_commands(job->pool, job->host, job->repo->checkout, job->base, err);
+    job->provisioned = sq_list_new(job->pool);
+    sq_list listed = sq_setting_list(job->pool, job->host, "run.copyFiles");
+    for (size_t i = 0; i < listed.len; i++) {
+        const char *name = listed.items[i];
+        if (!sq_path_is_inside(name) || !sq_is_file(sq_path(job->pool, job->repo->checkout, name)))
+            continue;
+        if (sq_git(job->pool, job->worktree ? job->worktree : job->repo->checkout, NULL,
+                   "check-ignore", "--quiet", "--", name))
+            sq_list_add(&job->provisioned, name);
+        else if (job->worktree && !sq_exists(sq_path(job->pool, job->worktree, name)))
+            sq_say(job->host, "warning",
+                   "%s is not copied to the worktree, where an agent could commit it; "
+                   "commit an ignore rule for it",
+                   name);
+    }
+    return job->commands ? 0 : -1;
+}
+
+static int provision(sq_job *job, sq_error *err)
+{
+    for (size_t i = 0; i < job->provisioned.len; i++) {
+        const char *name = job->provisioned.items[i],
+                   *copy = sq_path(job->pool, job->worktree, name);
+        sq_job_add_litter(job, SQ_STRINGS(name));
+        if (!sq_exists(copy) &&
+            sq_file_copy(sq_path(job->pool, job->repo->checkout, name), copy, err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+static int untracked(sq_list *paths, const sq_job *job, sq_error *err)
+{
+    return sq_git_records(
+        paths, job->pool, job->worktree,
+        SQ_STRINGS("ls-files", "-z", "--others", "--exclude-standard", "--directory"), err);
+}
+
+static int run_setup(sq_job *job, const char *command, sq_error *err)
+{
+    sq_excerpt output = sq_excerpt_new(job->pool, 700);
+    sq_sink sink = sq_excerpt_sink(&output);
+    sq_spawn spawn = {.size = sizeof spawn,
+                      .traits = SQ_SPAWN_HEAVY | SQ_SPAWN_SETUP,
+                      .argv = SQ_STRINGS("sh", "-c", command),
+                      .folder = job->worktree,
+                      .env = sq_job_project_env(job).items,
+                      .timeout_seconds = sq_setting_int(job->host, "run.timeout"),
+                      .out = &sink,
+                      .errors = &sink};
+    sq_exit ended;
+    sq_list before, after;
+    sq_emit(job->host, "activity", "kind:s text:s", "check", command);
+    if (untracked(&before, job, err) < 0 || job->host->spawn(job->host, &spawn, &ended, err) < 0 ||
+        untracked(&after, job, err) < 0)
+        return -1;
+    for (size_t i = 0; i < after.len; i++)
+        if (!sq_among(after.items[i], before.items))
+            sq_job_add_litter(job, SQ_STRINGS(after.items[i]));
+    if (ended.code == 0)
+        return 0;
+    job->trouble.class = "setup";
+    return sq_fail(
+        err, SQ_EIO, "the set-up command `%s` %s:\n%s", sq_text_clip(job->pool, command, 300),
+        ended.timed_out ? "ran out of time" : "failed", sq_excerpt_text(job->pool, &output));
+}
+
+static int set_up(sq_job *job, bool is_new, sq_error *err)
+{
+    if (is_new)
+        sq_json_remove(job->record, "setup");
+    if (sq_workspace_survey(job, err) < 0 || provision(job, err) < 0)
+        return -1;
+    const char *command = sq_json_str(job->commands, "setup", "");
+    const char *digest = sq_digest(job->pool, sq_fmt(job->pool, "%s %s", job->base, command));
+    if (sq_json_is(job->record, "setup", digest))
+        return 0;
+    if (sq_history_submodules(job->worktree, err) < 0 ||
+        (*command && run_setup(job, command, err) < 0))
+        return -1;
+    sq_json_put(job->record, "setup:s", digest);
+    return 0;
+}
+
+static int count_dirty(const sq_job *job, sq_error *err)
+{
+    sq_list dirty;
+    return sq_history_dirty(&dirty, job->pool, job->worktree, sq_job_litter(job).items, err) < 0
+               ? -1
+               : (int)dirty.len;
+}
+
+/* Work begins on the present base. Work that exists is moved now only if it must contain other
+ * issues' work, or no longer may; else that waits until it has been judged. */
+static int start_on_target(sq_job *job, sq_error *err)
+{
+    bool chained = sq_json_len(sq_json_arr(job->order, "parents")) ||
+                   sq_json_bool(job->record, "chained", false);
+    if (chained && move_to_target(job, err) < 0) {
+        job->trouble.reason = "CHAIN_CONFLICT";
+        return sq_fail(
+            err, err->code,
+            "%s cannot be moved onto the work that it builds on (%s); nothing was changed. "
+            "Rebase it onto %.12s in '%s', then run again",
+            job->branch, err->message, job->target, job->worktree);
+    }
+    sq_json_put(job->record, "chained:b", sq_json_len(sq_json_arr(job->order, "parents")) > 0);
+    if (sq_eq(job->head, job->base) && !sq_eq(job->base, job->target) &&
+        count_dirty(job, NULL) == 0)
+        return move_to_target(job, err);
+    return 0;
+}
+
+int sq_workspace_prepare(sq_job *job, sq_error *err)
+{
+    bool is_new = false;
+    if (find_target(job, err) < 0)
+        return -1;
+    const char *theirs = remote_tip(job);
+    job->worktree = sq_worktree_ensure(job->pool, job->repo, job->branch,
+                                       theirs ? theirs : job->target, &is_new, err);
+    if (!job->worktree)
+        return -1;
+    if (sq_json_bool(job->record, "rewriting", false))
+        sq_history_abort(job->worktree);
+    sq_json_put(job->record, "branch:s baseBranch:s rewriting:b", job->branch, job->base_branch,
+                false);
+    if (sq_job_note(job, sq_json_make(job->pool, "worktree:s branch:s", job->worktree, job->branch),
+                    err) < 0 ||
+        sq_history_return(job->worktree, job->branch, err) < 0 ||
+        (theirs && take_remote(job, err) < 0) || sq_job_look(job, err) < 0 ||
+        start_on_target(job, err) < 0)
+        return -1;
+    sq_json_put(job->record, "pushed:s base:s", theirs, job->base);
+    return set_up(job, is_new, err) < 0 ? -1 : sq_job_save(job, err);
+}
+
+int sq_workspace_catch_up(sq_job *job, sq_error *err)
+{
+    const char *pattern = sq_fmt(job->pool, "%s*", job->remote_branch);
+    if (sq_repo_fetch(job->repo, SQ_STRINGS(job->base_branch, pattern), err) < 0 ||
+        take_remote(job, err) < 0 || find_target(job, err) < 0 || sq_job_look(job, err) < 0)
+        return -1;
+    if (sq_eq(job->base, job->target))
+        return 0;
+    if (move_to_target(job, err) == 0)
+        return sq_history_submodules(job->worktree, err) < 0 ? -1 : sq_workspace_survey(job, err);
+    if (err->code == SQ_ESTOPPED)
+        return -1;
+    sq_json *finding = sq_finding_add(job->own_findings, "conflict", SQ_NEEDS_VERIFICATION,
+                                      "the branch could not be brought up to date with %s: %s",
+                                      job->base_branch, err->message);
+    sq_json_put(finding, "needsPerson:b", true);
+    return 0;
+}
+
+int sq_workspace_expose_conflicts(sq_job *job, sq_error *err)
+{
+    sq_json_put(job->record, "shared:b", true); /* a rebase would lose how they were resolved */
+    return sq_history_merge(job->worktree, job->target, true, err) < 0 && err->code != SQ_EINPUT
+               ? -1
+               : 0;
+}

@@ -1,0 +1,18 @@
+/* The documents that plugins read and patch; host.h describes each. */
+#ifndef SQ_CORE_DOCUMENTS_H
+#define SQ_CORE_DOCUMENTS_H
+
+#include "core/host/core.h"
+
+/* The host's slots. */
+int sq_documents_read(const sq_host *host, const char *name, const sq_sink *document,
+                      sq_error *err);
+int sq_documents_patch(const sq_host *host, const char *name, const char *patch, sq_error *err);
+
+/* One row of the "plugins" document. */
+SQ_NEVER_NULL sq_json *sq_document_plugin(sq_pool *pool, sq_core *core, sq_module *module);
+/* Asks an agent where its program is. `name` is what the user called the agent. */
+sq_json *sq_agent_locate(sq_pool *pool, sq_core *core, sq_module *agent, const char *name,
+                         sq_error *err);
+
+#endif

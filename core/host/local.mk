@@ -1,0 +1,12 @@
+libcore_a_SOURCES += core/host/core.c
+libcore_a_SOURCES += core/host/core.h
+libcore_a_SOURCES += core/host/descriptor.c
+libcore_a_SOURCES += core/host/descriptor.h
+libcore_a_SOURCES += core/host/documents.c
+libcore_a_SOURCES += core/host/documents.h
+libcore_a_SOURCES += core/host/events.c
+libcore_a_SOURCES += core/host/events.h
+libcore_a_SOURCES += core/host/plugins.c
+libcore_a_SOURCES += core/host/plugins.h
+libcore_a_SOURCES += core/host/spawn.c
+libcore_a_SOURCES += core/host/spawn.h

@@ -1,0 +1,170 @@
+#include "core/host/spawn.h"
+
+#include <fnmatch.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/os/stop.h"
+#include "util/clock.h"
+#include "util/file.h"
+
+enum { HEAVY_BY_DEFAULT_MAX = 4, TURN_POLL_MS = 25 };
+
+static void unset_matching(sq_list *env, const sq_list *patterns)
+{
+    sq_list ours = sq_proc_env(env->pool, NULL);
+    for (size_t i = 0; i < ours.len; i++) {
+        const char *name = sq_dup_n(env->pool, ours.items[i], strcspn(ours.items[i], "="));
+        for (size_t j = 0; j < patterns->len; j++)
+            if (fnmatch(patterns->items[j], name, 0) == 0)
+                sq_list_add(env, name);
+    }
+}
+
+static sq_list guest_environment(sq_pool *pool, sq_core *core, const sq_child_spec *spec,
+                                 sq_guest guest)
+{
+    sq_list env = sq_list_new(pool);
+    sq_list hidden = sq_setting_list(pool, &core->host, "run.forgeVariables");
+    if (guest != SQ_GUEST_AGENT)
+        sq_list_add_all(&hidden, sq_setting_list(pool, &core->host, "run.modelVariables").items);
+    if (guest != SQ_GUEST_SETUP)
+        sq_list_add(&hidden, "SSH_AUTH_SOCK");
+    unset_matching(&env, &hidden);
+    sq_list_add_all(&env, SQ_STRINGS("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "OLDPWD",
+                                     "GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true",
+                                     "GH_CONFIG_DIR=/nonexistent"));
+    if (spec->folder)
+        sq_list_add(&env, sq_fmt(pool, "PWD=%s", spec->folder));
+    if (sq_core_repo(core, NULL))
+        sq_repo_forbid_push(&env, core->repo, guest == SQ_GUEST_SETUP);
+    sq_list_add_all(&env, spec->env);
+    return env;
+}
+
+int sq_spawn_confined(sq_child *child, sq_pool *pool, sq_core *core, const sq_child_spec *spec,
+                      const sq_confinement *confinement, sq_error *err)
+{
+    sq_stop_catch();
+    if (sq_core_may_go_on(core, err) < 0)
+        return -1;
+    sq_child_spec confined = *spec;
+    confined.env = guest_environment(pool, core, spec, confinement->guest).items;
+    int64_t left = core->deadline_ms - sq_clock_steady_ms() + 1;
+    if (core->deadline_ms && (!spec->timeout_ms || left < spec->timeout_ms))
+        confined.timeout_ms = left > 0 ? left : 1;
+    return sq_child_start(child, pool, &confined, err);
+}
+
+static int heavy_limit(sq_core *core)
+{
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    int chosen = sq_setting_int(&core->host, "run.checkConcurrency");
+    if (chosen)
+        return chosen;
+    return cores < 1 ? 1 : (int)(cores < HEAVY_BY_DEFAULT_MAX ? cores : HEAVY_BY_DEFAULT_MAX);
+}
+
+/* The turns are lock files, so they count across every Sequant in the repository. */
+static int take_heavy_turn(sq_pool *pool, sq_core *core, sq_error *err)
+{
+    if (!sq_core_repo(core, err))
+        return -1;
+    int limit = heavy_limit(core);
+    sq_buf path = sq_buf_new(pool);
+    sq_stop_catch();
+    for (;;) {
+        int64_t since = sq_clock_steady_ms();
+        for (int turn = 0; turn < limit; turn++) {
+            sq_buf_truncate(&path, 0);
+            sq_buf_fmt(&path, "%s/sequant-check-%d", core->repo->git_dir, turn);
+            int fd = sq_file_lock(path.data, false, err);
+            if (fd >= 0 || err->code != SQ_EBUSY)
+                return fd;
+        }
+        if (!sq_stop_sleep(TURN_POLL_MS))
+            return sq_core_may_go_on(core, err);
+        sq_core_excuse_wait(core, since);
+    }
+}
+
+static int start_check(sq_child *child, sq_pool *pool, sq_core *core, const sq_spawn *spawn,
+                       const char *log, sq_error *err)
+{
+    if (spawn->size < offsetof(sq_spawn, errors) + sizeof(void *) || !spawn->argv || !*spawn->argv)
+        return sq_fail(err, SQ_EPLUGIN, "an sq_spawn needs its size and an argv");
+    sq_child_spec spec = {.argv = spawn->argv,
+                          .folder = spawn->folder,
+                          .env = spawn->env,
+                          .timeout_ms = spawn->timeout_seconds * 1000LL,
+                          .out = spawn->out,
+                          .errors = spawn->errors,
+                          .log = log};
+    sq_confinement confinement = {.guest = spawn->traits & SQ_SPAWN_SETUP ? SQ_GUEST_SETUP
+                                                                          : SQ_GUEST_CHECK,
+                                  .writable = spawn->writable};
+    return sq_spawn_confined(child, pool, core, &spec, &confinement, err);
+}
+
+int sq_spawn_run(const sq_host *host, const sq_spawn *spawn, sq_exit *result, sq_error *err)
+{
+    sq_core *core = sq_core_of(host);
+    sq_pool *pool = sq_pool_new();
+    sq_child child;
+    bool heavy = spawn->traits & SQ_SPAWN_HEAVY;
+    int turn = heavy ? take_heavy_turn(pool, core, err) : -1;
+    int rc = heavy && turn < 0 ? -1 : start_check(&child, pool, core, spawn, NULL, err);
+    if (rc == 0) {
+        while (!sq_stop_requested() && sq_child_pump(&child, -1))
+            continue;
+        sq_child_finish(&child);
+        *result = child.exit;
+        rc = sq_core_may_go_on(core, err);
+    }
+    sq_fd_close(&turn);
+    sq_pool_free(pool);
+    return rc;
+}
+
+int sq_spawn_start(const sq_host *host, const sq_spawn *spawn, const char *log, sq_error *err)
+{
+    sq_core *core = sq_core_of(host);
+    for (int i = 0; i < SQ_BACKGROUND_MAX; i++) {
+        if (core->background[i])
+            continue;
+        sq_child *child = sq_alloc(core->pool, sizeof *child);
+        if (start_check(child, core->pool, core, spawn, log ? log : "/dev/null", err) < 0)
+            return -1;
+        core->background[i] = child;
+        return i + 1;
+    }
+    return sq_fail(err, SQ_EBUSY, "at most %d commands can run in the background",
+                   SQ_BACKGROUND_MAX);
+}
+
+static sq_child *background(const sq_host *host, int handle)
+{
+    return handle >= 1 && handle <= SQ_BACKGROUND_MAX ? sq_core_of(host)->background[handle - 1]
+                                                      : NULL;
+}
+
+int sq_spawn_running(const sq_host *host, int handle)
+{
+    sq_child *child = background(host, handle);
+    return child && sq_child_pump(child, 0);
+}
+
+void sq_spawn_stop(const sq_host *host, int handle)
+{
+    sq_child *child = background(host, handle);
+    if (child) {
+        sq_child_finish(child);
+        sq_core_of(host)->background[handle - 1] = NULL;
+    }
+}
+
+void sq_spawn_stop_all(sq_core *core)
+{
+    for (int handle = 1; handle <= SQ_BACKGROUND_MAX; handle++)
+        sq_spawn_stop(&core->host, handle);
+}

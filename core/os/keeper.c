@@ -1,0 +1,158 @@
+#include "core/os/keeper.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <sequant/host.h>
+
+#include "core/os/process.h"
+#include "core/os/stop.h"
+#include "util/clock.h"
+#include "util/file.h"
+
+enum { GRACE_MS = 2000, GIVE_UP_MS = 10000, REMEMBERED = 256 };
+
+static pid_t start_command(char **argv)
+{
+    pid_t pid = fork();
+    if (pid == 0) {
+        setpgid(0, 0);
+        sq_process_die_with_parent(SIGKILL);
+        signal(SIGPIPE, SIG_DFL);
+        execvp(argv[0], argv);
+        fprintf(stderr, "sequant: cannot start '%s': %s\n", argv[0], strerror(errno));
+        _exit(127);
+    }
+    if (pid > 0)
+        setpgid(pid, pid); /* on both sides, so that the group exists whichever runs first */
+    return pid;
+}
+
+static void nap(int64_t milliseconds)
+{
+    struct pollfd none[SQ_STOP_FDS];
+    sq_stop_poll(none, 0, milliseconds < 60000 ? (int)milliseconds : 60000);
+}
+
+/* Reaps adopted orphans but never the command: while it is unreaped, its number cannot go to
+ * another process, so its group is still the one that we made. */
+static bool has_exited(pid_t command)
+{
+    for (;;) {
+        siginfo_t info = {0};
+        if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) < 0 || !info.si_pid)
+            return false;
+        if (info.si_pid == command)
+            return true;
+        waitpid(info.si_pid, NULL, 0);
+    }
+}
+
+/* Returns whether it exited. A `deadline` of 0 is none. */
+static bool await_exit(pid_t command, int64_t deadline, bool until_stopped)
+{
+    while (!has_exited(command)) {
+        int64_t left = deadline ? deadline - sq_clock_steady_ms() : INT64_MAX;
+        if (left <= 0 || (until_stopped && sq_stop_requested()))
+            return false;
+        nap(left);
+    }
+    return true;
+}
+
+static void signal_group(pid_t command, int signal_number)
+{
+    if (command > 1)
+        kill(-command, signal_number);
+}
+
+typedef struct sweep {
+    bool polite;
+    pid_t asked[REMEMBERED];
+    size_t count;
+} sweep;
+
+/* An unreaped child of ours, so its number is safe to signal. */
+static void end_orphan(pid_t orphan, void *context)
+{
+    sweep *state = context;
+    if (!state->polite || state->count == REMEMBERED) {
+        sq_process_signal(orphan, SIGKILL);
+        return;
+    }
+    for (size_t i = 0; i < state->count; i++)
+        if (state->asked[i] == orphan)
+            return;
+    state->asked[state->count++] = orphan;
+    sq_process_signal(orphan, SIGTERM);
+}
+
+/* Agents put their shell commands in sessions of their own. As each parent dies its children
+ * become ours, so ending our children until there are none reaches every descendant. */
+static void sweep_orphans(int64_t since)
+{
+    sweep state = {0};
+    for (;;) {
+        pid_t reaped;
+        while ((reaped = waitpid(-1, NULL, WNOHANG)) > 0)
+            continue;
+        int64_t waited = sq_clock_steady_ms() - since;
+        if ((reaped < 0 && errno == ECHILD) || waited > GIVE_UP_MS)
+            return;
+        state.polite = waited < GRACE_MS;
+        sq_process_each_child(end_orphan, &state);
+        nap(50);
+    }
+}
+
+static sq_exit keep(pid_t command, int64_t timeout_ms, bool adopts)
+{
+    int64_t start = sq_clock_steady_ms();
+    bool exited = await_exit(command, timeout_ms ? start + timeout_ms : 0, true);
+    int64_t end = sq_clock_steady_ms();
+    sq_exit result = {.code = -1,
+                      .timed_out = !exited && !sq_stop_requested(),
+                      .seconds = (double)(end - start) / 1000};
+    signal_group(command, SIGTERM);
+    if (!await_exit(command, end + GRACE_MS, false) || !adopts) {
+        signal_group(command, SIGKILL);
+        sq_process_signal(command, SIGKILL); /* in case it has left its group */
+    }
+    int status = 0;
+    while (waitpid(command, &status, 0) < 0 && errno == EINTR)
+        continue;
+    if (exited && WIFEXITED(status))
+        result.code = WEXITSTATUS(status);
+    else
+        result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : SIGTERM;
+    if (adopts)
+        sweep_orphans(end);
+    return result;
+}
+
+int sq_keeper_main(char **argv)
+{
+    int64_t timeout_ms;
+    if (!sq_parse_int(&timeout_ms, argv[0]) || !argv[1] ||
+        fcntl(SQ_KEEPER_REPORT, F_SETFD, FD_CLOEXEC) < 0) {
+        fputs("sequant: " SQ_KEEPER_FLAG " is for Sequant's own use\n", stderr);
+        return 1;
+    }
+    setsid(); /* no terminal: Ctrl-C reaches the command only through us, and it cannot prompt */
+    sq_stop_with(SQ_KEEPER_LIFELINE);
+    bool adopts = sq_process_adopt_orphans();
+    sq_stop_wake_on(SIGCHLD);
+    sq_stop_catch();
+    pid_t command = start_command(argv + 1);
+    if (command < 0)
+        fprintf(stderr, "sequant: cannot start '%s': %s\n", argv[1], strerror(errno));
+    close(STDIN_FILENO); /* so that a writer learns when the command stops reading */
+    sq_exit result = command > 1 ? keep(command, timeout_ms, adopts) : (sq_exit){.code = 127};
+    sq_fd_write(SQ_KEEPER_REPORT, (const char *)&result, sizeof result);
+    return 0;
+}

@@ -1,0 +1,166 @@
+#include "config.h"
+
+#include "core/os/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef HAVE_SUBREAPER
+#include <sys/prctl.h>
+#endif
+
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/proc.h"
+
+/* Start times are known to about a second, and clocks get adjusted. */
+enum { START_SLACK_MS = 5000 };
+
+static const char *self_path = "sequant";
+
+void sq_self_find(sq_pool *pool, const char *argv0)
+{
+    const char *path = sq_path_real(pool, "/proc/self/exe");
+    if (!path && (path = sq_path_which(pool, argv0)))
+        path = sq_path_real(pool, path);
+    self_path = path ? path : argv0;
+}
+
+const char *sq_self_path(void)
+{
+    return self_path;
+}
+
+const char *sq_host_name(sq_pool *pool)
+{
+    char name[256] = "";
+    gethostname(name, sizeof name - 1);
+    return sq_dup(pool, name);
+}
+
+char *sq_uuid(sq_pool *pool)
+{
+    uint64_t seed[2] = {(uint64_t)sq_clock_now_ms(), (uint64_t)getpid()};
+    unsigned char bytes[16];
+    int source = open("/dev/urandom", O_RDONLY | O_CLOEXEC);
+    if (source < 0 || read(source, bytes, sizeof bytes) != sizeof bytes)
+        memcpy(bytes, seed, sizeof bytes);
+    sq_fd_close(&source);
+    bytes[6] = (bytes[6] & 0x0F) | 0x40;
+    bytes[8] = (bytes[8] & 0x3F) | 0x80;
+    sq_buf text = sq_buf_new(pool);
+    for (int i = 0; i < 16; i++)
+        sq_buf_fmt(&text, "%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", bytes[i]);
+    return text.data;
+}
+
+bool sq_process_signal(long long pid, int signal_number)
+{
+    return pid > 1 && pid <= INT_MAX && kill((pid_t)pid, signal_number) == 0;
+}
+
+#ifdef HAVE_SUBREAPER
+
+enum { STAT_STATE = 0, STAT_PARENT = 1, STAT_STARTED = 19 };
+
+/* The fields of /proc/PID/stat after the program's name, which may itself hold anything. */
+static sq_list read_stat(sq_pool *pool, long long pid)
+{
+    sq_buf text = sq_buf_new(pool);
+    sq_file_read(&text, sq_fmt(pool, "/proc/%lld/stat", pid), 8192, NULL);
+    const char *end_of_name = strrchr(text.data, ')');
+    return sq_split(pool, end_of_name ? end_of_name + 1 : "", " ");
+}
+
+/* How long it has run; 0 for one that has ended, and -1 if that is hidden from us. */
+static int64_t age_ms(sq_pool *pool, long long pid)
+{
+    sq_list stat = read_stat(pool, pid);
+    int64_t ticks;
+    struct timespec up;
+    if (stat.len <= STAT_STARTED || !sq_parse_int(&ticks, stat.items[STAT_STARTED]) ||
+        clock_gettime(CLOCK_BOOTTIME, &up) < 0)
+        return -1;
+    if (sq_eq(stat.items[STAT_STATE], "Z"))
+        return 0;
+    return (up.tv_sec + 1) * 1000LL - ticks * 1000 / sysconf(_SC_CLK_TCK);
+}
+
+bool sq_process_adopt_orphans(void)
+{
+    return sq_exists("/proc/self/stat") && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
+}
+
+void sq_process_die_with_parent(int signal_number)
+{
+    prctl(PR_SET_PDEATHSIG, signal_number);
+}
+
+void sq_process_each_child(void (*visit)(pid_t, void *), void *context)
+{
+    sq_pool *pool = sq_pool_new();
+    const char *us = sq_fmt(pool, "%ld", (long)getpid());
+    sq_list names = sq_dir_list(pool, "/proc");
+    for (size_t i = 0; i < names.len; i++) {
+        int64_t pid;
+        if (!sq_parse_int(&pid, names.items[i]))
+            continue;
+        sq_list stat = read_stat(pool, pid);
+        if (stat.len > STAT_PARENT && sq_eq(stat.items[STAT_PARENT], us))
+            visit((pid_t)pid, context);
+    }
+    sq_pool_free(pool);
+}
+
+#else
+
+/* ps prints [[days-]hours:]minutes:seconds. */
+static int64_t age_ms(sq_pool *pool, long long pid)
+{
+    static const int64_t unit_ms[] = {1000, 60000, 3600000, 86400000};
+    sq_output output;
+    sq_proc ps = {.argv = SQ_STRINGS("ps", "-o", "etime=", "-p", sq_fmt(pool, "%lld", pid))};
+    if (sq_proc_run(pool, &ps, &output, NULL) < 0 || output.code != 0)
+        return -1;
+    sq_list parts = sq_split(pool, output.out.data, " -:\n");
+    int64_t age = 1000;
+    for (size_t i = 0; i < parts.len && i < SQ_COUNT(unit_ms); i++)
+        age += unit_ms[i] * strtol(parts.items[parts.len - 1 - i], NULL, 10);
+    return age;
+}
+
+bool sq_process_adopt_orphans(void)
+{
+    return false;
+}
+
+void sq_process_die_with_parent(int signal_number)
+{
+    (void)signal_number;
+}
+
+void sq_process_each_child(void (*visit)(pid_t, void *), void *context)
+{
+    (void)visit;
+    (void)context;
+}
+
+#endif
+
+bool sq_process_alive_since(long long pid, int64_t epoch_ms)
+{
+    if (pid < 1 || pid > INT_MAX)
+        return false;
+    /* Pid 1 is always there, and is never signalled, not even with 0. */
+    if (pid > 1 && !sq_process_signal(pid, 0) && errno != EPERM)
+        return false;
+    sq_pool *pool = sq_pool_new();
+    int64_t age = age_ms(pool, pid);
+    sq_pool_free(pool);
+    return age < 0 || (age > 0 && sq_clock_now_ms() - age <= epoch_ms + START_SLACK_MS);
+}

@@ -1,0 +1,29 @@
+/* Facts about processes, which differ from system to system. */
+#ifndef SQ_CORE_PROCESS_H
+#define SQ_CORE_PROCESS_H
+
+#include <sys/types.h>
+
+#include "util/str.h"
+
+/* Finds this program's own file. Call it once, before changing folder. */
+void sq_self_find(sq_pool *pool, const char *argv0);
+SQ_NEVER_NULL const char *sq_self_path(void);
+SQ_NEVER_NULL const char *sq_host_name(sq_pool *pool);
+/* A random UUID. */
+SQ_NEVER_NULL char *sq_uuid(sq_pool *pool);
+
+/* Whether `pid` is alive and was already running at `epoch_ms`, and so is not a later process
+ * that was given the same number. */
+bool sq_process_alive_since(long long pid, int64_t epoch_ms);
+/* Signals one process. Refuses 0, 1 and negative numbers, which mean far more than that. */
+bool sq_process_signal(long long pid, int signal_number);
+
+/* Makes orphans among our descendants our own children. Returns false where that is unknown. */
+bool sq_process_adopt_orphans(void);
+/* Asks for this signal when our parent dies, where the system can. */
+void sq_process_die_with_parent(int signal_number);
+/* Calls `visit` for each child of ours. Needs sq_process_adopt_orphans to have succeeded. */
+void sq_process_each_child(void (*visit)(pid_t child, void *context), void *context);
+
+#endif

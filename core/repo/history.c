@@ -1,0 +1,228 @@
+#include "core/repo/history.h"
+
+#include <string.h>
+
+#include "core/repo/worktree.h"
+#include "util/error.h"
+#include "util/file.h"
+#include "util/text.h"
+
+/* Housekeeping that git starts by itself would race with the other issues' commands. */
+#define QUIET_GIT "-c", "gc.auto=0", "-c", "maintenance.auto=false"
+
+static bool has_marker(sq_pool *pool, const char *worktree, const char *name)
+{
+    const char *git_dir = sq_worktree_git_dir(pool, worktree);
+    return git_dir && sq_exists(sq_path(pool, git_dir, name));
+}
+
+/* Entries of two status letters, a space and a path. */
+static int read_status(sq_list *entries, sq_pool *pool, const char *worktree,
+                       const char *const *except, sq_error *err)
+{
+    sq_list args = sq_list_new(pool);
+    sq_list_add_all(&args,
+                    SQ_STRINGS("status", "--porcelain", "-z", "--no-renames",
+                               "--untracked-files=all", "--ignore-submodules=dirty", "--", "."));
+    for (; except && *except; except++)
+        sq_list_add(&args, sq_fmt(pool, ":(exclude)%s", *except));
+    return sq_git_records(entries, pool, worktree, args.items, err);
+}
+
+int sq_history_dirty(sq_list *paths, sq_pool *pool, const char *worktree, const char *const *except,
+                     sq_error *err)
+{
+    int rc = read_status(paths, pool, worktree, except, err);
+    for (size_t i = 0; i < paths->len; i++)
+        paths->items[i] += strlen("XY ");
+    return rc;
+}
+
+static int stage(sq_pool *pool, const char *worktree, const sq_list *entries, sq_error *err)
+{
+    sq_buf paths = sq_buf_new(pool);
+    for (size_t i = 0; i < entries->len; i++) {
+        const char *entry = entries->items[i];
+        if (entry[1] != ' ')
+            sq_buf_add_n(&paths, entry + 3, strlen(entry + 3) + 1);
+    }
+    sq_output output;
+    sq_proc add = {.argv = SQ_STRINGS("add", "--all", "--sparse", "--force",
+                                      "--pathspec-from-file=-", "--pathspec-file-nul"),
+                   .folder = worktree,
+                   .env = SQ_STRINGS("GIT_LITERAL_PATHSPECS=1"),
+                   .input = paths.data,
+                   .input_length = paths.len};
+    return paths.len ? sq_git_check(pool, &add, &output, err) : 0;
+}
+
+static int commit_all(sq_pool *pool, const char *worktree, const char *message,
+                      const char *const *except, sq_error *err)
+{
+    sq_list entries;
+    if (read_status(&entries, pool, worktree, except, err) < 0)
+        return -1;
+    bool merging = has_marker(pool, worktree, "MERGE_HEAD");
+    if (!entries.len && !merging)
+        return 0;
+    if (stage(pool, worktree, &entries, err) < 0)
+        return -1;
+    if (sq_git(pool, worktree, err, QUIET_GIT, "commit", "--quiet", "-m", message))
+        return 0;
+    /* A change that was staged and then undone leaves nothing to commit. */
+    if (!merging && sq_git(pool, worktree, NULL, "diff", "--cached", "--quiet"))
+        return 0;
+    return sq_fail(err, err->code == SQ_EIO ? SQ_EINPUT : err->code, "%s", err->message);
+}
+
+int sq_history_commit(const char *worktree, const char *message, const char *const *except,
+                      sq_error *err)
+{
+    sq_pool *pool = sq_pool_new();
+    int rc = commit_all(pool, worktree, message, except, err);
+    sq_pool_free(pool);
+    return rc;
+}
+
+static int return_to(sq_pool *pool, const char *worktree, const char *branch, sq_error *err)
+{
+    const char *ref = sq_fmt(pool, "refs/heads/%s", branch);
+    const char *git_dir = sq_worktree_git_dir(pool, worktree);
+    const char *head =
+        git_dir ? sq_file_text(pool, sq_path(pool, git_dir, "HEAD"), 4096, NULL) : NULL;
+    if (sq_eq(head, sq_fmt(pool, "ref: %s\n", ref)) ||
+        sq_eq(sq_git(pool, worktree, NULL, "symbolic-ref", "--quiet", "HEAD"), ref))
+        return 0;
+    if (has_marker(pool, worktree, "rebase-merge") || has_marker(pool, worktree, "rebase-apply"))
+        return sq_fail(
+            err, SQ_EINPUT,
+            "a rebase is under way in '%s'; finish it there, or run 'git rebase --abort'",
+            worktree);
+    if (!sq_git_is_ancestor(worktree, ref, "HEAD"))
+        return sq_fail(err, SQ_EINPUT, "'%s' has left the branch %s; switch it back", worktree,
+                       branch);
+    return sq_git(pool, worktree, err, "checkout", "--quiet", "-B", branch) ? 0 : -1;
+}
+
+int sq_history_return(const char *worktree, const char *branch, sq_error *err)
+{
+    sq_pool *pool = sq_pool_new();
+    int rc = return_to(pool, worktree, branch, err);
+    sq_pool_free(pool);
+    return rc;
+}
+
+int sq_history_submodules(const char *worktree, sq_error *err)
+{
+    sq_pool *pool = sq_pool_new();
+    bool done =
+        !sq_exists(sq_path(pool, worktree, ".gitmodules")) ||
+        sq_git(pool, worktree, err, "submodule", "update", "--quiet", "--init", "--recursive");
+    sq_pool_free(pool);
+    return done ? 0 : -1;
+}
+
+void sq_history_abort(const char *worktree)
+{
+    sq_pool *pool = sq_pool_new();
+    if (has_marker(pool, worktree, "rebase-merge") || has_marker(pool, worktree, "rebase-apply"))
+        sq_git(pool, worktree, NULL, "rebase", "--abort");
+    if (has_marker(pool, worktree, "MERGE_HEAD"))
+        sq_git(pool, worktree, NULL, "merge", "--abort");
+    sq_pool_free(pool);
+}
+
+static int rewrite(const char *worktree, const char *const *args, bool keep_conflicts,
+                   sq_error *err)
+{
+    sq_pool *pool = sq_pool_new();
+    int rc = sq_git_text(pool, worktree, args, err) ? sq_history_submodules(worktree, err) : -1;
+    sq_list files = sq_list_new(pool);
+    if (rc < 0)
+        sq_git_records(&files, pool, worktree,
+                       SQ_STRINGS("diff", "--name-only", "-z", "--diff-filter=U"), NULL);
+    if (files.len)
+        sq_error_set(err, SQ_EINPUT, "conflict in %s",
+                     sq_text_clip(pool, sq_join(pool, files.items, ", "), 400));
+    if (rc < 0 && !(files.len && keep_conflicts))
+        sq_history_abort(worktree);
+    sq_pool_free(pool);
+    return rc;
+}
+
+int sq_history_rebase(const char *worktree, const char *onto, const char *old_base, sq_error *err)
+{
+    return rewrite(worktree,
+                   SQ_STRINGS(QUIET_GIT, "rebase", "--quiet", "--no-autosquash", "--no-autostash",
+                              "--no-update-refs", "--onto", onto, old_base),
+                   false, err);
+}
+
+int sq_history_merge(const char *worktree, const char *commit, bool keep_conflicts, sq_error *err)
+{
+    return rewrite(
+        worktree,
+        SQ_STRINGS(QUIET_GIT, "merge", "--quiet", "--ff", "--no-edit", "--no-autostash", commit),
+        keep_conflicts, err);
+}
+
+static const char *combine_two(sq_pool *pool, const char *folder, const char *a, const char *b,
+                               sq_error *err)
+{
+    if (sq_git_is_ancestor(folder, a, b))
+        return b;
+    if (sq_git_is_ancestor(folder, b, a))
+        return a;
+    sq_output tree, made;
+    sq_proc merge = {
+        .argv = SQ_STRINGS("merge-tree", "--write-tree", "--name-only", "--no-messages", a, b),
+        .folder = folder};
+    const char *date = sq_git(pool, folder, err, "show", "--no-patch", "--format=%cI", b);
+    if (!date || sq_git_run(pool, &merge, &tree, err) < 0)
+        return NULL;
+    sq_list lines = sq_lines(pool, tree.out.data);
+    if (tree.code != 0 || !lines.len)
+        return sq_fail_null(err, SQ_EINPUT, "conflict in %s",
+                            lines.len > 1 ? sq_join(pool, lines.items + 1, ", ")
+                                          : tree.errors.data);
+    sq_proc commit = {.argv = SQ_STRINGS("commit-tree", "-p", a, "-p", b, "-m",
+                                         "Merge prerequisites", lines.items[0]),
+                      .folder = folder,
+                      .env = SQ_STRINGS(sq_fmt(pool, "GIT_AUTHOR_DATE=%s", date),
+                                        sq_fmt(pool, "GIT_COMMITTER_DATE=%s", date))};
+    return sq_git_check(pool, &commit, &made, err) == 0 ? sq_trim(pool, made.out.data) : NULL;
+}
+
+const char *sq_history_combine(sq_pool *pool, const sq_repo *repo, const char *const *commits,
+                               sq_error *err)
+{
+    const char *all = *commits;
+    while (all && *++commits)
+        all = combine_two(pool, repo->checkout, all, *commits, err);
+    return all;
+}
+
+static int push(sq_pool *pool, const char *worktree, const char *commit, const char *branch,
+                const char *replacing, sq_error *err)
+{
+    sq_list args = sq_list_new(pool);
+    sq_list_add_all(&args, SQ_STRINGS("push", "--porcelain", "--no-follow-tags"));
+    if (replacing)
+        sq_list_add(&args, sq_fmt(pool, "--force-with-lease=refs/heads/%s:%s", branch, replacing));
+    sq_list_add_all(&args, SQ_STRINGS("origin", sq_fmt(pool, "%s:refs/heads/%s", commit, branch)));
+    sq_output output;
+    if (sq_git_check(pool, &(sq_proc){.argv = args.items, .folder = worktree}, &output, err) == 0)
+        return 0;
+    if (sq_contains(output.out.data, "\t[rejected]"))
+        return sq_fail(err, SQ_EBUSY, "someone else has pushed to %s", branch);
+    return -1;
+}
+
+int sq_history_push(const char *worktree, const char *commit, const char *branch,
+                    const char *replacing, sq_error *err)
+{
+    sq_pool *pool = sq_pool_new();
+    int rc = push(pool, worktree, commit, branch, replacing, err);
+    sq_pool_free(pool);
+    return rc;
+}

@@ -1,0 +1,32 @@
+/* Changing an issue's branch, from inside its worktree. What fails is undone. */
+#ifndef SQ_CORE_HISTORY_H
+#define SQ_CORE_HISTORY_H
+
+#include "core/repo/repo.h"
+
+/* The paths that differ from HEAD, untracked ones too, but for the pathspecs in `except`. */
+int sq_history_dirty(sq_list *paths, sq_pool *pool, const char *worktree, const char *const *except,
+                     sq_error *err);
+/* Commits those paths, and concludes a merge. Having nothing to commit is no error. A commit that
+ * git itself refuses, as for a hook, is SQ_EINPUT. */
+int sq_history_commit(const char *worktree, const char *message, const char *const *except,
+                      sq_error *err);
+/* Puts the worktree back on `branch` if it was left elsewhere and no commit is lost by that. */
+int sq_history_return(const char *worktree, const char *branch, sq_error *err);
+int sq_history_submodules(const char *worktree, sq_error *err);
+
+/* A conflict is SQ_EINPUT and names the files. */
+int sq_history_rebase(const char *worktree, const char *onto, const char *old_base, sq_error *err);
+int sq_history_merge(const char *worktree, const char *commit, bool keep_conflicts, sq_error *err);
+/* Undoes a rebase or merge that is under way. */
+void sq_history_abort(const char *worktree);
+/* A commit that contains all of `commits`, made without a worktree; the same each time. */
+const char *sq_history_combine(sq_pool *pool, const sq_repo *repo, const char *const *commits,
+                               sq_error *err);
+
+/* Sets origin's `branch` to `commit`. With `replacing`, only if it is there now ("" for absent);
+ * without, only forwards. SQ_EBUSY if it has moved. */
+int sq_history_push(const char *worktree, const char *commit, const char *branch,
+                    const char *replacing, sq_error *err);
+
+#endif

@@ -1,0 +1,9 @@
+libcore_a_SOURCES += core/store/defaults.c
+libcore_a_SOURCES += core/store/locks.c
+libcore_a_SOURCES += core/store/locks.h
+libcore_a_SOURCES += core/store/options.c
+libcore_a_SOURCES += core/store/options.h
+libcore_a_SOURCES += core/store/settings.c
+libcore_a_SOURCES += core/store/settings.h
+libcore_a_SOURCES += core/store/store.c
+libcore_a_SOURCES += core/store/store.h
