@@ -57,7 +57,7 @@ static int accept_answer(void *context, const char *text, sq_error *why)
     return sq_shape_check(self->pool, self->shape, answer, why) < 0 ? -1 : rc;
 }
 
-sq_json *sq_ask(sq_step *step, const sq_question *question)
+sq_json *sq_step_ask(sq_step *step, const sq_question *question)
 {
     sq_pool *pool = step->pool;
     judge self = {pool, sq_json_parse(pool, question->shape, step->err), question};

@@ -15,7 +15,7 @@ typedef struct sq_question {
 } sq_question;
 
 /* The host's reply: {text, answer, head}. */
-sq_json *sq_ask(sq_step *step, const sq_question *question);
+sq_json *sq_step_ask(sq_step *step, const sq_question *question);
 /* Whether the answer takes the honest way out. If so, the report now halts the issue. */
 bool sq_diverged(sq_step *step, const sq_json *answer);
 

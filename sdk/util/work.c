@@ -86,7 +86,7 @@ static sq_json *take_turn(sq_prompt *prompt, const char *task)
                                 sq_prompt_text(prompt, sq_fmt(step->pool, "%s\n%s", task, rules)),
                             .shape = sq_fmt(step->pool, shape_format, repair ? outcomes_shape : ""),
                             .may_write = true};
-    sq_json *reply = sq_ask(step, &question);
+    sq_json *reply = sq_step_ask(step, &question);
     if (!reply)
         return NULL;
     sq_json *answer = sq_json_need_obj(reply, "answer");

@@ -22,6 +22,7 @@ static const stop stops[] = {
     {"LOOP_NO_DIFF", EXIT_BLOCKED, "The repair changed nothing."},
     {"LOOP_FAILED", EXIT_BLOCKED, "The repair failed."},
     {"SAME_FAILURE", EXIT_BLOCKED, "The same failure came back after a repair."},
+    {"TOP_OF_LADDER", EXIT_BLOCKED, "The last model of the ladder did not mend it."},
     {"NO_VERDICT", EXIT_BLOCKED, "The review gave no verdict."},
     {"SPEC_DIVERGENCE", EXIT_BLOCKED, "The issue cannot be done as written."},
 };

@@ -60,7 +60,7 @@ static int review_change(sq_step *step)
                             .shape = shape,
                             .accept = accept_review,
                             .context = &self};
-    sq_json *reply = sq_ask(step, &question);
+    sq_json *reply = sq_step_ask(step, &question);
     if (!reply)
         return -1;
     sq_json *answer = sq_json_obj(reply, "answer");

@@ -37,7 +37,7 @@ static int review_plan(sq_step *step)
     sq_prompt prompt = sq_prompt_new(step);
     sq_prompt_plan(&prompt);
     sq_question question = {.prompt = sq_prompt_text(&prompt, template), .shape = shape};
-    sq_json *reply = sq_ask(step, &question);
+    sq_json *reply = sq_step_ask(step, &question);
     if (!reply)
         return -1;
     if (!sq_diverged(step, sq_json_obj(reply, "answer")))

@@ -78,7 +78,7 @@ static int plan(sq_step *step)
     sq_prompt prompt = sq_prompt_new(step);
     sq_prompt_when(&prompt, "criteria", has_criteria);
     sq_question question = {.prompt = sq_prompt_text(&prompt, template), .shape = shape};
-    sq_json *reply = sq_ask(step, &question);
+    sq_json *reply = sq_step_ask(step, &question);
     if (!reply)
         return -1;
     sq_json *answer = sq_json_obj(reply, "answer");

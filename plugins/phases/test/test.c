@@ -113,7 +113,7 @@ static int exercise(sq_step *step, const test_server *server, const char *folder
                             .shape = shape,
                             .mcp_servers =
                                 browser ? sq_json_make(pool, "browser:j", browser) : NULL};
-    sq_json *reply = sq_ask(step, &question);
+    sq_json *reply = sq_step_ask(step, &question);
     if (reply)
         take_answer(step, sq_json_obj(reply, "answer"), server, folder);
     return reply ? 0 : -1;

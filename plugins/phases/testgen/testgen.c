@@ -136,7 +136,7 @@ static int take_turn(attempt *out, sq_prompt *prompt, sq_runner *runner)
     sq_step *step = prompt->step;
     sq_question question = {
         .prompt = sq_prompt_text(prompt, template), .shape = shape, .may_write = true};
-    sq_json *reply = sq_ask(step, &question);
+    sq_json *reply = sq_step_ask(step, &question);
     if (!reply || survey(out, step, sq_json_str(reply, "head", "")) < 0)
         return -1;
     if (sq_diverged(step, sq_json_obj(reply, "answer")))
