@@ -1,5 +1,4 @@
 /* Comparing two runs of the suite, test by test. */
-#include <ctype.h>
 #include <string.h>
 
 #include "proof.h"
@@ -35,27 +34,52 @@ static bool was_taken_out(const proof *p, const sq_json *test)
     return false;
 }
 
-static bool is_renamed(const proof *p, const sq_json *before, const sq_json *after)
+static bool is_lost(const sq_json *pair)
 {
-    return is_same_test(p, before, after) ||
-           (sq_eq(without_numbers(p->pool, before), without_numbers(p->pool, after)) &&
-            !was_taken_out(p, before));
+    return sq_json_get(pair, "before") && !sq_json_get(pair, "after");
+}
+
+static bool is_found(const sq_json *pair)
+{
+    return sq_json_get(pair, "after") && !sq_json_get(pair, "before");
+}
+
+static void unite(sq_json *lost, sq_json *found)
+{
+    sq_json_take(lost, found, "after");
+    sq_json_remove(found, "after");
+}
+
+static void follow_numbers(const proof *p, sq_json *pairs)
+{
+    sq_json *by_shape = sq_json_new_obj(p->pool);
+    SQ_JSON_EACH (pair, pairs)
+        if (is_found(pair))
+            sq_json_push(
+                sq_json_need_arr(by_shape, without_numbers(p->pool, sq_json_get(pair, "after"))),
+                pair);
+    SQ_JSON_EACH (lost, pairs) {
+        const sq_json *test = sq_json_get(lost, "before");
+        if (!is_lost(lost) || was_taken_out(p, test))
+            continue;
+        SQ_JSON_EACH (found, sq_json_arr(by_shape, without_numbers(p->pool, test)))
+            if (is_lost(lost) && is_found(found))
+                unite(lost, found);
+    }
 }
 
 static void follow_renames(const proof *p, sq_json *pairs)
 {
     size_t tries = 0;
     SQ_JSON_EACH (lost, pairs) {
-        if (sq_json_get(lost, "after") || !sq_json_get(lost, "before"))
-            continue;
-        SQ_JSON_EACH (found, pairs) {
-            sq_json *after = sq_json_get(found, "after");
-            if (!after || sq_json_get(found, "before") || ++tries > RENAME_TRIES ||
-                !is_renamed(p, sq_json_get(lost, "before"), after))
+        SQ_JSON_EACH (found, is_lost(lost) && tries < RENAME_TRIES ? pairs : NULL) {
+            if (!is_lost(lost) || !is_found(found) || ++tries > RENAME_TRIES)
                 continue;
-            sq_json_put(lost, "after:j", after);
-            sq_json_remove(found, "after");
-            break;
+            proof brief = *p;
+            brief.pool = sq_pool_new();
+            if (is_same_test(&brief, sq_json_get(lost, "before"), sq_json_get(found, "after")))
+                unite(lost, found);
+            sq_pool_free(brief.pool);
         }
     }
 }
@@ -86,6 +110,7 @@ comparison compare_runs(const proof *p, const sq_result *before, const sq_result
     comparison outcome = {sq_list_new(pool), sq_list_new(pool), sq_list_new(pool),
                           sq_list_new(pool), sq_list_new(pool)};
     sq_json *pairs = sq_results_pair(pool, before->tests, after->tests);
+    follow_numbers(p, pairs);
     follow_renames(p, pairs);
     SQ_JSON_EACH (pair, pairs) {
         sq_json *was = sq_json_get(pair, "before"), *is = sq_json_get(pair, "after");

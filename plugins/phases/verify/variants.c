@@ -174,11 +174,9 @@ const char *tree_all_gutted(proof *p)
 
 static sq_entry quoted(proof *p, const changed *file)
 {
-    if (is_prose(file))
-        return file->git->after;
-    sq_entry old = old_code_new_tests(p, file);
     if (!is_source_text(file))
-        return old;
+        return without_data(p, file);
+    sq_entry old = old_code_new_tests(p, file);
     sq_buf text = sq_buf_new(p->pool);
     sq_buf_fmt(&text, "%s\n", old.text ? old.text : "");
     sq_list lines = added_lines(p, file);
