@@ -167,6 +167,24 @@ static bool new_file_keeps_to_itself(const proof *p, const changed *file, const 
     return true;
 }
 
+/* Where all files share one set of names, a test's function takes the place of the product's. */
+static bool redefines_the_code(const proof *p, const changed *file)
+{
+    if (!file->after || !sq_among(sq_language_name(file->language),
+                                  SQ_STRINGS("shell", "ruby", "lua", "perl", "php")))
+        return false;
+    sq_json *own = sq_source_functions(p->pool, file->language, file->after);
+    EACH_FILE (source, p) {
+        if (!sq_json_len(own) || !source->code_differs || source->language != file->language ||
+            !source->after)
+            continue;
+        SQ_JSON_EACH (function, sq_source_functions(p->pool, source->language, source->after))
+            if (sq_json_find(own, "name", sq_json_str(function, "name", "")))
+                return true;
+    }
+    return false;
+}
+
 bool only_adds_tests(const proof *p, const changed *file)
 {
     if (file->kind != SQ_FILE_TEST && file->kind != SQ_FILE_SOURCE)
@@ -177,7 +195,8 @@ bool only_adds_tests(const proof *p, const changed *file)
     if (reads_the_same(file, &both))
         return true;
     if (file->kind == SQ_FILE_TEST && file->language &&
-        text_matches(sq_join(p->pool, added_lines(p, file).items, "\n"), reaches_others))
+        (redefines_the_code(p, file) ||
+         text_matches(sq_join(p->pool, added_lines(p, file).items, "\n"), reaches_others)))
         return false;
     if (!*both.before && (!file->git->before.mode || file->kind == SQ_FILE_SOURCE))
         return new_file_keeps_to_itself(p, file, &both);
