@@ -298,6 +298,7 @@ def test_changed_scripts_are_started_or_parsed(project):
 
 # ---- Semgrep ----
 
+SEMGREP = ("semgrep==1.130.0", "setuptools==80.9.0")
 RULES = """rules:
   - id: no-sleep
     languages: [python]
@@ -333,7 +334,7 @@ def test_real_semgrep_with_our_rules_and_those_of_the_base(project):
         "a.c": "void f(char *b) {\n    gets(b);\n}\n",
         "tests/test_a.py": "tempfile.mktemp()\n",
     }
-    result = Gates(project, files, "semgrep", env=with_programs("semgrep==1.140.0"))
+    result = Gates(project, files, "semgrep", env=with_programs(*SEMGREP))
     assert result.places == [
         "A.java:2",
         "a.c:2",
@@ -349,7 +350,7 @@ def test_real_semgrep_with_our_rules_and_those_of_the_base(project):
 @pytest.mark.external
 def test_broken_semgrep_rules_never_pass(project):
     project.commit({".sequant/semgrep-rules.yaml": "rules: [{id: half}]\n"})
-    result = Gates(project, {"a.py": "x = 1\n"}, "semgrep", env=with_programs("semgrep==1.140.0"))
+    result = Gates(project, {"a.py": "x = 1\n"}, "semgrep", env=with_programs(*SEMGREP))
     assert result.status == "could not run"
 
 

@@ -29,8 +29,8 @@ static bool gives_a_reason(struct gate *gate, const source *file, int first, int
 {
     sq_buf comments = sq_buf_new(gate->pool);
     for (size_t at = file->starts[first]; at + 1 < file->starts[last + 1]; at++)
-        sq_buf_add_char(&comments,
-                        file->plain.all[at] == file->text.all[at] ? ' ' : file->text.all[at]);
+        sq_buf_add_n(&comments,
+                     file->plain.all[at] == file->text.all[at] ? " " : file->text.all + at, 1);
     /* Scripts that write no spaces are measured by length. */
     size_t foreign = 0;
     for (size_t i = 0; i < comments.len; i++)

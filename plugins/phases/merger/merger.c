@@ -89,7 +89,7 @@ static int run_check(struct merger *merger, const struct check *check)
     return 0;
 }
 
-/* In a run, what concerns the job's own issue also bears on its verdict. */
+/* What concerns the job's own issue also bears on the verdict that the host derives. */
 static void add_own_findings(struct merger *merger)
 {
     int own = sq_json_int(sq_json_obj(merger->step->job, "issue"), "number", 0);
