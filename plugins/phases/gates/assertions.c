@@ -52,25 +52,23 @@ static bool judges_directly(struct gate *gate, const char *body)
     return false;
 }
 
-/* Whether the file gets `name` from other test code, or the test gets it as a fixture. */
-static bool is_a_helper(struct gate *gate, const source *file, const char *name,
-                        const char *heading)
+/* Whether the file imports `name` from other test code. */
+static bool is_a_helper(struct gate *gate, const source *file, const char *name)
 {
-    if (has_word(heading, name))
-        return true;
+    static const char test_code[] =
+        "\\b(import|require|use|from)\\b.*"
+        "([hH]elper|[uU]til|support|common|conftest|fixture|harness|[ ./'\"_-][tT]est)";
     for (int line = 1; line <= file->line_count; line++)
         if (has_word(file->code.lines[line], name) &&
-            gate_matches(gate,
-                         "(import|require|use|from)\\b.*(helper|util|support|common|conftest|"
-                         "fixture|test|harness)",
-                         file->plain.lines[line]) &&
-            !sq_contains(file->plain.lines[line], "node:test"))
+            gate_matches(gate, test_code, file->plain.lines[line]) &&
+            !gate_matches(gate, "\\b(lib|src)/|node:|\\{ *test\\b|, test\\b",
+                          file->plain.lines[line]))
             return true;
     return false;
 }
 
 static bool judges_through(struct gate *gate, const source *file, sq_json *functions,
-                           const char *body, const char *heading, int depth)
+                           const char *body, const char *fixtures, int depth)
 {
     if (judges_directly(gate, body))
         return true;
@@ -83,8 +81,8 @@ static bool judges_through(struct gate *gate, const source *file, sq_json *funct
             const char *code = slice(gate, file, file->starts[first], file->starts[last + 1] - 1);
             if (judges_through(gate, file, functions, code, "", depth + 1))
                 return true;
-        } else if (!local && !sq_eq(call.group, "self") &&
-                   is_a_helper(gate, file, call.group, heading)) {
+        } else if (!local && (is_a_helper(gate, file, call.group) ||
+                              (body[call.end - 1] == '(' && has_word(fixtures, call.group)))) {
             return true;
         }
     }

@@ -281,6 +281,8 @@ QUERIES = {
 ASSERTIONS = {
     "test/a.test.js": r"""
  const { roundTrip } = require("./helpers");
+ const utils = require("../lib/utils");
+!test("pads", () => { utils.pad("a"); });
  function costs(items, price) { assert.equal(total(items), price); }
 !test("empty", () => {});
 !test("only calls", async () => {
@@ -302,6 +304,10 @@ ASSERTIONS = {
  test.todo("later");
 """,
     "tests/test_a.py": r"""
+ from unittest import mock
+!def test_with_a_mock(monkeypatch):
+     monkeypatch.setenv("A", "b")
+     record(mock.Mock())
 !def test_nothing():
      pass
 !def test_true():
