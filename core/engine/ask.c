@@ -41,8 +41,8 @@ static sq_json *files_in_play(const sq_job *job, const sq_json *question)
     return sq_json_new_strings(job->pool, files.items);
 }
 
-static sq_json *make_request(sq_job *job, const sq_module *agent, const sq_policy *policy,
-                             const sq_json *question, sq_error *err)
+static sq_json *make_request(sq_job *job, const sq_policy *policy, const sq_json *question,
+                             sq_error *err)
 {
     const char *folder = job->worktree ? job->worktree : sq_dir_temp(job->pool, "ask", err);
     if (!folder)
@@ -51,9 +51,7 @@ static sq_json *make_request(sq_job *job, const sq_module *agent, const sq_polic
         job->pool, "name:s folder:s phase:s issue:i iteration:i model:s effort:s gitDirs:j files:j",
         policy->agent, folder, job->phase->name, job->number, job->iteration, policy->model,
         policy->effort, git_folders(job), files_in_play(job, question));
-    sq_json_take(request, question, "prompt readOnly");
-    if (agent->as.agent.abilities & SQ_AGENT_SCHEMA)
-        sq_json_take(request, question, "schema");
+    sq_json_take(request, question, "prompt readOnly schema");
     sq_json *servers = sq_mcp_servers(job->pool, job->core);
     sq_json_merge(servers, sq_json_obj(question, "mcpServers"));
     if (sq_json_keys(job->pool, servers).len)
@@ -96,7 +94,7 @@ static sq_json *get_result(sq_job *job, const sq_json *question, sq_error *err)
     } else {
         sq_policy policy = sq_ask_policy(job);
         sq_module *agent = sq_policy_agent(job->pool, job->core, &policy, err);
-        sq_json *request = agent ? make_request(job, agent, &policy, question, err) : NULL;
+        sq_json *request = agent ? make_request(job, &policy, question, err) : NULL;
         sq_json *messages = request ? sq_relay_deliver(job, request) : NULL;
         result = request ? sq_retry_turn(job, agent, request, err) : NULL;
         if (result)

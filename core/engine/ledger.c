@@ -20,6 +20,9 @@ sq_json *sq_ledger_entry(const sq_job *job, const char *name)
 
 void sq_ledger_drop(sq_job *job, const char *name)
 {
+    sq_json *entry = sq_ledger_entry(job, name);
+    if (entry && !has_role(entry, SQ_ROLE_CHECKS))
+        sq_json_set(sq_json_need_obj(job->record, "dropped"), name, sq_json_get(entry, "report"));
     sq_json_remove(sq_json_obj(job->record, "reports"), name);
 }
 
@@ -148,6 +151,7 @@ void sq_ledger_add(sq_job *job, const char *name, uint32_t role, bool decides, s
     }
     sq_json_put(entry, "report:j", report);
     sq_json_put(job->record, "seq:l", seq);
+    sq_json_remove(sq_json_need_obj(job->record, "dropped"), name);
     sq_json_set(sq_json_need_obj(job->record, "reports"), name, entry);
 }
 

@@ -13,6 +13,7 @@
 /* Enters a report about the job's present head. */
 void sq_ledger_add(sq_job *job, const char *name, uint32_t role, bool decides, sq_json *report);
 sq_json *sq_ledger_entry(const sq_job *job, const char *name);
+/* Its report counts no more, but waits in record.dropped for that phase's next run to read. */
 void sq_ledger_drop(sq_job *job, const char *name);
 /* Whether a checking or reviewing entry is about the present change. Others always hold. */
 bool sq_ledger_holds(const sq_job *job, const sq_json *entry);

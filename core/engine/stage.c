@@ -53,6 +53,8 @@ static sq_json *describe_job(sq_job *job)
                 describe_agent(job));
     sq_json_put(described, "notes:j findings:j verdict:s repair:j", sq_ledger_notes(job), others,
                 sq_verdict_name(sq_verdict_of(others)), job->repair);
+    sq_json_put(described, "previous:j",
+                sq_json_get(sq_json_obj(job->record, "dropped"), job->phase->name));
     sq_json_take(described, evidence, "criteria details");
     sq_json_take(described, job->order, "peers");
     return described;

@@ -22,7 +22,7 @@ static void show_open_issues(sq_prompt *prompt)
 void qa_show_follow_ups(sq_prompt *prompt, bool full)
 {
     sq_buf out = sq_buf_new(prompt->step->pool);
-    SQ_JSON_EACH (item, sq_json_path(prompt->step->job, "notes.followUps"))
+    SQ_JSON_EACH (item, sq_json_path(prompt->step->job, "previous.notes.followUps"))
         sq_buf_fmt(&out, "%s: %s (%s)\n", sq_json_str(item, "id", ""),
                    sq_json_str(item, "text", ""), sq_json_str(item, "resolution", "unresolved"));
     sq_prompt_when(prompt, "followups", out.len > 0);
@@ -74,7 +74,7 @@ static void merge_item(sq_step *step, sq_json *items, const sq_json *given)
     text = sq_text_clip(step->pool, sq_text_line(step->pool, text), TEXT_LIMIT);
     sq_json *item = sq_row_named(items, "text", text);
     if (!item)
-        item = sq_row_named(sq_json_path(step->job, "notes.followUps"), "id",
+        item = sq_row_named(sq_json_path(step->job, "previous.notes.followUps"), "id",
                             sq_json_str(given, "id", ""));
     if (!item) {
         item = sq_json_make(step->pool, "id:s text:s",
@@ -104,7 +104,7 @@ static void report_item(sq_step *step, sq_buf *checklist, const sq_json *item)
 void qa_take_follow_ups(sq_step *step, sq_json *given)
 {
     sq_json *items = sq_json_new_arr(step->pool);
-    sq_json_push_all(items, sq_json_path(step->job, "notes.followUps"));
+    sq_json_push_all(items, sq_json_path(step->job, "previous.notes.followUps"));
     SQ_JSON_EACH (item, given)
         merge_item(step, items, item);
     if (!sq_json_len(items))

@@ -24,19 +24,13 @@ typedef struct attempt {
     sq_json *files;      /* {path: blob id} of its test files */
     sq_list sources;     /* the files in which it changes more than tests */
     bool has_tests;      /* in those files or inside a source file */
-    sq_json *confirmed;  /* [{id, command, commandFixed}] */
+    sq_json *confirmed;  /* [{id, text, command, commandFixed}] */
     sq_json *complaints; /* findings, as remarks */
 } attempt;
 
-static bool is_ours(const sq_step *step, const sq_json *criterion)
+static bool wants_test(const sq_json *criterion)
 {
-    return sq_json_is(criterion, "commandFrom", sq_json_str(step->job, "phase", ""));
-}
-
-static bool wants_test(const sq_step *step, const sq_json *criterion)
-{
-    return sq_json_is(criterion, "kind", "change") &&
-           (is_ours(step, criterion) || sq_work_may_choose(criterion));
+    return sq_json_is(criterion, "kind", "change") && sq_work_may_choose(criterion);
 }
 
 /* A source file without the tests inside it, as Rust has them. */
@@ -109,9 +103,10 @@ static const char *fault_of(sq_step *step, const attempt *tried, const char *com
     return unstarted ? "cannot start" : NULL;
 }
 
-static int confirm(attempt *tried, sq_step *step, sq_runner *runner, const char *id,
+static int confirm(attempt *tried, sq_step *step, sq_runner *runner, const sq_json *criterion,
                    const char *command)
 {
+    const char *id = sq_json_str(criterion, "id", "");
     sq_run run = {.tree = tried->commit,
                   .command = command,
                   .label = sq_fmt(step->pool, "the test for %s, which should fail", id),
@@ -126,7 +121,8 @@ static int confirm(attempt *tried, sq_step *step, sq_runner *runner, const char 
                     "criterion:s command:s output:s", id, command, result->output);
     else
         sq_json_push(tried->confirmed,
-                     sq_json_make(step->pool, "id:s command:s commandFixed:b", id, command, true));
+                     sq_json_make(step->pool, "id:s text:j command:s commandFixed:b", id,
+                                  sq_json_get(criterion, "text"), command, true));
     return 0;
 }
 
@@ -148,7 +144,7 @@ static int take_turn(attempt *out, sq_prompt *prompt, sq_runner *runner)
     SQ_JSON_EACH (criterion, sq_json_arr(step->job, "criteria")) {
         const char *id = sq_json_str(criterion, "id", "");
         const char *command = sq_work_check(step->pool, sq_json_path(reply, "answer.checks"), id);
-        if (command && wants_test(step, criterion) && confirm(out, step, runner, id, command) < 0)
+        if (command && wants_test(criterion) && confirm(out, step, runner, criterion, command) < 0)
             return -1;
     }
     return 0;
@@ -185,12 +181,14 @@ static int write_tests(sq_step *step)
 /* This report replaces the last one, whose tests still bind the branch. */
 static void keep_earlier_tests(sq_step *step)
 {
-    SQ_JSON_EACH (criterion, sq_json_arr(step->job, "criteria"))
-        if (is_ours(step, criterion))
-            sq_json_take(sq_step_criterion(step, sq_json_str(criterion, "id", "")), criterion,
-                         "command commandFixed");
-    sq_json_take(sq_json_need_obj(step->report, "notes"), sq_json_obj(step->job, "notes"),
-                 "fixedFiles");
+    sq_json *previous = sq_json_obj(step->job, "previous");
+    SQ_JSON_EACH (row, sq_json_arr(previous, "criteria")) {
+        sq_json *now =
+            sq_json_find(sq_json_arr(step->job, "criteria"), "id", sq_json_str(row, "id", ""));
+        if (sq_json_is(now, "text", sq_json_str(row, "text", "")))
+            sq_json_push(sq_json_need_arr(step->report, "criteria"), row);
+    }
+    sq_json_take(step->report, previous, "notes");
 }
 
 static int prepare(sq_step *step)
@@ -200,7 +198,7 @@ static int prepare(sq_step *step)
         return -1;
     bool wanted = false;
     SQ_JSON_EACH (criterion, sq_json_arr(step->job, "criteria"))
-        wanted = wanted || wants_test(step, criterion);
+        wanted = wanted || wants_test(criterion);
     if (wanted && !present.sources.len)
         return write_tests(step);
     sq_say(step->host, "note", "no tests are written first: %s",

@@ -19,6 +19,7 @@
  *       findings: [finding] of other phases that hold for `head`,
  *       details: {PHASE: the details of its report, if that holds for `head`},
  *       verdict: what those findings allow,
+ *       previous?: the last report of a phase that plans, prepares or reviews; it counts no more,
  *       repair?: [finding]: what a repairing phase is asked to mend,
  *       peers?: [{issue, branch, base, head, criteria}]: for a phase that spans issues}
  *
