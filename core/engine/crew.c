@@ -70,7 +70,8 @@ static bool pass_over_finished(sq_item *item, bool *was_finished)
     const char *status = sq_json_str(entry, "status", NULL);
     bool closed = sq_json_is(item->issue, "state", "closed") && !item->pull;
     bool asked_anew = sq_setting_bool(run->host, "run.force") ||
-                      sq_json_get(run->request, "repair") || sq_json_get(run->request, "handoff");
+                      sq_json_get(run->request, "repair") || sq_json_get(run->request, "handoff") ||
+                      sq_json_get(run->request, "prepare");
     *was_finished = sq_status_is_finished(status);
     if (!closed && (asked_anew || !*was_finished))
         return false;
@@ -155,7 +156,7 @@ static const char *make_order(sq_pool *pool, sq_item *item, bool was_finished)
         run->core->settings.file, item->issue, item->branch, item->base_branch, was_finished,
         sq_backlog_parents(run, item));
     sq_json_put(order, "pull:j", item->pull);
-    sq_json_take(order, run->request, "repair handoff");
+    sq_json_take(order, run->request, "repair handoff prepare");
     sq_chain_stack(run, item, order);
     return sq_json_text(pool, order);
 }

@@ -42,7 +42,8 @@ static int check_settings(sq_run *run, sq_error *err)
 /* `found` holds the agents that have been looked for already. */
 static int check_agent(sq_run *run, const sq_module *phase, sq_list *found, sq_error *err)
 {
-    if (!phase || !sq_phase_uses_agent(phase) || sq_json_get(run->request, "handoff"))
+    if (!phase || !sq_phase_uses_agent(phase) || sq_json_get(run->request, "prepare") ||
+        sq_json_get(run->request, "handoff"))
         return 0;
     sq_error none = {0};
     if (!found->len)

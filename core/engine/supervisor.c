@@ -197,7 +197,7 @@ static sq_json *conclude(sq_run *run)
         sq_json_put(item->end, "phases:j", item->attempts);
         sq_json_push(issues, item->end);
     }
-    const char *log = dry ? NULL : sq_runlog_write(run);
+    const char *log = dry || sq_json_get(run->request, "prepare") ? NULL : sq_runlog_write(run);
     int signal_number = sq_stop_signal();
     sq_json_put(end, "seconds:d signal:s log:s advice:j",
                 (double)(sq_clock_now_ms() - run->started_ms) / 1000,

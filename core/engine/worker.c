@@ -8,6 +8,7 @@
 
 #include "core/engine/ending.h"
 #include "core/engine/pipeline.h"
+#include "core/engine/workspace.h"
 #include "core/host/events.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
@@ -43,8 +44,11 @@ static int become_the_only_worker(sq_core *core, int issue, sq_error *err)
     for (int waited = 0;; waited += 50) {
         int fd = sq_file_lock(path, false, err);
         if (fd >= 0) {
-            const char *pid = sq_fmt(core->pool, "%-20ld\n", (long)getpid());
-            sq_fd_write(fd, pid, strlen(pid));
+            const char *who =
+                sq_fmt(core->pool, "%ld %s %s\n", (long)getpid(), sq_host_name(core->pool),
+                       sq_clock_iso(core->pool, sq_clock_now_ms()));
+            if (ftruncate(fd, 0) == 0)
+                sq_fd_write(fd, who, strlen(who)); /* only `sequant abort` needs it */
             return 0;
         }
         if (err->code != SQ_EBUSY)
@@ -57,7 +61,7 @@ static int become_the_only_worker(sq_core *core, int issue, sq_error *err)
     }
 }
 
-static int enter_state(sq_job *job, sq_error *err)
+static int enter_state(sq_job *job, const char *status, sq_error *err)
 {
     sq_json *state = sq_state_read(job->pool, job->repo->store, err);
     if (!state)
@@ -68,17 +72,34 @@ static int enter_state(sq_job *job, sq_error *err)
     sq_json_need_obj(entry, "phases");
     sq_json_put(job->record, "entry:j", entry);
     sq_json *patch = sq_json_parse(job->pool, "{\"autoWait\": null, \"resolvedAt\": null}", NULL);
-    sq_json_put(patch, "title:s status:s", sq_json_str(job->issue, "title", ""), "in_progress");
+    sq_json_put(patch, "title:s status:s", sq_json_str(job->issue, "title", ""),
+                status ? status : sq_json_str(entry, "status", "not_started"));
     return sq_job_note(job, patch, err);
+}
+
+static void take_order(sq_job *job)
+{
+    job->is_stored = true;
+    job->branch = sq_json_str(job->order, "branch", "");
+    job->remote_branch = sq_json_as_str(sq_json_path(job->order, "pull.head"), job->branch);
+    job->base_branch = sq_json_str(job->order, "baseBranch", "");
+}
+
+/* Makes the worktree, and leaves the issue's status as it was. */
+static sq_json *prepare_only(sq_job *job)
+{
+    sq_error err;
+    take_order(job);
+    bool ok = enter_state(job, NULL, &err) == 0 && sq_workspace_prepare(job, &err) == 0;
+    return sq_json_make(job->pool, "outcome:s ok:b error:s worktree:s branch:s",
+                        ok ? "stopped" : "failed", ok, ok ? NULL : err.message, job->worktree,
+                        job->branch);
 }
 
 static int begin(sq_job *job, sq_error *err)
 {
     sq_json *record = job->record, *order = job->order;
-    job->is_stored = true;
-    job->branch = sq_json_str(order, "branch", "");
-    job->remote_branch = sq_json_as_str(sq_json_path(order, "pull.head"), job->branch);
-    job->base_branch = sq_json_str(order, "baseBranch", "");
+    take_order(job);
     if (sq_job_flag(job, "run.force") || sq_json_get(order, "repair"))
         sq_json_remove(record, "loop");
     job->iteration = sq_json_int(sq_json_obj(record, "loop"), "iteration", 1);
@@ -91,7 +112,7 @@ static int begin(sq_job *job, sq_error *err)
                       sq_json_bool(order, "continuing", false) ||
                       (job->plan.loops && job->iteration > 1);
     sq_json_put(record, "finished:b", false);
-    return enter_state(job, err);
+    return enter_state(job, "in_progress", err);
 }
 
 static void work(sq_core *core, sq_json *order)
@@ -105,8 +126,13 @@ static void work(sq_core *core, sq_json *order)
                           : NULL;
     sq_job *job =
         sq_job_new(core->pool, core, order, record ? record : sq_json_new_obj(core->pool));
-    int rc = record && begin(job, &err) == 0 ? sq_pipeline_run(job, &reason, &err) : -1;
-    sq_json *end = sq_ending_conclude(job, reason, rc < 0 ? &err : NULL);
+    sq_json *end;
+    if (record && sq_json_get(order, "prepare")) {
+        end = prepare_only(job);
+    } else {
+        int rc = record && begin(job, &err) == 0 ? sq_pipeline_run(job, &reason, &err) : -1;
+        end = sq_ending_conclude(job, reason, rc < 0 ? &err : NULL);
+    }
     sq_json_put(end, "seconds:d", (double)(sq_clock_steady_ms() - start) / 1000);
     sq_events_raise(core, "issue_end", end);
 }

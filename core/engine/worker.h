@@ -3,7 +3,7 @@
  *
  *     {run, repo, flags, settings, issue, branch, baseBranch, continuing?,
  *      parents?: [commits to build on in place of the base], pullBase?, stack?,
- *      pull?: forge.h's, with forkCommit? if we cannot push to it, repair?, handoff?}
+ *      pull?: forge.h's, with forkCommit? if we cannot push to it, repair?, handoff?, prepare?}
  *
  * It writes events, one a line, and the last is issue_end. */
 #ifndef SQ_CORE_WORKER_H
@@ -12,7 +12,7 @@
 #include "core/host/core.h"
 
 #define SQ_WORKER_FLAG "--worker"
-/* Under work/N/. The worker holds a lock on it, and it holds the worker's pid. */
+/* Under work/N/. The worker holds a lock on it, and it says "PID HOST SINCE". */
 #define SQ_WORKER_LOCK "worker.lock"
 
 enum { SQ_WORKER_LIFELINE = 3, SQ_WORKER_EVENTS = 4 };

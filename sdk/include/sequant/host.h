@@ -114,7 +114,8 @@ struct sq_host {
      * request: {issues: [number], settings?: {KEY: value}, as if given by flag, silent?: true for
      *           no renderer, repair?: [finding] to mend first, pull?: a PR's number, to work on
      *           its branch, handoff?: {} to get the first prompt in place of running an agent, or
-     *           {answer: text} to supply that agent's final message}
+     *           {answer: text} to supply that agent's final message,
+     *           prepare?: true to make the worktree and run no phase}
      * summary: {run, exitCode, issues: [the fields of issue_end, with `phases` and `prompt?`]} */
     int (*run)(const sq_host *host, const char *request, const sq_sink *summary, sq_error *err);
 
