@@ -65,6 +65,29 @@ int sq_setup_open(sq_setup *setup, sq_invocation *call)
     return 0;
 }
 
+unsigned sq_setup_parts_in_use(const sq_setup *setup)
+{
+    sq_list names = sq_split(setup->pool, SQ_SETUP_PARTS, ",");
+    sq_list left_out = sq_json_strings(setup->pool, sq_json_arr(setup->installed, "without"));
+    unsigned parts = SQ_SETUP_ALL;
+    for (size_t i = 0; i < names.len; i++)
+        if (sq_among(names.items[i], left_out.items))
+            parts &= ~(1U << i);
+    return parts;
+}
+
+/* The names of the parts that neither this plan nor an earlier one covers; NULL for none. */
+static sq_json *parts_left_out(const sq_setup *setup)
+{
+    unsigned covered = setup->parts | (setup->installed ? sq_setup_parts_in_use(setup) : 0);
+    sq_list names = sq_split(setup->pool, SQ_SETUP_PARTS, ",");
+    sq_json *left_out = sq_json_new_arr(setup->pool);
+    for (size_t i = 0; i < names.len; i++)
+        if (!(covered & 1U << i))
+            sq_json_push_str(left_out, names.items[i]);
+    return sq_json_len(left_out) ? left_out : NULL;
+}
+
 int sq_setup_read_flags(sq_setup *setup, const char *command)
 {
     sq_pool *pool = setup->pool;
@@ -97,6 +120,7 @@ static void plan_manifest(sq_setup *setup)
                 setup->call->host->version, setup->stack,
                 sq_json_str(old, "packageManager", manager), sq_json_str(old, "installedAt", now),
                 setup->hashes);
+    sq_json_put(manifest, "without:j", parts_left_out(setup));
     if (old && json_object_equal(old, manifest))
         return;
     if (old)

@@ -101,7 +101,8 @@ static int plan_refresh(sq_setup *setup, sq_invocation *call, const char *comman
     if (!setup->installed)
         return sq_fail(call->err, SQ_ENOTFOUND,
                        "this project has no " SQ_SETUP_MANIFEST "; run sequant init first");
-    setup->parts = parts;
+    bool chosen = sq_setting(call->pool, call->host, sq_fmt(call->pool, "%s.only", command));
+    setup->parts = chosen ? parts : parts & sq_setup_parts_in_use(setup);
     return sq_setup_read_flags(setup, command) < 0 ? -1 : sq_setup_plan(setup);
 }
 

@@ -55,6 +55,8 @@ typedef struct sq_setup {
 
 /* Reads the project that we were started in. */
 int sq_setup_open(sq_setup *setup, sq_invocation *call);
+/* Those that were set up, so that one who gets the rest from the plugin is not given it twice. */
+unsigned sq_setup_parts_in_use(const sq_setup *setup);
 /* Narrows `parts` by the options COMMAND.only and COMMAND.agentsMd, and reads COMMAND.force. */
 int sq_setup_read_flags(sq_setup *setup, const char *command);
 int sq_setup_plan(sq_setup *setup);

@@ -108,28 +108,6 @@ void check_mcp(doctor *d)
         check_server(d, names.items[i], sq_json_get(servers, names.items[i]));
 }
 
-/* One who set up only some parts, because the plugin brings the rest, is not told to add those. */
-static unsigned parts_in_use(const doctor *d)
-{
-    static const struct {
-        const char *prefix;
-        unsigned part;
-    } signs[] = {
-        {".claude/memory/", SQ_SETUP_CONSTITUTION},
-        {".claude/skills/", SQ_SETUP_SKILLS},
-        {".claude/settings.json", SQ_SETUP_HOOKS},
-        {".mcp.json", SQ_SETUP_MCP},
-    };
-    sq_list written = sq_json_keys(d->pool, d->project->hashes);
-    unsigned parts = written.len ? SQ_SETUP_SETTINGS | SQ_SETUP_OPENCODE : SQ_SETUP_ALL;
-    for (size_t i = 0; i < written.len; i++)
-        for (size_t j = 0; j < SQ_COUNT(signs); j++)
-            parts |= sq_starts(written.items[i], signs[j].prefix) ? signs[j].part : 0;
-    if (sq_exists(sq_path(d->pool, d->project->root, "AGENTS.md")))
-        parts |= SQ_SETUP_AGENTS_MD;
-    return parts;
-}
-
 void check_files(doctor *d)
 {
     sq_setup *setup = d->project;
@@ -137,7 +115,7 @@ void check_files(doctor *d)
         doctor_warn(d, "sequant init", "not set up: runs work, but a chat has no skills or hooks");
         return;
     }
-    setup->parts = parts_in_use(d);
+    setup->parts = sq_setup_parts_in_use(setup);
     if (sq_setup_plan(setup) < 0)
         doctor_fail(d, "sequant sync --dry-run", "%s", d->call->err->message);
     else if (sq_setup_pending(setup))
