@@ -7,7 +7,8 @@
 
 #define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
-enum { DEPTH_MAX = 64 };
+/* A short script can otherwise expand without bound. */
+enum { DEPTH_MAX = 64, COMMANDS_MAX = 20000, VALUE_MAX = 512 };
 
 struct heredoc {
     const char *delimiter;
@@ -19,8 +20,8 @@ struct heredoc {
 struct reader {
     sq_pool *pool;
     const char *at;
-    int depth;
-    bool too_deep;
+    int depth, commands;
+    bool too_complex;
     const char *folder;
     bool folder_unknown;
     sq_json *variables;
@@ -34,8 +35,8 @@ static void read_list(struct reader *r, bool in_parentheses);
 static void read_nested(struct reader *r, const char *script)
 {
     struct reader outer = *r;
-    r->too_deep = r->too_deep || r->depth == DEPTH_MAX;
-    if (r->too_deep) {
+    r->too_complex = r->too_complex || r->depth == DEPTH_MAX;
+    if (r->too_complex) {
         r->at = "";
         return;
     }
@@ -178,7 +179,7 @@ static void remember(struct reader *r, const char *const *assignments)
         if (sign)
             sq_json_set(r->variables,
                         sq_dup_n(r->pool, *assignments, (size_t)(sign - *assignments)),
-                        sq_json_new_str(r->pool, sign + 1));
+                        sq_json_new_str(r->pool, strlen(sign) > VALUE_MAX ? "$" : sign + 1));
     }
 }
 
@@ -198,6 +199,7 @@ static void finish(struct reader *r, shell_command *command, const sq_list *word
     command->args = *rest ? rest + 1 : rest;
     command->folder = r->folder;
     command->folder_unknown = r->folder_unknown;
+    r->too_complex = r->too_complex || ++r->commands > COMMANDS_MAX;
     *r->end = command;
     r->end = &command->next;
     const char *script = shell_inner_script(r->pool, command);
@@ -232,7 +234,7 @@ static void read_command(struct reader *r)
 
 static void read_list(struct reader *r, bool in_parentheses)
 {
-    while (*r->at && !r->too_deep) {
+    while (*r->at && !r->too_complex) {
         if (!strchr(" \t\n;&|()#", *r->at) || sq_starts(r->at, "&>")) {
             read_command(r);
             continue;
@@ -258,5 +260,5 @@ int shell_read(shell_command **first, sq_pool *pool, const char *script, const c
                             .variables = sq_json_new_obj(pool),
                             .end = first};
     read_list(&reader, false);
-    return reader.too_deep ? -1 : 0;
+    return reader.too_complex ? -1 : 0;
 }

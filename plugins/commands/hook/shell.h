@@ -16,7 +16,7 @@ typedef struct shell_command {
 } shell_command;
 
 /* The commands in the order in which they start, those in substitutions, `sh -c` and `eval` too.
- * Fails only on a script that is nested too deeply. */
+ * Fails only on a script that is nested too deeply or has too many. */
 int shell_read(shell_command **first, sq_pool *pool, const char *script, const char *folder);
 
 /* The words from the real program on, past keywords and wrappers such as `env` and `timeout`. */
