@@ -60,7 +60,8 @@ static void check_installed_agent(doctor *d, const sq_json *agent, bool chosen)
 {
     const char *name = sq_json_str(agent, "name", ""), *program = sq_json_str(agent, "program", "");
     const char *fix = sq_json_str(agent, "install", "install it again");
-    const char *oldest = sq_json_str(agent, "oldestVersion", NULL);
+    /* Before this, Claude Code's own guard against `rm -rf ~` missed one inside `bash -c`. */
+    const char *oldest = sq_eq(name, "claude") ? "2.1.288" : NULL;
     sq_list argv = sq_list_new(d->pool);
     sq_list_add(&argv, program);
     sq_list_add_all(&argv, sq_json_strings(d->pool, sq_json_arr(agent, "versionArgs")).items);
