@@ -66,8 +66,12 @@ static sq_json *hand_off(sq_job *job, const sq_json *question, sq_error *err)
     sq_json *handoff = sq_json_obj(job->order, "handoff");
     sq_json *result = sq_json_make(job->pool, "text:s", sq_json_str(handoff, "answer", NULL));
     sq_json_remove(handoff, "answer");
-    if (sq_json_get(result, "text"))
+    /* A judgement counts only for the change that its prompt showed. */
+    const char *subject = sq_fmt(job->pool, "%s %s", job->phase->name, job->patch_id);
+    if (sq_json_get(result, "text") &&
+        (!sq_phase_judges(job->phase) || sq_json_is(job->record, "handedOver", subject)))
         return result;
+    sq_json_put(job->record, "handedOver:s", subject);
     job->prompt = sq_dup(job->pool, sq_json_str(question, "prompt", ""));
     return sq_fail_null(err, SQ_ESTOPPED, "the prompt was handed over");
 }

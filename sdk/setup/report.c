@@ -60,11 +60,14 @@ sq_json *sq_setup_leftovers(const sq_setup *setup)
         sq_json_push(leftovers,
                      sq_json_make(pool, "text:s fix:s", text, sq_fmt(pool, "rm %s", found.path)));
     }
-    if (sq_git(pool, setup->root, NULL, "check-ignore", "--quiet", "--no-index", ".sequant/"))
-        sq_json_push(leftovers,
-                     sq_json_make(pool, "text:s fix:s",
-                                  "git ignores all of .sequant/, so settings cannot be committed",
-                                  "remove the rule that `git check-ignore -v .sequant/` shows"));
+    if (sq_git(pool, setup->root, NULL, "check-ignore", "--quiet", "--no-index",
+               ".sequant/settings.json"))
+        sq_json_push(
+            leftovers,
+            sq_json_make(
+                pool, "text:s fix:s",
+                "git ignores .sequant/settings.json, so it cannot be committed",
+                "remove the rule that `git check-ignore -v .sequant/settings.json` shows"));
     return leftovers;
 }
 

@@ -111,7 +111,8 @@ static void predict_files(const survey *s, candidate *c, const sq_list *tree)
     sq_json *reports = sq_json_obj(record, "reports");
     sq_list phases = sq_json_keys(s->pool, reports);
     for (size_t i = 0; i < phases.len; i++) {
-        sq_json *planned = sq_json_path(sq_json_get(reports, phases.items[i]), "notes.files");
+        sq_json *planned =
+            sq_json_path(sq_json_get(reports, phases.items[i]), "report.notes.files");
         sq_list_add_all(&more, sq_json_strings(s->pool, planned).items);
     }
     c->files = sq_predict_issue(s->pool, tree, c->issue);

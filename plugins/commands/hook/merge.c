@@ -1,6 +1,7 @@
 /* Merging a pull request: who may, and what follows. */
 #include <fnmatch.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "hook.h"
 #include "util/proc.h"
@@ -48,16 +49,31 @@ int guard_merge(hook *h, const shell_command *command)
     return 0;
 }
 
+static bool is_merged(const hook *h, const char *branch)
+{
+    sq_json *request = sq_json_make(h->pool, "branch:s state:s", branch, "any");
+    sq_json *found = sq_forge_call(h->pool, h->host, pull_find, request, NULL);
+    return sq_json_is(sq_json_obj(found, "pull"), "state", "merged");
+}
+
+/* `sequant worktree clean` refuses one that holds work which is nowhere else. */
 const char *remove_merged_worktrees(hook *h)
 {
-    sq_output output;
-    sq_json *paths = sq_host_read(h->pool, h->host, "paths", NULL);
-    sq_json *repo = sq_host_read(h->pool, h->host, "repo", NULL);
-    sq_proc clean = {.argv =
-                         SQ_STRINGS(sq_json_str(paths, "program", "sequant"), "worktree", "clean"),
-                     .folder = sq_json_str(repo, "checkout", NULL),
-                     .timeout_seconds = CLEAN_SECONDS};
-    if (!repo || sq_proc_run(h->pool, &clean, &output, NULL) < 0)
+    sq_pool *pool = h->pool;
+    const char *program = sq_json_str(sq_host_read(pool, h->host, "paths", NULL), "program", "");
+    const char *checkout = sq_json_str(sq_host_read(pool, h->host, "repo", NULL), "checkout", NULL);
+    sq_buf news = sq_buf_new(pool);
+    /* The current folder may be one of those that go. */
+    if (!checkout || chdir(checkout) < 0)
         return NULL;
-    return sq_fmt(h->pool, "sequant worktree clean: %s%s", output.out.data, output.errors.data);
+    SQ_JSON_EACH (worktree, sq_host_read(pool, h->host, "worktrees", NULL)) {
+        sq_output output;
+        const char *issue = sq_fmt(pool, "%d", sq_json_int(worktree, "issue", 0));
+        sq_proc clean = {.argv = SQ_STRINGS(program, "worktree", "clean", issue),
+                         .timeout_seconds = CLEAN_SECONDS};
+        if (is_merged(h, sq_json_str(worktree, "branch", "")) &&
+            sq_proc_run(pool, &clean, &output, NULL) == 0)
+            sq_buf_fmt(&news, "%s%s", output.out.data, output.errors.data);
+    }
+    return news.len ? news.data : NULL;
 }

@@ -7,6 +7,7 @@
 #include "util/invoke.h"
 #include "util/markdown.h"
 #include "util/narrate.h"
+#include "util/step.h"
 #include "util/text.h"
 
 enum { ANSWER_MAX = 4 << 20 };
@@ -14,6 +15,8 @@ enum { ANSWER_MAX = 4 << 20 };
 struct target {
     const char *phase;
     int issue, pull;
+    sq_json *installed;  /* every phase, as the host lists plugins */
+    sq_json *descriptor; /* this one among them; optional */
 };
 
 static int number_after(const char *text, const char *prefix)
@@ -52,6 +55,11 @@ static int read_target(const sq_invocation *call, struct target *target)
         return sq_fail(call->err, SQ_EINPUT,
                        "give a phase and an issue, as in: sequant phase spec 42 --prompt");
     target->phase = call->argv[0];
+    target->installed = sq_json_new_arr(call->pool);
+    SQ_JSON_EACH (plugin, sq_host_read(call->pool, call->host, "plugins", NULL))
+        if (sq_json_is(plugin, "kind", "phase"))
+            sq_json_push(target->installed, plugin);
+    target->descriptor = sq_json_find(target->installed, "name", target->phase);
     return call->argc == 2 ? sq_issue_number(&target->issue, call->argv[1], call->err)
                            : find_issue_of_pull(call, target);
 }
@@ -114,6 +122,47 @@ static void print_result(sq_pool *pool, const struct target *target, const sq_js
     print_field(pool, "Next", result, "next");
 }
 
+/* A run would add these by itself. A chat has to be told. */
+static void print_wanted_phases(const sq_invocation *call, const struct target *target)
+{
+    sq_pool *pool = call->pool;
+    sq_json *issue = sq_host_read(pool, call->host, sq_fmt(pool, "issue/%d", target->issue), NULL);
+    sq_json *record =
+        sq_host_read(pool, call->host, sq_fmt(pool, "record/%d", target->issue), NULL);
+    sq_json *reports = sq_json_obj(record, "reports");
+    sq_list added = sq_json_strings(
+        pool, sq_json_path(sq_json_get(reports, target->phase), "report.addPhases"));
+    SQ_JSON_EACH (other, target->installed) {
+        const char *name = sq_json_str(other, "name", "");
+        sq_list labels = sq_json_strings(pool, sq_json_arr(other, "labels"));
+        if (!sq_json_get(reports, name) &&
+            (sq_among(name, added.items) ||
+             sq_labels_have(sq_json_arr(issue, "labels"), labels.items)))
+            printf("This issue also calls for the phase %s.\n", name);
+    }
+}
+
+/* What the last evidence holds against the change, short of what only a person can settle. */
+static sq_json *findings_to_repair(const sq_invocation *call, int issue, bool answering)
+{
+    sq_pool *pool = call->pool;
+    sq_json *evidence = sq_host_read(pool, call->host, sq_fmt(pool, "evidence/%d", issue), NULL);
+    sq_json *todo = sq_json_new_arr(pool);
+    SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings"))
+        if (sq_verdict_ceiling(finding) < SQ_READY && sq_json_bool(evidence, "reviewed", false) &&
+            !sq_json_bool(finding, "needsPerson", false))
+            sq_json_push(todo, finding);
+    /* After a malformed answer the work is committed, and the findings were about the one before.
+     */
+    if (answering && !sq_json_len(todo))
+        sq_finding_add(todo, "chat", SQ_NOT_MET, "What the earlier prompt listed.");
+    return sq_json_len(todo)
+               ? todo
+               : sq_fail_null(call->err, SQ_EINPUT,
+                              "no review of #%d has left anything to repair; review it first",
+                              issue);
+}
+
 static sq_json *hand_off(const sq_invocation *call, const struct target *target, const char *answer)
 {
     sq_pool *pool = call->pool;
@@ -127,6 +176,11 @@ static sq_json *hand_off(const sq_invocation *call, const struct target *target,
                                     settings, true, sq_json_make(pool, "answer:s", answer));
     if (target->pull)
         sq_json_put(request, "pull:i", target->pull);
+    if (sq_json_is(target->descriptor, "role", "repairs")) {
+        sq_json_put(request, "repair:j", findings_to_repair(call, target->issue, answer));
+        if (!sq_json_get(request, "repair"))
+            return NULL;
+    }
     return sq_host_run(pool, call->host, request, call->err);
 }
 
@@ -151,8 +205,12 @@ static int phase(sq_invocation *call)
     sq_json *result = sq_json_at(sq_json_arr(summary, "issues"), 0);
     bool asks = sq_json_get(result, "prompt");
     sq_chat_bind(call->pool, asks ? sq_json_str(result, "worktree", NULL) : NULL);
+    if (asks && answer)
+        puts("There is more to do: another phase has a question, or the change has moved on.\n");
     (asks ? print_prompt : print_result)(call->pool, &target, result);
-    return asks ? answer != NULL : sq_json_int(summary, "exitCode", 1);
+    if (!asks && sq_json_is(target.descriptor, "role", "plans"))
+        print_wanted_phases(call, &target);
+    return asks ? 0 : sq_json_int(summary, "exitCode", 1);
 }
 
 SQ_INVOKE(run, phase)
