@@ -63,6 +63,8 @@ static bool fits(sq_pool *pool, uint32_t type, sq_json *value)
 int sq_option_check(sq_pool *pool, const sq_option *option, sq_json *value, sq_error *err)
 {
     const char *expected = NULL;
+    if ((option->traits & SQ_OPTION_WHOLE) && sq_json_as_str(value, NULL))
+        return 0; /* stands for a list of one, as it does in a variable */
     if (!fits(pool, option->type, value)) {
         expected = types[option->type].expected;
     } else if (option->type == SQ_OPTION_STRING && sq_contains(option->argument, "|")) {

@@ -20,7 +20,11 @@ const char *sq_setting_str(sq_pool *pool, const sq_host *host, const char *key)
 
 sq_list sq_setting_list(sq_pool *pool, const sq_host *host, const char *key)
 {
-    return sq_json_strings(pool, sq_setting(pool, host, key));
+    sq_json *value = sq_setting(pool, host, key);
+    sq_list items = sq_json_strings(pool, value);
+    if (sq_json_as_str(value, NULL))
+        sq_list_add(&items, sq_json_as_str(value, NULL));
+    return items;
 }
 
 int sq_setting_int(const sq_host *host, const char *key)

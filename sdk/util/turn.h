@@ -29,6 +29,10 @@ char *sq_agent_program(sq_pool *pool, const sq_host *host, const char *name, con
 int sq_agent_locate(const sq_host *host, const char *name, const char *install,
                     const sq_sink *found, sq_error *err);
 
+/* The list run.NAME.KEY. A single text, as a variable gives it, is read as a JSON array or else cut
+ * at white space, unless it is a file's path or has the form --flag=value. */
+sq_list sq_agent_words(sq_pool *pool, const sq_host *host, const char *name, const char *key);
+
 /* `name`, which may be "", in the folder that `variable` names, which by default is `fallback` in
  * the home folder. NULL if there is neither. */
 const char *sq_agent_folder(sq_pool *pool, const char *variable, const char *fallback,

@@ -47,6 +47,16 @@ int sq_agent_locate(const sq_host *host, const char *name, const char *install,
     return path ? 0 : -1;
 }
 
+sq_list sq_agent_words(sq_pool *pool, const sq_host *host, const char *name, const char *key)
+{
+    sq_list words = sq_setting_list(pool, host, sq_fmt(pool, "run.%s.%s", name, key));
+    const char *text = words.len == 1 ? words.items[0] : NULL;
+    if (!text || sq_is_file(text) || (text[0] == '-' && text[strcspn(text, "= \t")] == '='))
+        return words;
+    sq_json *array = sq_json_parse(pool, text, NULL);
+    return sq_json_is_arr(array) ? sq_json_strings(pool, array) : sq_split(pool, text, " \t");
+}
+
 const char *sq_agent_folder(sq_pool *pool, const char *variable, const char *fallback,
                             const char *name)
 {
@@ -119,8 +129,8 @@ void sq_turn_option(sq_turn *turn, const char *flag, const char *value)
 
 void sq_turn_extra_args(sq_turn *turn)
 {
-    const char *key = sq_fmt(turn->pool, "run.%s.extraArgs", turn->name);
-    sq_list_add_all(&turn->argv, sq_setting_list(turn->pool, turn->host, key).items);
+    sq_list_add_all(&turn->argv,
+                    sq_agent_words(turn->pool, turn->host, turn->name, "extraArgs").items);
 }
 
 void sq_turn_env(sq_turn *turn, const char *name, const char *value)

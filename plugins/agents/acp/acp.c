@@ -7,12 +7,10 @@
 #include "util/error.h"
 #include "util/file.h"
 
-/* run.acp.command, with its program's full path; empty on failure. One string is cut at spaces. */
+/* run.acp.command, with its program's full path; empty on failure. */
 static sq_list find_command(sq_pool *pool, const sq_host *host, sq_error *err)
 {
-    sq_list words = sq_setting_list(pool, host, "run.acp.command");
-    if (words.len == 1 && !sq_path_which(pool, words.items[0]))
-        words = sq_split(pool, words.items[0], " \t");
+    sq_list words = sq_agent_words(pool, host, "acp", "command");
     const char *path = words.len ? sq_path_which(pool, words.items[0]) : NULL;
     if (path) {
         words.items[0] = path;

@@ -103,7 +103,7 @@ static const char *profile_text(sq_turn *turn, const char *home)
 
 static bool user_chose_profile(sq_turn *turn)
 {
-    sq_list extra = sq_setting_list(turn->pool, turn->host, "run.codex.extraArgs");
+    sq_list extra = sq_agent_words(turn->pool, turn->host, "codex", "extraArgs");
     for (size_t i = 0; i < extra.len; i++)
         if (sq_starts(extra.items[i], "-p") || sq_starts(extra.items[i], "--profile"))
             return true;

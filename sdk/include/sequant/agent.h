@@ -39,7 +39,8 @@ typedef struct sq_agent {
      *           scratch: a private folder outside the worktree, removed after the turn,
      *           gitDirs: [what git must write to commit in `folder`],
      *           files: [paths that the branch has changed or that the plan names],
-     *           model?, effort?: low|medium|high|xhigh|max, schema?: a JSON Schema,
+     *           model?, effort?: low|medium|high|xhigh|max,
+     *           schema?: a JSON Schema, whenever an answer is wanted,
      *           budgetUsd?: what is left to spend,
      *           mcpServers?: {NAME: {command, args?, env?} or {type, url, headers?}}}
      * command: {argv: [], stdin?: text, keepStdin?: leave it open for `send`,

@@ -136,7 +136,9 @@ def work_steps(name, files, answer):
         edit = "{}\n```\n<<<<<<< SEARCH\n=======\n{}>>>>>>> REPLACE\n```\n\n"
         edits = "".join(edit.format(path, text) for path, text in files.items())
         return [{"text": f"{edits}~~~json\n{json.dumps(answer)}\n~~~\n"}]
-    writes = [f"printf %s {shlex.quote(text)} > {shlex.quote(path)}" for path, text in files.items()]
+    writes = [
+        f"printf %s {shlex.quote(text)} > {shlex.quote(path)}" for path, text in files.items()
+    ]
     return [{"shell": " && ".join(writes)}, {"json": answer}]
 
 
