@@ -1,8 +1,24 @@
 // The board: what is running, what needs someone, and what is ready.
 
 import {
-  advice, ago, badge, bar, cost, h, issueLink, label, money, plural, pullLink, secondsSince,
-  section, sign, span, tile, tone, verdictBadges,
+  advice,
+  ago,
+  badge,
+  bar,
+  cost,
+  h,
+  issueLink,
+  label,
+  money,
+  plural,
+  pullLink,
+  secondsSince,
+  section,
+  sign,
+  span,
+  tile,
+  tone,
+  verdictBadges,
 } from "/parts.js";
 
 const CARDS_SHOWN = 60;
@@ -39,7 +55,10 @@ export function sortOut({ board, runs }) {
 
 /** An issue whose lock is held by something that keeps no journal, such as a skill. */
 function heldElsewhere(entry) {
-  const phases = Object.entries(entry.phases ?? {}).map(([phase, { status }]) => ({ phase, status }));
+  const phases = Object.entries(entry.phases ?? {}).map(([phase, { status }]) => ({
+    phase,
+    status,
+  }));
   return { issue: entry.number, title: entry.title, phases };
 }
 
@@ -47,13 +66,19 @@ function step(row, issue, usual) {
   const running = row.status === "running";
   const seconds = running ? secondsSince(issue.phaseStartedMs) : row.seconds;
   const pace = usual?.[row.phase];
-  const share = running ? Math.min(0.96, pace ? seconds / pace : 0.5) : Number(row.status !== "pending");
+  const share = running
+    ? Math.min(0.96, pace ? seconds / pace : 0.5)
+    : Number(row.status !== "pending");
   return h(
     `li.${tone(row.status)}`,
     { "aria-label": `${row.phase}: ${label(row.status)}` },
     bar(share, running && pace && seconds > 1.5 * pace + 5 ? "warn" : tone(row.status)),
     h("b", row.phase),
-    h("small", seconds !== undefined && span(seconds), running && pace >= 1 && ` of ~${span(pace)}`),
+    h(
+      "small",
+      seconds !== undefined && span(seconds),
+      running && pace >= 1 && ` of ~${span(pace)}`,
+    ),
   );
 }
 
@@ -84,7 +109,10 @@ export function runningCard(issue, usual) {
         h("span", cost(issue)),
       ),
     ),
-    h("ol.steps", (issue.phases ?? []).map((row) => step(row, issue, usual))),
+    h(
+      "ol.steps",
+      (issue.phases ?? []).map((row) => step(row, issue, usual)),
+    ),
     doing(issue),
     h(
       "ul.checklist",
@@ -170,8 +198,16 @@ function feed(runs) {
   events.sort((a, b) => new Date(b.time) - new Date(a.time));
   const items = events.slice(0, 12).map((event) => {
     const [word, text] = TELLINGS[event.event](event);
-    const time = new Date(event.time).toLocaleTimeString([], { hourCycle: "h23", timeStyle: "short" });
-    return h("li", sign(word), h("span", event.issue > 0 && issueLink(event.issue), text), h("time", time));
+    const time = new Date(event.time).toLocaleTimeString([], {
+      hourCycle: "h23",
+      timeStyle: "short",
+    });
+    return h(
+      "li",
+      sign(word),
+      h("span", event.issue > 0 && issueLink(event.issue), text),
+      h("time", time),
+    );
   });
   return items.length > 0 && section("Activity", null, h("ol.card.feed", items));
 }
@@ -199,7 +235,12 @@ function tiles(groups, runs) {
   const shade = (group, name) => (group.length ? name : "plain");
   return h(
     "dl.tiles",
-    tile("Running", groups.running.length, `${groups.queued.length} queued`, shade(groups.running, "live")),
+    tile(
+      "Running",
+      groups.running.length,
+      `${groups.queued.length} queued`,
+      shade(groups.running, "live"),
+    ),
     tile("Need you", groups.needy.length, "failed or to look at", shade(groups.needy, "warn")),
     tile("Ready to merge", groups.ready.length, "reviewed", shade(groups.ready, "good")),
     tile("Spent", recent.length ? spent : "–", `${plural(recent.length, "run")} in 24 hours`),

@@ -1,19 +1,35 @@
 // One issue: its criteria with their evidence, the findings, screenshots and the diff.
 
 import { runningCard, sortOut } from "/board.js";
-import { advice, ago, badge, h, label, pullLink, section, sign, tone, verdictBadges } from "/parts.js";
+import {
+  advice,
+  ago,
+  badge,
+  h,
+  label,
+  pullLink,
+  section,
+  sign,
+  tone,
+  verdictBadges,
+} from "/parts.js";
 
 const CEILINGS = ["AC_NOT_MET", "NEEDS_VERIFICATION", "AC_MET_BUT_NOT_A_PLUS", "READY_FOR_MERGE"];
 const OPEN_DIFF_LINES = 400;
 
 const fact = (name, value) => value && [h("dt", name), h("dd", value)];
 const code = (text) => text && h("code", text);
-const output = (text) => text && h("details", h("summary", "Output"), h("pre", { tabindex: 0 }, text));
+const output = (text) =>
+  text && h("details", h("summary", "Output"), h("pre", { tabindex: 0 }, text));
 
 const criterion = (row) =>
   h(
     `article.card.edge.${tone(row.status)}`,
-    h("div.heading", h("h3", h("span.number", row.id), " ", row.text), h("p.meta", row.kind, badge(row.status))),
+    h(
+      "div.heading",
+      h("h3", h("span.number", row.id), " ", row.text),
+      h("p.meta", row.kind, badge(row.status)),
+    ),
     h(
       "dl.facts",
       fact("Check", code(row.command)),
@@ -53,13 +69,21 @@ function diffFile(text) {
       h("span.good", ` +${count("+")}`),
       h("span.bad", ` −${count("-")}`),
     ),
-    h("pre", { tabindex: 0 }, body.map((line) => h(`span.${kinds[line[0]] ?? "same"}`, `${line}\n`))),
+    h(
+      "pre",
+      { tabindex: 0 },
+      body.map((line) => h(`span.${kinds[line[0]] ?? "same"}`, `${line}\n`)),
+    ),
   );
 }
 
 function screenshot(number, name) {
   const url = `/api/issues/${number}/screenshots/${name.split("/").map(encodeURIComponent).join("/")}`;
-  return h("figure.card", h("a", { href: url }, h("img", { src: url, alt: name })), h("figcaption", name));
+  return h(
+    "figure.card",
+    h("a", { href: url }, h("img", { src: url, alt: name })),
+    h("figcaption", name),
+  );
 }
 
 const phases = (entry) =>
@@ -76,8 +100,18 @@ export function evidenceSections(number, { evidence = {}, screenshots, diff, dif
   return [
     listing("Criteria", (evidence.criteria ?? []).map(criterion)),
     listing("Findings", (evidence.findings ?? []).toSorted(gravestFirst).map(finding)),
-    listing("Screenshots", screenshots.map((name) => screenshot(number, name)), "div.grid"),
-    listing("Changed files", (diff ?? "").split(/^diff --git /m).slice(1).map(diffFile)),
+    listing(
+      "Screenshots",
+      screenshots.map((name) => screenshot(number, name)),
+      "div.grid",
+    ),
+    listing(
+      "Changed files",
+      (diff ?? "")
+        .split(/^diff --git /m)
+        .slice(1)
+        .map(diffFile),
+    ),
     diffCut && h("p.card.empty", "The diff is cut after 1 MiB."),
     !evidence.commit && h("p.card.empty", "There is no evidence yet."),
   ];
@@ -85,7 +119,8 @@ export function evidenceSections(number, { evidence = {}, screenshots, diff, dif
 
 export function issueSummary(model, number, { entry, evidence }) {
   const live = sortOut(model).running.find((issue) => issue.issue === number);
-  if (!entry && !live) return [h("h1", `#${number}`), h("p.card.empty", "This issue is not tracked.")];
+  if (!entry && !live)
+    return [h("h1", `#${number}`), h("p.card.empty", "This issue is not tracked.")];
   if (!entry) return [h("h1", `#${number}`), runningCard(live, model.board.usual)];
   return [
     h("h1", h("span.number", `#${number}`), " ", entry.title),
@@ -98,6 +133,8 @@ export function issueSummary(model, number, { entry, evidence }) {
       evidence?.commit && h("span", "checked at ", code(evidence.commit.slice(0, 10))),
       entry.lastActivity && h("span", ago(entry.lastActivity)),
     ),
-    live ? runningCard(live, model.board.usual) : h("div.card", advice(entry.nextAction), h("ul.checklist.inline", phases(entry))),
+    live
+      ? runningCard(live, model.board.usual)
+      : h("div.card", advice(entry.nextAction), h("ul.checklist.inline", phases(entry))),
   ];
 }

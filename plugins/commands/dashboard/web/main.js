@@ -22,8 +22,13 @@ function draw() {
   drawing = false;
   if (!model.board) return;
   const { running, needy } = sortOut(model);
-  const news = [running.length && `${running.length} running`, needy.length && `${needy.length} for you`];
-  document.title = [number && `#${number}`, ...news, model.board.project, "Sequant"].filter(Boolean).join(" · ");
+  const news = [
+    running.length && `${running.length} running`,
+    needy.length && `${needy.length} for you`,
+  ];
+  document.title = [number && `#${number}`, ...news, model.board.project, "Sequant"]
+    .filter(Boolean)
+    .join(" · ");
   byId("project").textContent = model.board.project;
   if (!source) morph(ticking, h("div", boardPage(model)));
   else if (number && fetched) morph(ticking, h("div", issueSummary(model, number, fetched)));
@@ -36,7 +41,10 @@ function drawSoon() {
 
 async function refetch() {
   const mine = ++fetches;
-  const reply = await fetch(source).then((response) => response.json(), () => null);
+  const reply = await fetch(source).then(
+    (response) => response.json(),
+    () => null,
+  );
   if (!reply || mine !== fetches) return;
   fetched = reply;
   morph(steady, h("div", number ? evidenceSections(number, reply) : statsPage(reply)));

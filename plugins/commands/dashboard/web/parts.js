@@ -110,7 +110,9 @@ export const issueLink = (number, title) =>
 export function pullLink(number, url) {
   if (!number) return null;
   const text = `PR #${number}`;
-  return /^https?:\/\//.test(url) ? h("a", { href: url, rel: "noreferrer" }, text) : h("span", text);
+  return /^https?:\/\//.test(url)
+    ? h("a", { href: url, rel: "noreferrer" }, text)
+    : h("span", text);
 }
 
 /** A next action, with each command in it set as code. */

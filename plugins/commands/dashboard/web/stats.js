@@ -16,7 +16,13 @@ function weekly(title, weeks, parts, describe) {
     const pieces = parts(week).map(([value, shade]) => {
       const height = (120 * value) / top;
       y -= height;
-      return h(`rect.${shade}`, { x: `${(index + 0.15) * slot}%`, width: `${0.7 * slot}%`, y, height, rx: 2 });
+      return h(`rect.${shade}`, {
+        x: `${(index + 0.15) * slot}%`,
+        width: `${0.7 * slot}%`,
+        y,
+        height,
+        rx: 2,
+      });
     });
     const labelled = (weeks.length - 1 - index) % Math.ceil(weeks.length / 8) === 0;
     return h(
@@ -28,27 +34,58 @@ function weekly(title, weeks, parts, describe) {
     );
   });
   const spoken = weeks.map((week) => `${week.name}: ${describe(week)}`).join(", ");
-  return section(title, null, h("div.card", h("svg.chart", { role: "img", "aria-label": spoken }, columns)));
+  return section(
+    title,
+    null,
+    h("div.card", h("svg.chart", { role: "img", "aria-label": spoken }, columns)),
+  );
 }
 
 /** A bar for each item. `draw` gives its [name, share, shade, figure]. */
 function ranking(title, items, draw) {
   const rows = items.slice(0, ROWS_SHOWN).map((item) => {
     const [name, share, shade, figure] = draw(item);
-    return h("tr", h("th", { scope: "row" }, name), h("td.stretch", bar(share, shade)), h("td", figure));
+    return h(
+      "tr",
+      h("th", { scope: "row" }, name),
+      h("td.stretch", bar(share, shade)),
+      h("td", figure),
+    );
   });
   return rows.length > 0 && section(title, null, h("div.card", h("table", h("tbody", rows))));
 }
 
 function agentTable(agents) {
-  const heads = ["Agent and model", "Issues", "Passed", "Ready", "Spent", "Per ready PR", "Overruled"];
+  const heads = [
+    "Agent and model",
+    "Issues",
+    "Passed",
+    "Ready",
+    "Spent",
+    "Per ready PR",
+    "Overruled",
+  ];
   const row = (agent) => {
     const figures = [agent.count, percent(agent.successRate), agent.ready, money(agent.costUsd)];
     figures.push(money(agent.costPerReadyUsd), percent(agent.overruledRate));
-    return h("tr", h("th", { scope: "row" }, agent.name), figures.map((figure) => h("td", figure)));
+    return h(
+      "tr",
+      h("th", { scope: "row" }, agent.name),
+      figures.map((figure) => h("td", figure)),
+    );
   };
-  const head = h("thead", h("tr", heads.map((name) => h("th", { scope: "col" }, name))));
-  const table = h("div.card.scrolls", { tabindex: 0 }, h("table", head, h("tbody", agents.map(row))));
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      heads.map((name) => h("th", { scope: "col" }, name)),
+    ),
+  );
+  const table = h(
+    "div.card.scrolls",
+    { tabindex: 0 },
+    h("table", head, h("tbody", agents.map(row))),
+  );
   return agents.length > 0 && section("By agent and model", null, table);
 }
 
@@ -56,9 +93,17 @@ function tiles({ all, firstPass, runs }) {
   const spent = all.costUsd === undefined ? "no cost reported" : `${money(all.costUsd)} in all`;
   return h(
     "dl.tiles",
-    tile("Passed", percent(all.successRate), `${all.passed} of ${all.count}, in ${plural(runs, "run")}`),
+    tile(
+      "Passed",
+      percent(all.successRate),
+      `${all.passed} of ${all.count}, in ${plural(runs, "run")}`,
+    ),
     tile("Ready at first review", percent(firstPass.rate), `${firstPass.count} of ${firstPass.of}`),
-    tile("Host overruled the agent", percent(all.overruledRate), `${all.overruled} of ${all.reviewed}`),
+    tile(
+      "Host overruled the agent",
+      percent(all.overruledRate),
+      `${all.overruled} of ${all.reviewed}`,
+    ),
     tile("Cost for each ready PR", money(all.costPerReadyUsd), spent),
   );
 }
@@ -69,9 +114,22 @@ export function statsPage(stats) {
   if (!stats.runs) return [title, skipped, h("p.card.empty", "No run has ended yet.")];
   const weeks = stats.weeks.slice(-WEEKS_SHOWN);
   const slowest = Math.max(...stats.phases.map((phase) => phase.avgSeconds));
-  const share = (shade) => (row) => [label(row.name), row.rate / 100, shade ?? tone(row.name), row.count];
-  const success = (row) => [row.name, row.successRate / 100, "good", `${row.passed} of ${row.count}`];
-  const outcomes = (week) => [[week.passed, "good"], [week.count - week.passed, "bad"]];
+  const share = (shade) => (row) => [
+    label(row.name),
+    row.rate / 100,
+    shade ?? tone(row.name),
+    row.count,
+  ];
+  const success = (row) => [
+    row.name,
+    row.successRate / 100,
+    "good",
+    `${row.passed} of ${row.count}`,
+  ];
+  const outcomes = (week) => [
+    [week.passed, "good"],
+    [week.count - week.passed, "bad"],
+  ];
   const duration = (row) => [row.name, row.avgSeconds / slowest, "live", span(row.avgSeconds)];
   return [
     title,
@@ -81,8 +139,18 @@ export function statsPage(stats) {
       "div.grid.halves",
       weekly("Passed and failed, by week", weeks, outcomes, (week) => percent(week.successRate)),
       stats.all.priced > 0
-        ? weekly("Spent, by week", weeks, (week) => [[week.costUsd ?? 0, "live"]], (week) => money(week.costUsd))
-        : weekly("Average time, by week", weeks, (week) => [[week.avgSeconds, "live"]], (week) => span(week.avgSeconds)),
+        ? weekly(
+            "Spent, by week",
+            weeks,
+            (week) => [[week.costUsd ?? 0, "live"]],
+            (week) => money(week.costUsd),
+          )
+        : weekly(
+            "Average time, by week",
+            weeks,
+            (week) => [[week.avgSeconds, "live"]],
+            (week) => span(week.avgSeconds),
+          ),
       ranking("Average time of each phase", stats.phases, duration),
       ranking("Verdicts of reviews", stats.verdicts, share()),
       ranking("Passed, by label", stats.labels, success),
