@@ -36,9 +36,10 @@ void sq_visit_json(sq_visit *visit, sq_json *value);
 int sq_visit_stream(sq_visit *visit);
 
 enum { SQ_EVERY_STREAM = 0 };
-/* `line` has no newline. A client that falls far behind is dropped. */
-void sq_loopback_send(sq_loopback *server, int stream, const char *event, const char *line);
+/* Sends to the stream of that number. `line` has no newline. A client that falls far behind is
+ * dropped. */
+void sq_loopback_send(sq_loopback *server, int number, const char *event, const char *line);
 /* Whether that stream, or with SQ_EVERY_STREAM any, is open. */
-bool sq_loopback_is_open(const sq_loopback *server, int stream);
+bool sq_loopback_is_open(const sq_loopback *server, int number);
 
 #endif
