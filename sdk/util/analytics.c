@@ -59,11 +59,15 @@ static void count_failed_phase(analysis *sum, const attempt *one, const sq_json 
 /* For an issue that failed although none of its phases did. */
 static const char *other_cause(const attempt *one)
 {
+    if (sq_json_is(one->end, "outcome", "skipped"))
+        return "skipped";
+    if (sq_json_get(one->end, "reason"))
+        return sq_json_str(one->end, "reason", "unknown");
     if (sq_json_bool(one->issue, "aborted", false))
         return "interrupted";
     if (sq_eq(one->verdict, "AC_NOT_MET"))
         return "criteria_not_met";
-    return sq_json_str(one->end, "reason", sq_json_str(one->end, "class", "unknown"));
+    return sq_json_str(one->end, "class", "unknown");
 }
 
 /* Returns how many reviews it had. */

@@ -77,7 +77,7 @@ static void on_run_start(const folding *at)
 static void on_run_end(const folding *at)
 {
     sq_json_set(at->view, "end", at->event);
-    sq_json_take(at->view, at->event, "costUsd tokens");
+    sq_json_take(at->view, at->event, "costUsd tokens unpriced");
 }
 
 static void on_plan(const folding *at)
@@ -166,7 +166,7 @@ static void on_issue_end(const folding *at)
 {
     sq_json_take(at->issue, at->event,
                  "title outcome status verdict reason error class next transcript seconds pull url "
-                 "tokens costUsd resumeAt iterations findings criteria");
+                 "tokens costUsd unpriced resumeAt iterations findings criteria");
     sq_json *unfinished = sq_json_find(sq_json_arr(at->issue, "phases"), "status", "running");
     if (unfinished)
         sq_json_put(unfinished, "status:s", "stopped");

@@ -111,7 +111,7 @@ static const char *next_for_finished(sq_pool *pool, const sq_json *entry, int nu
     int pull = sq_json_int(sq_json_obj(entry, "pr"), "number", 0);
     const char *work = pull ? sq_fmt(pool, "pull request #%d", pull) : "its branch";
     if (sq_json_bool(entry, "stale", false))
-        return sq_fmt(pool, "its branch moved after the checks: sequant run %d --force", number);
+        return sq_fmt(pool, "its branch moved after the checks: sequant run %d", number);
     if (sq_json_is(entry, "status", "ready_for_merge"))
         return sq_fmt(pool, "review and merge %s", work);
     return sq_fmt(pool, "look at the findings (sequant status %d), then merge %s", number, work);

@@ -59,7 +59,7 @@ def test_a_hundred_issues_fit_and_ctrl_c_restores_the_terminal(project):
 
 
 def test_waiting_counts_down(project):
-    limit = {"class": "rate_limit", "message": "usage limit", "resetAt": int(time.time()) + 1200}
+    limit = {"class": "usage_window", "message": "usage limit", "resetAt": int(time.time()) + 1200}
     project.script(spec={"shell": reporting(failure=limit), "exit": 1})
     with Terminal(project) as terminal:
         terminal.run(1, "--auto-wait", 60)

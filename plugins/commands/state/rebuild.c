@@ -50,7 +50,7 @@ static const char *status_of(const sq_json *issue, const sq_json *ends)
         return status;
     if (!sq_json_is(issue, "status", "success") || !verdict || sq_eq(verdict, "AC_NOT_MET"))
         return "in_progress";
-    return sq_eq(verdict, "READY_FOR_MERGE") ? "ready_for_merge" : "waiting_for_human_merge";
+    return sq_eq(verdict, "NEEDS_VERIFICATION") ? "waiting_for_human_merge" : "ready_for_merge";
 }
 
 static void add_phases(sq_pool *pool, sq_json *entry, const sq_json *issue)
