@@ -124,7 +124,10 @@ static sq_json *load_state(sq_pool *pool, const char *folder, bool *corrupt, sq_
 sq_json *sq_state_read(sq_pool *pool, const char *folder, sq_error *err)
 {
     bool corrupt;
-    return load_state(pool, folder, &corrupt, err);
+    sq_json *state = load_state(pool, folder, &corrupt, err);
+    if (state && corrupt)
+        sq_json_put(state, "corrupt:b", true);
+    return state;
 }
 
 sq_json *sq_state_entry(const sq_json *state, int issue)

@@ -7,6 +7,10 @@
 
 #include "util/json.h"
 
+/* What to say when the host marks the state as corrupt. */
+#define SQ_STANDING_CORRUPT                                                                        \
+    ".sequant/state.json cannot be read, so issues may be missing; run: sequant state rebuild"
+
 /* Adds these keys to each entry of `issues`, an object like the state file's:
  *
  *   isRunning, nextAction, verdict?, verdictSource?: evidence, or log if there is no evidence,

@@ -73,7 +73,7 @@ def test_a_closed_issue_is_abandoned_until_it_is_reopened(project, github):
 
 def test_a_forge_that_refuses_is_a_warning(project, github):
     write_state(project, entry(1))
-    github.fail("GET", "issues", 401)
+    github.fail("GET", "issues/1", 401)
     done = project.sequant("status", "--json")
     assert "not reconciled" in done.stderr
     assert json.loads(done.stdout)["githubReachable"] is False
@@ -154,11 +154,11 @@ def test_rebuild_keeps_a_broken_file_and_calls_only_reviewed_work_ready(project)
     history.write_log(project, days_ago(3), [history.issue(1, [], "failure")])
     history.write_log(project, days_ago(2), [history.issue(1, prNumber=8, prUrl="u"), unreviewed])
     project.write({".sequant/state.json": '{"issues": {"1": '})
-    assert "state rebuild" in project.sequant("status", code=1).stderr
+    assert "state rebuild" in project.sequant("status").stderr
     project.sequant("state", "rebuild")
     assert [project.state(n)["status"] for n in (1, 2)] == ["ready_for_merge", "in_progress"]
     assert project.state()["pr"]["number"] == 8
-    (aside,) = (project.path / ".sequant").glob("state.json.broken-*")
+    (aside,) = (project.path / ".sequant").glob("state.json.corrupt-*")
     assert aside.read_text() == '{"issues": {"1": '
 
     write_state(project, entry(1, "blocked", theirs=1))

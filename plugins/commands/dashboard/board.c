@@ -34,10 +34,11 @@ sq_json *board_issues(sq_pool *pool, const board *self, const char *key)
     else
         sq_standing_drop_expired(pool, self->host, issues);
     sq_standing_add(pool, self->host, issues);
+    const char *warning = sq_json_get(state, "corrupt") ? SQ_STANDING_CORRUPT : NULL;
     const char *logs = sq_history_folder(pool, self->host, NULL, NULL);
     return sq_json_make(pool, "project:s issues:j usual:j error:s", sq_path_name(self->checkout),
                         issues, logs && !key ? sq_history_usual(pool, logs) : NULL,
-                        state ? NULL : err.message);
+                        state ? warning : err.message);
 }
 
 void board_follow_issues(board *self)

@@ -1,11 +1,6 @@
 /* `sequant state`: mending and tidying the state file. */
 #include "state.h"
 
-#include <errno.h>
-#include <string.h>
-
-#include "util/clock.h"
-#include "util/file.h"
 #include "util/invoke.h"
 #include "util/standing.h"
 #include "util/term.h"
@@ -16,19 +11,7 @@ void state_note(upkeep *job, int issue, const char *action, const char *why)
                  sq_json_make(job->pool, "issue:i action:s why:s", issue, action, why));
 }
 
-/* A file that cannot be read is kept under another name. */
-static int put_broken_state_aside(upkeep *job)
-{
-    const char *path = sq_path(job->pool, job->state_dir, "state.json");
-    const char *aside = sq_fmt(job->pool, "%s.broken-%lld", path, (long long)sq_clock_now_ms());
-    if (!job->dry_run && rename(path, aside) < 0)
-        return sq_fail(job->err, SQ_EIO, "cannot move '%s' aside: %s", path, strerror(errno));
-    fprintf(stderr, "warning: the state file cannot be read; it %s kept as %s\n",
-            job->dry_run ? "would be" : "is", aside);
-    return 0;
-}
-
-static int prepare(upkeep *job, bool rebuilding)
+static int prepare(upkeep *job)
 {
     sq_json *repo = sq_host_read(job->pool, job->host, "repo", job->err);
     job->worktrees = repo ? sq_host_read(job->pool, job->host, "worktrees", job->err) : NULL;
@@ -38,9 +21,10 @@ static int prepare(upkeep *job, bool rebuilding)
     job->state_dir = sq_json_str(repo, "stateDir", ".sequant");
     job->running = sq_standing_running(job->pool, job->host);
     sq_json *state = sq_host_read(job->pool, job->host, "state", job->err);
-    if (!state && (!rebuilding || job->err->code != SQ_EINPUT || put_broken_state_aside(job) < 0))
+    if (!state)
         return -1;
-    job->issues = state ? sq_json_need_obj(state, "issues") : sq_json_new_obj(job->pool);
+    job->issues = sq_json_need_obj(state, "issues");
+    job->corrupt = sq_json_bool(state, "corrupt", false);
     return 0;
 }
 
@@ -67,7 +51,7 @@ static int keep_up(upkeep *job, const char *action)
 {
     if (!sq_among(action, SQ_STRINGS("init", "rebuild", "clean")))
         return sq_fail(job->err, SQ_EINPUT, "give one action: init, rebuild or clean");
-    if (prepare(job, sq_eq(action, "rebuild")) < 0)
+    if (prepare(job) < 0)
         return -1;
     if (sq_eq(action, "init"))
         state_adopt_worktrees(job);
@@ -75,7 +59,8 @@ static int keep_up(upkeep *job, const char *action)
         state_rebuild(job);
     else
         state_clean(job);
-    if (!job->dry_run && json_object_object_length(job->patch) &&
+    /* Any patch makes the host keep a corrupt file aside and write a whole one. */
+    if (!job->dry_run && (job->corrupt || json_object_object_length(job->patch)) &&
         sq_host_patch(job->host, "state", sq_json_make(job->pool, "issues:j", job->patch),
                       job->err) < 0)
         return -1;

@@ -10,6 +10,7 @@ typedef struct upkeep {
     const sq_host *host;
     const char *checkout, *state_dir;
     bool dry_run, force, all, offline;
+    bool corrupt;       /* the state file is, so `issues` are those that the host recovered */
     sq_json *issues;    /* the state file's */
     sq_json *worktrees; /* the host's list */
     sq_json *running;   /* {"N": true} */

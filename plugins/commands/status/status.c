@@ -31,6 +31,12 @@ static int become_state(sq_pool *pool, const sq_host *host, bool rebuild, sq_err
     return sq_fail(err, SQ_EIO, "cannot run '%s': %s", argv.items[0], strerror(errno));
 }
 
+static void warn(sq_pool *pool, sq_json *warnings, const char *text)
+{
+    fprintf(stderr, "warning: %s\n", sq_term_safe(pool, text));
+    sq_json_push_str(warnings, text);
+}
+
 /* Returns {issues, lastSynced?, githubReachable, warnings}, for one issue if `key` is given. */
 static sq_json *gather(sq_pool *pool, const sq_host *host, const char *key, sq_error *err)
 {
@@ -48,12 +54,11 @@ static sq_json *gather(sq_pool *pool, const sq_host *host, const char *key, sq_e
     }
     sq_json *warnings = sq_json_new_arr(pool);
     const char *synced = NULL;
+    if (sq_json_get(state, "corrupt"))
+        warn(pool, warnings, SQ_STANDING_CORRUPT);
     if (!sq_setting_bool(host, "status.offline") &&
-        !(synced = sq_standing_reconcile(pool, host, issues, true, err))) {
-        const char *warning = sq_fmt(pool, "not reconciled with the forge: %s", err->message);
-        fprintf(stderr, "warning: %s\n", sq_term_safe(pool, warning));
-        sq_json_push_str(warnings, warning);
-    }
+        !(synced = sq_standing_reconcile(pool, host, issues, true, err)))
+        warn(pool, warnings, sq_fmt(pool, "not reconciled with the forge: %s", err->message));
     sq_standing_add(pool, host, issues);
     sq_json *report = sq_json_make(pool, "issues:j githubReachable:b warnings:j", issues,
                                    synced != NULL, warnings);

@@ -63,7 +63,7 @@ struct sq_host {
      *              hidden?, negatable?, help}]
      *   settings  {path, exists, error?, warnings[]}
      *   sandbox   {mode, available, why?}
-     *   state     the state file
+     *   state     the state file; if that cannot be read, what the records hold, with `corrupt`
      *   metrics   the metrics file
      *   locks     [{issue or checkout: true, pid, hostname, startedAt, command, stale?: why}]
      *   worktrees [{issue, branch, path}]
