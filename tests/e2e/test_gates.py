@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import sys
 
 import pytest
@@ -91,6 +92,24 @@ def test_a_flood_of_findings_is_counted_and_cut(project):
     assert (len(result.findings), result.row["findings"]) == (25, 300)
 
 
+def test_no_text_keeps_a_gate_from_running(project):
+    """The samples, cut and spliced at random, under every kind of name."""
+    chance = random.Random(1)
+    texts = [text for _, marked in SAMPLES.values() for text in marked.values()]
+    texts = [text.replace("\n!", "\n ").replace("\n?", "\n ") for text in texts]
+    files = {}
+    for n in range(240):
+        pieces = [text[chance.randrange(40) :] for text in chance.sample(texts, 3)]
+        name = ["ts", "py", "go", "rs", "java", "rb", "c", "sh"][n % 8]
+        folder = "tests" if n % 3 else "src"
+        files[f"{folder}/f{n}.{name}"] = "".join(p[: chance.randrange(900)] for p in pieces)
+    project.script(exec={"files": files})
+    project.run("1", "--phases", "exec,gates", code=None)
+    rows = project.evidence()["details"]["gates"]["gates"]
+    assert [row["name"] for row in rows if row["status"] == "could not run"] == []
+    assert len(rows) == len(GATES)
+
+
 def test_questions_reach_the_reviewer(project):
     project.script(exec={"files": honest_files(1) | {"requirements.txt": "left-pad==1\n"}})
     project.run("1", code=None)
@@ -131,6 +150,17 @@ def test_a_secret_stops_the_push_even_without_the_gates_phase(project, shell):
     assert "a GitHub token" in done.output
     assert TOKEN not in done.output
     assert not pushed(project)
+
+
+def test_the_loop_can_take_a_secret_out_and_then_the_branch_is_pushed(project):
+    leak = {"files": honest_files(1) | {"key.txt": TOKEN}}
+    mend = {"shell": "git rm -q key.txt && git commit -q --amend --no-edit"}
+    project.script(exec=leak, loop=mend)
+    project.run("1", "-Q")
+    assert "amending" in project.calls("loop")[0]["prompt"]
+    assert project.evidence()["verdict"] == "READY_FOR_MERGE"
+    assert TOKEN not in project.git("log", "--all", "--patch", cwd=project.origin)
+    assert pushed(project)
 
 
 def test_made_up_and_known_secrets_do_not_stop_the_push(project):

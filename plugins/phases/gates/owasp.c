@@ -42,8 +42,7 @@ static const struct rule {
     {"c php ruby perl ", NOT_A_METHOD "(system|popen|shell_exec|passthru)\\(", BUILT,
      .what = SHELL},
 
-    {SCRIPTS, "\\.(inner|outer)HTML\\s*\\+?=[^=]|\\bdocument\\.write(ln)?\\(", VARIABLE,
-     .what = HTML},
+    {SCRIPTS, "\\.(inner|outer)HTML\\s*\\+?=|\\bdocument\\.write(ln)?\\(", VARIABLE, .what = HTML},
     {SCRIPTS, "\\.insertAdjacentHTML\\([^,]*,|\\b__html:", VARIABLE, .what = HTML},
     {SCRIPTS, "\\bres(ponse)?\\.(send|write|end)\\(", BUILT, HTML, .call_has = "</?[a-z][^<>]*>"},
     {"python ", "\\b(mark_safe|Markup|render_template_string)\\(", BUILT, .what = HTML},
@@ -171,6 +170,8 @@ static bool apply(struct gate *gate, const struct rule *rule, const source *file
         is_definition(gate, file, line))
         return false;
     size_t from = file->starts[line] + found.end;
+    if (file->code.all[from] == '=') /* a comparison */
+        return false;
     if (rule->call_has && !gate_matches(gate, rule->call_has,
                                         sq_dup_n(gate->pool, file->plain.all + from,
                                                  source_closing(file, from - 1) - from)))

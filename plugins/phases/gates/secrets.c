@@ -46,9 +46,8 @@ static void report(struct search *search, const sq_secret *secret, const char *v
                       secret->kind);
     else
         gate_finding(gate, SQ_NOT_MET, path, line,
-                     "A secret, %s, is in %scommit %.7s, so nothing is pushed. Take it out of that "
-                     "commit, by amending or squashing: a later commit that deletes it is not "
-                     "enough.%s",
+                     "A secret, %s, is in %scommit %.7s. Take it out by amending or squashing: "
+                     "a later commit that deletes it is not enough.%s",
                      secret->kind, path ? "" : "the message of ", search->commit,
                      path ? " If it is made up, list the file in gates.allowSecretsIn." : "");
 }

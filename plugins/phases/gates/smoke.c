@@ -150,6 +150,8 @@ static int attempt(struct gate *gate, const struct trial *trial, const source *f
     if (!result)
         return -1;
     gate->looked = true;
+    if (trial->how == ONLY_PARSES && !gate->note)
+        gate->note = "scripts with no --help were only parsed";
     sq_json_push(sq_json_need_arr(gate->shared->details, "smoke"),
                  sq_json_make(gate->pool, "file:s command:s result:s output:s",
                               file ? file->path : NULL, trial->command,

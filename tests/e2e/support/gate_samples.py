@@ -140,6 +140,9 @@ WEB = {
 !element.innerHTML = `<b>${name}</b>`;
 !element.innerHTML = comment.text;
  element.innerHTML = "";
+ element.innerHTML=`<hr>`;
+!element.innerHTML =
+   comment.title;
  element.innerHTML = `<b>${escapeHtml(name)}</b>`;
  element.textContent = name;
  if (element.innerHTML === before) done();
