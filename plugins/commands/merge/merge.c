@@ -123,6 +123,10 @@ static const sq_option options[] = {
      .fallback = "1800", .help = "How long --watch waits."},
     {"merge.base", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "base", "BRANCH",
      .help = "The branch that they would be merged into."},
+    {"run.agent", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "agent", "NAME",
+     .help = "The agent for --review."},
+    {"run.models", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "models", "MODEL",
+     .help = "The model for --review."},
     SQ_SWITCH("merge.json", "json", "Print the report as JSON."),
     SQ_SWITCH("merge.verbose", "v,verbose", "Show the output of what failed."),
     {0},
@@ -131,7 +135,6 @@ static const sq_option options[] = {
 static const sq_command command = {
     .head = {SQ_HEAD(sq_command, SQ_KIND_COMMAND), .name = "merge",
              .summary = "Test several branches together before you merge them", .options = options},
-    .traits = SQ_COMMAND_RUNS,
     .arguments = "[ISSUE...]",
     .details =
         "Combines the branches of these issues, or of the last run, away from your checkout. "

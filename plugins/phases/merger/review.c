@@ -65,8 +65,8 @@ int merger_review(struct merger *merger)
     for (size_t i = 0; i < merger->count; i++)
         if (add_peer(&prompt, merger, &merger->peers[i]) < 0)
             return -1;
-    sq_json *reply =
-        sq_step_ask(step, &(sq_question){.prompt = sq_prompt_text(&prompt, template), .shape = shape});
+    sq_json *reply = sq_step_ask(
+        step, &(sq_question){.prompt = sq_prompt_text(&prompt, template), .shape = shape});
     if (!reply)
         return -1;
     const sq_json *answer = sq_json_obj(reply, "answer");
