@@ -1,5 +1,6 @@
 #include "core/engine/ask.h"
 
+#include "core/engine/guard.h"
 #include "core/engine/ledger.h"
 #include "core/engine/mcp.h"
 #include "core/engine/relay.h"
@@ -100,7 +101,10 @@ static sq_json *get_result(sq_job *job, const sq_json *question, sq_error *err)
         sq_module *agent = sq_policy_agent(job->pool, job->core, &policy, err);
         sq_json *request = agent ? make_request(job, &policy, question, err) : NULL;
         sq_json *messages = request ? sq_relay_deliver(job, request) : NULL;
+        sq_json *outside = request && job->worktree ? sq_guard_look(job) : NULL;
         result = request ? sq_retry_turn(job, agent, request, err) : NULL;
+        if (outside)
+            sq_guard_compare(job, outside);
         if (result)
             sq_relay_reply(job, messages, sq_json_str(result, "text", ""));
     }

@@ -194,7 +194,7 @@ static int deliver(sq_job *job, const char **reason, sq_error *err)
                  sq_evidence_verdict(sq_evidence_make(job)) != SQ_NOT_MET;
     const char *judged = job->head;
     size_t found = sq_json_len(job->own_findings);
-    if ((moves ? sq_workspace_catch_up(job, err) : sq_job_look(job, err)) < 0)
+    if ((moves ? sq_workspace_catch_up(job, err) : sq_workspace_sync(job, err)) < 0)
         return -1;
     for (int tries = 1;; tries++) {
         if ((!sq_eq(judged, job->head) || found != sq_json_len(job->own_findings)) &&

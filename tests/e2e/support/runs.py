@@ -1,0 +1,61 @@
+"""Reading a run from outside, and scripting the agent's failures and pauses."""
+
+import json
+import shlex
+from pathlib import Path
+
+from .project import wait_for
+
+WRONG = {
+    "lib/feature1.sh": "feature1() {\n    echo wrong\n}\n",
+    "tests/feature1_test.sh": '. ./lib/feature1.sh\n[ "$(feature1)" = 1 ]\n',
+}
+RIGHT = {"lib/feature1.sh": "feature1() {\n    echo 1\n}\n"}
+
+
+def events(done, name):
+    """The events of one kind, from a run with --json."""
+    parsed = [json.loads(line) for line in done.stdout.splitlines()]
+    return [event for event in parsed if event["event"] == name]
+
+
+def ends(done):
+    return {event["issue"]: event for event in events(done, "issue_end")}
+
+
+def asked(project, issue=None):
+    """The phases that called the agent, in order."""
+    return [call["phase"] for call in project.calls() if issue in (None, call["issue"])]
+
+
+def reporting(**result):
+    """A shell command by which the command agent reports its usage or a failure."""
+    return f'echo {shlex.quote(json.dumps(result))} > "$SEQUANT_RESULT_FILE"'
+
+
+def failing(kind, **more):
+    """A turn that fails with this class."""
+    failure = {"class": kind, "message": f"scripted {kind}", **more}
+    return {"shell": reporting(failure=failure), "exit": 1}
+
+
+class Gate:
+    """Holds an agent's turn until the test opens it."""
+
+    def __init__(self, project, name="gate"):
+        self.reached = project.home / f"agent/{name}.reached"
+        self.opened = project.home / f"agent/{name}.open"
+        self.shell = f"touch {self.reached}; until [ -e {self.opened} ]; do sleep 0.05; done"
+
+    def wait(self):
+        wait_for(self.reached.exists, "the agent to start", 120)
+
+    def open(self):
+        self.opened.touch()
+
+
+def alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
