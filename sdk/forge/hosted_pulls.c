@@ -18,6 +18,20 @@ static const char *branch_of(const sq_json *item)
     return sq_starts(ref, "refs/pull/") ? sq_json_str(head, "label", ref) : ref; /* it is deleted */
 }
 
+/* Seen from origin, which is not the repository if the user works on a fork's parent. Then our own
+ * branches are no foreign fork's, and origin's refs/pull/N would be another pull request. */
+static void locate_head(sq_slot *slot, sq_json *pull, const sq_json *item)
+{
+    const sq_hosted *forge = slot->self;
+    const char *origin = forge->remote.repo;
+    bool is_apart = repository_id(item, "head") != repository_id(item, "base");
+    bool is_in_origin = sq_eq_nocase(origin, sq_hosted_str(item, "head.repo.full_name"));
+    sq_json_put(pull, "fromFork:b", is_apart && !is_in_origin);
+    if (!origin || sq_eq_nocase(origin, forge->repo))
+        sq_json_put(pull, "fetchRef:s",
+                    sq_fmt(slot->pool, "refs/pull/%d/head", sq_json_int(item, "number", 0)));
+}
+
 static sq_json *pull_of(sq_slot *slot, sq_json *item)
 {
     int number = sq_json_int(item, "number", 0);
@@ -29,9 +43,7 @@ static sq_json *pull_of(sq_slot *slot, sq_json *item)
         number, sq_json_str(item, "html_url", ""), sq_json_str(item, "title", ""),
         sq_hosted_body(slot->pool, item), state, branch_of(item), sq_hosted_str(item, "head.sha"),
         sq_json_str(sq_json_obj(item, "base"), "ref", ""), sq_hosted_str(item, "user.login"));
-    sq_json_put(pull, "fromFork:b fetchRef:s",
-                repository_id(item, "head") != repository_id(item, "base"),
-                sq_fmt(slot->pool, "refs/pull/%d/head", number));
+    locate_head(slot, pull, item);
     /* Gitea also says that it is not mergeable while it is still finding out. */
     if (sq_json_bool(item, "mergeable", false) || sq_json_is(item, "mergeable_state", "dirty"))
         sq_json_put(pull, "conflicts:b", !sq_json_bool(item, "mergeable", false));

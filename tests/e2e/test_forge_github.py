@@ -289,6 +289,7 @@ def test_a_fork_reaches_its_parent_only_when_asked(project, github, forge):
     project.settings(github={"repo": "acme/app"})
     pull = forge.pull_create(**PULL)
     assert github.seen("POST")[0].body["head"] == "me:work"
+    assert not pull["fromFork"] and "fetchRef" not in pull
     assert forge.pull_find(branch="work")["pull"]["number"] == pull["number"]
 
 
