@@ -153,6 +153,21 @@ static void add_config(sq_list *env, int64_t *count, const char *key, const char
     ++*count;
 }
 
+/* A URL's login may be a token, which must stay out of a child's environment. Git matches by
+ * prefix, so the first few characters of the login are enough. */
+static const char *before_secret(sq_pool *pool, const char *url)
+{
+    const size_t shown = 4;
+    const char *login = sq_starts(url, "http") ? strstr(url, "://") : NULL;
+    if (!login)
+        return url;
+    login += strlen("://");
+    if (login[strcspn(login, "@/")] != '@')
+        return url;
+    size_t name = strcspn(login, ":@") + 1;
+    return sq_dup_n(pool, url, (size_t)(login - url) + (name < shown ? name : shown));
+}
+
 /* By URL and not by the remote's name, so that a suite can still push to repositories of its own.
  * Git has no helper for this scheme, and prints its name when it says so. */
 void sq_repo_forbid_push(sq_list *env, const sq_repo *repo, bool keep_credentials)
@@ -166,7 +181,8 @@ void sq_repo_forbid_push(sq_list *env, const sq_repo *repo, bool keep_credential
         const char *rule = sq_ends(key, ".pushurl") ? "url.only-sequant-may-push://.insteadOf"
                                                     : "url.only-sequant-may-push://.pushInsteadOf";
         if (sq_starts(key, "remote."))
-            add_config(env, &count, rule, sq_json_str(repo->config, key, ""));
+            add_config(env, &count, rule,
+                       before_secret(env->pool, sq_json_str(repo->config, key, "")));
     }
     if (!keep_credentials)
         add_config(env, &count, "credential.helper", "");

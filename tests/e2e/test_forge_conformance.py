@@ -301,7 +301,9 @@ def test_an_issue_on_gitea_becomes_a_pull_request(world):
     token = project.env.pop("GITEA_TOKEN")
     assert "GITEA_TOKEN" in project.run("2", code=1).output
     project.env["GITEA_TOKEN"] = token
+    project.script(qa={"shell": "git push origin HEAD:refs/heads/by-the-agent"})
     output = project.run("2").output
+    assert "by-the-agent" not in project.git("ls-remote", "origin")
     evidence = project.evidence(2)
     assert evidence["verdict"] == "READY_FOR_MERGE"
     (pull,) = world.api("GET", "/pulls")
