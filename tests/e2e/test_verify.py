@@ -273,7 +273,7 @@ def test_submodules(tmp_path):
     project.commit({"README.md": "# With a submodule\n"})
     assert_data_is_read(project)
 
-    project.git("submodule", "deinit", "-qf", "extra")
+    project.git("submodule", "deinit", "--force", "extra")
     project.git("worktree", "remove", "--force", project.worktree())
     again = json.loads(project.sequant("verify", "1", "--json").stdout)
     assert details(again)["suite"]["head"]["passed"] == 5
