@@ -124,7 +124,7 @@ static sq_json *make(const sq_job *job, bool final)
     findings = tidy(job, findings);
 
     sq_json *notes = sq_json_new_obj(pool);
-    sq_json_take(notes, sq_ledger_notes(job), "mutations files");
+    sq_json_take(notes, sq_ledger_notes(job), "mutations files fixedFiles");
     sq_json *evidence = sq_json_make(
         pool, "version:i issue:i base:s commit:s verdict:s reviewed:b branch:s patchId:s",
         EVIDENCE_VERSION, job->number, job->base, job->head,

@@ -104,6 +104,30 @@ def test_a_pull_requests_record_is_not_believed(done):
     assert [(row["id"], row["status"]) for row in again["criteria"]] == [("AC-1", "unproven")]
 
 
+def test_the_issue_has_the_last_word(done):
+    body = "## Acceptance Criteria\n\n- [ ] AC-1: feature1 prints 1\n"
+    done.add_issue(1, body=body + "  - Evidence: `sh tests/greet_test.sh`\n")
+    shown = done.sequant("verify", "--pr", "1", "--yes", "--json")
+    assert "sh tests/greet_test.sh" in shown.stderr
+    assert json.loads(shown.stdout)["criteria"][0]["status"] == "unproven"
+
+    done.add_issue(1, body=body + "- [ ] AC-2: and more\n")
+    again = verify(done, "1")
+    assert [row["status"] for row in again["criteria"]] == ["proven", "unproven"]
+    assert not again["reviewed"]
+
+    (done.path / ".sequant/issues/1.md").unlink()
+    assert verify(done, "1")["verdict"] == READY
+
+
+def test_a_review_counts_only_from_an_author_with_write_access(project, github):
+    github.add_issue(1)
+    project.run("1")
+    assert verify(project, "--pr", "101", "--yes", "--status")["verdict"] == READY
+    github.permissions[github.pull()["author"]] = "read"
+    assert verify(project, "--pr", "101", "--yes")["verdict"] == LOOK
+
+
 def test_clear_errors(project):
     project.write({".sequant/pulls/1.md": "# By hand\n\nBranch: x\nBase: main\n\nNo record.\n"})
     for args, words in {

@@ -16,9 +16,11 @@ static bool is_same_change(sq_pool *pool, const subject *what, const char *base,
 {
     const char *old_base = recorded_commit(pool, what, "base");
     const char *old_head = recorded_commit(pool, what, "commit");
-    return old_base && old_head &&
-           sq_eq(sq_git_patch_id(pool, what->checkout, old_base, old_head, NULL),
-                 sq_git_patch_id(pool, what->checkout, base, head, NULL));
+    /* A rebase leaves the reviewed commit behind, and a fresh clone then lacks it. */
+    const char *then = old_base && old_head
+                           ? sq_git_patch_id(pool, what->checkout, old_base, old_head, NULL)
+                           : sq_json_str(what->earlier, "patchId", NULL);
+    return sq_eq(then, sq_git_patch_id(pool, what->checkout, base, head, NULL));
 }
 
 /* What checks found is found again. What a model said can only be carried over. */
@@ -34,15 +36,63 @@ static void make_request(sq_pool *pool, subject *what, const char *base, const c
     what->request =
         sq_json_make(pool, "base:s head:s findings:j reviewed:b fresh:b", base, head, carried,
                      same && sq_json_bool(what->earlier, "reviewed", false), true);
-    sq_json_take(what->request, what->earlier, "notes nonGoals");
+    sq_json_take(what->request, what->earlier, "notes");
 }
 
-/* A criterion without what was found of it last time. */
-static sq_json *bare_criterion(sq_pool *pool, const sq_json *row)
+/* What the record says of this criterion, unless it has been reworded since. */
+static const sq_json *recorded_row(const subject *what, const sq_json *stated)
 {
-    sq_json *bare = sq_json_new_obj(pool);
-    sq_json_take(bare, row, "id text kind evidence risk humanDecision derived command commandFrom");
-    return bare;
+    const sq_json *old =
+        sq_json_find(sq_json_arr(what->earlier, "criteria"), "id", sq_json_str(stated, "id", ""));
+    const char *then = sq_json_str(old, "text", ""), *now = sq_json_str(stated, "text", "");
+    bool shortened = sq_ends(then, "…") && strncmp(then, now, strlen(then) - strlen("…")) == 0;
+    return shortened || sq_eq(then, now) ? old : NULL;
+}
+
+static sq_json *criterion_of(sq_pool *pool, const sq_json *issue, const sq_json *stated,
+                             const sq_json *old)
+{
+    sq_json *row = sq_json_new_obj(pool);
+    sq_json_take(row, stated, "id text evidence evidenceCommand risk humanDecision");
+    sq_json_take(row, old, "kind command");
+    if (!sq_json_is(old, "commandFrom", "issue"))
+        sq_json_take(row, old, "commandFrom");
+    /* The host chooses the same; this is so that the user is shown what will run. */
+    if (sq_json_get(stated, "evidenceCommand") && sq_json_bool(issue, "trusted", false))
+        sq_json_put(row, "command:j", sq_json_get(stated, "evidenceCommand"));
+    return row;
+}
+
+/* The issue says what must be true. The record only adds how that is checked. */
+static void take_issue(sq_pool *pool, subject *what, sq_json *issue)
+{
+    sq_json *criteria = sq_json_need_arr(what->request, "criteria");
+    sq_json_put(what->request, "issue:j nonGoals:j", issue, sq_json_arr(issue, "nonGoals"));
+    SQ_JSON_EACH (stated, sq_json_arr(issue, "criteria")) {
+        const sq_json *old = recorded_row(what, stated);
+        sq_json_push(criteria, criterion_of(pool, issue, stated, old));
+        if (!old)
+            sq_json_put(what->request, "reviewed:b", false);
+    }
+    SQ_JSON_EACH (old, sq_json_len(criteria) ? NULL : sq_json_arr(what->earlier, "criteria")) {
+        sq_json *row = criterion_of(pool, issue, old, old);
+        sq_json_put(row, "derived:b", true);
+        sq_json_push(criteria, row);
+    }
+}
+
+/* The issue as it is now, or where the forge is out of reach, as it was. */
+static sq_json *issue_or_record(const sq_invocation *call, const subject *what, int number)
+{
+    sq_error why;
+    sq_json *issue =
+        sq_host_read(call->pool, call->host, sq_fmt(call->pool, "issue/%d", number), &why);
+    if (issue)
+        return issue;
+    sq_say(call->host, "note", "using the recorded criteria of #%d: %s", number, why.message);
+    issue = sq_json_make(call->pool, "number:i", number);
+    sq_json_take(issue, what->earlier, "title labels criteria nonGoals");
+    return issue;
 }
 
 /* The recorded base, unless the branch has since been rebased onto, or merged with, a later one. */
@@ -81,37 +131,9 @@ int subject_of_issue(subject *out, const sq_invocation *call, int number)
                        "use `sequant verify --pr NUMBER`",
                        number);
     make_request(pool, out, base, head);
-    sq_json *issue = sq_json_make(pool, "number:i", number);
-    sq_json_take(issue, out->earlier, "title labels");
-    sq_json_put(out->request, "issue:j baseBranch:s", issue,
-                sq_json_str(record, "baseBranch", NULL));
-    sq_json *criteria = sq_json_need_arr(out->request, "criteria");
-    SQ_JSON_EACH (row, sq_json_arr(out->earlier, "criteria"))
-        sq_json_push(criteria, bare_criterion(pool, row));
+    take_issue(pool, out, issue_or_record(call, out, number));
+    sq_json_take(out->request, record, "baseBranch");
     return 0;
-}
-
-/* The issue says what must be true. The record, which its author can edit, only adds how. */
-static sq_json *criteria_of(sq_pool *pool, const sq_json *issue, const sq_json *record)
-{
-    sq_json *recorded = sq_json_arr(record, "criteria"), *criteria = sq_json_new_arr(pool);
-    SQ_JSON_EACH (stated, sq_json_arr(issue, "criteria")) {
-        sq_json *row = bare_criterion(pool, stated);
-        const sq_json *old = sq_json_find(recorded, "id", sq_json_str(row, "id", ""));
-        if (!sq_json_get(row, "humanDecision"))
-            sq_json_take(row, old, "kind");
-        if (!sq_json_get(row, "command"))
-            sq_json_take(row, old, "command");
-        sq_json_push(criteria, row);
-    }
-    if (sq_json_len(criteria))
-        return criteria;
-    SQ_JSON_EACH (old, recorded) {
-        sq_json *row = sq_json_make(pool, "derived:b", true);
-        sq_json_take(row, old, "id text kind command");
-        sq_json_push(criteria, row);
-    }
-    return criteria;
 }
 
 static bool author_can_write(const sq_invocation *call, const sq_json *pull)
@@ -119,20 +141,6 @@ static bool author_can_write(const sq_invocation *call, const sq_json *pull)
     sq_json *question = sq_json_make(call->pool, "user:s", sq_json_str(pull, "author", ""));
     return sq_json_bool(sq_forge_call(call->pool, call->host, can_write, question, NULL),
                         "canWrite", false);
-}
-
-/* A criterion that was added or reworded since has not been reviewed. */
-static bool has_same_criteria(sq_json *criteria, const sq_json *record)
-{
-    SQ_JSON_EACH (row, criteria) {
-        const sq_json *old =
-            sq_json_find(sq_json_arr(record, "criteria"), "id", sq_json_str(row, "id", ""));
-        const char *text = sq_json_str(old, "text", "");
-        size_t length = strlen(text) - (sq_ends(text, "…") ? strlen("…") : 0); /* if shortened */
-        if (!old || strncmp(text, sq_json_str(row, "text", ""), length) != 0)
-            return false;
-    }
-    return true;
 }
 
 static sq_json *record_of(const sq_invocation *call, const sq_json *pull, int number)
@@ -165,10 +173,9 @@ int subject_of_pull(subject *out, const sq_invocation *call, int number)
     if (sq_eq(base, head) && recorded && sq_git_is_ancestor(out->checkout, recorded, head))
         base = recorded;
     make_request(pool, out, base, head);
-    sq_json *criteria = criteria_of(pool, issue, out->earlier);
-    sq_json_put(out->request, "issue:j criteria:j nonGoals:j baseBranch:s", issue, criteria,
-                sq_json_arr(issue, "nonGoals"), sq_json_str(pull, "base", NULL));
-    if (!has_same_criteria(criteria, out->earlier) || !author_can_write(call, pull))
+    take_issue(pool, out, issue);
+    sq_json_put(out->request, "baseBranch:s", sq_json_str(pull, "base", NULL));
+    if (!author_can_write(call, pull))
         sq_json_put(out->request, "reviewed:b", false);
     return 0;
 }
