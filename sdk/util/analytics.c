@@ -37,8 +37,12 @@ static const char *monday_of(sq_pool *pool, int64_t time_ms)
     return sq_dup_n(pool, sq_clock_iso(pool, (day - (day + 3) % 7) * DAY_MS), strlen("YYYY-MM-DD"));
 }
 
-static const char *cause_of(const sq_json *phase)
+static const char *cause_of(const attempt *one, const sq_json *phase)
 {
+    sq_json *phases = sq_json_arr(one->issue, "phases");
+    if (sq_json_bool(one->issue, "aborted", false) &&
+        phase == sq_json_at(phases, sq_json_len(phases) - 1))
+        return "interrupted";
     if (sq_json_is(phase, "status", "timeout"))
         return "timeout";
     if (sq_json_is(phase, "verdict", "AC_NOT_MET"))
@@ -51,7 +55,7 @@ static void count_failed_phase(analysis *sum, const attempt *one, const sq_json 
     sq_pool *scratch = one->scratch;
     const char *error = sq_json_str(phase, "error", "no message");
     error = sq_text_clip(scratch, sq_dup_n(scratch, error, strcspn(error, "\n")), ERROR_MAX);
-    sq_tally_count(sum->pool, &sum->failures, cause_of(phase));
+    sq_tally_count(sum->pool, &sum->failures, cause_of(one, phase));
     sq_tally_count(sum->pool, &sum->errors,
                    sq_fmt(scratch, "%s: %s", sq_json_str(phase, "phase", "?"), error));
 }
@@ -113,6 +117,7 @@ static sq_tally amounts_of(analysis *sum, const attempt *one, bool reviewed)
                       .partial = sq_json_is(one->issue, "status", "partial"),
                       .ready = ready,
                       .priced = !isnan(cost),
+                      .unpriced = isnan(cost) || sq_json_bool(one->end, "unpriced", false),
                       .priced_ready = ready && !isnan(cost),
                       .reviewed = one->end && (reviewed || overruled),
                       .overruled = overruled,

@@ -5,7 +5,8 @@
  *            verdicts: [share], failures: [share], gates: [share], reviewRounds: [share],
  *            firstPass: {count, of, rate?}, commonFailures: {"PHASE: error": count}}
  * group:    {name, count, passed, partial, successRate?, totalSeconds, avgSeconds?, ready,
- *            priced: how many have a known cost, costUsd?, costPerReadyUsd?,
+ *            priced: how many have a cost, unpriced: how many lack all or part of theirs,
+ *            costUsd?, costPerReadyUsd?,
  *            reviewed: how many the host judged too, overruled, overruledRate?}
  * share:    {name, count, rate}
  *

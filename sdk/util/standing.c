@@ -5,7 +5,9 @@
 #include "util/file.h"
 #include "util/git.h"
 #include "util/history.h"
+#include "util/narrate.h"
 #include "util/runview.h"
+#include "util/verdict.h"
 
 typedef struct sources {
     const sq_host *host;
@@ -87,6 +89,10 @@ static bool add_evidence(sources *from, sq_pool *scratch, const char *key, sq_js
         return false;
     sq_json_put(entry, "verdict:s verdictSource:s proof:s", sq_json_str(evidence, "verdict", NULL),
                 "evidence", sq_runview_proof(scratch, sq_json_arr(evidence, "criteria")));
+    sq_json *gravest = sq_json_find(sq_json_arr(evidence, "findings"), "ceiling",
+                                    sq_json_str(evidence, "verdict", ""));
+    if (gravest && sq_verdict_ceiling(gravest) != SQ_READY)
+        sq_json_put(entry, "concern:s", sq_summary_finding(scratch, gravest));
     if (!sq_standing_is_resolved(entry) && is_stale(from, scratch, key, evidence))
         sq_json_put(entry, "stale:b", true);
     return true;
@@ -134,7 +140,9 @@ static const char *next_action(sq_pool *pool, const sq_json *entry, int number)
         return sq_fmt(pool, "after %s: sequant resume %d", resume_at, number);
     if (sq_json_is(entry, "verdict", "AC_NOT_MET"))
         return sq_fmt(pool, "repair what it lacks: sequant run %d --quality-loop", number);
-    if (sq_json_is(sq_json_obj(sq_json_obj(entry, "phases"), phase), "status", "failed"))
+    sq_json *latest = sq_json_obj(sq_json_obj(entry, "phases"), phase);
+    if (sq_json_is(latest, "status", "failed") &&
+        !sq_contains(sq_json_str(latest, "error", ""), "stopped by SIG"))
         return sq_fmt(pool, "see why %s failed (sequant status %d), then: sequant run %d", phase,
                       number, number);
     if (sq_eq(status, "blocked"))

@@ -14,7 +14,8 @@
 /* Adds these keys to each entry of `issues`, an object like the state file's:
  *
  *   isRunning, nextAction, verdict?, verdictSource?: evidence, or log if there is no evidence,
- *   stale?: true if the branch has moved since, proof?: such as "2 of 3 criteria proven" */
+ *   stale?: true if the branch has moved since, proof?: such as "2 of 3 criteria proven",
+ *   concern?: the first finding that holds the verdict down */
 void sq_standing_add(sq_pool *pool, const sq_host *host, sq_json *issues);
 
 /* Removes from `issues` those resolved longer ago than run.resolvedIssueTTL. */

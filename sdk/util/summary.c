@@ -74,10 +74,6 @@ static void add_standing(sq_page *page, const sq_json *issue)
     if (*verdict && sq_json_arr(issue, "criteria"))
         sq_page_add(page, SQ_PLAIN, " · %s",
                     sq_runview_proof(pool, sq_json_arr(issue, "criteria")));
-    if (sq_json_get(issue, "startedMs"))
-        sq_page_add(page, SQ_PLAIN, " · %s", sq_clock_span(pool, sq_json_num(issue, "seconds", 0)));
-    if (sq_json_get(issue, "costUsd"))
-        sq_page_add(page, SQ_PLAIN, " · %s", sq_runview_cost(pool, issue));
     sq_page_add(page, SQ_PLAIN, "\n");
 }
 
@@ -87,6 +83,11 @@ static void add_issue(sq_page *page, const sq_json *issue)
     sq_page_add(page, sq_term_style_of(mood), "\n%s ", sq_term_sign_of(mood));
     sq_page_add(page, SQ_BOLD, "#%d %s", sq_json_int(issue, "issue", 0),
                 sq_term_field(page->pool, issue, "title"));
+    if (sq_json_get(issue, "startedMs"))
+        sq_page_add(page, SQ_DIM, " · %s",
+                    sq_clock_span(page->pool, sq_json_num(issue, "seconds", 0)));
+    if (sq_json_get(issue, "costUsd"))
+        sq_page_add(page, SQ_DIM, " · %s", sq_runview_cost(page->pool, issue));
     sq_page_add(page, SQ_PLAIN, "\n");
     add_standing(page, issue);
     add_labelled(page, "    ", "Reason", sq_json_str(issue, "reason", NULL));

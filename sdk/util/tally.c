@@ -28,6 +28,7 @@ void sq_tally_add(sq_pool *pool, sq_tallies *table, const char *name, const sq_t
     row->partial += amounts->partial;
     row->ready += amounts->ready;
     row->priced += amounts->priced;
+    row->unpriced += amounts->unpriced;
     row->priced_ready += amounts->priced_ready;
     row->reviewed += amounts->reviewed;
     row->overruled += amounts->overruled;
@@ -70,8 +71,8 @@ sq_json *sq_tally_group(sq_pool *pool, const sq_tally *row)
                      row->passed, row->partial, sq_ratio(100.0 * row->passed, row->count));
     sq_json_put(group, "totalSeconds:d avgSeconds:d", sq_ratio(row->seconds, 1),
                 sq_ratio(row->seconds, row->count));
-    sq_json_put(group, "ready:i priced:i costUsd:d costPerReadyUsd:d", row->ready, row->priced,
-                sq_ratio(row->cost_usd, row->priced > 0),
+    sq_json_put(group, "ready:i priced:i unpriced:i costUsd:d costPerReadyUsd:d", row->ready,
+                row->priced, row->unpriced, sq_ratio(row->cost_usd, row->priced > 0),
                 sq_ratio(row->cost_usd, row->priced_ready));
     sq_json_put(group, "reviewed:i overruled:i overruledRate:d", row->reviewed, row->overruled,
                 sq_ratio(100.0 * row->overruled, row->reviewed));

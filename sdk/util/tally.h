@@ -6,7 +6,7 @@
 
 typedef struct sq_tally {
     const char *name;
-    int count, passed, partial, ready, priced, priced_ready, reviewed, overruled;
+    int count, passed, partial, ready, priced, unpriced, priced_ready, reviewed, overruled;
     double seconds, cost_usd;
 } sq_tally;
 

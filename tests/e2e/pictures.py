@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 from support import history
+from support.agent import honest_files
 from support.history import Gate, reporting
 from support.project import Project
 from support.watching import Terminal, browser, listening
@@ -45,11 +46,21 @@ def script(project, gate):
     def paid(usd):
         return {"shell": f"sleep 2; {reporting(usage={'costUsd': usd, 'inputTokens': 41000})}"}
 
+    def work(number):
+        return paid(0.6 + number % 5 / 10) | {"files": honest_files(number)}
+
+    def held(doing):
+        return {"shell": f"echo {doing} >/proc/$PPID/fd/1; {gate.shell}"}
+
     hollow = {"answer": {"checks": [{"criterion": "AC-1", "command": "true"}]}}
-    held = {"shell": gate.shell}
-    project.script(
-        {"42:exec": hollow, "43:qa": held, "44:exec": held}, spec=paid(0.31), qa=paid(0.47)
-    )
+    turns = {
+        "41:exec": work(41),
+        "42:exec": work(42) | hollow,
+        "43:exec": work(43),
+        "43:qa": held("Reading lib/prices.sh"),
+    }
+    turns["44:exec"] = held("Editing lib/reset.sh")
+    project.script(turns, spec=paid(0.31), qa=paid(0.27))
     for number, (title, criterion) in ISSUES.items():
         extra = "Depends on #44" if number == 45 else ""
         project.add_issue(number, title, f"- [ ] AC-1: {criterion}\n", extra=extra)
@@ -89,7 +100,7 @@ def main(folder, scratch):
     make_history(project)
     script(project, Gate(project))
     with (
-        Terminal(project, 88, 38) as terminal,
+        Terminal(project, 88, 33) as terminal,
         listening(project, "dashboard", "--no-open") as port,
         browser(project) as js,
     ):
@@ -105,9 +116,7 @@ def main(folder, scratch):
         shoot(js, f"{home}/issues/42", folder / "issue.png", "light")
         shoot(js, f"{home}/stats", folder / "stats.png", "light")
         terminal.tmux("send-keys", "C-c")
-        print(terminal.shows("Spent: "))
-        for command in ("status", "logs", "stats"):
-            print(project.sequant(command).stdout[:5000])
+        terminal.shows("Spent: ")
 
 
 if __name__ == "__main__":

@@ -92,6 +92,7 @@ def test_a_real_run_leaves_transcripts_cost_and_an_overruling(project):
     assert printed(project, "logs", "-i", 1, "-t", "last")["phase"] == "qa"
     assert {"spec", "exec"} < {row["phase"] for row in printed(project, "logs", 1, "-t", "list")}
     assert "it has: spec, exec" in project.sequant("logs", 1, "-t", "nope", code=1).stderr
+    assert "Finding: AC-1 is not proven" in project.sequant("status").stdout
     stats = printed(project, "stats")
     assert (stats["source"], stats["avgTokensPerRun"]) == ("metrics", 1000)
     (agent,) = stats["analysis"]["agents"]
@@ -133,7 +134,7 @@ def test_stats_are_narrowed_and_drawn(past):
     shown = past.sequant("stats").stdout
     assert re.search(r"Issues that passed +█+░+ +60.0%  3 of 5", shown)
     assert re.search(r"Passed +▁▆  0.0% → 75.0%", shown)
-    assert "at least $6.00: 2 of 5 gave no cost" in shown
+    assert "at least $6.00: 2 of 5 have unknown costs" in shown
     assert max(map(len, shown.splitlines())) <= 80
     detailed = past.sequant("stats", "--detailed").stdout
     assert "1 × exec: <script>" in detailed and "\x1b" not in detailed

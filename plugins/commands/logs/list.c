@@ -61,10 +61,8 @@ static void add_issue(sq_page *page, const sq_json *issue, bool verbose)
                 sq_term_field(pool, issue, "title"), status);
     sq_page_add(page, sq_term_style_of(verdict), "%s",
                 verdict ? sq_term_safe(pool, verdict) : "no verdict");
-    for (const char *const *key = SQ_STRINGS("reason", "abortReason", "prUrl"); *key; key++) {
-        if (sq_json_str(issue, *key, NULL))
-            sq_page_add(page, SQ_PLAIN, " · %s", sq_term_field(pool, issue, *key));
-    }
+    if (sq_json_int(issue, "prNumber", 0))
+        sq_page_add(page, SQ_PLAIN, " · PR #%d", sq_json_int(issue, "prNumber", 0));
     if (sq_json_get(issue, "costUsd"))
         sq_page_add(page, SQ_PLAIN, " · %s", sq_term_money(pool, sq_json_num(issue, "costUsd", 0)));
     SQ_JSON_EACH (phase, sq_json_arr(issue, "phases")) {
@@ -78,6 +76,9 @@ static void add_issue(sq_page *page, const sq_json *issue, bool verbose)
     sq_page_add(page, SQ_PLAIN, "\n");
     SQ_JSON_EACH (phase, sq_json_arr(issue, "phases"))
         add_failure(page, phase, verbose);
+    const char *reason = sq_json_str(issue, "abortReason", sq_json_str(issue, "reason", NULL));
+    if (reason)
+        sq_page_quote(page, "      │ ended: ", reason, ERROR_LINES);
 }
 
 static void add_log(sq_page *page, const query *ask, const sq_json *log)

@@ -78,7 +78,7 @@ static void put_insights(sq_pool *pool, sq_json *out)
     sq_json *cause = sq_json_at(sq_json_arr(out, "failureCategories"), 0);
     double chain = sq_json_num(out, "chainModeSuccessRate", NAN);
     double single = sq_json_num(out, "singleIssueSuccessRate", NAN);
-    if (cause)
+    if (cause && !sq_json_is(cause, "category", "unknown"))
         sq_json_push_str(insights,
                          sq_fmt(pool, "The commonest cause of failure is %s (%d of %d runs).",
                                 sq_json_str(cause, "category", ""), sq_json_int(cause, "count", 0),

@@ -88,7 +88,7 @@ static void add_headline(sq_page *page, const sq_json *analysis)
     sq_pool *pool = page->pool;
     sq_json *all = sq_json_obj(analysis, "all"), *first = sq_json_obj(analysis, "firstPass");
     int runs = sq_json_int(analysis, "runs", 0), count = sq_json_int(all, "count", 0);
-    int priced = sq_json_int(all, "priced", 0);
+    int priced = sq_json_int(all, "priced", 0), unpriced = sq_json_int(all, "unpriced", 0);
     add_title(page,
               sq_fmt(pool, "%d run%s in the logs, %.10s to %.10s", runs, runs == 1 ? "" : "s",
                      sq_json_str(analysis, "from", ""), sq_json_str(analysis, "to", "")),
@@ -101,9 +101,9 @@ static void add_headline(sq_page *page, const sq_json *analysis)
              sq_json_int(all, "overruled", 0), sq_json_int(all, "reviewed", 0));
     add_value(page, "Average run", span(pool, analysis, "avgRunSeconds"));
     add_value(page, "Spent",
-              priced && priced < count ? sq_fmt(pool, "at least %s: %d of %d gave no cost",
-                                                money(pool, all, "costUsd"), count - priced, count)
-                                       : money(pool, all, "costUsd"));
+              priced && unpriced ? sq_fmt(pool, "at least %s: %d of %d have unknown costs",
+                                          money(pool, all, "costUsd"), unpriced, count)
+                                 : money(pool, all, "costUsd"));
     add_value(page, "Cost for each ready PR", money(pool, all, "costPerReadyUsd"));
 }
 

@@ -89,6 +89,8 @@ void show_list(sq_page *page, sq_json *issues)
         SQ_JSON_EACH (entry, groups[group]) {
             add_heading(page, entry);
             add_standing(page, entry);
+            if (group == NEEDS_YOU || group == READY)
+                add_field(page, "Finding", entry, "concern");
             add_field(page, "Next", entry, "nextAction");
         }
     }

@@ -138,7 +138,7 @@ function restingCard(entry) {
       entry.status !== entry.verdict?.toLowerCase() && h("span", label(entry.status)),
       entry.proof && h("span", entry.proof),
     ),
-    error && h("p.problem", error),
+    error ? h("p.problem", error) : entry.concern && h("p.concern", entry.concern),
     advice(entry.nextAction),
     h(
       "p.meta",
@@ -261,9 +261,8 @@ export function boardPage(model) {
       h(
         "div",
         section("Running", running.length || null, running.length ? running : idle),
+        h("div.pair", cards("Needs you", groups.needy), cards("Ready to merge", groups.ready)),
         rows("Queued", groups.queued, queuedRow),
-        cards("Needs you", groups.needy),
-        cards("Ready to merge", groups.ready),
         rows("Closed", groups.closed, restingRow),
       ),
       h(

@@ -14,6 +14,7 @@ const source = number ? `/api/issues/${number}` : location.pathname === "/stats"
 const model = { board: null, runs: [] };
 // The first is drawn every second; the second only when what was fetched changes.
 const [ticking, steady] = [h("div"), h("div")];
+let events = null;
 let fetched = null;
 let fetches = 0;
 let drawing = false;
@@ -56,8 +57,11 @@ function showConnection(text, shade) {
   byId("connection").className = `connection ${shade}`;
 }
 
+// A browser has six connections for one site, so of the hidden tabs only the board keeps its own.
 function listen() {
-  const events = new EventSource("/events");
+  events?.close();
+  if (source && document.hidden) return;
+  events = new EventSource("/events");
   events.addEventListener("open", () => {
     model.runs = [];
     showConnection("Live", "good");
@@ -96,4 +100,5 @@ document.querySelector(`nav a[href="${source === "/api/stats" ? "/stats" : "/"}"
   number ? null : "page";
 offerThemes();
 listen();
+if (source) document.addEventListener("visibilitychange", listen);
 setInterval(() => document.hidden || drawSoon(), 1000);

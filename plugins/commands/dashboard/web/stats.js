@@ -1,6 +1,6 @@
 // Charts of what `sequant stats` reports.
 
-import { bar, h, label, money, percent, plural, section, span, tile, tone } from "/parts.js";
+import { bar, cost, h, label, money, percent, plural, section, span, tile, tone } from "/parts.js";
 
 const WEEKS_SHOWN = 16;
 const ROWS_SHOWN = 12;
@@ -90,7 +90,7 @@ function agentTable(agents) {
 }
 
 function tiles({ all, firstPass, runs }) {
-  const spent = all.costUsd === undefined ? "no cost reported" : `${money(all.costUsd)} in all`;
+  const spent = all.costUsd === undefined ? "no cost reported" : `${cost(all)} in all`;
   return h(
     "dl.tiles",
     tile(
