@@ -5,6 +5,9 @@
 
 #include "util/str.h"
 
+/* Where in the checkout a chat may write its answers all the same. */
+#define SQ_CHAT_ANSWERS "/.sequant/answers/"
+
 /* A file of the user's own Sequant state, outside any repository; NULL if they have no home. */
 char *sq_user_state_path(sq_pool *pool, const char *name);
 

@@ -127,7 +127,8 @@ int guard_write(hook *h, const char *folder, const char *path)
     if (!h->worktree || sq_starts(path, "/dev/"))
         return 0;
     const char *full = resolve_path(h->pool, folder, with_home(h->pool, path));
-    if (is_within(full, h->worktree) || is_temporary(h, full, sq_env("TMPDIR")) ||
+    bool is_answer = sq_contains(full, SQ_CHAT_ANSWERS) && !sq_env("SEQUANT_WORKTREE");
+    if (is_answer || is_within(full, h->worktree) || is_temporary(h, full, sq_env("TMPDIR")) ||
         is_temporary(h, full, "/tmp") ||
         is_at_home(h->pool, full, SQ_STRINGS(".claude/plans", ".claude/projects", ".cache")))
         return 0;

@@ -84,16 +84,29 @@ static const char *read_answer(const sq_invocation *call, const char *source)
     return bare ? sq_markdown_fence(call->pool, "json", text) : text;
 }
 
-static void print_prompt(sq_pool *pool, const struct target *target, const sq_json *result)
+/* A file, because Claude Code will not approve a command that holds JSON without asking. */
+static const char *clear_answer_file(const sq_invocation *call, const struct target *target)
 {
+    sq_json *repo = sq_host_read(call->pool, call->host, "repo", NULL);
+    const char *path = sq_fmt(call->pool, "%s" SQ_CHAT_ANSWERS "%d-%s.json",
+                              sq_json_str(repo, "checkout", "."), target->issue, target->phase);
+    sq_remove(path, NULL);
+    sq_dir_make(sq_path_parent(call->pool, path), NULL);
+    return path;
+}
+
+static void print_prompt(const sq_invocation *call, const struct target *target,
+                         const sq_json *result)
+{
+    sq_pool *pool = call->pool;
+    const char *file = clear_answer_file(call, target);
     const char *pull = target->pull ? sq_fmt(pool, " --pull %d", target->pull) : "";
-    printf("Phase %s of issue #%d. Worktree: %s\n\n%s\n\n", target->phase, target->issue,
+    printf("Phase %s of issue #%d. Worktree: %s\n\n%s\n", target->phase, target->issue,
            sq_json_str(result, "worktree", ""),
            sq_text_plain(pool, sq_json_str(result, "prompt", "")));
-    printf(
-        "---\nWhen you have finished, hand your answer back with this command:\n\n"
-        "sequant phase %s %d%s --answer - <<'ANSWER'\n{the JSON object described above}\nANSWER\n",
-        target->phase, target->issue, pull);
+    printf("---\nTo hand your answer back, write that JSON object to %s with your file tool, which "
+           "is allowed in every phase. Then run:\n\nsequant phase %s %d%s --answer %s\n",
+           file, target->phase, target->issue, pull, sq_shell_quote(pool, file));
 }
 
 static void print_field(sq_pool *pool, const char *label, const sq_json *result, const char *key)
@@ -207,7 +220,10 @@ static int phase(sq_invocation *call)
     sq_chat_bind(call->pool, asks ? sq_json_str(result, "worktree", NULL) : NULL);
     if (asks && answer)
         puts("There is more to do: another phase has a question, or the change has moved on.\n");
-    (asks ? print_prompt : print_result)(call->pool, &target, result);
+    if (asks)
+        print_prompt(call, &target, result);
+    else
+        print_result(call->pool, &target, result);
     if (!asks && sq_json_is(target.descriptor, "role", "plans"))
         print_wanted_phases(call, &target);
     return asks ? 0 : sq_json_int(summary, "exitCode", 1);
