@@ -156,7 +156,7 @@ static const char *make_order(sq_pool *pool, sq_item *item, bool was_finished)
         run->core->settings.file, item->issue, item->branch, item->base_branch, was_finished,
         sq_backlog_parents(run, item));
     sq_json_put(order, "pull:j", item->pull);
-    sq_json_take(order, run->request, "repair handoff prepare");
+    sq_json_take(order, run->request, "built repair handoff prepare");
     sq_chain_stack(run, item, order);
     return sq_json_text(pool, order);
 }

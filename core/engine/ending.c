@@ -157,7 +157,7 @@ static int store_end(sq_job *job, const char *status, bool failed, sq_error *err
     return sq_job_note(job, patch, err);
 }
 
-static const char *reason_of_failure(const sq_job *job)
+const char *sq_ending_reason(const sq_job *job)
 {
     bool in_review = job->phase && (job->phase->as.phase.traits & SQ_PHASE_VERDICT);
     return !job->trouble.reason && in_review && !sq_stop_requested() ? "NO_VERDICT"
@@ -171,7 +171,7 @@ sq_json *sq_ending_conclude(sq_job *job, const char *reason, const sq_error *fai
     if (job->prompt)
         failure = NULL;
     bool stopped = failure && (sq_stop_requested() || sq_eq(job->trouble.class, "budget"));
-    reason = failure ? reason_of_failure(job) : reason;
+    reason = failure ? sq_ending_reason(job) : reason;
     sq_json *evidence = sq_job_has_commits(job) && !job->prompt && !sq_eq(reason, "PLAN_APPROVAL")
                             ? sq_evidence_make(job)
                             : NULL;

@@ -1,5 +1,6 @@
 #include "core/engine/pipeline.h"
 
+#include "core/engine/ending.h"
 #include "core/engine/evidence.h"
 #include "core/engine/ledger.h"
 #include "core/engine/loop.h"
@@ -172,16 +173,21 @@ static int review_again(sq_job *job, sq_error *err)
     return sq_loop_judge(job, err);
 }
 
-static int settle(sq_job *job, const char **reason, sq_error *err)
+static void note_gate(sq_job *job, const char *reason)
 {
-    if (sq_loop_judge(job, err) < 0 || sq_loop_run(job, reason, err) < 0)
-        return -1;
     sq_json_remove(job->record, "gate");
     if (sq_job_flag(job, "run.readyGate"))
         sq_json_put(job->record, "gate:j",
                     sq_json_make(job->pool, "policy:s reason:s iterations:i fixed:i",
-                                 sq_setting_str(job->pool, job->host, "ready.policy"), *reason,
+                                 sq_setting_str(job->pool, job->host, "ready.policy"), reason,
                                  job->iteration, (int)sq_json_len(job->fixed)));
+}
+
+static int settle(sq_job *job, const char **reason, sq_error *err)
+{
+    if (sq_loop_judge(job, err) < 0 || sq_loop_run(job, reason, err) < 0)
+        return -1;
+    note_gate(job, *reason);
     return sq_evidence_store(job, err);
 }
 
@@ -217,6 +223,23 @@ static void open_pull_early(sq_job *job)
     job->trouble = (sq_trouble){0};
 }
 
+/* An open PR must not go on showing the verdict from before the judging halted. */
+static void publish_halt(sq_job *job)
+{
+    const char *reason = sq_ending_reason(job);
+    if (!reason || sq_eq(reason, "PUSH_VETOED") || job->prompt || !sq_job_has_commits(job) ||
+        !sq_json_path(job->record, "entry.pr"))
+        return;
+    sq_trouble trouble = job->trouble;
+    sq_module *phase = job->phase;
+    sq_error why;
+    note_gate(job, reason);
+    if (sq_publish(job, &why) < 0 && why.code != SQ_ESTOPPED)
+        sq_say(job->host, "warning", "the PR does not show this halt: %s", why.message);
+    job->trouble = trouble;
+    job->phase = phase;
+}
+
 int sq_pipeline_run(sq_job *job, const char **reason, sq_error *err)
 {
     if (sq_workspace_prepare(job, err) < 0)
@@ -233,9 +256,10 @@ int sq_pipeline_run(sq_job *job, const char **reason, sq_error *err)
         return -1;
     if (implements && judges)
         open_pull_early(job);
-    if (judge_first(job, err) < 0 || review_again(job, err) < 0)
-        return -1;
-    int rc = deliver(job, reason, err);
+    int rc =
+        judge_first(job, err) < 0 || review_again(job, err) < 0 ? -1 : deliver(job, reason, err);
+    if (rc < 0)
+        publish_halt(job);
     if (rc == 0 || err->code != SQ_ESTOPPED)
         sq_publish_verdict(job);
     return rc;

@@ -122,6 +122,18 @@ void sq_plan_follow(sq_plan *plan, sq_core *core, const sq_json *report)
     }
 }
 
+void sq_plan_keep_judges(sq_plan *plan, sq_core *core, sq_json *entries)
+{
+    sq_list names = sq_json_keys(plan->listed.pool, entries);
+    for (size_t i = 0; i < names.len; i++)
+        sq_plan_follow(plan, core, sq_json_obj(sq_json_get(entries, names.items[i]), "report"));
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->count; i++)
+        if (sq_phase_judges(plan->phases[i]))
+            plan->phases[kept++] = plan->phases[i];
+    plan->count = kept;
+}
+
 sq_json *sq_plan_names(sq_pool *pool, const sq_plan *plan)
 {
     sq_json *names = sq_json_new_arr(pool);

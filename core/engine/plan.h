@@ -22,6 +22,9 @@ int sq_plan_make(sq_plan *plan, sq_pool *pool, sq_core *core, const char *const 
 void sq_plan_add(sq_plan *plan, sq_core *core, sq_module *phase);
 /* Takes what a planning phase recommends. That can add phases, and never remove one. */
 void sq_plan_follow(sq_plan *plan, sq_core *core, const sq_json *report);
+/* For work that exists: keeps only the phases that judge, with those that the ledger's `entries`
+ * (optional) recommend. */
+void sq_plan_keep_judges(sq_plan *plan, sq_core *core, sq_json *entries);
 
 bool sq_plan_has_role(const sq_plan *plan, uint32_t role);
 sq_json *sq_plan_names(sq_pool *pool, const sq_plan *plan);

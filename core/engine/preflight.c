@@ -70,6 +70,8 @@ static int check_plans(sq_run *run, sq_error *err)
             return -1;
         if (!plan.count && !sq_json_get(run->request, "handoff"))
             return sq_fail(err, SQ_EINPUT, "there is no phase to run; see 'sequant plugins'");
+        if (sq_json_bool(run->request, "built", false))
+            sq_plan_keep_judges(&plan, run->core, NULL);
         item->phases = sq_plan_names(run->pool, &plan);
         int rc = plan.loops ? check_agent(run, plan.repairer, &found, err) : 0;
         for (size_t j = 0; j < plan.count && rc == 0; j++)

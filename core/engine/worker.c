@@ -107,6 +107,8 @@ static int begin(sq_job *job, sq_error *err)
                      sq_setting_list(job->pool, job->host, "run.only").items,
                      sq_json_arr(job->issue, "labels"), err) < 0)
         return -1;
+    if (sq_json_bool(job->order, "built", false))
+        sq_plan_keep_judges(&job->plan, job->core, sq_json_obj(job->record, "reports"));
     /* After a loop that gave up, implementing again would be a way round its limit. */
     job->continuing = !sq_json_bool(record, "finished", false) || sq_job_flag(job, "run.resume") ||
                       sq_json_bool(order, "continuing", false) ||

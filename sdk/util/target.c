@@ -64,7 +64,7 @@ int sq_target_read(sq_target *out, const sq_invocation *call, const char *pull_k
 
 sq_json *sq_target_request(sq_pool *pool, const sq_target *target)
 {
-    sq_json *request = sq_json_make(pool, "settings:j", sq_json_new_obj(pool));
+    sq_json *request = sq_json_make(pool, "built:b settings:j", true, sq_json_new_obj(pool));
     sq_json_push(sq_json_need_arr(request, "issues"), sq_json_new_int(pool, target->issue));
     if (target->pull)
         sq_json_put(request, "pull:i", target->pull);

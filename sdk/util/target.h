@@ -11,7 +11,7 @@ typedef struct sq_target {
 
 /* Reads the command's argument and the option `pull_key`, of which at least one must be given. */
 int sq_target_read(sq_target *out, const sq_invocation *call, const char *pull_key);
-/* A request for the host's `run`, with empty `settings`. */
+/* A request that the host's `run` judge the work that exists, with empty `settings`. */
 SQ_NEVER_NULL sq_json *sq_target_request(sq_pool *pool, const sq_target *target);
 
 #endif

@@ -86,8 +86,7 @@ static int gate(sq_invocation *call)
     bool json = sq_setting_bool(call->host, "ready.json");
     sq_json *request = sq_target_request(pool, &target);
     sq_json_put(request, "silent:b", json);
-    sq_json_put(sq_json_obj(request, "settings"), "run.readyGate:b run.force:b run.only:j", true,
-                true, sq_json_new_strings(pool, SQ_STRINGS("qa")));
+    sq_json_put(sq_json_obj(request, "settings"), "run.readyGate:b run.force:b", true, true);
     sq_json *summary = sq_host_run(pool, call->host, request, call->err);
     if (!summary)
         return -1;

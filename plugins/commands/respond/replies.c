@@ -32,7 +32,8 @@ static const char *note_for(sq_pool *pool, sq_json *record, const char *key)
     sq_list phases = sq_json_keys(pool, reports);
     const char *note = NULL;
     for (const char **phase = phases.items; *phase && !note; phase++)
-        note = sq_json_str(sq_json_path(sq_json_get(reports, *phase), "notes.replies"), key, NULL);
+        note = sq_json_str(sq_json_path(sq_json_get(reports, *phase), "report.notes.replies"), key,
+                           NULL);
     return note;
 }
 
@@ -63,7 +64,8 @@ int respond_draft_replies(respond_round *round, const sq_json *ended, const char
     if (!repo)
         return -1;
     const char *checkout = sq_json_str(repo, "checkout", NULL);
-    const char *const *folders = SQ_STRINGS(sq_json_str(record, "worktree", checkout), checkout);
+    const char *const *folders =
+        SQ_STRINGS(sq_json_str(sq_json_obj(record, "entry"), "worktree", checkout), checkout);
     const char *outcome = pushed
                               ? sq_fmt(pool, "The branch is now at %s, where the verdict is `%s`.",
                                        pushed, sq_json_str(ended, "verdict", "not known"))

@@ -115,6 +115,7 @@ struct sq_host {
      *           no renderer, repair?: [finding] to mend first, pull?: a PR's number, to work on
      *           its branch, handoff?: {} to get the first prompt in place of running an agent, or
      *           {answer: text} to supply that agent's final message,
+     *           built?: true to leave out the phases that plan, prepare and implement,
      *           prepare?: true to make the worktree and run no phase}
      * summary: {run, exitCode, issues: [the fields of issue_end, with `phases` and `prompt?`]} */
     int (*run)(const sq_host *host, const char *request, const sq_sink *summary, sq_error *err);
