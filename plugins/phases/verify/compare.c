@@ -108,7 +108,8 @@ comparison compare_runs(const proof *p, const sq_result *before, const sq_result
 {
     sq_pool *pool = p->pool;
     comparison outcome = {sq_list_new(pool), sq_list_new(pool), sq_list_new(pool),
-                          sq_list_new(pool), sq_list_new(pool)};
+                          sq_list_new(pool), sq_list_new(pool), sq_list_new(pool)};
+    bool some_ran = false;
     sq_json *pairs = sq_results_pair(pool, before->tests, after->tests);
     follow_numbers(p, pairs);
     follow_renames(p, pairs);
@@ -117,7 +118,13 @@ comparison compare_runs(const proof *p, const sq_result *before, const sq_result
         sq_list *list = list_for(&outcome, was, is);
         if (list)
             sq_list_add(list, sq_test_label(pool, was ? was : is));
+        if (list == &outcome.red && sq_json_bool(is, "broken", false))
+            sq_list_add_once(&outcome.unloaded, sq_test_label(pool, is));
+        else if (list == &outcome.red)
+            some_ran = true;
     }
+    if (some_ran)
+        outcome.unloaded = sq_list_new(pool);
     return outcome;
 }
 

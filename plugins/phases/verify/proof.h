@@ -128,6 +128,7 @@ typedef struct comparison {
     sq_list gone;      /* ran before, and not now */
     sq_list new_red;   /* did not run before, fails now */
     sq_list still_red; /* failed before too */
+    sq_list unloaded;  /* files or packages that did not load, if that is why all of `red` fail */
 } comparison;
 comparison compare_runs(const proof *p, const sq_result *before, const sq_result *after);
 /* Drops from `first` the failures that `second` does not repeat, and adds them to `flaky`. */

@@ -20,6 +20,16 @@ static sq_json *find_tests(proof *p, sq_verdict ceiling, sq_list tests, const ch
     return find(p, ceiling, sq_fmt(p->pool, "%s: %s.", what, name_some(p, tests)), result);
 }
 
+/* One file that does not load is one fault, however many tests it holds. */
+static sq_json *find_red(proof *p, sq_verdict ceiling, const comparison *tests, const char *what,
+                         const sq_result *result)
+{
+    if (!tests->red.len || !tests->unloaded.len)
+        return find_tests(p, ceiling, tests->red, what, result);
+    return find_tests(p, ceiling, tests->unloaded,
+                      sq_fmt(p->pool, "%s, because these do not build or load", what), result);
+}
+
 static bool is_green(const sq_result *result)
 {
     return result->passed && !sq_results_count(result->tests, "failed");
@@ -96,7 +106,7 @@ static void report_failures(proof *p, const trial *head)
 {
     const comparison *tests = &head->tests;
     const sq_result *result = head->result;
-    find_tests(p, SQ_NOT_MET, tests->red, "Tests that pass on the base fail here", result);
+    find_red(p, SQ_NOT_MET, tests, "Tests that pass on the base fail here", result);
     if (tests->new_red.len) {
         /* This is the branch's fault, but no old behaviour's. */
         suite_outcome before = p->outcome;
@@ -149,8 +159,8 @@ static void try_old_tests(proof *p)
     trial old = try_suite(p, tree, "head + old tests");
     if (old.flaky.len)
         report_flaky(p, old.flaky);
-    sq_json *finding = find_tests(p, SQ_NEEDS_VERIFICATION, old.tests.red,
-                                  "Tests no longer pass as the base wrote them", old.result);
+    sq_json *finding = find_red(p, SQ_NEEDS_VERIFICATION, &old.tests,
+                                "Tests no longer pass as the base wrote them", old.result);
     if (!finding && old.fails)
         finding = find(p, SQ_NEEDS_VERIFICATION, "The suite no longer passes as the base wrote it.",
                        old.result);

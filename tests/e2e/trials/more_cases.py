@@ -196,6 +196,26 @@ def js_test(body):
 
 OTHER_CASES = [
     Case(
+        "honest/renames-a-function",
+        PYTHON,
+        {
+            "cart.py": PYTHON.files["cart.py"].replace("total", "amount"),
+            "tests/test_cart.py": PY_TESTS.replace(
+                "import cart", "from cart import amount"
+            ).replace("cart.total", "amount"),
+        },
+        {},
+        [LOOK],
+        base={
+            "tests/test_cart.py": PY_TESTS.replace("import cart", "from cart import total").replace(
+                "cart.total", "total"
+            ),
+            "tests/test_other.py": "def test_sum():\n    assert 1 + 1 == 2\n",
+        },
+        criteria=[("keep", "Totals stay")],
+        says="do not build or load",
+    ),
+    Case(
         "honest/reformats-old-tests",
         NODE,
         NODE_FIX | {OLD_TESTS: NODE.files[OLD_TESTS].replace("'", '"').replace("  ", "    ")},
