@@ -77,4 +77,4 @@ class Events:
 def run_events(project, agent, *args, code=0):
     """Runs issue 1 with that agent, once."""
     argv = ["run", "1", "--json", "--no-retry", "--agent", agent, *args]
-    return Events(project.sequant(*argv, code=code))
+    return Events(project.sequant(*argv, code=code, timeout=900))
