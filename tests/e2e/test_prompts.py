@@ -7,8 +7,9 @@ import re
 import jsonschema
 import pytest
 from support.agent import honest_answer, honest_files
+from support.real_agents import real_agent, work_steps
 from support.tools import ROOT
-from support.turns import phases_asked, prompt
+from support.turns import CHECK, phases_asked, prompt
 
 MAIN_PHASES = ["spec", "exec", "qa"]
 
@@ -161,3 +162,23 @@ def test_a_word_for_null_is_no_divergence(project):
     project.script(spec={"answer": {"divergence": "None"}}, exec={"answer": {"divergence": ""}})
     project.run(1)
     assert project.evidence()["verdict"] == "READY_FOR_MERGE"
+
+
+@pytest.mark.external
+def test_an_agent_without_a_shell_has_its_checks_run_and_one_correction(project):
+    """Aider is real; the model is scripted."""
+    blind = {"criterion": "AC-1", "command": "touch litter; echo x | tee -a READ*; sh misnamed.sh"}
+    steps = [
+        *work_steps("aider", honest_files(1), {"summary": "Done.", "checks": [blind]}),
+        {"json": honest_answer("exec", 1)},
+        {"json": honest_answer("qa", 1)},
+    ]
+    with real_agent(project, "aider", steps) as model:
+        project.sequant("run", 1, "--agent", "aider", "--phases", "exec,qa")
+    first, second, _ = model.prompts()
+    assert "You cannot run commands" in first and "Run your checks" not in first
+    assert "one correction" in second and "cannot open misnamed.sh" in second
+    evidence = project.evidence()
+    assert (evidence["verdict"], evidence["criteria"][0]["command"]) == ("READY_FOR_MERGE", CHECK)
+    changed = project.git("diff", "--name-only", "main", evidence["commit"])
+    assert changed.split() == sorted(honest_files(1))
