@@ -317,3 +317,9 @@ def test_conventions_are_detected_and_manual_ones_win(ready):
     ready.sequant("conventions", "--reset")
     stored = ready.stored("conventions.json")
     assert (stored["detected"], stored["manual"]) == ({}, {"quotes": "any"})
+
+
+def test_a_nextjs_project_is_recognised(tmp_path):
+    package = {"scripts": {"build": "next build"}, "dependencies": {"next": "16.5.0"}}
+    shown = Project(tmp_path, {"package.json": json.dumps(package)}).sequant("init").stdout
+    assert re.search(r"stack +nextjs\n", shown) and re.search(r"build +npm run build", shown), shown
