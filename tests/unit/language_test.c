@@ -151,6 +151,7 @@ Test(language, a_missing_name_is_told_from_a_wrong_result)
         {"error[E0425]: cannot find function `half` in this scope", "half"},
         {"warning: implicit declaration of function ‘half’ [-Wimplicit]", "half"},
         {"tests/a.sh: 2: half: not found", "half"},
+        {"Unable to find executable: /a/build/test_half", ""},
     };
     for (size_t i = 0; i < SQ_COUNT(cases); i++) {
         sq_list names = sq_list_new(pool);

@@ -67,6 +67,7 @@ static const struct complaint {
     {" is not a member of ", BEFORE},
     {"No rule to make target ", AFTER},
     {"Cannot find source file", UNNAMED},
+    {"Unable to find executable", UNNAMED}, /* CTest, after a build that failed */
     /* Shells, Ruby, PHP and Perl */
     {": not found", BEFORE},
     {": command not found", BEFORE},
