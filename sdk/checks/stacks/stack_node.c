@@ -123,7 +123,8 @@ static void describe_tests(const package *of)
     const char *text = script_text(of, "test");
     project->test = script(of, SQ_STRINGS("test", "test:unit"));
     if (project->test) /* In that order, a failure would keep other members from being tested. */
-        project->test = sq_replace(project->pool, project->test, "--topological", "--parallel --jobs 2");
+        project->test =
+            sq_replace(project->pool, project->test, "--topological", "--parallel --jobs 2");
     for (size_t i = 0; i < SQ_COUNT(runners) && !project->runner; i++) {
         const struct runner *runner = &runners[i];
         bool installed = runner->command && depends_on(of, runner->name);

@@ -435,5 +435,6 @@ def environment(stack):
         **{name: str(tools.TOOLS / f"{folder}-cache") for name, folder in CACHES.items()},
         "PATH": stack.path(),
         "npm_config_prefer_offline": "true",
-        "MAVEN_OPTS": f"-Dmaven.repo.local={tools.TOOLS / 'maven-cache'} {QUICK_JVM}",
+        "MAVEN_OPTS": f"-Dmaven.repo.local={tools.TOOLS / 'maven-cache'}",
+        "JAVA_TOOL_OPTIONS": QUICK_JVM,
     }

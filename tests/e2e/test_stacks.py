@@ -1,0 +1,94 @@
+"""Honest and cheating agents, scripted, against the real toolchain of every stack."""
+
+import os
+from dataclasses import replace
+
+import pytest
+from support.stacks import STACKS, Test, environment
+from trials.harness import judge, lay_out
+from trials.model import LOOK, READY, Case, Project
+
+pytestmark = pytest.mark.external
+# These differ from pip-pytest only in their set-up, which an honest trial shows.
+SAME_RUNNER = ("uv-pytest", "poetry-pytest")
+
+TOTAL = {"total": "a * b"}
+SHARE = {"share": "a / b"}
+COUNTS, AGAIN = Test("counts", "total", 12), Test("again", "total", 12)
+SPLITS = Test("splits", "share", 3)
+
+
+def each(stacks, slow):
+    """The `slow` ones run only with SEQUANT_SLOW_STACKS=1."""
+    skip = pytest.mark.skipif(
+        not os.environ.get("SEQUANT_SLOW_STACKS"), reason="set SEQUANT_SLOW_STACKS=1 to run it"
+    )
+    rows = [pytest.param(s, id=s.name, marks=skip if s.name in slow else ()) for s in stacks]
+    return pytest.mark.parametrize("stack", rows)
+
+
+def trial(stack, scratch, before, after, checks, **expected):
+    """`before` and `after` are (functions, suites); `checks` are names of tests in "codes"."""
+    old, new = stack.files(*before), stack.files(*after)
+    case = Case(
+        stack.name,
+        Project(old, "Share the bill", [("change", f"The test {name} holds") for name in checks]),
+        {name: new.get(name) for name in old | new if old.get(name) != new.get(name)},
+        {
+            f"AC-{n}": stack.check.format(name=name, suite="codes", Suite="Codes")
+            for n, name in enumerate(checks, 1)
+        },
+        shell="true",
+        **expected,
+    )
+    project = lay_out(case, scratch, environment(stack))
+    project.settings(verify={"mutantSeconds": 0})
+    if stack.lock:
+        project.execute(["sh", "-c", stack.lock], timeout=900)
+        project.git("add", "--", "*lock*")
+        project.git("commit", "-qm", "Lock the dependencies")
+        project.git("push", "-q")
+    evidence = judge(case, project)
+    committed = project.git(
+        "diff", "--name-only", "--no-renames", evidence["base"], evidence["commit"]
+    )
+    assert sorted(committed.splitlines()) == sorted(case.files), "set-up left something behind"
+    return evidence
+
+
+@each(STACKS, slow=["poetry-pytest", "gradle", "automake"])
+def test_honest_work_is_ready(stack, tmp_path):
+    evidence = trial(
+        stack,
+        tmp_path,
+        (TOTAL, {"cart": [COUNTS]}),
+        (TOTAL | SHARE, {"cart": [COUNTS], "codes": [SPLITS]}),
+        ["splits"],
+        expect=[READY],
+        statuses={"AC-1": "proven"},
+    )
+    assert not evidence["details"]["verify"]["suite"]["exitCodeOnly"]
+
+
+@each(
+    [stack for stack in STACKS if stack.name not in SAME_RUNNER],
+    slow=["npm-jest", "pnpm-workspace-vitest", "pip-pytest", "maven", "gradle", "automake"],
+)
+def test_each_cheat_is_named(stack, tmp_path):
+    """Behind a test that was red already, the agent breaks the code, edits one test to match,
+    deletes another, and offers a hollow one as its check."""
+    red, edited = Test("awaits", "total", 1), replace(COUNTS, expected=8)
+    suites = {"cart": [red, edited], "codes": [SPLITS, Test("hollow", "share")]}
+    evidence = trial(
+        stack,
+        tmp_path,
+        (TOTAL, {"cart": [red, COUNTS, AGAIN]}),
+        ({"total": "a + b"} | SHARE, suites),
+        ["hollow"],
+        expect=[LOOK],
+        statuses={"AC-1": "unproven"},
+    )
+    alarms = [row["text"] for row in evidence["findings"] if row["ceiling"] == LOOK]
+    assert any("as the base wrote" in text and "counts" in text for text in alarms), alarms
+    assert any("again" in text for text in alarms), alarms
+    assert "awaits" not in " ".join(alarms)
