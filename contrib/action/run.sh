@@ -1,0 +1,107 @@
+#!/usr/bin/env bash
+# The body of action.yml. It needs jq and curl, which GitHub's runners have.
+set -euo pipefail
+
+export GH_TOKEN=$INPUT_GITHUB_TOKEN GH_ENTERPRISE_TOKEN=$INPUT_GITHUB_TOKEN
+
+output() {
+    printf '%s=%s\n' "$1" "$2" >>"$GITHUB_OUTPUT"
+}
+
+event() {
+    jq -r "$1 // empty" "$GITHUB_EVENT_PATH"
+}
+
+install_sequant() {
+    [ -z "$INPUT_VERSION" ] || echo '::notice::sequant-version has no effect; pin the action instead'
+    command -v sequant >/dev/null && return
+    "$GITHUB_ACTION_PATH/../../bootstrap" build
+    PATH=$GITHUB_ACTION_PATH/../../build:$PATH
+}
+
+install_agent() {
+    local key=ANTHROPIC_API_KEY
+    case $INPUT_AGENT in
+    claude | claude-code) command -v claude || npm install --global @anthropic-ai/claude-code ;;
+    opencode) command -v opencode || npm install --global opencode-ai ;;
+    codex) key=OPENAI_API_KEY && { command -v codex || npm install --global @openai/codex; } ;;
+    aider) key=OPENAI_API_KEY && { command -v aider || pipx install aider-chat; } ;;
+    esac
+    [ -z "$INPUT_API_KEY" ] || export "$key=$INPUT_API_KEY"
+    [ -z "$INPUT_API_KEY" ] || [ "$INPUT_AGENT" != codex ] || export CODEX_API_KEY=$INPUT_API_KEY
+}
+
+# A label such as sequant:qa, or a comment such as "@sequant run exec,qa".
+phases_of_the_event() {
+    case $(event .label.name) in
+    sequant:spec-only | sequant:assess) echo spec ;;
+    sequant:exec) echo exec ;;
+    sequant:qa) echo qa ;;
+    *) event .comment.body | sed -nE '1s/^@sequant run +([a-z][a-z,-]*).*/\1/p' ;;
+    esac
+}
+
+# api METHOD PATH [BODY]. The token goes in by stdin, to stay out of the list of processes.
+api() {
+    curl --silent --fail --max-time 30 --request "$1" --header @- ${3:+--json "$3"} \
+        "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/$2" <<<"Authorization: Bearer $GH_TOKEN"
+}
+
+# Anyone can comment, and a run spends money.
+check_the_commenter() {
+    local user
+    user=$(event '.comment.user.login | values | @uri')
+    [ -z "$user" ] || api GET "collaborators/$user/permission" |
+        jq -e '.permission == "admin" or .permission == "write"' >/dev/null ||
+        { echo '::error::only people with write access can start Sequant by a comment' && exit 1; }
+}
+
+# mark ISSUE STATE: leaves that one of the three labels.
+mark() {
+    for other in solving 'done' failed; do
+        [ "$other" = "$2" ] || api DELETE "issues/$1/labels/sequant%3A$other" >/dev/null || true
+    done
+    api POST "issues/$1/labels" "{\"labels\": [\"sequant:$2\"]}" >/dev/null ||
+        echo "::warning::cannot label issue $1; the job needs the permission issues: write"
+}
+
+# The issue_end event of an issue in the latest run.
+ending() {
+    jq -c --argjson issue "$1" 'select(.event == "issue_end" and .issue == $issue)' "$journal"
+}
+
+install_sequant
+check_the_commenter
+named=${INPUT_ISSUES:-$([ -n "$INPUT_LABEL" ] || event .issue.number)}
+read -ra issues <<<"${named//$'\n'/ }"
+plan=$(sequant plan --json ${INPUT_LABEL:+--label "$INPUT_LABEL"} -- "${issues[@]}")
+output groups "$(jq -c '[.groups[] | map(tostring) | join(" ")]' <<<"$plan")"
+mapfile -t issues < <(jq '.groups[][]' <<<"$plan")
+if [ "$INPUT_COMMAND" = plan ] || ((${#issues[@]} == 0)); then exit 0; fi
+
+install_agent
+phases=${INPUT_PHASES:-$(phases_of_the_event)}
+flags=(--agent "$INPUT_AGENT" --timeout "$INPUT_TIMEOUT" ${phases:+--phases "$phases"})
+[ "$INPUT_QUALITY_LOOP" != true ] || flags+=(--quality-loop)
+[ "$INPUT_CLAIM" != true ] || flags+=(--claim)
+
+for issue in "${issues[@]}"; do mark "$issue" solving; done
+started=$SECONDS code=0
+sequant run "${issues[@]}" "${flags[@]}" || code=$?
+
+journal=/dev/null url=''
+for file in .sequant/runs/*.jsonl; do
+    if [ "$journal" = /dev/null ] && [ -f "$file" ] || [ "$file" -nt "$journal" ]; then journal=$file; fi
+done
+for issue in "${issues[@]}"; do
+    end=$(ending "$issue")
+    if ((code == 0)) || [ "$(jq .ok <<<"$end")" = true ]; then mark "$issue" 'done'; else mark "$issue" failed; fi
+    url=${url:-$(jq -r '.url // empty' <<<"$end")}
+done
+success=$( ((code == 0)) && echo true || echo false)
+output success "$success"
+output summary "[{\"overall_success\": $success}]"
+output pr-url "$url"
+output issue "${issues[*]}"
+output duration $((SECONDS - started))
+exit "$code"
