@@ -101,10 +101,11 @@ static bool pass_over_finished(sq_item *item, bool *was_finished)
 static int take_lock(sq_item *item, sq_error *err)
 {
     sq_run *run = item->run;
+    /* A command that forces a fresh review, by its request, has not asked to take over a run. */
+    bool forces_review = sq_json_get(sq_json_obj(run->request, "settings"), "run.force");
     sq_lock_request request = {.command = run->core->command_line,
                                .pid = getpid(),
-                               .force = sq_setting_bool(run->host, "run.force") &&
-                                        !sq_json_path(run->request, "settings"),
+                               .force = sq_setting_bool(run->host, "run.force") && !forces_review,
                                .signal_other = sq_setting_bool(run->host, "run.signalOther")};
     if (sq_locks_delegated())
         return 0;

@@ -119,6 +119,7 @@ def test_a_failed_set_up_spends_no_token(project):
     assert not project.calls()
 
 
+@pytest.mark.external
 def test_submodules_and_lfs_in_a_folder_with_an_awkward_name(tmp_path):
     need("git-lfs")
     library = Project(tmp_path / "library", {"value": "1\n"})

@@ -137,19 +137,6 @@ void check_agents(doctor *d)
 
 void check_sandbox(doctor *d)
 {
-    sq_error why;
-    sq_json *sandbox = sq_host_read(d->pool, d->host, "sandbox", &why);
-    const char *reason = sandbox ? sq_json_str(sandbox, "why", "it is not available") : why.message;
-    const char *fix = sq_path_which(d->pool, "bwrap")
-                          ? "allow user namespaces, until this passes: bwrap --ro-bind / / true"
-                          : install_command(d, "bubblewrap");
-    if (sq_json_is(sandbox, "mode", "off"))
-        doctor_warn(d, "run with --sandbox auto, or remove the setting",
-                    "it is turned off, so agents can write wherever you can");
-    else if (sq_json_bool(sandbox, "available", false))
-        doctor_ok(d, "agents and checks are confined");
-    else if (sq_json_is(sandbox, "mode", "require"))
-        doctor_fail(d, fix, "it is required, but %s", reason);
-    else
-        doctor_warn(d, fix, "agents will not be confined: %s", reason);
+    doctor_warn(d, "run issues that you do not trust in a container or on a CI runner",
+                "there is none, so agents and checks can read and write whatever you can");
 }

@@ -14,7 +14,7 @@ enum sq_spawn_trait {
 
 /* A command that runs the project's code. It runs under a keeper, which ends all that it started
  * when it exits, when its time is up and when Sequant dies. It gets no forge token and no model
- * key, cannot push, and is sandboxed if the run is. */
+ * key, and cannot push. */
 typedef struct sq_spawn {
     uint32_t size;
     uint32_t traits;             /* enum sq_spawn_trait */
@@ -62,7 +62,6 @@ struct sq_host {
      *   options   [{key, type, owner, inFile, flag?, letter?, argument?, variable?, default?,
      *              hidden?, negatable?, help}]
      *   settings  {path, exists, error?, warnings[]}
-     *   sandbox   {mode, available, why?}
      *   state     the state file; if that cannot be read, what the records hold, with `corrupt`
      *   metrics   the metrics file
      *   locks     [{issue or checkout: true, pid, hostname, startedAt, command, stale?: why}]
