@@ -113,6 +113,22 @@ static bool commits_are_safe(const request *r, const char *branch)
            sq_json_is(sq_json_obj(found, "pull"), "headSha", tip);
 }
 
+/* Stricter than a commit: work may lie in a folder that set-up made, or inside a submodule. */
+static int find_dirty(sq_list *dirty, const request *r, const char *path, const sq_list *litter)
+{
+    sq_list files = sq_list_new(r->pool);
+    for (size_t i = 0; i < litter->len; i++)
+        if (!sq_ends(litter->items[i], "/"))
+            sq_list_add(&files, litter->items[i]);
+    const char *inside = sq_git(r->pool, path, r->err, "submodule", "--quiet", "foreach",
+                                "--recursive", "git status --porcelain");
+    if (!inside || sq_history_dirty(dirty, r->pool, path, files.items, r->err) < 0)
+        return -1;
+    if (*inside)
+        sq_list_add(dirty, "one in a submodule");
+    return 0;
+}
+
 static int check_nothing_is_lost(const request *r, const sq_json *worktree)
 {
     const char *path = sq_json_str(worktree, "path", ""),
@@ -121,8 +137,7 @@ static int check_nothing_is_lost(const request *r, const sq_json *worktree)
         sq_record_read(r->pool, r->repo->store, sq_json_int(worktree, "issue", 0), NULL);
     sq_list dirty = sq_list_new(r->pool),
             litter = sq_json_strings(r->pool, sq_json_arr(record, "litter"));
-    if (!sq_json_get(worktree, "missing") &&
-        sq_history_dirty(&dirty, r->pool, path, litter.items, r->err) < 0)
+    if (!sq_json_get(worktree, "missing") && find_dirty(&dirty, r, path, &litter) < 0)
         return -1;
     if (dirty.len)
         return sq_fail(r->err, SQ_EINPUT,

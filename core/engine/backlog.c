@@ -182,6 +182,11 @@ static void link_prerequisites(sq_run *run, sq_item *item)
     sq_json *request = sq_json_make(run->pool, "number:i", item->task.issue);
     SQ_JSON_EACH (blocker, sq_forge_call(run->pool, run->host, blockers, request, NULL))
         sq_json_push(numbers, sq_json_get(blocker, "number"));
+    /* A link of a chain that is run alone keeps its place in that chain. */
+    if (!run->is_chain && !run->unchains)
+        sq_json_push(numbers, sq_json_get(sq_record_read(run->pool, run->repo->store,
+                                                         item->task.issue, NULL),
+                                          "follows"));
     SQ_JSON_EACH (value, numbers) {
         int number = (int)sq_json_as_int(value, 0);
         sq_item *prerequisite = find_item(run, number);

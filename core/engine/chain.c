@@ -10,6 +10,7 @@ int sq_chain_configure(sq_run *run, sq_error *err)
     bool stacked = sq_setting_bool(run->host, "run.stacked");
     if (stacked && !sq_json_as_bool(chain, true))
         return sq_fail(err, SQ_EINPUT, "--stacked is a chain, so it cannot go with --no-chain");
+    run->unchains = !sq_json_as_bool(chain, true);
     run->is_chain = stacked || sq_json_as_bool(chain, false);
     if (run->is_chain && sq_setting_list(run->pool, run->host, "run.batch").len)
         return sq_fail(err, SQ_EINPUT,
@@ -71,6 +72,11 @@ int sq_chain_preflight(sq_run *run, sq_error *err)
 
 void sq_chain_stack(const sq_run *run, const sq_item *item, sq_json *order)
 {
+    for (size_t i = 0; run->is_chain && i < run->schedule.count; i++)
+        if (sq_run_item(run, i) == item)
+            sq_json_put(order, "follows:i", i ? run->schedule.tasks[i - 1]->issue : 0);
+    if (run->unchains)
+        sq_json_put(order, "follows:i", 0);
     if (!sq_setting_bool(run->host, "run.stacked"))
         return;
     sq_buf manifest = sq_buf_new(run->pool);

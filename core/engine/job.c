@@ -129,6 +129,14 @@ int sq_job_look(sq_job *job, sq_error *err)
     job->patch_id = sq_eq(base, head) ? "" : sq_git_patch_id(job->pool, folder, base, head, err);
     job->own_findings = sq_json_new_arr(job->pool);
     sq_job_find_edited_tests(job);
+    const char *forked = sq_json_as_str(sq_json_path(job->order, "pull.forkCommit"), head);
+    if (!sq_eq(forked, head))
+        sq_json_put(
+            sq_finding_add(
+                job->own_findings, "fork", SQ_NOT_MET,
+                "the repairs are only on the local branch %s: Sequant cannot push to the PR's fork",
+                job->branch),
+            "needsPerson:b", true);
     return job->patch_id ? 0 : -1;
 }
 

@@ -4,6 +4,7 @@
  *          entry: a copy of its entry in the state file, from which that can be rebuilt,
  *          finished: the last run came to an end, so the next one does not merely continue it,
  *          rejected: with AC_NOT_MET, reason: as in issue_end, gate: how the ready gate ended,
+ *          follows: the issue before it in a chain, chained: it sits on unmerged work,
  *          pushed: the branch on origin as we last saw it, shared: others have commits on it,
  *          rewriting: a rebase or merge of ours is under way,
  *          setup: a digest of the set-up that succeeded, litter: pathspecs never to commit,

@@ -114,7 +114,10 @@ static sq_json *chosen_criteria(const sq_job *job)
 
 static const char *checks_digest(const sq_job *job)
 {
-    return sq_digest(job->pool, sq_json_text(job->pool, chosen_criteria(job)));
+    sq_json *criteria = chosen_criteria(job);
+    SQ_JSON_EACH (row, criteria) /* who named a check does not change it */
+        sq_json_put(row, "commandFrom:s commandFixed:s", NULL, NULL);
+    return sq_digest(job->pool, sq_json_text(job->pool, criteria));
 }
 
 /* Ticking a box does not make it another issue. */
@@ -168,6 +171,14 @@ static bool holds(const sq_job *job, const sq_json *entry, const char *checks)
 bool sq_ledger_holds(const sq_job *job, const sq_json *entry)
 {
     return holds(job, entry, checks_digest(job));
+}
+
+bool sq_ledger_objects(const sq_json *entry)
+{
+    const sq_json *report = sq_json_obj(entry, "report");
+    return sq_verdict_of(sq_json_arr(report, "findings")) < SQ_READY ||
+           (sq_json_get(report, "verdict") &&
+            !sq_json_is(report, "verdict", sq_verdict_name(SQ_READY)));
 }
 
 sq_json *sq_ledger_current(const sq_job *job)

@@ -2,7 +2,7 @@
  *
  *     {phase, role, seq, report, decides?: it is the review, commit, base, patch,
  *      issue: a digest of the issue's text, checks: a digest of the criteria with their checks,
- *      texts: {ID: a criterion's text then}}
+ *      texts: {ID: a criterion's text then}, unfinished?: its phase has since begun again}
  *
  * Nothing else is stored. The criteria, the findings and the verdict are derived from it. */
 #ifndef SQ_CORE_LEDGER_H
@@ -19,6 +19,9 @@ void sq_ledger_drop(sq_job *job, const char *name);
 bool sq_ledger_holds(const sq_job *job, const sq_json *entry);
 /* Whether it was made for the issue as that reads now. */
 bool sq_ledger_fits_issue(const sq_job *job, const sq_json *entry);
+
+/* Whether its report lowers the verdict. */
+bool sq_ledger_objects(const sq_json *entry);
 
 /* The entries that hold, the oldest first. */
 SQ_NEVER_NULL sq_json *sq_ledger_current(const sq_job *job);

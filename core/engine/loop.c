@@ -42,6 +42,8 @@ static sq_json *repairable(const sq_job *job, const sq_json *evidence, const sq_
     sq_verdict goal = sq_job_flag(job, "run.readyGate") ? SQ_NOT_A_PLUS : SQ_NEEDS_VERIFICATION;
     goal = wants_perfection(job) ? SQ_READY : goal;
     sq_json *todo = sq_json_new_arr(job->pool);
+    if (sq_json_path(job->order, "pull.forkCommit")) /* no repair could be pushed there */
+        return todo;
     SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings")) {
         bool lacks_proof =
             sq_json_is(finding, "gate", "criterion") && !sq_json_bool(loop, "proofAsked", false);

@@ -39,7 +39,8 @@ static bool stands(const sq_job *job, const sq_module *phase)
     if (!entry || sq_job_flag(job, "run.force") || !sq_ledger_holds(job, entry) ||
         !sq_ledger_fits_issue(job, entry))
         return false;
-    if (role == SQ_ROLE_IMPLEMENTS && !sq_job_has_commits(job))
+    if (role == SQ_ROLE_IMPLEMENTS &&
+        (!sq_job_has_commits(job) || sq_json_bool(entry, "unfinished", false)))
         return false;
     if (listed && sq_json_get(job->order, "handoff"))
         return false;
@@ -88,14 +89,16 @@ static sq_module *next_builder(const sq_job *job, const sq_list *done)
 static int build(sq_job *job, const char **reason, sq_error *err)
 {
     sq_list done = sq_list_new(job->pool);
-    bool redo = false; /* once one is done again, those that built on it are too */
+    int64_t newest = 0; /* a phase is done again if one that it builds on is newer */
     for (sq_module *phase; !*reason && (phase = next_builder(job, &done));) {
         sq_list_add(&done, phase->name);
-        redo = redo || !stands(job, phase);
+        bool redo = !stands(job, phase) ||
+                    sq_json_long(sq_ledger_entry(job, phase->name), "seq", 0) < newest;
         if (redo && sq_stage_run(job, phase, err) < 0)
             return -1;
         if (!redo)
             sq_stage_skip(job, phase);
+        newest = sq_json_long(sq_ledger_entry(job, phase->name), "seq", 0);
         if (phase->as.phase.role != SQ_ROLE_PLANS)
             continue;
         sq_plan_follow(&job->plan, job->core,
@@ -161,15 +164,19 @@ static int judge_first(sq_job *job, sq_error *err)
     return 0;
 }
 
-/* The ready gate takes a second look at new work that passed. A rejection never gets one. */
+/* The ready gate takes a second look at new work that the reviewer approved. Any doubt of the
+ * first look stands, or the second would be a way to a better verdict. */
 static int review_again(sq_job *job, sq_error *err)
 {
     if (!sq_job_flag(job, "run.readyGate") || !sq_plan_has_role(&job->plan, SQ_ROLE_IMPLEMENTS) ||
         sq_evidence_verdict(sq_evidence_make(job)) == SQ_NOT_MET)
         return 0;
-    for (size_t i = 0; i < job->plan.count; i++)
-        if (job->plan.phases[i]->as.phase.traits & SQ_PHASE_VERDICT)
-            sq_ledger_drop(job, job->plan.phases[i]->name);
+    for (size_t i = 0; i < job->plan.count; i++) {
+        const sq_module *phase = job->plan.phases[i];
+        if ((phase->as.phase.traits & SQ_PHASE_VERDICT) &&
+            !sq_ledger_objects(sq_ledger_entry(job, phase->name)))
+            sq_ledger_drop(job, phase->name);
+    }
     return sq_loop_judge(job, err);
 }
 
@@ -187,6 +194,8 @@ static int settle(sq_job *job, const char **reason, sq_error *err)
 {
     if (sq_loop_judge(job, err) < 0 || sq_loop_run(job, reason, err) < 0)
         return -1;
+    if (!sq_job_has_commits(job)) /* a repair or a rebase has left nothing */
+        return require_commits(job, err);
     note_gate(job, *reason);
     return sq_evidence_store(job, err);
 }
@@ -240,8 +249,19 @@ static void publish_halt(sq_job *job)
     job->phase = phase;
 }
 
+/* Leaving a phase out must not be a way to be rid of what it found. */
+static void recall_objectors(sq_job *job)
+{
+    if (!sq_plan_has_role(&job->plan, SQ_ROLE_REVIEWS))
+        return;
+    for (sq_module *phase = sq_plugins_list(job->core, SQ_KIND_PHASE); phase; phase = phase->next)
+        if (sq_phase_judges(phase) && sq_ledger_objects(sq_ledger_entry(job, phase->name)))
+            sq_plan_add(&job->plan, job->core, phase);
+}
+
 int sq_pipeline_run(sq_job *job, const char **reason, sq_error *err)
 {
+    recall_objectors(job);
     if (sq_workspace_prepare(job, err) < 0)
         return -1;
     announce(job, "issue_start");

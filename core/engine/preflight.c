@@ -7,6 +7,8 @@
 #include "core/repo/worktree.h"
 #include "core/store/store.h"
 
+#define PULL_BRANCH "sequant/pr-"
+
 static int check_settings(sq_run *run, sq_error *err)
 {
     sq_core *core = run->core;
@@ -102,7 +104,7 @@ static int adopt_pull(sq_run *run, sq_item *item, sq_error *err)
     const char *head = sq_json_str(item->pull, "head", "");
     bool forked = sq_json_bool(item->pull, "fromFork", false);
     bool ours = !forked && (sq_branch_issue(head) == item->task.issue || !run->repo->remote);
-    item->branch = ours ? head : sq_fmt(pool, "sequant/pr-%d", number);
+    item->branch = ours ? head : sq_fmt(pool, PULL_BRANCH "%d", number);
     item->base_branch = sq_json_str(item->pull, "base", NULL);
     if (!forked)
         return 0;
@@ -124,6 +126,8 @@ static int choose_base(sq_run *run, sq_item *item, const sq_json *state, sq_erro
     if (!item->branch)
         item->branch = sq_json_str(
             record, "branch", sq_json_str(sq_state_entry(state, item->task.issue), "branch", NULL));
+    if (!item->pull && sq_starts(item->branch, PULL_BRANCH))
+        item->branch = NULL; /* that was a person's PR, not the issue's own branch */
     const char *configured =
         item->branch ? sq_json_str(run->repo->config,
                                    sq_fmt(run->pool, "branch.%s.sequantbase", item->branch), NULL)

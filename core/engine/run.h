@@ -41,6 +41,7 @@ typedef struct sq_run {
     sq_item *known;       /* those, and their prerequisites outside the run */
     const char *base_branch, *base_commit;
     bool is_chain;
+    bool unchains; /* --no-chain: links of an earlier chain no longer follow each other */
 
     sq_module *renderer;
     sq_json *usages, *starts; /* the usage and phase_start events */

@@ -115,6 +115,7 @@ static int begin(sq_job *job, sq_module *phase, sq_error *err)
     if (phase->as.phase.role != SQ_ROLE_REPAIRS && phase->as.phase.role != SQ_ROLE_IMPLEMENTS)
         sq_ledger_drop(job,
                        phase->name); /* it starts afresh, where those two build on their work */
+    sq_json_put(sq_ledger_entry(job, phase->name), "unfinished:b", true);
     sq_policy policy = sq_phase_uses_agent(phase) ? sq_ask_policy(job) : (sq_policy){0};
     sq_emit(job->host, "phase_start", "iteration:i agent:s model:s effort:s baseEffort:s",
             job->iteration, policy.agent ? sq_json_str(describe_agent(job), "name", NULL) : NULL,

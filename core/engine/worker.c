@@ -83,6 +83,11 @@ static void take_order(sq_job *job)
     job->branch = sq_json_str(job->order, "branch", "");
     job->remote_branch = sq_json_as_str(sq_json_path(job->order, "pull.head"), job->branch);
     job->base_branch = sq_json_str(job->order, "baseBranch", "");
+    sq_json_take(job->record, job->order, "follows");
+    /* The work has moved to or from a person's PR, so what was known of the branch is void. */
+    if (!sq_json_is(job->record, "branch", job->branch))
+        sq_json_put(job->record, "pushed:s pushing:s base:s setup:s chained:s", NULL, NULL, NULL,
+                    NULL, NULL);
 }
 
 /* Makes the worktree, and leaves the status as it was. */

@@ -2,7 +2,7 @@
  * issue. It is started as `sequant --worker`, and reads its order on stdin:
  *
  *     {run, repo, flags, settings, issue, branch, baseBranch, continuing?,
- *      parents?: [commits to build on in place of the base], pullBase?, stack?,
+ *      parents?: [commits to build on in place of the base], follows?, pullBase?, stack?,
  *      pull?: forge.h's, with forkCommit? if we cannot push to it, repair?, handoff?, prepare?}
  *
  * It writes events, one a line, and the last is issue_end. */

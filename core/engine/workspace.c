@@ -33,6 +33,20 @@ static int merge_in(sq_job *job, const char *commit, sq_error *err)
     return set_rewriting(job, false, rc < 0 ? NULL : err) < 0 ? -1 : rc;
 }
 
+/* If they rewrote the branch, a merge would bring back what they dropped. */
+static int take_in(sq_job *job, const char *theirs, sq_error *err)
+{
+    const char *seen = sq_json_str(job->record, "pushed", NULL);
+    bool rewritten = seen && !sq_git_is_ancestor(job->worktree, seen, theirs);
+    if (rewritten && sq_eq(seen, sq_branch_tip(job->pool, job->repo, job->branch)))
+        return sq_git(job->pool, job->worktree, err, "reset", "--quiet", "--keep", theirs) ? 0 : -1;
+    if (sq_git_is_ancestor(job->worktree, theirs, "HEAD"))
+        return 0;
+    return rewritten
+               ? sq_fail(err, SQ_EINPUT, "they rewrote its history, and we have commits of our own")
+               : merge_in(job, theirs, err);
+}
+
 /* Others' commits are merged, never rebased, so that they survive as the very same commits. */
 static int take_remote(sq_job *job, sq_error *err)
 {
@@ -40,7 +54,7 @@ static int take_remote(sq_job *job, sq_error *err)
     if (theirs && !sq_json_is(job->record, "pushed", theirs)) {
         if (!sq_json_is(job->record, "pushing", theirs))
             sq_json_put(job->record, "shared:b", true);
-        if (!sq_git_is_ancestor(job->worktree, theirs, "HEAD") && merge_in(job, theirs, err) < 0)
+        if (take_in(job, theirs, err) < 0)
             return sq_fail(
                 err, err->code,
                 "someone else has pushed to %s, and their commits cannot be taken in (%s); "

@@ -172,8 +172,10 @@ static bool branch_has_moved(const reading *r, const char *branch, const char *c
     for (size_t i = 0; i + 1 < words.len; i += 2) {
         if (sq_eq(words.items[i], commit))
             continue;
+        /* Origin may only be behind, at the commit that we pushed last. */
         if (sq_starts(words.items[i + 1], "refs/heads/") ||
-            sq_git_is_ancestor(repo->checkout, commit, words.items[i]))
+            !sq_json_is(sq_record_read(r->pool, repo->store, r->issue, NULL), "pushed",
+                        words.items[i]))
             return true;
     }
     return false;

@@ -136,6 +136,11 @@ static int rewrite(const char *worktree, const char *const *args, bool keep_conf
                    sq_error *err)
 {
     sq_pool *pool = sq_pool_new();
+    if (has_marker(pool, worktree, "MERGE_HEAD")) { /* not ours to undo: it may be half resolved */
+        sq_pool_free(pool);
+        return sq_fail(err, SQ_EINPUT, "a merge is under way in '%s'; commit or abort it",
+                       worktree);
+    }
     int rc = sq_git_text(pool, worktree, args, err) ? sq_history_submodules(worktree, err) : -1;
     sq_list files = sq_list_new(pool);
     if (rc < 0)

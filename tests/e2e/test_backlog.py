@@ -3,7 +3,7 @@
 import copy
 import json
 import socket
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from support.project import Project
@@ -199,7 +199,9 @@ def test_eight_issues_at_once_all_get_their_worktree(tmp_path, rounds):
 
 
 def write_lock(project, hours_old, **fields):
-    since = (datetime.now(timezone.utc) - timedelta(hours=hours_old)).strftime("%Y-%m-%dT%H:%M:%S.000Z")
+    since = (datetime.now(UTC) - timedelta(hours=hours_old)).strftime(
+        "%Y-%m-%dT%H:%M:%S.000Z"
+    )
     lock = {"pid": 99, "hostname": "far", "startedAt": since, "command": "x"} | fields
     project.write({".sequant/locks/1.lock": json.dumps(lock)})
 
@@ -268,3 +270,16 @@ def test_the_checkout_lock_belongs_to_its_session(project):
         ("check", "b", 0),
     ]:
         checkout(action, session, code)
+
+
+def test_a_link_keeps_containing_its_predecessor(project):
+    file_issues(project, 2)
+    project.script({"2:qa": [{"exit": 1}, {}]})
+    project.run(1, 2, "--chain", "--no-retry", code=1)
+    project.run(2)
+    assert contains(project, 2, 1)
+    (project.worktree(1) / "NEWS").write_text("mended\n")
+    project.git("add", "NEWS", cwd=project.worktree(1))
+    project.git("commit", "-qm", "Mend", cwd=project.worktree(1))
+    project.run(1, 2, "--chain")
+    assert contains(project, 2, 1) and order(project) == [1, 2]

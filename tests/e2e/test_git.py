@@ -240,3 +240,22 @@ def test_a_body_that_a_person_edited_is_left_alone(project, keeps_trailer):
     assert project.pull() == edited
     [comment] = (project.path / ".sequant/forge/comments/pull-1").iterdir()
     assert "Verdict: READY_FOR_MERGE" in comment.read_text()
+
+
+def test_a_persons_rewrite_outdates_the_evidence_and_is_not_undone(project):
+    project.run(1)
+    theirs = project.git("commit-tree", "-p", "main", "-m", "Reworded", f"{BRANCH}^{{tree}}")
+    project.git("push", "-qf", "origin", f"{theirs}:{BRANCH}")
+    project.run(1)
+    assert project.evidence()["commit"] == pushed(project) == theirs
+
+
+def test_a_merge_that_a_person_has_begun_is_left_alone(project):
+    during_review(project, lambda: colleague(project, "main", {"lib/feature1.sh": "other\n"}))
+    worktree = project.worktree()
+    project.git("merge", "origin/main", cwd=worktree, code=1)
+    (worktree / "lib/feature1.sh").write_text("resolved\n")
+    project.git("add", "lib", cwd=worktree)
+    colleague(project, BRANCH, {"NOTES.md": "mine\n"})
+    assert "a merge is under way" in project.run(1, code=1).output
+    assert (worktree / "lib/feature1.sh").read_text() == "resolved\n"

@@ -75,7 +75,8 @@ def test_a_dropped_in_phase_has_flags_labels_events_and_a_say_in_the_verdict(pro
 
 
 def test_slots_past_an_older_descriptors_size_are_not_read(project):
-    older = "phase.head.size = offsetof(sq_phase, before_push); phase.before_push = (sq_phase_fn *)abort;"
+    older = "phase.head.size = offsetof(sq_phase, before_push);"
+    older += "phase.before_push = (sq_phase_fn *)abort;"
     install(project, "/*ENTRY*/", older)
     project.run(1, "--phases", "exec,tone")
 
@@ -125,3 +126,11 @@ def test_a_crashing_phase_costs_one_issue(project):
     assert "tone: its worker was ended by SIGABRT" in project.run(1, 2, code=1).output
     assert project.evidence(1)["verdict"] == "NEEDS_VERIFICATION"
     assert project.evidence(2)["verdict"] == "READY_FOR_MERGE"
+
+
+def test_a_phase_that_objected_cannot_be_left_out(project):
+    install(project)
+    project.run(1, "--phases", "exec,tone")
+    project.git("commit", "-qm", "Move on", "--allow-empty", cwd=project.worktree())
+    project.run(1, "--phases", "qa")
+    assert project.evidence()["verdict"] == "AC_MET_BUT_NOT_A_PLUS"

@@ -83,3 +83,14 @@ def test_the_ready_gate_looks_twice_and_reports_in_the_pr(project):
     assert asked(project) == ["spec", "exec", "qa", "qa"]
     assert project.state()["status"] == "waiting_for_human_merge"
     assert "stopped with `READY_FOR_MERGE`" in project.pull()
+
+
+def test_a_repair_that_undoes_everything_is_no_success(project):
+    project.script(exec={"files": WRONG}, loop={"files": dict.fromkeys(WRONG)})
+    assert looped(project)[0]["reason"] == "NO_IMPLEMENTATION"
+
+
+def test_the_second_look_cannot_lift_a_doubt(project):
+    project.script(qa=[{"answer": {"verdict": "AC_MET_BUT_NOT_A_PLUS"}}, {}])
+    project.run(1, "--ready-gate")
+    assert project.evidence()["verdict"] == "AC_MET_BUT_NOT_A_PLUS"

@@ -238,3 +238,13 @@ def test_every_command_has_help(project):
         assert text.startswith(f"Usage: sequant {name}")
     assert "--testgen" in project.sequant("run", "--help").stdout
     assert "did you mean 'doctor'" in project.sequant("docter", code=1).stderr
+
+
+def test_an_implementation_that_was_begun_again_or_planned_anew_does_not_stand(project):
+    project.script(exec=[{"files": WRONG}, {"exit": 1, "files": {}}, {}])
+    project.run(1, code=1)
+    project.run(1, "--no-retry", code=1)
+    project.run(1)
+    project.run(1, "--force", "--approve-plan")
+    project.run(1)
+    assert asked(project) == ["spec", "exec", "qa", "exec", "exec", "qa", "spec", "exec"]
