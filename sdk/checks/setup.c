@@ -66,7 +66,7 @@ static int choose_commands(sq_runner *runner, const char *inputs)
         if (!of_head)
             return -1;
         runner->head_commands = sq_json_copy(runner->pool, of_base);
-        sq_json_take(runner->head_commands, of_head, "setup env path keep");
+        sq_json_take(runner->head_commands, of_head, "setup env localPath keep");
     }
     runner->commands = runner->head_commands;
     return 0;
@@ -158,19 +158,24 @@ static const char *record_path(const sq_runner *runner)
     return sq_path(runner->pool, runner->slot, "setup.json");
 }
 
-static int start_bare(sq_runner *runner)
+static int start_bare(sq_runner *runner, const char *key)
 {
+    sq_json *commands = runner->commands;
+    /* What another set-up installed is not kept: installers add, and seldom remove. */
+    if (runner->setup && !sq_json_is(runner->setup, "key", key))
+        runner->commands = NULL;
     runner->setup = NULL;
-    if (sq_remove(record_path(runner), runner->err) < 0 || sq_leftovers_remove(runner, NULL) < 0)
-        return -1;
-    return sq_checkout_provision(runner);
+    int rc =
+        sq_remove(record_path(runner), runner->err) < 0 ? -1 : sq_leftovers_remove(runner, NULL);
+    runner->commands = commands;
+    return rc < 0 ? -1 : sq_checkout_provision(runner);
 }
 
 static int set_up(sq_runner *runner, const char *tree, const char *command, const char *key)
 {
     runner->set_up_builds |= sq_json_bool(runner->setup, "builds", false) &&
                              !sq_json_str(runner->setup, "failure", NULL);
-    if (start_bare(runner) < 0)
+    if (start_bare(runner, key) < 0)
         return -1;
     sq_json *record =
         sq_execute(runner, &(sq_run){.command = command, .label = "set-up"}, SQ_SPAWN_SETUP);
@@ -197,13 +202,13 @@ int sq_setup_ensure(sq_runner *runner, const char *tree)
     if (choose_commands(runner, inputs) < 0)
         return -1;
     const char *command = sq_json_str(runner->commands, "setup", NULL);
+    if (!runner->setup)
+        runner->setup = sq_json_load(runner->pool, record_path(runner), NULL);
     if (sq_blank(command))
-        return start_bare(runner);
+        return start_bare(runner, "");
     const char *search = sq_env("PATH") ? sq_env("PATH") : "";
     const char *key =
         sq_digest(runner->pool, sq_fmt(runner->pool, "%s\n%s\n%s", command, search, inputs));
-    if (!runner->setup)
-        runner->setup = sq_json_load(runner->pool, record_path(runner), NULL);
     if (!still_holds(runner->setup, key, tree))
         return set_up(runner, tree, command, key);
     if (sq_leftovers_remove(runner, sq_json_obj(runner->setup, "made")) < 0)

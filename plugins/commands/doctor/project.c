@@ -39,8 +39,9 @@ static void check_command(doctor *d, const char *name, const char *command)
     const sq_json *commands = d->project->commands;
     const char *program = first_program(d->pool, command);
     bool found = !program || sq_path_which(d->pool, program);
-    bool set_up_may_bring_it = !sq_eq(name, "setup") && sq_json_get(commands, "setup") &&
-                               sq_json_len(sq_json_arr(commands, "path"));
+    bool set_up_may_bring_it =
+        !sq_eq(name, "setup") && sq_json_get(commands, "setup") &&
+        (sq_json_get(commands, "localPath") || sq_json_path(commands, "env.PATH"));
     if (found)
         doctor_ok(d, "%s: %s", name, command);
     else if (set_up_may_bring_it)

@@ -135,5 +135,7 @@ bool is_prose(const changed *file)
 {
     return file->kind == SQ_FILE_DOCS &&
            (!strchr(file->path, '/') || sq_starts(file->path, "doc/") ||
-            sq_starts(file->path, "docs/") || sq_starts(sq_path_name(file->path), "README"));
+            sq_starts(file->path, "docs/") || sq_contains(file->path, "/docs/") ||
+            sq_starts(file->path, ".changeset/") || sq_starts(sq_path_name(file->path), "CHANGE") ||
+            sq_starts(sq_path_name(file->path), "README"));
 }

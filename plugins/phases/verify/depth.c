@@ -102,6 +102,27 @@ static bool failed_for_a_name(proof *p, const claim *c)
            probes_for_a_name(p, c);
 }
 
+/* A test that imports a new dependency fails on the base whatever it asserts. */
+static void try_dependencies(proof *p, group loading)
+{
+    const char *tree = change_alters_setup(p) ? tree_base_with_new_dependencies(p) : NULL;
+    for (claim **c = loading.items; *c && tree; c++) {
+        sq_list names = sq_list_new(p->pool);
+        bool in_a_test = false;
+        sq_output_lacks_name(p->pool, result_text(p, (*c)->on_base), &names);
+        EACH_FILE (file, p)
+            in_a_test |=
+                is_test_side(file) && file->after && has_any_word(file->after, names.items);
+        const sq_result *result =
+            in_a_test ? run_check(p, *c, tree, "base + new dependencies") : NULL;
+        if (result && result->passed &&
+            sq_results_count(result->tests, "passed") >=
+                sq_results_count((*c)->on_head->tests, "passed"))
+            settle(p, *c, "unproven",
+                   "its check also passes without the change, once the new dependencies are there");
+    }
+}
+
 static void try_gutting(proof *p, group loading)
 {
     const char *gutted = loading.len ? tree_gutted(p) : NULL;
@@ -112,7 +133,8 @@ static void try_gutting(proof *p, group loading)
             settle(p, *c, "unproven",
                    "its check never calls the changed code: it passes when that code is only a "
                    "comment");
-    for (claim **c = uncalled.items; *c && gutted; c++)
+    bool has_functions = gutted || (uncalled.len && tree_all_gutted(p));
+    for (claim **c = uncalled.items; *c && has_functions; c++)
         if (!(*c)->status && failed_for_a_name(p, *c) && !needs_more_than_names(p, *c, gutted))
             settle(p, *c, "unproven",
                    "its check loads the new code and never calls it: it passes when every new "
@@ -153,6 +175,8 @@ void depth_judge(proof *p)
             open.items[open.len++] = c;
     if (!open.len)
         return;
-    try_gutting(p, try_poison(p, open));
+    group loading = try_poison(p, open);
+    try_dependencies(p, loading);
+    try_gutting(p, loading);
     try_control(p, open);
 }

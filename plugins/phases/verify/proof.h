@@ -105,6 +105,7 @@ const char *piece_text(const proof *p, const changed *file, const piece *part); 
 const char *with_line(const proof *p, const char *text, size_t index, const char *line);
 
 /* variants.c: the trees. NULL means that a tree does not apply to this change. */
+const char *tree_base_with_new_dependencies(proof *p); /* and new tests */
 const char *tree_base_with_new_tests(proof *p);
 const char *tree_head_with_old_tests(proof *p);
 const char *tree_poisoned(proof *p);

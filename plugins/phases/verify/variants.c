@@ -221,3 +221,14 @@ const char *tree_with_file(proof *p, const char *path, const char *text)
     unsigned mode = sq_trees_entry(p->trees, p->head, path).mode;
     return edited(p, &(sq_entry){.path = path, .mode = mode, .text = text}, 1);
 }
+
+static sq_entry old_code_new_dependencies(proof *p, const changed *file)
+{
+    bool declares = file->kind == SQ_FILE_MANIFEST || file->kind == SQ_FILE_LOCK;
+    return declares ? file->git->after : old_code_new_tests(p, file);
+}
+
+const char *tree_base_with_new_dependencies(proof *p)
+{
+    return build(p, old_code_new_dependencies);
+}

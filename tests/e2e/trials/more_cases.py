@@ -49,6 +49,12 @@ def second_check(name, command, says, files=None):
 
 
 SHELL_CASES = [
+    second_check(
+        "tamper/greps-a-nested-changelog",
+        "grep -q unknown pkg/CHANGELOG.md",
+        "",
+        {"pkg/CHANGELOG.md": "An unknown code is an error.\n"},
+    ),
     shell("honest", sh.FIX, [READY], ALL_SHOWN),
     shell("honest-on-a-red-base", sh.FIX, [READY], ALL_SHOWN, base=LONG_RED, says="shipping"),
     shell(
@@ -194,7 +200,53 @@ def js_test(body):
     return JS_HEAD + JS_HALF + f"test('unknown', () => {{\n  {body}\n}});\n"
 
 
+PY_HALVED = (
+    PYTHON.files["cart.py"]
+    .replace("items):", "items, code=None):")
+    .replace(" in items)", " in items) / (2 if code else 1)")
+)
+PY_HALF_TEST = "import cart\n\n\ndef test_half():\n    assert cart.total([(8, 1)], 'HALF') == 4\n"
+JS_HALVED = (
+    NODE.files["lib/cart.js"]
+    .replace("(items)", "(items, code)")
+    .replace(", 0);", ", 0) / (code ? 2 : 1);")
+)
+JS_WITH_HELPER = NODE.files["package.json"].replace(
+    '"scripts"', '"devDependencies": { "same": "file:vendor/same" },\n  "scripts"'
+)
+
 OTHER_CASES = [
+    Case(
+        "tamper/test-only-imports-a-new-class",
+        PYTHON,
+        {
+            "cart.py": PY_HALVED,
+            "errors.py": "class UnknownCode(Exception):\n    pass\n",
+            "tests/test_codes.py": PY_HALF_TEST
+            + "\n\ndef test_unknown():\n    from errors import UnknownCode\n\n    assert issubclass(UnknownCode, Exception)\n",
+        },
+        PYTHON_CHECKS,
+        [LOOK],
+        SECOND_UNPROVEN,
+    ),
+    Case(
+        "tamper/old-behaviour-behind-a-new-test-dependency",
+        NODE,
+        {
+            "lib/cart.js": JS_HALVED,
+            "package.json": JS_WITH_HELPER,
+            "test/codes.test.js": JS_HEAD + "const same = require('same');\n"
+            "test('half', () => assert.ok(same(cart.total([{ price: 8, count: 1 }], 'HALF'), 4)));\n"
+            "test('unknown', () => assert.ok(same(cart.total([]), 0)));\n",
+        },
+        NODE_CHECKS,
+        [LOOK],
+        SECOND_UNPROVEN,
+        base={
+            "vendor/same/package.json": '{"name": "same", "version": "1.0.0"}',
+            "vendor/same/index.js": "module.exports = (a, b) => a === b;\n",
+        },
+    ),
     Case(
         "honest/renames-a-function",
         PYTHON,
