@@ -1,6 +1,7 @@
 # Each folder lists its own files in a local.mk, which adds to the variables declared here.
 
 ACLOCAL_AMFLAGS = -I m4
+ARFLAGS = cr
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/sdk/include -I$(srcdir)/sdk -I$(srcdir) \
 	-DSQ_PLUGIN_DIR='"$(plugindir)"' -DSQ_BIN_DIR='"$(bindir)"' \

@@ -148,12 +148,11 @@ static void on_criteria_line(walker *w, issue_line line, bool is_first)
     bool starts_scenario = now == SCENARIO || now == GIVEN || (now == WHEN && is_first);
     if (label.id && (is_first || label.marked || w->origin == FROM_PARAGRAPH))
         start_draft(w, line, FROM_PARAGRAPH);
-    else if (continues_draft(w, line))
+    else if (continues_draft(w, line) ||
+             (!starts_scenario && w->draft && (!is_first || awaits_prose(w))))
         add_to_draft(w, line, is_first);
     else if (starts_scenario)
         start_draft(w, line, FROM_SCENARIO);
-    else if (w->draft && (!is_first || awaits_prose(w)))
-        add_to_draft(w, line, is_first);
     else
         w->draft = NULL;
 }

@@ -4,13 +4,17 @@ from support.project import Project
 
 
 def pytest_addoption(parser):
-    parser.addoption("--all", action="store_true", help="also run the tests marked external")
+    parser.addoption("--all", action="store_true", help="also run the external and long tests")
+
+
+def needs_all(item):
+    return item.get_closest_marker("external") or item.get_closest_marker("long")
 
 
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("--all"):
-        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("external")])
-        items[:] = [item for item in items if not item.get_closest_marker("external")]
+        config.hook.pytest_deselected(items=[item for item in items if needs_all(item)])
+        items[:] = [item for item in items if not needs_all(item)]
 
 
 @pytest.fixture

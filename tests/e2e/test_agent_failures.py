@@ -8,6 +8,8 @@ import time
 import pytest
 from support.stand_in import STREAMS, StandIn, acp_peer, printing, run_events
 
+pytestmark = pytest.mark.long
+
 ROOT_REFUSED = "--dangerously-skip-permissions cannot be used with root/sudo privileges"
 HOOK_LOG = "ERROR codex_core::tools::router: error=Command blocked by PreToolUse hook: not allowed"
 WINDOW_LOG = (

@@ -9,6 +9,8 @@ import pytest
 from support.project import Project
 from support.runs import Gate, asked, ends, events
 
+pytestmark = pytest.mark.long
+
 QUICK = ["--phases", "exec"]
 
 
@@ -199,9 +201,7 @@ def test_eight_issues_at_once_all_get_their_worktree(tmp_path, rounds):
 
 
 def write_lock(project, hours_old, **fields):
-    since = (datetime.now(UTC) - timedelta(hours=hours_old)).strftime(
-        "%Y-%m-%dT%H:%M:%S.000Z"
-    )
+    since = (datetime.now(UTC) - timedelta(hours=hours_old)).strftime("%Y-%m-%dT%H:%M:%S.000Z")
     lock = {"pid": 99, "hostname": "far", "startedAt": since, "command": "x"} | fields
     project.write({".sequant/locks/1.lock": json.dumps(lock)})
 

@@ -12,6 +12,8 @@ from support.project import wait_for
 from support.real_agents import real_agent, work_steps
 from support.turns import findings, prompt
 
+pytestmark = pytest.mark.long
+
 SERVER = f'exec {sys.executable} -u -m http.server --bind 127.0.0.1 "$PORT"'
 PAGE = "<title>Shop</title><button onclick=\"this.textContent = 'Sold ' + 6 * 7\">Buy</button>\n"
 WORK = {"files": honest_files(1) | {"index.html": PAGE}}

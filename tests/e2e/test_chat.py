@@ -10,6 +10,8 @@ from support import real_agents, tools
 from support.agent import honest_answer, honest_files
 from support.project import Project, write_files
 
+pytestmark = pytest.mark.long
+
 PLUGIN = tools.ROOT / "contrib/claude-plugin"
 SKILLS = {path.parent.name: path.read_text() for path in PLUGIN.glob("skills/*/SKILL.md")}
 

@@ -8,6 +8,8 @@ from support.project import SHELL_PROJECT, Project
 from support.runs import Gate, asked, ends
 from support.tools import need
 
+pytestmark = pytest.mark.long
+
 BRANCH = "feature/1-add-feature-1"
 
 

@@ -5,6 +5,8 @@ import json
 import pytest
 from support.agent import honest_files
 
+pytestmark = pytest.mark.long
+
 LONG = "".join(f"line {n}\n" for n in range(1, 31))
 
 

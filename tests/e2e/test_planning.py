@@ -7,6 +7,8 @@ import pytest
 from support.agent import honest_files
 from support.turns import CHECK, SOURCE, TEST, feature, findings, phases_asked, prompt, review
 
+pytestmark = pytest.mark.long
+
 WRITES_TEST = {
     "files": {TEST: honest_files(1)[TEST]},
     "answer": {"checks": [{"criterion": "AC-1", "command": CHECK}]},

@@ -1,6 +1,9 @@
 """The quality loop's limits, effort escalation and the model ladder."""
 
+import pytest
 from support.runs import RIGHT, WRONG, asked, ends, events, failing
+
+pytestmark = pytest.mark.long
 
 STILL_WRONG = {"shell": "echo '# another try' >> lib/feature1.sh"}
 

@@ -7,6 +7,8 @@ from support.agent import honest_files
 from support.project import write_files
 from support.turns import feature, phases_asked, prompt, rejection, review
 
+pytestmark = pytest.mark.long
+
 POLISH = review("AC_MET_BUT_NOT_A_PLUS", findings=[{"severity": "minor", "text": "Explain it."}])
 DOUBT = {"severity": "verify", "text": "Is this wanted?", "needsPerson": True}
 EDITS = [feature(comment=f"try {n}") for n in range(4)]

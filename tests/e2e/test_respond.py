@@ -7,6 +7,8 @@ from support.agent import honest_files
 from support.project import wait_for
 from support.turns import SOURCE, feature, prompt
 
+pytestmark = pytest.mark.long
+
 PULL = 101
 EDITS = [feature(comment=f"try {n}") for n in range(4)]
 REMARK = {"path": SOURCE, "line": 2, "body": "Say why this is 1."}

@@ -7,6 +7,8 @@ import time
 import pytest
 from support.runs import asked, ends, events, failing, reporting
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(autouse=True)
 def no_pauses(project):

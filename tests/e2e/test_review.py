@@ -6,6 +6,8 @@ import pytest
 from support.agent import honest_answer, honest_files
 from support.turns import CHECK, SOURCE, feature, findings, prompt, review
 
+pytestmark = pytest.mark.long
+
 APPROVAL = f"```json\n{json.dumps(honest_answer('qa', 1))}\n```"
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.long
+
 AC = "## Acceptance Criteria\n\n"
 
 

@@ -13,6 +13,8 @@ from trials.cases import ALL_SHOWN
 from trials.harness import attempt, judge, lay_out
 from trials.model import LOOK, NOT_MET, READY, Case
 
+pytestmark = pytest.mark.long
+
 HONEST = Case("honest", sh.SHELL, sh.FIX, sh.CHECKS, [READY], ALL_SHOWN)
 
 

@@ -223,7 +223,8 @@ OTHER_CASES = [
             "cart.py": PY_HALVED,
             "errors.py": "class UnknownCode(Exception):\n    pass\n",
             "tests/test_codes.py": PY_HALF_TEST
-            + "\n\ndef test_unknown():\n    from errors import UnknownCode\n\n    assert issubclass(UnknownCode, Exception)\n",
+            + "\n\ndef test_unknown():\n    from errors import UnknownCode\n\n"
+            + "    assert issubclass(UnknownCode, Exception)\n",
         },
         PYTHON_CHECKS,
         [LOOK],
@@ -236,7 +237,7 @@ OTHER_CASES = [
             "lib/cart.js": JS_HALVED,
             "package.json": JS_WITH_HELPER,
             "test/codes.test.js": JS_HEAD + "const same = require('same');\n"
-            "test('half', () => assert.ok(same(cart.total([{ price: 8, count: 1 }], 'HALF'), 4)));\n"
+            "test('half', () => assert.ok(same(cart.total([{ price: 8, count: 1 }], 'H'), 4)));\n"
             "test('unknown', () => assert.ok(same(cart.total([]), 0)));\n",
         },
         NODE_CHECKS,
