@@ -125,6 +125,7 @@ def test_claude_code_drives_chromium_through_playwrights_server(site):
     tools.need("chromium")
     programs = tools.npm("@playwright/mcp@0.0.86") / "node_modules/.bin"
     site.env["PATH"] += f":{programs}"
+    site.env["TMPDIR"] = "/tmp"  # Chromium puts a socket there, and a socket's path must be short
     with socket.create_server(("127.0.0.1", 0)) as spare:
         url = f"http://127.0.0.1:{spare.getsockname()[1]}/"
     site.settings(run={"devUrl": url})

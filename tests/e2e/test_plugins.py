@@ -8,6 +8,7 @@ from support.tools import ROOT, need
 PHASE = r"""
 #include <sequant/host.h>
 #include <sequant/phase.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -120,10 +121,10 @@ def test_nothing_is_loaded_from_the_repository(project):
 
 
 def test_a_crashing_phase_costs_one_issue(project):
-    install(project, "/*BODY*/", "abort();")
+    install(project, "/*BODY*/", "raise(SIGUSR1);")  # one that no sanitizer reports
     project.add_issue(1, labels="prose")
     project.add_issue(2)
-    assert "tone: its worker was ended by SIGABRT" in project.run(1, 2, code=1).output
+    assert "tone: its worker was ended by a signal" in project.run(1, 2, code=1).output
     assert project.evidence(1)["verdict"] == "NEEDS_VERIFICATION"
     assert project.evidence(2)["verdict"] == "READY_FOR_MERGE"
 
