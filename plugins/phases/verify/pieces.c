@@ -65,7 +65,8 @@ static void cut_hunk(cutter *cut, sq_hunk hunk)
     for (size_t i = cut->count; i-- > first;)
         if (cut->pieces[i].place != IN_NEW_FUNCTION)
             owner = i;
-    cut->pieces[owner].lines.old_count = hunk.old_count;
+    if (owner < cut->count)
+        cut->pieces[owner].lines.old_count = hunk.old_count;
 }
 
 size_t pieces_of(piece **out, const proof *p, const changed *file)

@@ -125,6 +125,7 @@ static void report_failures(proof *p, const trial *head)
 static void report_head(proof *p, const trial *head)
 {
     const comparison *tests = &head->tests;
+    bool fails_on_both = !head->result->passed && !p->suite_on_base->passed;
     report_failures(p, head);
     find_tests(p, SQ_NEEDS_VERIFICATION, tests->skipped, "Tests that ran on the base are skipped",
                NULL);
@@ -134,8 +135,8 @@ static void report_head(proof *p, const trial *head)
                                 "Tests that ran on the base were removed or no longer run",
                                 head->result));
     find_tests(p, SQ_READY, tests->still_red, "Tests that already fail on the base", NULL);
-    if (!head->result->passed && !p->suite_on_base->passed && !tests->still_red.len &&
-        !tests->new_red.len && !tests->red.len && !head->flaky.len)
+    if (fails_on_both && !tests->still_red.len && !tests->new_red.len && !tests->red.len &&
+        !head->flaky.len)
         for_a_person(find(p, SQ_NEEDS_VERIFICATION,
                           "The suite fails on the base and here, and names no test that fails.",
                           head->result));
@@ -243,7 +244,7 @@ void judge_suite(proof *p)
     trial head = {0};
     if (anything_passes(p->suite_on_base))
         head = try_head(p);
-    if (anything_passes(p->suite_on_base)) {
+    if (head.result && anything_passes(p->suite_on_base)) {
         report_head(p, &head);
         if (head.flaky.len)
             report_flaky(p, head.flaky);
