@@ -54,7 +54,7 @@ Test(secrets, ordinary_text_has_none)
     static const char *const texts[] = {
         "ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx",
         "sk-ant-your-key-goes-here-in-this-place",
-        "task-" R36,
+        ("task-" R36),
         "password = os.environ['DB_PASSWORD2']",
         "password = sha256_digest",
         "password: \"${DB_PASSWORD_2}\"",
