@@ -90,7 +90,7 @@ def test_the_ready_gate_looks_twice_and_reports_in_the_pr(project):
 
 def test_a_repair_that_undoes_everything_is_no_success(project):
     project.script(exec={"files": WRONG}, loop={"files": dict.fromkeys(WRONG)})
-    assert looped(project)[0]["reason"] == "NO_IMPLEMENTATION"
+    assert looped(project, "--max-iterations", 2)[0]["reason"] == "NO_IMPLEMENTATION"
 
 
 def test_the_second_look_cannot_lift_a_doubt(project):

@@ -86,8 +86,9 @@ class Terminal:
         screens = [""]
 
         def look():
-            screens[0] = self.tmux("capture-pane", "-p")
-            return re.search(pattern, screens[0], re.S)
+            # Seen twice, since a capture can fall in the middle of a redraw.
+            earlier, screens[0] = screens[0], self.tmux("capture-pane", "-p")
+            return earlier == screens[0] and re.search(pattern, earlier, re.S)
 
         try:
             wait_for(look, pattern)
