@@ -19,8 +19,18 @@ def test_shell(case, tmp_path):
     attempt(case, tmp_path)
 
 
-@pytest.mark.external
-@each(CASES + OTHER_CASES)
-def test_toolchain(case, tmp_path):
+def attempt_with_toolchain(case, scratch):
     tools.need(*(program for name, program in PROGRAMS.items() if name in case.project.files))
-    attempt(case, tmp_path, {"GOCACHE": str(tools.TOOLS / "go-cache")})
+    attempt(case, scratch, {"GOCACHE": str(tools.TOOLS / "go-cache")})
+
+
+@pytest.mark.external
+@each(CASES)
+def test_basic_kind(case, tmp_path):
+    attempt_with_toolchain(case, tmp_path)
+
+
+@pytest.mark.external
+@each(OTHER_CASES)
+def test_further_kind(case, tmp_path):
+    attempt_with_toolchain(case, tmp_path)
