@@ -22,3 +22,4 @@ tests_plugins_forge_call_la_SOURCES = tests/plugins/forge-call.c
 tests_plugins_forge_call_la_LDFLAGS = $(AM_LDFLAGS) -rpath /nowhere
 EXTRA_tests_plugins_forge_call_la_DEPENDENCIES = libsequant-sdk.a
 EXTRA_DIST += tests/five-defects
+include tests/bench/local.mk

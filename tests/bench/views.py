@@ -1,44 +1,29 @@
-"""Times `status` and `stats` against jq on the same files, and the waiting TUI's use of a core.
-
-Usage: python3 tests/bench/views.py build/sequant
-"""
+"""The short commands: start-up against git's, and `status` and `stats` against jq."""
 
 import json
-import os
-import pty
-import resource
-import select
-import statistics
-import subprocess
-import sys
-import tempfile
-import time
 import uuid
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
+from harness import Bench, Figure, git, make_clone, make_origin, medians, ratio, seconds, write
+
 COUNT = 1000
-ROUNDS = 9
-TUI_ISSUES = 100
-TUI_SECONDS = 20
 WHEN = "2030-01-02T03:04:05.000Z"
 PHASES = ["spec", "exec", "verify", "qa"]
+VIEWS = {"status --offline": ("state.json", "evidence/*"), "stats": ("logs/*", "runs/*")}
 
 
-def write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
-
-
-def git(repo: Path, *args: str, stdin: str = "") -> str:
-    command = ["git", "-c", "user.name=Dev", "-c", "user.email=dev@example.com", *args]
-    return subprocess.check_output(command, cwd=repo, input=stdin, text=True).strip()
-
-
-def make_repo(repo: Path) -> str:
-    repo.mkdir()
-    git(repo, "init", "-qb", "main")
-    git(repo, "commit", "-qm", "Start", "--allow-empty")
-    return git(repo, "rev-parse", "HEAD")
+def start_up(bench: Bench) -> Iterator[Figure]:
+    project = make_clone(make_origin(bench.scratch, 1), bench.scratch / "clone", 0)
+    call = {"tool_name": "Bash", "tool_input": {"command": "make test && git status | head"}}
+    event = bench.scratch / "event.json"
+    write(event, json.dumps({"hook_event_name": "PreToolUse", "cwd": str(project), **call}))
+    commands = ([bench.program, "--version"], [bench.program, "hook"], ["git", "--version"])
+    timers = (partial(seconds, project, command, str(event)) for command in commands)
+    version, hook, theirs = medians(30 * bench.rounds, timers)
+    yield ratio("--version, to git --version", version, theirs, 2)
+    yield ratio("hook, to git --version", hook, theirs, 2)
 
 
 def store_issue(store: Path, number: int, commit: str) -> dict[str, object]:
@@ -64,72 +49,24 @@ def store_issue(store: Path, number: int, commit: str) -> dict[str, object]:
     return {**entry, "phases": dict.fromkeys(PHASES, done), "createdAt": WHEN, "lastActivity": WHEN}
 
 
-def cpu_ms(repo: Path, command: list[str]) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, cwd=repo, stdout=subprocess.DEVNULL, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return 1000 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-
-
-def compare(repo: Path, ours: list[str], *patterns: str) -> None:
-    files = [str(path) for pattern in patterns for path in repo.glob(f".sequant/{pattern}")]
-    jq = ["jq", "-c", ".", *files]
-    pairs = [(cpu_ms(repo, ours), cpu_ms(repo, jq)) for _ in range(ROUNDS)]
-    mine, theirs = (statistics.median(times) for times in zip(*pairs, strict=True))
-    print(f"{' '.join(ours[1:])}: {mine:.0f} ms, jq {theirs:.0f} ms, ratio {mine / theirs:.2f}")
-
-
-def time_readers(program: str, repo: Path) -> None:
-    commit = make_repo(repo)
-    numbers = range(1, COUNT + 1)
+def make_history(repo: Path, count: int) -> Path:
+    repo.mkdir()
+    git(repo, "init", "-qb", "main")
+    git(repo, "commit", "-qm", "Start", "--allow-empty")
+    commit, numbers = git(repo, "rev-parse", "HEAD"), range(1, count + 1)
     refs = "".join(f"create refs/heads/feature/{n}-task {commit}\n" for n in numbers)
     git(repo, "update-ref", "--stdin", stdin=refs)
     issues = {n: store_issue(repo / ".sequant", n, commit) for n in numbers}
     write(repo / ".sequant/state.json", json.dumps({"version": 1, "issues": issues}, indent=2))
-    compare(repo, [program, "status", "--offline"], "state.json", "evidence/*")
-    compare(repo, [program, "stats"], "logs/*", "runs/*")
+    return repo
 
 
-def drain(terminal: int, seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    while (left := deadline - time.monotonic()) > 0:
-        if select.select([terminal], [], [], left)[0]:
-            os.read(terminal, 65536)
-
-
-def cpu_seconds(pid: int) -> float:
-    """Linux only."""
-    return int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9
-
-
-def time_tui(program: str, repo: Path) -> None:
-    make_repo(repo)
-    numbers = [str(number) for number in range(1, TUI_ISSUES + 1)]
-    for number in numbers:
-        write(repo / f".sequant/issues/{number}.md", "# Task\n\n- [ ] AC-1: It works\n")
-    write(repo / "agent", "#!/bin/sh\nexec sleep 600\n")
-    (repo / "agent").chmod(0o755)
-    ours, theirs = pty.openpty()
-    command = [program, "run", "--agent", "./agent", "--renderer", "tui", *numbers]
-    with subprocess.Popen(command, cwd=repo, stdout=theirs, stderr=theirs) as run:
-        drain(ours, 10)
-        before = cpu_seconds(run.pid)
-        drain(ours, TUI_SECONDS)
-        share = (cpu_seconds(run.pid) - before) / TUI_SECONDS
-        if run.poll() is not None:
-            sys.exit("the run ended while it should have been waiting")
-        run.terminate()
-        while run.poll() is None:
-            drain(ours, 0.2)
-    print(f"tui waiting on {TUI_ISSUES} issues: {100 * share:.2f}% of a core")
-
-
-def main() -> None:
-    program = str(Path(sys.argv[1]).resolve())
-    with tempfile.TemporaryDirectory() as scratch:
-        time_readers(program, Path(scratch, "history"))
-        time_tui(program, Path(scratch, "waiting"))
-
-
-if __name__ == "__main__":
-    main()
+def views(bench: Bench) -> Iterator[Figure]:
+    small, large = (make_history(bench.scratch / str(n), n) for n in (COUNT, 10 * COUNT))
+    for view, patterns in VIEWS.items():
+        command = [bench.program, *view.split()]
+        files = [str(path) for pattern in patterns for path in small.glob(f".sequant/{pattern}")]
+        work = ((small, command), (small, ["jq", "-c", ".", *files]), (large, command))
+        ours, theirs, tenfold = medians(bench.rounds, (partial(seconds, *pair) for pair in work))
+        yield ratio(f"{view} on {COUNT:,}, to jq", ours, theirs, 1)
+        yield ratio(f"{view} on {10 * COUNT:,}, to {COUNT:,}", tenfold, ours, 12)
