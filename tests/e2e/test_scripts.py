@@ -26,8 +26,10 @@ def machine(folder, **programs):
 @pytest.mark.parametrize(
     ("programs", "advice"),
     [
-        ({"dnf": "exit 9"}, ["sudo dnf install", "json-c-devel"]),
-        ({"brew": "exit 9"}, ["brew install", " json-c "]),
+        ({"dnf": "exit 9", "id": "echo 1000"}, ["As root", "dnf install", "json-c-devel"]),
+        ({"dnf": "exit 9", "id": "echo 0"}, ["dnf could not install", "json-c-devel"]),
+        ({"brew": "exit 9", "id": "echo 0"}, ["refuses root", "brew install", " json-c "]),
+        ({"brew": "exit 9", "id": "echo 501"}, ["brew could not install", " json-c "]),
         ({"apt-get": "exit 9", "id": "echo 1000"}, ["As root", "apt-get install", "libjson-c-dev"]),
         ({}, ["with their headers", " json-c ", "autoreconf"]),
     ],
@@ -45,6 +47,22 @@ def test_bootstrap_installs_only_what_is_missing_through_sudo(tmp_path):
     update, install = done.stderr.splitlines()
     assert done.returncode == 0 and update.endswith(" update")
     assert " install -y " in install and " autoconf " in install and "libjson-c" not in install
+
+
+@pytest.mark.parametrize(
+    ("manager", "user", "command", "library"),
+    [
+        ("dnf", 1000, "sudo dnf install ", " json-c-devel "),
+        ("dnf", 0, "dnf install ", " json-c-devel "),
+        ("brew", 501, "brew install ", " json-c "),
+    ],
+)
+def test_bootstrap_installs_with_dnf_and_homebrew(tmp_path, manager, user, command, library):
+    programs = {name: f'echo {name} "$*" >&2' for name in (manager, "sudo")}
+    env = machine(tmp_path, id=f"echo {user}", git="", **programs)
+    done = run(ROOT / "scripts/packages", "build", env=env)
+    assert done.returncode == 0 and done.stderr.startswith(command), done.stderr
+    assert library in done.stderr and " git " not in done.stderr
 
 
 @pytest.mark.parametrize(
