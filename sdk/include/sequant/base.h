@@ -1,6 +1,8 @@
 /* What every part of the plugin ABI shares: its version, errors and sinks.
  *
- * Three rules hold for the whole ABI.
+ * Four rules hold for the whole ABI.
+ *
+ * Text. Every string is UTF-8 and ends in a NUL, unless a length comes with it.
  *
  * Ownership. No allocation crosses the boundary. An argument belongs to the caller and is valid
  * only during the call, unless its comment says otherwise. A result is written into a sink that
@@ -21,13 +23,13 @@
 /* Changes only if a plugin built for the previous value could no longer be loaded. */
 #define SQ_ABI_VERSION 1
 
-/* Whether `table`, a struct that starts with `size`, is new enough for `slot` and fills it. */
+/* Whether `table`, a struct that starts with `size`, is new enough for `slot` and fills it. Ask
+ * before you use a slot whose comment says "Since": an older host's table ends before it. */
 #define SQ_HAS(table, slot)                                                                        \
     ((size_t)((const char *)&(table)->slot - (const char *)(table)) < (table)->size &&             \
      (table)->slot)
 
 enum sq_error_code {
-    SQ_OK = 0,
     SQ_EINPUT = 1,       /* a flag, a setting, a file or an answer is wrong */
     SQ_EIO = 2,          /* the system or another program failed */
     SQ_ENOTFOUND = 3,    /* the thing asked for does not exist */
@@ -40,10 +42,10 @@ enum sq_error_code {
     SQ_EBUSY = 10,       /* someone else holds it */
 };
 
-/* A call that takes one of these returns 0, or fills it and returns -1. The message starts in
- * lower case and names its subject and, where it can, the way out. */
+/* A call that takes one of these, which is never NULL, returns 0, or fills it and returns -1. The
+ * message starts in lower case and names its subject and, where it can, the way out. */
 typedef struct sq_error {
-    int32_t code;
+    int32_t code; /* enum sq_error_code */
     char message[2044];
 } sq_error;
 

@@ -60,7 +60,7 @@ typedef struct sq_forge {
 /* An open forge. It lives as long as the host does. */
 typedef struct sq_forge_handle {
     const sq_forge *forge; /* as large as the host's own idea of it: test a slot for NULL */
-    void *self;
+    void *self;            /* pass it to each slot */
 } sq_forge_handle;
 
 #endif

@@ -16,7 +16,7 @@ enum sq_spawn_trait {
  * when it exits, when its time is up and when Sequant dies. It gets no forge token and no model
  * key, and cannot push. */
 typedef struct sq_spawn {
-    uint32_t size;
+    uint32_t size;               /* sizeof(sq_spawn) */
     uint32_t traits;             /* enum sq_spawn_trait */
     const char *const *argv;     /* NULL-terminated; the first is looked up in PATH */
     const char *folder;          /* where it runs; it may write there */
@@ -27,11 +27,12 @@ typedef struct sq_spawn {
     const sq_sink *errors;       /* optional: its stderr; if the same as `out`, order is kept */
 } sq_spawn;
 
+/* How a command ended. */
 typedef struct sq_exit {
     int32_t code;      /* 127 if it could not start; -1 if it was ended by a signal */
     int32_t signal;    /* that signal */
     int32_t timed_out; /* whether the keeper ended it at its own timeout */
-    double seconds;
+    double seconds;    /* how long it ran */
 } sq_exit;
 
 /* Judges an agent's answer, a JSON object: 0 to take it, or -1 with the reason in `why`. */
@@ -45,11 +46,11 @@ struct sq_host {
 
     /* ---- For every plugin ---- */
 
-    /* Writes the value of an option as JSON: "null" if it has none. */
+    /* Writes the value of an option, this plugin's or another's, as JSON; "null" for none. */
     void (*setting)(const sq_host *host, const char *key, const sq_sink *value);
 
-    /* Raises an event of events.h. The host fills in `issue` and `phase`. A "message" reaches the
-     * user even outside a run. */
+    /* Raises an event of events.h, with `fields` as a JSON object; any other name is ignored. The
+     * host fills in `issue` and `phase`. A "message" reaches the user even outside a run. */
     void (*emit)(const sq_host *host, const char *event, const char *fields);
 
     /* Writes one of these documents:
@@ -57,8 +58,8 @@ struct sq_host {
      *   paths     {program, dataDir, pluginDirs[]}
      *   repo      {checkout: the main one, here: the checkout or worktree that we were started
      *              in, gitDir, stateDir, logDir, remote?: origin's URL}
-     *   plugins   [{kind, name, path, summary?, error?, role?, order?, labels?, program?,
-     *              versionArgs?, install?, rank?, missing?: why an agent's program is not there}]
+     *   plugins   [{kind, name, path, summary?, error?, aliases?, role?, order?, labels?,
+     *              program?, versionArgs?, install?, rank?, missing?: why an agent cannot run}]
      *   options   [{key, type, owner, inFile, flag?, letter?, argument?, variable?, default?,
      *              hidden?, negatable?, help}]
      *   settings  {path, exists, error?, warnings[]}
@@ -87,6 +88,7 @@ struct sq_host {
     int (*start)(const sq_host *host, const sq_spawn *spawn, const char *log, sq_error *err);
     /* Whether it still runs. */
     int (*running)(const sq_host *host, int handle);
+    /* Ends it and all that it started, and frees the handle. */
     void (*stop)(const sq_host *host, int handle);
 
     /* Sleeps, or with 0 only looks. Fails with SQ_ESTOPPED as soon as the run is stopped or the
@@ -121,9 +123,10 @@ struct sq_host {
 
     /* Judges commits with no agent, lock or worktree, and stores nothing.
      *
-     * request: {issue: {number, title?, labels?, ...}, base, head, criteria[], nonGoals?, notes?,
-     *           findings?: to carry over, reviewed?: a review holds for this change, fresh?,
-     *           peers?, phases?: [name], by default the checking phases that a run would have}
+     * request: {issue: {number, title?, labels?, ...}, base, head, baseBranch?, criteria[],
+     *           nonGoals?, notes?, fresh?, peers?: all as in phase.h's job,
+     *           findings?: to carry over, reviewed?: a review holds for this change,
+     *           phases?: [name], by default the checking phases that a run would have}
      * evidence: as in the evidence file */
     int (*judge)(const sq_host *host, const char *request, const sq_sink *evidence, sq_error *err);
 };

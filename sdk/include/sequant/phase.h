@@ -33,8 +33,9 @@
  *           criterion?, command?, output?, needsPerson?: no repair can settle it}
  *
  * The verdicts, lowest first: AC_NOT_MET, NEEDS_VERIFICATION, AC_MET_BUT_NOT_A_PLUS and
- * READY_FOR_MERGE. A finding with the last is a remark. The host itself adds the finding for a
- * criterion that is failed, unproven or pending, with that criterion's why, command and output.
+ * READY_FOR_MERGE. A finding with the last is a remark, and any other word counts as the first. The
+ * host itself adds the finding for a criterion that is failed, unproven or pending, with that
+ * criterion's why, command and output.
  *
  * report: {criteria?: [{id, ...}], findings?: [finding], notes?: {}, details?: {},
  *          summary?: plain text for the top of the PR, from a phase that writes code,
@@ -86,7 +87,7 @@ typedef struct sq_phase {
      * verify 500, gates 600, test 700, qa 800, loop 900, merger 1000. */
     int32_t order;
 
-    const char *const *labels; /* optional, NULL-terminated: issue labels that add it */
+    const char *const *labels; /* optional, NULL-terminated: labels that add it, in any case */
     const char *const *needs;  /* optional, NULL-terminated: phases that it pulls in */
     const char *enabled_by;    /* optional: the key of a boolean option that adds it */
 

@@ -24,9 +24,9 @@ enum sq_option_type {
     SQ_OPTION_POSITIVE = 3, /* a whole number from 1 */
     SQ_OPTION_INTEGER = 4,  /* any whole number */
     SQ_OPTION_NUMBER = 5,   /* a decimal number from 0 */
-    SQ_OPTION_STRING = 6,
-    SQ_OPTION_LIST = 7,   /* of strings: a flag may repeat, and splits at commas */
-    SQ_OPTION_OBJECT = 8, /* any JSON object, which its owner checks; never a flag */
+    SQ_OPTION_STRING = 6,   /* any text, or one of the choices in `argument` */
+    SQ_OPTION_LIST = 7,     /* of strings: a flag may repeat, and splits at commas */
+    SQ_OPTION_OBJECT = 8,   /* any JSON object, which its owner checks; never a flag */
 };
 
 enum sq_option_trait {
@@ -93,7 +93,7 @@ typedef struct sq_plugin {
     /* Optional. Makes the instance that every later callback gets as `self`, at most once in a
      * process. `host` stays valid until `close` returns. Without `open`, `self` is NULL. */
     int (*open)(void **self, const struct sq_host *host, sq_error *err);
-    /* Optional. Called if `open` succeeded. */
+    /* Optional. Called last, unless `open` failed or the plugin was never put to work. */
     void (*close)(void *self);
 } sq_plugin;
 

@@ -1,0 +1,199 @@
+/* The ABI's layout and values, pinned, so that a change which would break a compiled plugin breaks
+ * the build. Add a line for each new slot or value. Never edit or remove one. */
+#include <sequant/agent.h>
+#include <sequant/base.h>
+#include <sequant/command.h>
+#include <sequant/forge.h>
+#include <sequant/host.h>
+#include <sequant/phase.h>
+#include <sequant/plugin.h>
+#include <sequant/renderer.h>
+
+/* The numbers are those of 64-bit machines. The others compile the same headers. */
+#define WHERE_64_BIT(holds) (sizeof(void *) != 8 || (holds))
+
+#define SLOT(type, slot, offset, bytes)                                                            \
+    _Static_assert(                                                                                \
+        WHERE_64_BIT(offsetof(type, slot) == (offset) && sizeof(((type *)0)->slot) == (bytes)),    \
+        #type "." #slot " has moved or changed size: add new slots at the end")
+#define FIXED(type, bytes)                                                                         \
+    _Static_assert(WHERE_64_BIT(sizeof(type) == (bytes)), #type " has no `size`, so it cannot "    \
+                                                                "grow")
+#define VALUE(name, value) _Static_assert((name) == (value), #name " has changed its value")
+
+// NOLINTBEGIN(bugprone-sizeof-expression): the size of a pointer is just what is meant
+
+/* base.h */
+VALUE(SQ_ABI_VERSION, 1);
+VALUE(SQ_EINPUT, 1);
+VALUE(SQ_EIO, 2);
+VALUE(SQ_ENOTFOUND, 3);
+VALUE(SQ_EAUTH, 4);
+VALUE(SQ_ENETWORK, 5);
+VALUE(SQ_EUNSUPPORTED, 6);
+VALUE(SQ_EPLUGIN, 7);
+VALUE(SQ_EAGENT, 8);
+VALUE(SQ_ESTOPPED, 9);
+VALUE(SQ_EBUSY, 10);
+SLOT(sq_error, code, 0, 4);
+SLOT(sq_error, message, 4, 2044);
+FIXED(sq_error, 2048);
+SLOT(sq_sink, write, 0, 8);
+SLOT(sq_sink, context, 8, 8);
+FIXED(sq_sink, 16);
+
+/* plugin.h */
+VALUE(SQ_KIND_AGENT, 1);
+VALUE(SQ_KIND_PHASE, 2);
+VALUE(SQ_KIND_RENDERER, 3);
+VALUE(SQ_KIND_FORGE, 4);
+VALUE(SQ_KIND_COMMAND, 5);
+VALUE(SQ_OPTION_BOOL, 1);
+VALUE(SQ_OPTION_COUNT, 2);
+VALUE(SQ_OPTION_POSITIVE, 3);
+VALUE(SQ_OPTION_INTEGER, 4);
+VALUE(SQ_OPTION_NUMBER, 5);
+VALUE(SQ_OPTION_STRING, 6);
+VALUE(SQ_OPTION_LIST, 7);
+VALUE(SQ_OPTION_OBJECT, 8);
+VALUE(SQ_OPTION_NO_FILE, 1);
+VALUE(SQ_OPTION_HIDDEN, 2);
+VALUE(SQ_OPTION_NEGATABLE, 4);
+VALUE(SQ_OPTION_WHOLE, 8);
+SLOT(sq_option, key, 0, 8);
+SLOT(sq_option, type, 8, 4);
+SLOT(sq_option, traits, 12, 4);
+SLOT(sq_option, flag, 16, 8);
+SLOT(sq_option, argument, 24, 8);
+SLOT(sq_option, variable, 32, 8);
+SLOT(sq_option, fallback, 40, 8);
+SLOT(sq_option, help, 48, 8);
+FIXED(sq_option, 56);
+SLOT(sq_subscription, event, 0, 8);
+SLOT(sq_subscription, fields, 8, 8);
+SLOT(sq_subscription, handler, 16, 8);
+FIXED(sq_subscription, 24);
+SLOT(sq_plugin, size, 0, 4);
+SLOT(sq_plugin, abi, 4, 4);
+SLOT(sq_plugin, kind, 8, 4);
+SLOT(sq_plugin, name, 16, 8);
+SLOT(sq_plugin, summary, 24, 8);
+SLOT(sq_plugin, aliases, 32, 8);
+SLOT(sq_plugin, options, 40, 8);
+SLOT(sq_plugin, subscriptions, 48, 8);
+SLOT(sq_plugin, open, 56, 8);
+SLOT(sq_plugin, close, 64, 8);
+FIXED(sq_plugin, 72);
+
+/* host.h */
+VALUE(SQ_SPAWN_HEAVY, 1);
+VALUE(SQ_SPAWN_SETUP, 2);
+SLOT(sq_spawn, size, 0, 4);
+SLOT(sq_spawn, traits, 4, 4);
+SLOT(sq_spawn, argv, 8, 8);
+SLOT(sq_spawn, folder, 16, 8);
+SLOT(sq_spawn, env, 24, 8);
+SLOT(sq_spawn, writable, 32, 8);
+SLOT(sq_spawn, timeout_seconds, 40, 4);
+SLOT(sq_spawn, out, 48, 8);
+SLOT(sq_spawn, errors, 56, 8);
+SLOT(sq_exit, code, 0, 4);
+SLOT(sq_exit, signal, 4, 4);
+SLOT(sq_exit, timed_out, 8, 4);
+SLOT(sq_exit, seconds, 16, 8);
+FIXED(sq_exit, 24);
+SLOT(sq_host, size, 0, 4);
+SLOT(sq_host, version, 8, 8);
+SLOT(sq_host, setting, 16, 8);
+SLOT(sq_host, emit, 24, 8);
+SLOT(sq_host, read, 32, 8);
+SLOT(sq_host, patch, 40, 8);
+SLOT(sq_host, forge, 48, 8);
+SLOT(sq_host, spawn, 56, 8);
+SLOT(sq_host, start, 64, 8);
+SLOT(sq_host, running, 72, 8);
+SLOT(sq_host, stop, 80, 8);
+SLOT(sq_host, wait, 88, 8);
+SLOT(sq_host, ask, 96, 8);
+SLOT(sq_host, run, 104, 8);
+SLOT(sq_host, judge, 112, 8);
+
+/* agent.h */
+VALUE(SQ_AGENT_SCHEMA, 1);
+VALUE(SQ_AGENT_SHELL, 2);
+VALUE(SQ_AGENT_MCP, 4);
+SLOT(sq_turn_io, size, 0, 4);
+SLOT(sq_turn_io, activity, 8, 8);
+SLOT(sq_turn_io, send, 16, 8);
+SLOT(sq_turn_io, done, 24, 8);
+SLOT(sq_agent, head, 0, 72);
+SLOT(sq_agent, abilities, 72, 4);
+SLOT(sq_agent, rank, 76, 4);
+SLOT(sq_agent, locate, 80, 8);
+SLOT(sq_agent, start, 88, 8);
+SLOT(sq_agent, line, 96, 8);
+SLOT(sq_agent, finish, 104, 8);
+
+/* phase.h */
+VALUE(SQ_ROLE_PLANS, 1);
+VALUE(SQ_ROLE_PREPARES, 2);
+VALUE(SQ_ROLE_IMPLEMENTS, 3);
+VALUE(SQ_ROLE_CHECKS, 4);
+VALUE(SQ_ROLE_REVIEWS, 5);
+VALUE(SQ_ROLE_REPAIRS, 6);
+VALUE(SQ_ROLE_SPANS, 7);
+VALUE(SQ_PHASE_DEFAULT, 1);
+VALUE(SQ_PHASE_NO_RETRY, 2);
+VALUE(SQ_PHASE_VERDICT, 4);
+SLOT(sq_phase, head, 0, 72);
+SLOT(sq_phase, role, 72, 4);
+SLOT(sq_phase, traits, 76, 4);
+SLOT(sq_phase, order, 80, 4);
+SLOT(sq_phase, labels, 88, 8);
+SLOT(sq_phase, needs, 96, 8);
+SLOT(sq_phase, enabled_by, 104, 8);
+SLOT(sq_phase, run, 112, 8);
+SLOT(sq_phase, before_push, 120, 8);
+
+/* renderer.h */
+VALUE(SQ_RENDERER_ALONGSIDE, 1);
+SLOT(sq_renderer, head, 0, 72);
+SLOT(sq_renderer, traits, 72, 4);
+SLOT(sq_renderer, suits, 80, 8);
+SLOT(sq_renderer, tick, 88, 8);
+
+/* forge.h */
+SLOT(sq_forge, head, 0, 72);
+SLOT(sq_forge, claims, 72, 8);
+SLOT(sq_forge, issue_get, 80, 8);
+SLOT(sq_forge, pull_find, 88, 8);
+SLOT(sq_forge, pull_create, 96, 8);
+SLOT(sq_forge, pull_update, 104, 8);
+SLOT(sq_forge, repo_get, 112, 8);
+SLOT(sq_forge, can_write, 120, 8);
+SLOT(sq_forge, issue_list, 128, 8);
+SLOT(sq_forge, blockers, 136, 8);
+SLOT(sq_forge, labels_set, 144, 8);
+SLOT(sq_forge, pull_get, 152, 8);
+SLOT(sq_forge, pull_list, 160, 8);
+SLOT(sq_forge, comment_list, 168, 8);
+SLOT(sq_forge, comment_put, 176, 8);
+SLOT(sq_forge, review_list, 184, 8);
+SLOT(sq_forge, review_reply, 192, 8);
+SLOT(sq_forge, check_list, 200, 8);
+SLOT(sq_forge, check_log, 208, 8);
+SLOT(sq_forge, status_set, 216, 8);
+SLOT(sq_forge_handle, forge, 0, 8);
+SLOT(sq_forge_handle, self, 8, 8);
+FIXED(sq_forge_handle, 16);
+
+/* command.h */
+VALUE(SQ_COMMAND_NEEDS_REPO, 1);
+VALUE(SQ_COMMAND_RUNS, 2);
+VALUE(SQ_COMMAND_HIDDEN, 4);
+SLOT(sq_command, head, 0, 72);
+SLOT(sq_command, traits, 72, 4);
+SLOT(sq_command, arguments, 80, 8);
+SLOT(sq_command, details, 88, 8);
+SLOT(sq_command, run, 96, 8);
+// NOLINTEND(bugprone-sizeof-expression)
