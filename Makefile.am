@@ -9,7 +9,8 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/sdk/include -I$(srcdir)/sdk -I$(srcdir) 
 	$(EXPAT_CFLAGS) $(MICROHTTPD_CFLAGS) $(CRITERION_CFLAGS)
 AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(WARNINGS)
 
-# The SDK is a static archive, so each plugin carries, and loads, only the parts that it calls.
+# The helpers are a static archive, so each plugin carries, and loads, only the parts that it calls.
+# It is not installed: only the headers of sdk/include are promised to others.
 SDK_LIBS = -L$(builddir) -lsequant-sdk $(JSONC_LIBS) $(CMARK_LIBS) $(EXPAT_LIBS) -lm
 # Nearly all that is linked here is a plugin. Programs set their own LDFLAGS.
 AM_LDFLAGS = -module -avoid-version -shared $(SDK_LIBS)
@@ -20,9 +21,8 @@ rendererdir = $(plugindir)/renderers
 forgedir = $(plugindir)/forges
 commanddir = $(plugindir)/commands
 
-lib_LIBRARIES = libsequant-sdk.a
+noinst_LIBRARIES = libsequant-sdk.a
 libsequant_sdk_a_SOURCES =
-noinst_LIBRARIES =
 bin_PROGRAMS =
 check_PROGRAMS =
 agent_LTLIBRARIES =
@@ -33,7 +33,7 @@ command_LTLIBRARIES =
 unit_sources =
 # Files that C code includes as `static const char x[] = {#include "PATH.inc"};`.
 embedded =
-EXTRA_DIST = LICENSE $(embedded)
+EXTRA_DIST = $(embedded)
 
 include sdk/local.mk
 include core/local.mk
@@ -44,6 +44,7 @@ include plugins/forges/local.mk
 include plugins/commands/local.mk
 include tests/local.mk
 include scripts/local.mk
+include scripts/dist.mk
 
 plugins = $(agent_LTLIBRARIES) $(phase_LTLIBRARIES) $(renderer_LTLIBRARIES) \
 	$(forge_LTLIBRARIES) $(command_LTLIBRARIES)

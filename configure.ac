@@ -1,5 +1,12 @@
 AC_PREREQ([2.69])
 AC_INIT([sequant], [3.0.0])
+
+# Autoconf tidies up with `rm -f core ...`, meaning a core dump. Here that is a folder of sources.
+rm () {
+  if test "${1-} ${2-}" = "-f core"; then shift 2; set -- -f "$[]@"; fi
+  command rm "$[]@"
+}
+
 AC_CONFIG_SRCDIR([sdk/include/sequant/plugin.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
@@ -14,16 +21,49 @@ AM_PROG_AR
 LT_INIT([disable-static dlopen])
 PKG_PROG_PKG_CONFIG
 
+AC_ARG_ENABLE([optional-plugins],
+  [AS_HELP_STRING([--disable-optional-plugins],
+    [leave out each plugin below that is not asked for with --enable-KIND-NAME])],
+  [], [enable_optional_plugins=yes])
+
+dnl SQ_OPTIONAL(KIND, NAMES): for each name, the flag --disable-KIND-NAME and the conditional
+dnl KIND_NAME, which the plugin's local.mk tests.
+AC_DEFUN([SQ_OPTIONAL], [m4_foreach_w([sq_name], [$2], [SQ_OPTIONAL_ONE([$1], sq_name)])])
+AC_DEFUN([SQ_OPTIONAL_ONE],
+  [AC_ARG_ENABLE([$1-$2], [AS_HELP_STRING([--disable-$1-$2], [leave out the $1 '$2'])],
+     [], [AS_TR_SH([enable_$1_$2])=$enable_optional_plugins])
+   AM_CONDITIONAL(AS_TR_CPP([$1_$2]), [test "$AS_TR_SH([enable_$1_$2])" != no])
+])
+SQ_OPTIONAL([agent], [acp aider claude codex command opencode])
+SQ_OPTIONAL([phase], [merger security-review test testgen])
+SQ_OPTIONAL([renderer], [actions progress tui])
+SQ_OPTIONAL([forge], [gitea github])
+SQ_OPTIONAL([command], [assess conventions dashboard merge ready respond serve stats])
+AS_IF([test "$enable_phase_merger" = no && test "$enable_command_merge" != no],
+  [AC_MSG_ERROR([the command 'merge' needs the phase 'merger'; add --disable-command-merge])])
+
 PKG_CHECK_MODULES([JSONC], [json-c >= 0.15])
 PKG_CHECK_MODULES([FFI], [libffi])
 PKG_CHECK_MODULES([CMARK], [libcmark-gfm])
-PKG_CHECK_MODULES([CURL], [libcurl])
+# Not every system's libcmark-gfm.pc names the extensions.
+AS_CASE([$CMARK_LIBS], [*cmark-gfm-extensions*], [],
+  [CMARK_LIBS="-lcmark-gfm-extensions $CMARK_LIBS"])
 PKG_CHECK_MODULES([GIT2], [libgit2 >= 1.1])
 PKG_CHECK_MODULES([EXPAT], [expat])
-PKG_CHECK_MODULES([MICROHTTPD], [libmicrohttpd])
+AC_SEARCH_LIBS([dlopen], [dl])
+
+AS_IF([test "$enable_forge_github $enable_forge_gitea" != "no no"],
+  [PKG_CHECK_MODULES([CURL], [libcurl], [have_curl=yes],
+    [AC_MSG_ERROR([libcurl is missing; install it, or add --disable-forge-github --disable-forge-gitea])])])
+AM_CONDITIONAL([HAVE_CURL], [test "$have_curl" = yes])
+
+AS_IF([test "$enable_command_dashboard $enable_command_serve" != "no no"],
+  [PKG_CHECK_MODULES([MICROHTTPD], [libmicrohttpd], [have_microhttpd=yes],
+    [AC_MSG_ERROR([libmicrohttpd is missing; install it, or add --disable-command-dashboard --disable-command-serve])])])
+AM_CONDITIONAL([HAVE_MICROHTTPD], [test "$have_microhttpd" = yes])
+
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
-AC_SEARCH_LIBS([dlopen], [dl])
 
 AC_ARG_ENABLE([linux-calls],
   [AS_HELP_STRING([--disable-linux-calls], [use POSIX alone, even on Linux])])
@@ -38,5 +78,5 @@ AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
 AC_SUBST([plugindir], ['${libdir}/sequant'])
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile sequant.pc:sdk/sequant.pc.in])
 AC_OUTPUT

@@ -10,6 +10,11 @@ abi_HEADERS = \
 	sdk/include/sequant/plugin.h \
 	sdk/include/sequant/renderer.h
 
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = sequant.pc
+
+libsequant_sdk_a_SOURCES += sdk/abi.c
+
 include sdk/util/local.mk
 include sdk/checks/local.mk
 include sdk/forge/local.mk

@@ -4,7 +4,9 @@ libsequant_sdk_a_SOURCES += sdk/forge/hosted.h
 libsequant_sdk_a_SOURCES += sdk/forge/hosted_issues.c
 libsequant_sdk_a_SOURCES += sdk/forge/hosted_pulls.c
 libsequant_sdk_a_SOURCES += sdk/forge/hosted_repo.c
+if HAVE_CURL
 libsequant_sdk_a_SOURCES += sdk/forge/http.c
+endif
 libsequant_sdk_a_SOURCES += sdk/forge/http.h
 libsequant_sdk_a_SOURCES += sdk/forge/remote.c
 libsequant_sdk_a_SOURCES += sdk/forge/remote.h

@@ -4,6 +4,11 @@
 
 #include "util/str.h"
 
+#ifdef __APPLE__ /* its own names for the times of a struct stat */
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
+
 /* `name` in `folder`; an absolute `name` stands alone. */
 SQ_NEVER_NULL char *sq_path(sq_pool *pool, const char *folder, const char *name);
 SQ_NEVER_NULL char *sq_path_parent(sq_pool *pool, const char *path);

@@ -77,7 +77,9 @@ libsequant_sdk_a_SOURCES += sdk/util/tally.c
 libsequant_sdk_a_SOURCES += sdk/util/tally.h
 libsequant_sdk_a_SOURCES += sdk/util/target.c
 libsequant_sdk_a_SOURCES += sdk/util/target.h
+if HAVE_MICROHTTPD
 libsequant_sdk_a_SOURCES += sdk/util/loopback.c
+endif
 libsequant_sdk_a_SOURCES += sdk/util/loopback.h
 libsequant_sdk_a_SOURCES += sdk/util/version.c
 libsequant_sdk_a_SOURCES += sdk/util/version.h

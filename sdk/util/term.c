@@ -6,6 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 #include <wchar.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 #include "util/call.h"
 #include "util/text.h"

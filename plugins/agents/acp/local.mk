@@ -1,4 +1,6 @@
+if AGENT_ACP
 agent_LTLIBRARIES += plugins/agents/acp/acp.la
+endif
 plugins_agents_acp_acp_la_SOURCES = \
 	plugins/agents/acp/acp.c \
 	plugins/agents/acp/acp.h \

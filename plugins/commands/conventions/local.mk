@@ -1,4 +1,6 @@
+if COMMAND_CONVENTIONS
 command_LTLIBRARIES += plugins/commands/conventions/conventions.la
+endif
 plugins_commands_conventions_conventions_la_SOURCES = \
 	plugins/commands/conventions/conventions.c \
 	plugins/commands/conventions/detect.c \

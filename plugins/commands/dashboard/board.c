@@ -16,11 +16,7 @@ uint64_t board_stamp(const board *self, const char *name)
     struct stat info = {0};
     stat(sq_path(scratch, self->state_dir, name), &info);
     sq_pool_free(scratch);
-#ifdef __APPLE__
-    struct timespec changed = info.st_mtimespec;
-#else
     struct timespec changed = info.st_mtim;
-#endif
     return (uint64_t)changed.tv_sec * 1000000000 + (uint64_t)changed.tv_nsec + info.st_ino;
 }
 

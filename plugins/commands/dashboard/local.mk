@@ -1,4 +1,6 @@
+if COMMAND_DASHBOARD
 command_LTLIBRARIES += plugins/commands/dashboard/dashboard.la
+endif
 plugins_commands_dashboard_dashboard_la_SOURCES = \
 	plugins/commands/dashboard/board.c \
 	plugins/commands/dashboard/board.h \

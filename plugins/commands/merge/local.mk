@@ -1,4 +1,6 @@
+if COMMAND_MERGE
 command_LTLIBRARIES += plugins/commands/merge/merge.la
+endif
 plugins_commands_merge_merge_la_SOURCES = \
 	plugins/commands/merge/batch.h \
 	plugins/commands/merge/gather.c \

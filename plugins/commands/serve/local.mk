@@ -1,4 +1,6 @@
+if COMMAND_SERVE
 command_LTLIBRARIES += plugins/commands/serve/serve.la
+endif
 plugins_commands_serve_serve_la_SOURCES = \
 	plugins/commands/serve/jobs.c \
 	plugins/commands/serve/protocol.c \

@@ -1,4 +1,6 @@
+if FORGE_GITEA
 forge_LTLIBRARIES += plugins/forges/gitea/gitea.la
+endif
 plugins_forges_gitea_gitea_la_SOURCES = \
 	plugins/forges/gitea/gitea.c \
 	plugins/forges/gitea/gitea.h \

@@ -1,4 +1,6 @@
+if FORGE_GITHUB
 forge_LTLIBRARIES += plugins/forges/github/github.la
+endif
 plugins_forges_github_github_la_SOURCES = \
 	plugins/forges/github/checks.c \
 	plugins/forges/github/github.c \

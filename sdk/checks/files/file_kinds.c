@@ -66,8 +66,9 @@ static bool part_matches(const char *pattern, size_t pattern_length, const char 
     char pattern_copy[NAME_MAX + 1], name_copy[NAME_MAX + 1];
     if (pattern_length > NAME_MAX || name_length > NAME_MAX)
         return false;
-    *(char *)mempcpy(pattern_copy, pattern, pattern_length) = '\0';
-    *(char *)mempcpy(name_copy, name, name_length) = '\0';
+    memcpy(pattern_copy, pattern, pattern_length);
+    memcpy(name_copy, name, name_length);
+    pattern_copy[pattern_length] = name_copy[name_length] = '\0';
     return fnmatch(pattern_copy, name_copy, 0) == 0;
 }
 
