@@ -17,6 +17,7 @@ sq_job *sq_job_new(sq_pool *pool, sq_core *core, sq_json *order, sq_json *record
                     .order = order,
                     .issue = sq_json_need_obj(order, "issue"),
                     .record = record,
+                    .chosen = sq_alloc(pool, sizeof(sq_chosen)),
                     .provisioned = sq_list_new(pool),
                     .own_findings = sq_json_new_arr(pool),
                     .iteration = 1,

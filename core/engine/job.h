@@ -23,6 +23,12 @@ typedef struct sq_trouble {
     sq_json *context; /* {exitCode?, stdoutTail, stderrTail} */
 } sq_trouble;
 
+/* What the ledger has derived since it last changed. */
+typedef struct sq_chosen {
+    sq_json *criteria;
+    const char *digest;
+} sq_chosen;
+
 typedef struct sq_job {
     sq_core *core;
     const sq_host *host;
@@ -31,6 +37,7 @@ typedef struct sq_job {
     sq_json *order; /* from the supervisor; see worker.h */
     int number;
     sq_json *issue, *record;
+    sq_chosen *chosen;
     bool is_stored; /* false when commits are only judged */
 
     const char *branch, *remote_branch, *worktree, *base_branch;

@@ -24,6 +24,8 @@ void sq_ledger_drop(sq_job *job, const char *name)
     if (entry && !has_role(entry, SQ_ROLE_CHECKS))
         sq_json_set(sq_json_need_obj(job->record, "dropped"), name, sq_json_get(entry, "report"));
     sq_json_remove(sq_json_obj(job->record, "reports"), name);
+    if (entry)
+        *job->chosen = (sq_chosen){0};
 }
 
 /* All entries, the oldest first. */
@@ -98,7 +100,7 @@ static void take_choice(sq_json *row, const sq_json *entry)
 }
 
 /* The criteria with their kinds and checks, but no results. */
-static sq_json *chosen_criteria(const sq_job *job)
+static sq_json *choose_criteria(const sq_job *job)
 {
     sq_json *criteria = sq_json_new_arr(job->pool), *entries = in_order(job);
     SQ_JSON_EACH (written, sq_json_arr(job->issue, "criteria"))
@@ -112,12 +114,25 @@ static sq_json *chosen_criteria(const sq_job *job)
     return criteria;
 }
 
+/* Not to be changed. */
+static sq_json *chosen_criteria(const sq_job *job)
+{
+    if (!job->chosen->criteria)
+        job->chosen->criteria = choose_criteria(job);
+    return job->chosen->criteria;
+}
+
 static const char *checks_digest(const sq_job *job)
 {
-    sq_json *criteria = chosen_criteria(job);
+    if (job->chosen->digest)
+        return job->chosen->digest;
+    sq_pool *scratch = sq_pool_new();
+    sq_json *criteria = sq_json_copy(scratch, chosen_criteria(job));
     SQ_JSON_EACH (row, criteria) /* who named a check does not change it */
         sq_json_put(row, "commandFrom:s commandFixed:s", NULL, NULL);
-    return sq_digest(job->pool, sq_json_text(job->pool, criteria));
+    job->chosen->digest = sq_digest(job->pool, sq_json_text(scratch, criteria));
+    sq_pool_free(scratch);
+    return job->chosen->digest;
 }
 
 /* Ticking a box does not make it another issue. */
@@ -156,6 +171,7 @@ void sq_ledger_add(sq_job *job, const char *name, uint32_t role, bool decides, s
     sq_json_put(job->record, "seq:l", seq);
     sq_json_remove(sq_json_need_obj(job->record, "dropped"), name);
     sq_json_set(sq_json_need_obj(job->record, "reports"), name, entry);
+    *job->chosen = (sq_chosen){0};
 }
 
 static bool holds(const sq_job *job, const sq_json *entry, const char *checks)
@@ -219,7 +235,8 @@ static void take_result(sq_json *row, const sq_json *said)
 
 sq_json *sq_ledger_criteria(const sq_job *job)
 {
-    sq_json *criteria = chosen_criteria(job), *current = sq_ledger_current(job);
+    sq_json *criteria = sq_json_copy(job->pool, chosen_criteria(job));
+    sq_json *current = sq_ledger_current(job);
     SQ_JSON_EACH (row, criteria) {
         SQ_JSON_EACH (entry, current)
             if (has_role(entry, SQ_ROLE_CHECKS))
