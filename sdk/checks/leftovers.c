@@ -1,4 +1,5 @@
 /* What commands do to the scratch checkout: files that they leave, and tracked ones they write. */
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,6 +27,8 @@ static sq_json *tracked_paths(const sq_runner *runner, sq_pool *pool)
             if (path[end] != '/')
                 continue;
             path[end + 1] = '\0';
+            if (file->mode != SQ_MODE_SUBMODULE && sq_json_get(paths, path))
+                break; /* and so are the folders above it */
             sq_json_set(paths, path, yes);
         }
     }
@@ -47,10 +50,10 @@ static bool is_kept(const walk *state, const char *path)
 static void visit(walk *state, const char *folder)
 {
     sq_pool *pool = state->pool;
-    sq_list names = sq_dir_list(pool, sq_fmt(pool, "%s/%s", state->root, folder));
+    sq_list names = sq_dir_list(pool, sq_path(pool, state->root, folder));
     for (size_t i = 0; i < names.len; i++) {
         struct stat status;
-        const char *path = sq_fmt(pool, "%s%s", folder, names.items[i]);
+        const char *path = sq_path(pool, folder, names.items[i]);
         if (sq_eq(path, ".git") || sq_json_get(state->tracked, path) ||
             lstat(sq_path(pool, state->root, path), &status) < 0)
             continue;
@@ -110,14 +113,14 @@ struct sq_stamp {
 sq_stamp *sq_stamps_take(const sq_runner *runner, sq_pool *pool)
 {
     sq_stamp *stamps = sq_alloc(pool, (runner->file_count + 1) * sizeof *stamps);
-    sq_buf path = sq_buf_new(pool);
+    int folder = open(runner->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     for (size_t i = 0; i < runner->file_count; i++) {
         struct stat status;
-        sq_buf_truncate(&path, 0);
-        sq_buf_fmt(&path, "%s/%s", runner->folder, runner->files[i].path);
-        if (runner->files[i].mode != SQ_MODE_SUBMODULE && lstat(path.data, &status) == 0)
+        if (runner->files[i].mode != SQ_MODE_SUBMODULE &&
+            fstatat(folder, runner->files[i].path, &status, AT_SYMLINK_NOFOLLOW) == 0)
             stamps[i] = (sq_stamp){status.st_ino, status.st_mode, status.st_mtim, status.st_ctim};
     }
+    sq_fd_close(&folder);
     return stamps;
 }
 

@@ -27,6 +27,7 @@ sq_runner *sq_runner_open(sq_step *step)
         .manifests = sq_json_new_obj(pool),
         .submodules = sq_json_new_obj(pool),
     };
+    sq_trees_start(pool);
     sq_pool_defer(pool, release, runner);
     if (sq_scratch_take(runner) < 0 || sq_checkout_prefetch(runner) < 0)
         return NULL;

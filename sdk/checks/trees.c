@@ -29,7 +29,18 @@ static void release(void *thing)
     sq_trees *trees = thing;
     git_repository_free(trees->repo);
     git_odb_free(trees->odb);
+}
+
+static void shut_down(void *unused)
+{
+    (void)unused;
     git_libgit2_shutdown();
+}
+
+void sq_trees_start(sq_pool *pool)
+{
+    git_libgit2_init();
+    sq_pool_defer(pool, shut_down, NULL);
 }
 
 static char *id_text(const sq_trees *trees, const git_oid *id)
@@ -43,7 +54,7 @@ sq_trees *sq_trees_open(sq_pool *pool, const char *git_dir, const char *scratch_
     sq_trees *trees = sq_alloc(pool, sizeof *trees);
     *trees = (sq_trees){
         .pool = pool, .err = err, .alternates = sq_path(pool, scratch_objects, "info/alternates")};
-    git_libgit2_init();
+    sq_trees_start(pool);
     sq_pool_defer(pool, release, trees);
     /* In a partial clone a tree names files that have not been fetched. */
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_OBJECT_CREATION, 0);
@@ -140,7 +151,7 @@ static int list_one(const char *folder, const git_tree_entry *entry, void *conte
         list->entries = sq_resize(pool, list->entries, list->capacity * sizeof *list->entries);
     }
     list->entries[list->count++] =
-        (sq_entry){.path = sq_fmt(pool, "%s%s", folder, git_tree_entry_name(entry)),
+        (sq_entry){.path = sq_path(pool, folder, git_tree_entry_name(entry)),
                    .mode = git_tree_entry_filemode(entry),
                    .id = sq_dup(pool, git_oid_tostr_s(git_tree_entry_id(entry)))};
     return 0;

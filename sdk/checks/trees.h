@@ -55,6 +55,9 @@ const char *sq_trees_edit(sq_trees *trees, const char *tree, const sq_entry *ent
 /* A commit of `tree` whose author, time and message are always the same. */
 const char *sq_trees_commit(sq_trees *trees, const char *tree, const char *parent);
 
+/* Keeps libgit2 started until the pool is freed. The two functions below otherwise start it for
+ * each call, and each start may parse all of the system's certificates. */
+void sq_trees_start(sq_pool *pool);
 /* How two texts differ, line by line. NULL stands for an empty one. */
 size_t sq_text_hunks(sq_hunk **out, sq_pool *pool, const char *before, const char *after);
 /* A digest of any text, in hexadecimal. */

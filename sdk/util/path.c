@@ -10,7 +10,9 @@ char *sq_path(sq_pool *pool, const char *folder, const char *name)
 {
     if (name[0] == '/' || !*folder)
         return sq_dup(pool, name);
-    return sq_fmt(pool, "%s%s%s", folder, sq_ends(folder, "/") ? "" : "/", name);
+    char *path = sq_alloc(pool, strlen(folder) + strlen(name) + sizeof "/");
+    stpcpy(stpcpy(stpcpy(path, folder), sq_ends(folder, "/") ? "" : "/"), name);
+    return path;
 }
 
 char *sq_path_parent(sq_pool *pool, const char *path)

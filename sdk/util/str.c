@@ -21,13 +21,15 @@ char *sq_dup(sq_pool *pool, const char *text)
 
 char *sq_vfmt(sq_pool *pool, const char *format, va_list args)
 {
+    char brief[1024]; /* nearly all texts fit, and are formatted once */
     va_list again;
     va_copy(again, args);
-    int length = vsnprintf(NULL, 0, format, again);
+    int length = vsnprintf(brief, sizeof brief, format, again);
     va_end(again);
-    size_t size = length < 0 ? 1 : (size_t)length + 1;
-    char *text = sq_alloc(pool, size);
-    vsnprintf(text, size, format, args);
+    if (length < (int)sizeof brief)
+        return sq_dup_n(pool, brief, length < 0 ? 0 : (size_t)length);
+    char *text = sq_alloc(pool, (size_t)length + 1);
+    vsnprintf(text, (size_t)length + 1, format, args);
     return text;
 }
 

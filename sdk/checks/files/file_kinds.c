@@ -112,11 +112,24 @@ bool sq_path_matches(const char *pattern, const char *path)
     return matches(pattern, strlen(pattern), path);
 }
 
+/* Most patterns spell a character that the path lacks, which is far quicker to see than a mismatch.
+ * `possible` is indexed by character. */
+static bool may_match(const char *pattern, size_t length, const bool *possible)
+{
+    for (size_t i = 0; i < length && pattern[i] != '[' && pattern[i] != '\\'; i++)
+        if (!possible[(unsigned char)pattern[i]])
+            return false;
+    return true;
+}
+
 bool sq_path_matches_any(const char *patterns, const char *path)
 {
+    bool possible[UCHAR_MAX + 1] = {['*'] = true, ['?'] = true, ['.'] = true, ['/'] = true};
+    for (const char *c = path; *c; c++)
+        possible[(unsigned char)*c] = true;
     for (size_t length; *patterns; patterns += length + (patterns[length] == ' ')) {
         length = strcspn(patterns, " ");
-        if (matches(patterns, length, path))
+        if (may_match(patterns, length, possible) && matches(patterns, length, path))
             return true;
     }
     return false;
