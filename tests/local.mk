@@ -1,4 +1,5 @@
 unit_sources += tests/unit/diff_test.c
+unit_sources += tests/unit/git_test.c
 unit_sources += tests/unit/runner.c
 unit_sources += tests/unit/schedule_test.c
 unit_sources += tests/unit/language_test.c

@@ -2,6 +2,7 @@
 
 #include "checks/stack.h"
 #include "core/repo/history.h"
+#include "core/repo/refs.h"
 #include "core/repo/worktree.h"
 #include "core/store/store.h"
 #include "util/file.h"
@@ -14,7 +15,7 @@ static const char *remote_tip(const sq_job *job)
         return NULL;
     const char *fork = sq_json_as_str(sq_json_path(job->order, "pull.forkCommit"), NULL);
     return fork ? fork
-                : sq_git_commit(job->pool, job->repo->checkout,
+                : sq_ref_commit(job->pool, job->repo,
                                 sq_fmt(job->pool, "refs/remotes/origin/%s", job->remote_branch));
 }
 

@@ -102,15 +102,15 @@ int sq_diff_load(sq_diff *out, sq_pool *pool, const char *folder, const char *ba
                  const char *head, sq_error *err)
 {
     *out = (sq_diff){0};
-    sq_output output;
+    sq_buf output;
     /* --text, because a `-diff` attribute would otherwise hide a file's lines. */
     sq_proc git = {.argv = SQ_STRINGS("diff-tree", "-r", "-z", "--raw", "-p", "-U0", "-M", "--text",
                                       "--ignore-submodules=none", base, head, "--"),
                    .folder = folder,
                    .env = SQ_STRINGS("GIT_DIFF_OPTS")};
-    if (sq_git_check(pool, &git, &output, err) < 0)
+    if (sq_git_compare(&output, pool, &git, base, head, err) < 0)
         return -1;
-    reader in = {pool, output.out.data, output.out.data + output.out.len};
+    reader in = {pool, output.data, output.data + output.len};
     while (in.at < in.end && *in.at == ':') {
         out->files = grow(pool, out->files, out->len, sizeof *out->files);
         if (read_entry(&out->files[out->len++], &in, err) < 0)

@@ -23,4 +23,19 @@ bool sq_git_is_ancestor(const char *folder, const char *ancestor, const char *co
 char *sq_git_patch_id(sq_pool *pool, const char *folder, const char *base, const char *head,
                       sq_error *err);
 
+/* Whether it is an object's full id, whose meaning cannot change. */
+bool sq_git_is_id(const char *name);
+/* The output of a command that depends on nothing but the commits `base` and `head`, which are
+ * among its arguments. Recent answers about full ids are remembered, so it is for one thread. */
+int sq_git_compare(sq_buf *out, sq_pool *pool, const sq_proc *proc, const char *base,
+                   const char *head, sq_error *err);
+
+typedef struct sq_blob {
+    const char *data; /* ends in a NUL; NULL if there is no such file */
+    size_t len;
+} sq_blob;
+
+/* One for each name, which is an id or COMMIT:PATH. Links are followed within the commit. */
+sq_blob *sq_git_blobs(sq_pool *pool, const char *folder, const sq_list *names, sq_error *err);
+
 #endif

@@ -9,13 +9,13 @@
 enum { SMALLEST_SHARE = 400, LIST_LIMIT = 32 * 1024 };
 
 /* Runs in the git folder, where the branch's .gitattributes cannot hide a file as binary. */
-static const char *diff(sq_step *step, const char *format)
+static const char *diff(sq_step *step)
 {
-    const char *text = sq_git(step->pool, sq_json_str(step->job, "gitDir", "."), step->err, "-c",
-                              "core.quotePath=false", "-c", "core.bigFileThreshold=8m", "diff",
-                              format, "--no-color", "--no-ext-diff", "--no-textconv",
-                              "--find-renames", sq_json_str(step->job, "base", "HEAD"),
-                              sq_json_str(step->job, "head", "HEAD"), "--");
+    const char *text = sq_git(
+        step->pool, sq_json_str(step->job, "gitDir", "."), step->err, "-c", "core.quotePath=false",
+        "-c", "core.bigFileThreshold=8m", "diff", "--numstat", "--patch", "--no-color",
+        "--no-ext-diff", "--no-textconv", "--find-renames", sq_json_str(step->job, "base", "HEAD"),
+        sq_json_str(step->job, "head", "HEAD"), "--");
     return text ? sq_utf8_repair(step->pool, text, strlen(text)) : NULL;
 }
 
@@ -59,10 +59,12 @@ static int count_lines(sq_pool *pool, const char *numstat)
 int sq_prompt_diff(sq_prompt *prompt, size_t limit)
 {
     sq_pool *pool = prompt->step->pool;
-    const char *numstat = diff(prompt->step, "--numstat");
-    const char *patch = numstat ? diff(prompt->step, "--patch") : NULL;
-    if (!patch)
+    const char *both = diff(prompt->step);
+    if (!both)
         return -1;
+    const char *gap = strstr(both, "\n\n"); /* between the list of files and the patch */
+    const char *numstat = gap ? sq_dup_n(pool, both, (size_t)(gap - both)) : both;
+    const char *patch = gap ? gap + strlen("\n\n") : "";
     sq_list files = split_by_file(pool, patch);
     size_t share = fair_share(&files, limit);
     sq_buf shown = sq_buf_new(pool);

@@ -15,23 +15,23 @@ static char *decode(sq_pool *pool, const char *data, size_t length)
     return text ? text : sq_utf8_repair(pool, data, length);
 }
 
-char *sq_committed_text(sq_step *step, const char *commit, const char *path)
+/* The text of each path, or NULL in its place. */
+static char **committed_texts(sq_step *step, const char *commit, const char *const *paths)
 {
-    if (strchr(path, '\n'))
-        return NULL;
-    sq_proc git = {.argv = SQ_STRINGS("cat-file", "--batch=%(objecttype)", "--follow-symlinks"),
-                   .folder = sq_json_str(step->job, "gitDir", "."),
-                   .input = sq_fmt(step->pool, "%s:%s\n", commit, path)};
-    sq_output output;
-    if (sq_git_check(step->pool, &git, &output, NULL) < 0 || !sq_starts(output.out.data, "blob\n"))
-        return NULL;
-    size_t header = strlen("blob\n");
-    return decode(step->pool, output.out.data + header, output.out.len - header - 1);
+    sq_pool *pool = step->pool;
+    sq_list names = sq_list_new(pool);
+    for (; *paths; paths++)
+        sq_list_add(&names, sq_fmt(pool, "%s:%s", commit, *paths));
+    char **texts = sq_alloc(pool, names.len * sizeof *texts);
+    const sq_blob *blobs = sq_git_blobs(pool, sq_json_str(step->job, "gitDir", "."), &names, NULL);
+    for (size_t i = 0; blobs && i < names.len; i++)
+        texts[i] = blobs[i].data ? decode(pool, blobs[i].data, blobs[i].len) : NULL;
+    return texts;
 }
 
-static char *from_base(sq_step *step, const char *path)
+char *sq_committed_text(sq_step *step, const char *commit, const char *path)
 {
-    return sq_committed_text(step, sq_json_str(step->job, "base", "HEAD"), path);
+    return *committed_texts(step, commit, SQ_STRINGS(path));
 }
 
 static char *from_checkout(sq_step *step, const char *path)
@@ -67,17 +67,16 @@ static void add_file(sq_step *step, sq_buf *out, const char *path, const char *t
 
 char *sq_project_rules(sq_step *step)
 {
-    static const char *const shared[] = {"AGENTS.md", "CLAUDE.md", ".sequant/constitution.md",
-                                         ".claude/memory/constitution.md"};
-    sq_buf out = sq_buf_new(step->pool);
-    for (size_t i = 0; i < SQ_COUNT(shared); i++) {
-        const char *text = from_base(step, shared[i]);
-        add_file(step, &out, shared[i], text ? text : from_checkout(step, shared[i]));
-    }
-    /* Like the settings beside it, this one is tried out before it is committed. */
     const char *own =
         sq_fmt(step->pool, ".sequant/prompts/%s.md", sq_json_str(step->job, "phase", ""));
+    const char *const *paths = SQ_STRINGS("AGENTS.md", "CLAUDE.md", ".sequant/constitution.md",
+                                          ".claude/memory/constitution.md", own);
+    char **on_base = committed_texts(step, sq_json_str(step->job, "base", "HEAD"), paths);
+    sq_buf out = sq_buf_new(step->pool);
+    for (; *paths != own; paths++, on_base++)
+        add_file(step, &out, *paths, *on_base ? *on_base : from_checkout(step, *paths));
+    /* Like the settings beside it, this one is tried out before it is committed. */
     const char *text = from_checkout(step, own);
-    add_file(step, &out, own, text ? text : from_base(step, own));
+    add_file(step, &out, own, text ? text : *on_base);
     return out.data;
 }

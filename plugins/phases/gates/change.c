@@ -3,7 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "util/error.h"
 #include "util/file.h"
+#include "util/git.h"
 
 enum { SOURCE_MAX = 4 << 20, LINE_MAX_BYTES = 2000, HEADER_BYTES = 600 };
 
@@ -109,22 +111,19 @@ static const sq_language *language_of(const sq_diff_file *diff, const struct cha
     return sq_language_of(diff->path, change_read(change, pool, change->head, diff->path));
 }
 
-static int add_source(struct change *change, sq_pool *pool, source file, sq_json *removed,
-                      sq_error *err)
+static void add_source(struct change *change, sq_pool *pool, source file, sq_blob bytes,
+                       sq_json *removed)
 {
-    sq_buf bytes;
-    if (sq_diff_blob(&bytes, pool, change->git_dir, file.diff->blob, err) < 0)
-        return -1;
     const char *text = bytes.data + (sq_starts(bytes.data, "\xef\xbb\xbf") ? 3 : 0);
     /* Only the base can say that a file is generated: anyone could add such a header. */
     if (is_generated(pool, text) && file.diff->old_path) {
         const char *before = change_read(change, pool, change->base, file.diff->old_path);
         if (before && is_generated(pool, before))
-            return 0;
+            return;
     }
     if (bytes.len > SOURCE_MAX) {
         sq_list_add(&change->too_large, file.path);
-        return 0;
+        return;
     }
     find_lines(&file, pool, text);
     file.text = make_view(pool, &file, text);
@@ -136,7 +135,19 @@ static int add_source(struct change *change, sq_pool *pool, source file, sq_json
     mark_new_lines(&file, pool, removed);
     find_tests(&file);
     change->sources[change->source_count++] = file;
-    return 0;
+}
+
+static int add_sources(struct change *change, sq_pool *pool, const source *files,
+                       const sq_list *ids, sq_error *err)
+{
+    sq_json *removed = count_removed(pool, &change->diff);
+    const sq_blob *blobs = sq_git_blobs(pool, change->git_dir, ids, err);
+    for (size_t i = 0; blobs && i < ids->len; i++) {
+        if (!blobs[i].data)
+            return sq_fail(err, SQ_EIO, "git cannot read %s of %.12s", files[i].path, change->head);
+        add_source(change, pool, files[i], blobs[i], removed);
+    }
+    return blobs ? 0 : -1;
 }
 
 int change_load(struct change *out, sq_pool *pool, const sq_json *job, sq_error *err)
@@ -147,7 +158,8 @@ int change_load(struct change *out, sq_pool *pool, const sq_json *job, sq_error 
                            .too_large = sq_list_new(pool)};
     if (sq_diff_load(&out->diff, pool, out->git_dir, out->base, out->head, err) < 0)
         return -1;
-    sq_json *removed = count_removed(pool, &out->diff);
+    source *files = sq_alloc(pool, out->diff.len * sizeof *files);
+    sq_list ids = sq_list_new(pool);
     out->sources = sq_alloc(pool, out->diff.len * sizeof *out->sources);
     for (size_t i = 0; i < out->diff.len; i++) {
         const sq_diff_file *diff = &out->diff.files[i];
@@ -157,8 +169,10 @@ int change_load(struct change *out, sq_pool *pool, const sq_json *job, sq_error 
                        .diff = diff,
                        .kind = sq_file_kind_of(sq_json_obj(job, "commands"), diff->path),
                        .language = language_of(diff, out, pool)};
-        if (file.language && add_source(out, pool, file, removed, err) < 0)
-            return -1;
+        if (!file.language)
+            continue;
+        files[ids.len] = file;
+        sq_list_add(&ids, diff->blob);
     }
-    return 0;
+    return add_sources(out, pool, files, &ids, err);
 }

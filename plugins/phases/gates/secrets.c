@@ -114,11 +114,12 @@ static int scan_commit(struct search *search, const char *parent)
 {
     sq_error *err = search->gate->step->err;
     sq_diff diff;
-    const char *message =
-        sq_git(search->pool, search->git_dir, err, "cat-file", "commit", search->commit);
-    if (!message || sq_diff_load(&diff, search->pool, search->git_dir, parent, search->commit, err))
+    sq_buf message;
+    sq_proc git = {SQ_STRINGS("cat-file", "commit", search->commit), .folder = search->git_dir};
+    if (sq_git_compare(&message, search->pool, &git, search->commit, search->commit, err) < 0 ||
+        sq_diff_load(&diff, search->pool, search->git_dir, parent, search->commit, err) < 0)
         return -1;
-    scan(search, message, NULL, 0);
+    scan(search, message.data, NULL, 0);
     for (const sq_diff_file *file = diff.files; file < diff.files + diff.len; file++) {
         if (!file->blob || is_allowed(search, file->path))
             continue;
@@ -140,12 +141,13 @@ int gate_secrets(struct gate *gate)
         .head = sq_json_str(job, "head", ""),
         .allowed = sq_setting_list(gate->pool, gate->step->host, "gates.allowSecretsIn"),
         .seen = sq_json_new_obj(gate->pool)};
-    const char *listed =
-        sq_git(gate->pool, search.git_dir, gate->step->err, "rev-list", "--reverse", "--topo-order",
-               "--parents", sq_fmt(gate->pool, "%s..%s", search.base, search.head), "--");
-    if (!listed)
+    sq_buf listed;
+    sq_proc git = {.argv = SQ_STRINGS("rev-list", "--reverse", "--topo-order", "--parents",
+                                      sq_fmt(gate->pool, "%s..%s", search.base, search.head), "--"),
+                   .folder = search.git_dir};
+    if (sq_git_compare(&listed, gate->pool, &git, search.base, search.head, gate->step->err) < 0)
         return -1;
-    sq_list commits = sq_split(gate->pool, listed, "\n");
+    sq_list commits = sq_split(gate->pool, listed.data, "\n");
     int rc = 0;
     for (size_t i = 0; i < commits.len && rc == 0; i++) {
         search.pool = sq_pool_new();

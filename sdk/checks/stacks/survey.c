@@ -1,5 +1,4 @@
 /* Reading what detection needs of a commit, in two calls of git. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "checks/files/parts.h"
@@ -36,23 +35,11 @@ static bool is_wanted(const char *path, int *samples_left)
            !sq_path_is_vendored(path);
 }
 
-/* Each answer is "ID blob SIZE", a newline, that many bytes and a newline. */
-static void read_texts(sq_survey *survey, const sq_list *wanted, const sq_buf *answers)
+static const char *text_of(sq_pool *pool, const sq_blob *blob)
 {
-    const char *at = answers->data, *end = at + answers->len;
-    for (size_t i = 0; i < wanted->len && at < end; i++) {
-        const char *header = sq_dup_n(survey->pool, at, strcspn(at, "\n"));
-        const char *blob = strstr(header, " blob ");
-        at += strlen(header) + 1;
-        size_t size = blob ? strtoul(blob + strlen(" blob "), NULL, 10) : 0;
-        if (!blob || at > end || size > (size_t)(end - at))
-            continue;
-        const char *text = size > TEXT_LIMIT ? "" : sq_text_decode(survey->pool, at, size, NULL);
-        sq_json_set(
-            survey->texts, wanted->items[i],
-            sq_json_new_str(survey->pool, text ? text : sq_utf8_repair(survey->pool, at, size)));
-        at += size + 1;
-    }
+    const char *text =
+        blob->len > TEXT_LIMIT ? "" : sq_text_decode(pool, blob->data, blob->len, NULL);
+    return text ? text : sq_utf8_repair(pool, blob->data, blob->len);
 }
 
 int sq_survey_read(sq_survey *out, sq_pool *pool, const char *repo_folder, const char *commit,
@@ -64,7 +51,7 @@ int sq_survey_read(sq_survey *out, sq_pool *pool, const char *repo_folder, const
                        SQ_STRINGS("ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit),
                        err) < 0)
         return -1;
-    sq_buf ids = sq_buf_new(pool);
+    sq_list ids = sq_list_new(pool);
     int samples_left = SAMPLES_LIMIT;
     for (size_t i = 0; i < entries.len; i++) { /* "MODE blob ID", a tab, the path */
         const char *entry = entries.items[i], *tab = strchr(entry, '\t');
@@ -74,19 +61,17 @@ int sq_survey_read(sq_survey *out, sq_pool *pool, const char *repo_folder, const
         if (sq_starts(entry, "100") && wanted.len < TEXTS_LIMIT &&
             is_wanted(tab + 1, &samples_left)) {
             const char *id = entry + strlen("100644 blob ");
-            sq_buf_fmt(&ids, "%.*s\n", (int)(tab - id), id);
+            sq_list_add(&ids, sq_dup_n(pool, id, (size_t)(tab - id)));
             sq_list_add(&wanted, tab + 1);
         }
     }
     sq_list_sort(&out->paths);
-    if (!wanted.len)
-        return 0;
-    sq_output answers;
-    sq_proc batch = {SQ_STRINGS("cat-file", "--batch"), repo_folder, .input = ids.data};
-    if (sq_git_check(pool, &batch, &answers, err) < 0)
-        return -1;
-    read_texts(out, &wanted, &answers.out);
-    return 0;
+    const sq_blob *blobs = sq_git_blobs(pool, repo_folder, &ids, err);
+    for (size_t i = 0; blobs && i < wanted.len; i++)
+        if (blobs[i].data)
+            sq_json_set(out->texts, wanted.items[i],
+                        sq_json_new_str(pool, text_of(pool, &blobs[i])));
+    return blobs ? 0 : -1;
 }
 
 static const char *path_of(const sq_project *project, const char *name)
