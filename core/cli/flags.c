@@ -43,16 +43,6 @@ bool sq_flags_widen(sq_flag_set *set, sq_core *core, const sq_command *command)
     return true;
 }
 
-const char *sq_flag_label(sq_pool *pool, const sq_option *row)
-{
-    const char *flag = sq_option_flag(row);
-    const char *letter = sq_option_letter(row) ? sq_fmt(pool, "-%c, ", sq_option_letter(row)) : "";
-    if (row->type != SQ_OPTION_BOOL)
-        return sq_fmt(pool, "%s--%s %s", letter, flag,
-                      row->argument && strlen(row->argument) < 24 ? row->argument : "VALUE");
-    return sq_fmt(pool, "%s--%s%s", letter, row->traits & SQ_OPTION_NEGATABLE ? "[no-]" : "", flag);
-}
-
 typedef struct parser {
     sq_core *core;
     const sq_command *command;

@@ -14,8 +14,6 @@ typedef struct sq_flag_set {
 sq_flag_set sq_flags_of(sq_core *core, const sq_command *command);
 /* Adds the flags of one more kind of plugin, which loads them. False if there is none left. */
 bool sq_flags_widen(sq_flag_set *set, sq_core *core, const sq_command *command);
-/* The spellings that help shows, such as "-v, --verbose" or "--no-pr". */
-SQ_NEVER_NULL const char *sq_flag_label(sq_pool *pool, const sq_option *row);
 
 /* Stores the flags in the settings, and adds the other arguments to `rest`. */
 int sq_flags_parse(sq_list *rest, sq_core *core, const sq_command *command, char *const *argv,

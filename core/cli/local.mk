@@ -1,5 +1,7 @@
 libcore_a_SOURCES += core/cli/commands.c
 libcore_a_SOURCES += core/cli/commands.h
+libcore_a_SOURCES += core/cli/describe.c
+libcore_a_SOURCES += core/cli/describe.h
 libcore_a_SOURCES += core/cli/flags.c
 libcore_a_SOURCES += core/cli/flags.h
 libcore_a_SOURCES += core/cli/help.c

@@ -161,7 +161,7 @@ static const sq_option options[] = {
      "What the lock is for."},
     {"locks.skipPidCheck", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "skip-pid-check", NULL, NULL, NULL,
      "Let the lock outlive the calling process, for six hours."},
-    {"locks.issue", SQ_OPTION_POSITIVE, SQ_OPTION_NO_FILE, "issue", "N", NULL, NULL,
+    {"locks.issue", SQ_OPTION_POSITIVE, SQ_OPTION_NO_FILE, "issue", "ISSUE", NULL, NULL,
      "The issue that the checkout is used for."},
     {"locks.sessionId", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "session-id", "ID", NULL, NULL,
      "The chat that holds the lock."},
@@ -173,7 +173,7 @@ const sq_command sq_command_locks = {
     .head = {SQ_HEAD(sq_command, SQ_KIND_COMMAND), .name = "locks",
              .summary = "See and manage who is working on what.", .options = options},
     .traits = SQ_COMMAND_NEEDS_REPO,
-    .arguments = "[ACTION]",
+    .arguments = "[ACTION [ISSUE...]]",
     .details =
         "list                   every lock, and why it is stale if it is\n"
         "check N                exit 1 if it is held\n"

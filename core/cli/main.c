@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/cli/commands.h"
+#include "core/cli/describe.h"
 #include "core/cli/flags.h"
 #include "core/cli/help.h"
 #include "core/engine/supervisor.h"
@@ -29,7 +30,7 @@ static const sq_command *find_command(sq_core *core, const char *name, sq_module
     if (*module || err->code != SQ_ENOTFOUND)
         return *module ? &(*module)->as.command : NULL;
     sq_list names = sq_list_new(core->pool);
-    for (const sq_command **command = sq_help_commands(core); *command; command++)
+    for (const sq_command **command = sq_describe_list(core); *command; command++)
         sq_list_add(&names, (*command)->head.name);
     const char *closest = sq_closest(name, names.items);
     return sq_fail_null(err, SQ_EINPUT, "unknown command '%s'%s; see 'sequant --help'", name,
@@ -111,6 +112,7 @@ int main(int argc, char **argv)
     sq_self_find(pool, argv[0]);
     sq_core *core = sq_core_new(pool);
     sq_engine_attach(core);
+    core->describe_commands = sq_describe_commands;
     int code = sq_eq(first, SQ_WORKER_FLAG) ? sq_worker_main(core) : run_command(core, argv + 1);
     sq_core_close(core);
     sq_pool_free(pool);

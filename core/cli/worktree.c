@@ -209,7 +209,7 @@ static int run(void *self, const sq_host *host, int argc, const char *const *arg
 static const sq_option options[] = {
     {"run.defaultBase", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "base", "BRANCH", NULL, NULL,
      "For new: the branch to start from."},
-    {"worktree.issue", SQ_OPTION_POSITIVE, SQ_OPTION_NO_FILE, "issue", "N", NULL, NULL,
+    {"worktree.issue", SQ_OPTION_POSITIVE, SQ_OPTION_NO_FILE, "issue", "ISSUE", NULL, NULL,
      "For verify: the issue that it must belong to."},
     {"worktree.force", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "f,force", NULL, NULL, NULL,
      "For remove: discard work that is nowhere else."},
@@ -221,7 +221,7 @@ const sq_command sq_command_worktree = {
     .head = {SQ_HEAD(sq_command, SQ_KIND_COMMAND), .name = "worktree",
              .summary = "List, make, find and remove the worktrees of issues.", .options = options},
     .traits = SQ_COMMAND_NEEDS_REPO,
-    .arguments = "[ACTION]",
+    .arguments = "[ACTION [ISSUE|PATH]]",
     .details =
         "list           every issue's worktree\n"
         "new N          make it and set it up, as a run would, and print its path\n"

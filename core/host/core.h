@@ -55,6 +55,8 @@ typedef struct sq_core {
     /* Gets every event after the open plugins. Without one, messages go to stderr. */
     void (*on_event)(void *context, sq_json *event);
     void *event_context;
+    /* Makes the document "commands", which only the command line knows enough for. */
+    sq_json *(*describe_commands)(sq_pool *pool, struct sq_core *core);
 
     /* What is being worked on. */
     struct sq_job *job;

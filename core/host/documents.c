@@ -73,7 +73,7 @@ static sq_json *read_plugins(const reading *r)
     return all;
 }
 
-static sq_json *describe_option(sq_pool *pool, const sq_option *row, const char *owner)
+sq_json *sq_document_option(sq_pool *pool, const sq_option *row, const char *owner)
 {
     char letter[] = {sq_option_letter(row), '\0'};
     return sq_json_make(
@@ -91,17 +91,22 @@ static sq_json *read_options(const reading *r)
     sq_json *all = sq_json_new_arr(r->pool);
     for (const sq_option_table *table = r->core->settings.tables; table; table = table->next)
         for (const sq_option *row = table->rows; sq_eq(table->owner, "core") && row->key; row++)
-            sq_json_push(all, describe_option(r->pool, row, table->owner));
+            sq_json_push(all, sq_document_option(r->pool, row, table->owner));
     /* By kind and name, not in the order in which they happened to be loaded. */
     for (uint32_t kind = SQ_KIND_AGENT; kind <= SQ_KIND_COMMAND; kind++) {
         for (sq_module *module = sq_plugins_load_all(r->core, kind); module;
              module = module->next) {
             const char *owner = sq_fmt(r->pool, "%s/%s", sq_kind_name(kind), module->name);
             for (const sq_option *row = module->as.head.options; row && row->key; row++)
-                sq_json_push(all, describe_option(r->pool, row, owner));
+                sq_json_push(all, sq_document_option(r->pool, row, owner));
         }
     }
     return all;
+}
+
+static sq_json *read_commands(const reading *r)
+{
+    return r->core->describe_commands(r->pool, r->core);
 }
 
 static sq_json *read_settings(const reading *r)
@@ -206,12 +211,13 @@ static const struct {
     bool needs_repo;
     sq_json *(*read)(const reading *);
 } documents[] = {
-    {"paths", false, read_paths},        {"plugins", false, read_plugins},
-    {"options", false, read_options},    {"repo", true, read_repo},
-    {"settings", true, read_settings},   {"state", true, read_state},
-    {"metrics", true, read_metrics},     {"locks", true, read_locks},
-    {"worktrees", true, read_worktrees}, {"issue/", true, read_issue},
-    {"evidence/", true, read_evidence},  {"record/", true, read_record},
+    {"paths", false, read_paths},       {"plugins", false, read_plugins},
+    {"commands", false, read_commands}, {"options", false, read_options},
+    {"repo", true, read_repo},          {"settings", true, read_settings},
+    {"state", true, read_state},        {"metrics", true, read_metrics},
+    {"locks", true, read_locks},        {"worktrees", true, read_worktrees},
+    {"issue/", true, read_issue},       {"evidence/", true, read_evidence},
+    {"record/", true, read_record},
 };
 
 static sq_json *read_named(reading *r, const char *name)

@@ -11,6 +11,8 @@ int sq_documents_patch(const sq_host *host, const char *name, const char *patch,
 
 /* One row of the "plugins" document. */
 SQ_NEVER_NULL sq_json *sq_document_plugin(sq_pool *pool, sq_core *core, sq_module *module);
+/* One row of the "options" document. */
+SQ_NEVER_NULL sq_json *sq_document_option(sq_pool *pool, const sq_option *row, const char *owner);
 /* Asks an agent where its program is. `name` is what the user called the agent. */
 sq_json *sq_agent_locate(sq_pool *pool, sq_core *core, sq_module *agent, const char *name,
                          sq_error *err);

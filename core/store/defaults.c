@@ -28,13 +28,13 @@ enum {
 const sq_option sq_global_options[] = {
     {"output.color", BOOL, FLAG | NO, "color", NULL, NULL, "true",
      "Use colour on a terminal. NO_COLOR also turns it off."},
-    {"run.forge", STRING, 0, "forge", "NAME", "SEQUANT_FORGE", NULL,
+    {"run.forge", STRING, 0, "forge", "FORGE", "SEQUANT_FORGE", NULL,
      "Where issues and pull requests live. By default it is told from origin's URL."},
     {0},
 };
 
 const sq_option sq_pipeline_options[] = {
-    {"run.agent", STRING, 0, "agent", "NAME", "SEQUANT_AGENT", NULL,
+    {"run.agent", STRING, 0, "agent", "AGENT", "SEQUANT_AGENT", NULL,
      "The coding agent, or the path of a program. By default the first that is installed."},
     {"run.defaultBase", STRING, 0, "base", "BRANCH", NULL, NULL,
      "The branch to start from and to open the PR against. By default origin's own."},
@@ -48,7 +48,7 @@ const sq_option sq_pipeline_options[] = {
      "The same for reasoning effort: low, medium, high, xhigh or max."},
     {"run.effortEscalation", BOOL, 0, "escalate-effort", NULL, NULL, "false",
      "Raise the effort by one tier from the second iteration on."},
-    {"run.modelLadder", LIST, 0, "model-ladder", "A,B,C", NULL, NULL,
+    {"run.modelLadder", LIST, 0, "model-ladder", "MODEL,...", NULL, NULL,
      "Models for repairs, weakest first. A repair that gets nowhere climbs one rung."},
     {"run.issueBudgetTokens", POSITIVE, 0, "issue-budget-tokens", "N", NULL, NULL,
      "Stop an issue once it has used this many tokens in this run."},
@@ -78,13 +78,13 @@ const sq_option sq_pipeline_options[] = {
      "Show what the agent and the checks are doing."},
     {"output.quiet", BOOL, FLAG, "s,quiet", NULL, NULL, "false",
      "Show only a heartbeat, warnings and the summary."},
-    {"output.renderer", STRING, 0, "renderer", "NAME", NULL, NULL,
+    {"output.renderer", STRING, 0, "renderer", "RENDERER", NULL, NULL,
      "How to show the run. By default the one that suits the terminal."},
     {0},
 };
 
 const sq_option sq_run_options[] = {
-    {"run.only", LIST, FLAG, "phases", "A,B", "PHASES", NULL,
+    {"run.only", LIST, FLAG, "phases", "PHASE,...", "PHASES", NULL,
      "Run these phases, and those that they need."},
     {"run.dryRun", BOOL, FLAG, "d,dry-run", NULL, NULL, "false",
      "Show what would be run, and change nothing."},

@@ -18,3 +18,5 @@ include plugins/commands/schema/local.mk
 include plugins/commands/sync/local.mk
 include plugins/commands/update/local.mk
 include plugins/commands/merge/local.mk
+include plugins/commands/manual/local.mk
+include plugins/commands/completion/local.mk

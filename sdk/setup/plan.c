@@ -67,7 +67,7 @@ int sq_setup_open(sq_setup *setup, sq_invocation *call)
 
 unsigned sq_setup_parts_in_use(const sq_setup *setup)
 {
-    sq_list names = sq_split(setup->pool, SQ_SETUP_PARTS, ",");
+    sq_list names = sq_split(setup->pool, SQ_SETUP_PARTS, "|");
     sq_list left_out = sq_json_strings(setup->pool, sq_json_arr(setup->installed, "without"));
     unsigned parts = SQ_SETUP_ALL;
     for (size_t i = 0; i < names.len; i++)
@@ -80,7 +80,7 @@ unsigned sq_setup_parts_in_use(const sq_setup *setup)
 static sq_json *parts_left_out(const sq_setup *setup)
 {
     unsigned covered = setup->parts | (setup->installed ? sq_setup_parts_in_use(setup) : 0);
-    sq_list names = sq_split(setup->pool, SQ_SETUP_PARTS, ",");
+    sq_list names = sq_split(setup->pool, SQ_SETUP_PARTS, "|");
     sq_json *left_out = sq_json_new_arr(setup->pool);
     for (size_t i = 0; i < names.len; i++)
         if (!(covered & 1U << i))
@@ -92,7 +92,7 @@ int sq_setup_read_flags(sq_setup *setup, const char *command)
 {
     sq_pool *pool = setup->pool;
     const sq_host *host = setup->call->host;
-    sq_list names = sq_split(pool, SQ_SETUP_PARTS, ",");
+    sq_list names = sq_split(pool, SQ_SETUP_PARTS, "|");
     sq_list only = sq_setting_list(pool, host, sq_fmt(pool, "%s.only", command));
     for (size_t i = 0; i < only.len; i++)
         if (!sq_among(only.items[i], names.items))

@@ -20,7 +20,7 @@ enum sq_setup_part {
 };
 
 /* Their names, in that order. */
-#define SQ_SETUP_PARTS "settings,agents-md,constitution,skills,hooks,mcp,opencode"
+#define SQ_SETUP_PARTS "settings|agents-md|constitution|skills|hooks|mcp|opencode"
 
 typedef enum sq_setup_action {
     SQ_SETUP_CREATE,
@@ -80,7 +80,7 @@ int sq_setup_refresh(sq_invocation *call, const char *command, unsigned parts, b
 #define SQ_SETUP_ONLY_OPTION(command)                                                              \
     {                                                                                              \
         .key = command ".only", .type = SQ_OPTION_LIST, .traits = SQ_OPTION_NO_FILE,               \
-        .flag = "only", .argument = "PARTS", .help = "Write only some of: " SQ_SETUP_PARTS "."     \
+        .flag = "only", .argument = SQ_SETUP_PARTS, .help = "Write only these parts."              \
     }
 #define SQ_SETUP_AGENTS_MD_OPTION(command)                                                         \
     {                                                                                              \

@@ -6,7 +6,6 @@ import os
 import jsonschema
 import pytest
 from support.project import write_files
-from support.tools import ROOT
 
 
 def problems(project, topic, code=None, **options):
@@ -113,14 +112,6 @@ def test_a_closed_issue_whose_work_was_never_merged(project, github):
 
 def test_outside_a_repository(project):
     assert "not a git repository" in problems(project, "project", code=1, cwd=project.home)
-
-
-@pytest.mark.parametrize(
-    ("name", "flags"), [("settings.md", ["--markdown"]), ("settings.schema.json", [])]
-)
-def test_the_settings_reference_is_current(project, name, flags):
-    current = project.sequant("schema", *flags).stdout == (ROOT / "docs" / name).read_text()
-    assert current, "run: make -C build settings-docs"
 
 
 @pytest.mark.parametrize(

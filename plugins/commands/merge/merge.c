@@ -123,7 +123,7 @@ static const sq_option options[] = {
      .fallback = "1800", .help = "How long --watch waits."},
     {"merge.base", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "base", "BRANCH",
      .help = "The branch that they would be merged into."},
-    {"run.agent", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "agent", "NAME",
+    {"run.agent", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "agent", "AGENT",
      .help = "The agent for --review."},
     {"run.models", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "models", "MODEL",
      .help = "The model for --review."},

@@ -111,12 +111,12 @@ static const sq_command command = {
              .summary = "Adopt worktrees, rebuild the state file, or drop finished issues",
              .options = options},
     .traits = SQ_COMMAND_NEEDS_REPO,
-    .arguments = "init|rebuild|clean",
+    .arguments = "ACTION",
     .details =
-        "init tracks the worktrees that have no entry.\n\n"
-        "rebuild makes missing entries from run logs and worktrees.\n\n"
-        "clean drops merged issues with their worktrees, and entries whose worktree is "
-        "gone. It refuses where work is uncommitted or unpushed, and never deletes a branch.",
+        "init       track the worktrees that have no entry\n"
+        "rebuild    make missing entries from run logs and worktrees\n"
+        "clean      drop merged issues with their worktrees, and entries whose worktree is gone\n\n"
+        "Cleaning refuses where work is uncommitted or unpushed, and never deletes a branch.",
     .run = run,
 };
 

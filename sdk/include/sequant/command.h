@@ -17,9 +17,13 @@ enum sq_command_trait {
 
 typedef struct sq_command {
     sq_plugin head;
-    uint32_t traits;       /* enum sq_command_trait */
-    const char *arguments; /* optional: for the usage line, such as "[ISSUE...]" */
-    const char *details;   /* optional: paragraphs for --help */
+    uint32_t traits; /* enum sq_command_trait */
+    /* Optional: for the usage line, such as "[ISSUE...]". Shells complete the same words as in an
+     * option's `argument`, and ACTION to the terms of `details`. */
+    const char *arguments;
+    /* Optional: paragraphs for help, between empty lines. A line with a gap of two spaces is a
+     * term and its meaning. */
+    const char *details;
 
     /* Required. `argv` holds the `argc` arguments that are not flags. Returns the exit code, or
      * -1 to have the host print `err` and exit 1. Results go to stdout, the rest to stderr. */

@@ -62,6 +62,8 @@ struct sq_host {
      *              program?, versionArgs?, install?, rank?, missing?: why an agent cannot run}]
      *   options   [{key, type, owner, inFile, flag?, letter?, argument?, variable?, default?,
      *              hidden?, negatable?, help}]
+     *   commands  [{name, summary, arguments?, details: [{text, term?}], flags: [a row of options
+     *              with {scope: own, pipeline or global, label, text: as help shows them}]}]
      *   settings  {path, exists, error?, warnings[]}
      *   state     the state file; if that cannot be read, what the records hold, with `corrupt`
      *   metrics   the metrics file

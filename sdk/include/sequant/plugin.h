@@ -38,7 +38,10 @@ enum sq_option_trait {
 
 /* One value that a user can set: by flag, else by variable, else in the settings file. Parsing,
  * help, completions and the settings schema all read these rows. Several rows may share a key, to
- * give it more than one flag. A table ends with a row whose key is NULL. */
+ * give it more than one flag. A table ends with a row whose key is NULL.
+ *
+ * Shells complete an `argument` that lists its choices, or is one of AGENT, PHASE, FORGE, RENDERER,
+ * COMMAND, ISSUE, BRANCH, FILE, PATH and FOLDER. A list's may end in ",...". */
 typedef struct sq_option {
     const char *key;      /* dotted, such as "run.aider.model"; ask the host for it by this */
     uint32_t type;        /* enum sq_option_type */
