@@ -69,8 +69,11 @@ static int check_option(sq_pool *pool, const sq_option *row, sq_error *err)
         return sq_fail(err, SQ_EPLUGIN, "write the flag of '%s' without dashes", row->key);
     if (row->fallback && !sq_eq(row->fallback, "null") &&
         sq_option_check(pool, row, sq_json_parse(pool, row->fallback, NULL), NULL) < 0)
-        return sq_fail(err, SQ_EPLUGIN, "the default of its option '%s' is not JSON of type %s",
-                       row->key, sq_option_type_name(row));
+        return sq_fail(err, SQ_EPLUGIN, "the default of its option '%s' is not JSON of type %s%s",
+                       row->key, sq_option_type_name(row),
+                       row->type == SQ_OPTION_STRING && *row->fallback != '"'
+                           ? "; put it in \\\"quotes\\\""
+                           : "");
     return 0;
 }
 
@@ -84,7 +87,7 @@ static int check_options(const sq_option *rows, sq_error *err)
     return rc;
 }
 
-int sq_descriptor_take(sq_module *module, const sq_plugin *head, sq_error *err)
+size_t sq_descriptor_size(uint32_t kind)
 {
     static const size_t sizes[] = {0,
                                    sizeof(sq_agent),
@@ -92,6 +95,11 @@ int sq_descriptor_take(sq_module *module, const sq_plugin *head, sq_error *err)
                                    sizeof(sq_renderer),
                                    sizeof(sq_forge),
                                    sizeof(sq_command)};
+    return sizes[kind];
+}
+
+int sq_descriptor_take(sq_module *module, const sq_plugin *head, sq_error *err)
+{
     if (!head)
         return sq_fail(err, SQ_EPLUGIN, "its sq_plugin_entry returned NULL");
     if (head->abi != SQ_ABI_VERSION)
@@ -105,10 +113,12 @@ int sq_descriptor_take(sq_module *module, const sq_plugin *head, sq_error *err)
         return sq_fail(err, SQ_EPLUGIN, "its kind is %s; move it to a folder named %ss",
                        sq_kind_name(head->kind), sq_kind_name(head->kind));
     if (!sq_eq(head->name, module->name))
-        return sq_fail(err, SQ_EPLUGIN, "it calls itself '%s'; the file must have the same name",
+        return sq_fail(err, SQ_EPLUGIN,
+                       "it calls itself '%s'; its name and its file's must be the same",
                        head->name ? head->name : "");
     module->kind = head->kind;
-    memcpy(&module->as, head, head->size < sizes[head->kind] ? head->size : sizes[head->kind]);
+    size_t known = sq_descriptor_size(head->kind);
+    memcpy(&module->as, head, head->size < known ? head->size : known);
     const char *missing = missing_member(module);
     if (missing)
         return sq_fail(err, SQ_EPLUGIN, "its descriptor has no %s", missing);

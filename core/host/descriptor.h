@@ -9,4 +9,7 @@ int sq_descriptor_check_file(const char *path, sq_error *err);
 /* Checks what sq_plugin_entry returned, and copies it into `module`. */
 int sq_descriptor_take(sq_module *module, const sq_plugin *head, sq_error *err);
 
+/* The size of this kind's descriptor in our own headers. */
+size_t sq_descriptor_size(uint32_t kind);
+
 #endif
