@@ -116,10 +116,14 @@ class Repository:
             self.api("PATCH", f"/pulls/{number}", state="closed")
 
 
+def find_program():
+    return os.environ.get("SEQUANT_TEST_GITEA") or tools.conda("gitea=1.25.5") / "bin/gitea"
+
+
 @contextlib.contextmanager
 def running_gitea():
     tools.need("curl")
-    program = tools.conda("gitea=1.25.5") / "bin/gitea"
+    program = find_program()
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = str(free.getsockname()[1])
     # Under root Gitea runs as nobody, who must reach both the program and its folder.
