@@ -70,6 +70,51 @@ static void become(const char *program, const sq_proc *proc, const char **env, c
         execve(program, (char *const *)proc->argv, (char *const *)env);
 }
 
+typedef struct launch {
+    const char *program;
+    const sq_proc *proc;
+    const char **env;
+    const int *fds;
+    int count;
+    int report; /* gets errno if the program cannot be started */
+    sigset_t mask;
+} launch;
+
+/* It may share the parent's memory, so no handler of the parent's may run in it. */
+static _Noreturn void be_child(const launch *how)
+{
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction action;
+        if (sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN &&
+            action.sa_handler != SIG_DFL)
+            signal(number, SIG_DFL);
+    }
+    sigprocmask(SIG_SETMASK, &how->mask, NULL);
+    int report = fcntl(how->report, F_DUPFD_CLOEXEC, FDS_MAX);
+    become(how->program, how->proc, how->env, how->fds, how->count);
+    int cause = errno;
+    sq_fd_write(report, (const char *)&cause, sizeof cause);
+    _exit(127);
+}
+
+/* With many libraries loaded, fork costs about as much as a short git command does. posix_spawn is
+ * as quick as vfork, but cannot tie the child's life to ours. */
+static pid_t make_child(launch *how)
+{
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &how->mask);
+#ifdef __linux__
+    pid_t pid = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork)
+#else
+    pid_t pid = fork();
+#endif
+    if (pid == 0)
+        be_child(how); // NOLINT(clang-analyzer-unix.Vfork): it makes only system calls
+    sigprocmask(SIG_SETMASK, &how->mask, NULL);
+    return pid;
+}
+
 static pid_t start(sq_pool *pool, const sq_proc *proc, const int *fds, int count, sq_error *err)
 {
     const char *name = proc->argv[0];
@@ -80,14 +125,7 @@ static pid_t start(sq_pool *pool, const sq_proc *proc, const int *fds, int count
     int ends[2];
     if (sq_proc_pipe(ends, err) < 0)
         return -1;
-    pid_t pid = fork();
-    if (pid == 0) {
-        int report = fcntl(ends[1], F_DUPFD_CLOEXEC, FDS_MAX);
-        become(program, proc, env.items, fds, count);
-        int cause = errno;
-        sq_fd_write(report, (const char *)&cause, sizeof cause);
-        _exit(127);
-    }
+    pid_t pid = make_child(&(launch){program, proc, env.items, fds, count, .report = ends[1]});
     int cause = pid < 0 ? errno : 0;
     close(ends[1]);
     while (pid > 0 && read(ends[0], &cause, sizeof cause) < 0 && errno == EINTR)
