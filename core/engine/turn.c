@@ -5,6 +5,7 @@
 
 #include "core/host/spawn.h"
 #include "core/os/process.h"
+#include "core/os/memory.h"
 #include "core/os/stop.h"
 #include "util/clock.h"
 #include "util/file.h"
@@ -254,6 +255,7 @@ static sq_json *converse(turn *self, sq_json *request, sq_error *err)
         return NULL;
     }
     open_transcript(self, request);
+    sq_memory_release();
     follow_process(self);
     const sq_exit *ended = &self->child.exit;
     agent->finish(self->state, ended->code, &reply_sink);
