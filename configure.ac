@@ -72,6 +72,9 @@ AS_IF([test "$enable_linux_calls" != no],
     [AC_DEFINE([HAVE_SUBREAPER], [1], [Define if prctl can adopt orphans and /proc lists them.])],
     [], [[#include <sys/prctl.h>]])])
 
+AC_SEARCH_LIBS([backtrace], [execinfo],
+  [AC_DEFINE([HAVE_BACKTRACE], [1], [Define if a crash can name its plugin.])])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])

@@ -138,8 +138,8 @@ static size_t follow(sq_core *core, int issue, const char *id, int64_t end_ms)
         more = worker_of(core, issue) && (!end_ms || sq_clock_steady_ms() < end_ms) &&
                sq_stop_sleep(POLL_MS);
         sq_pool *pool = sq_pool_new();
-        sq_json *replies =
-            sq_relay_read(pool, sq_store_work(pool, core->repo->store, issue, SQ_RELAY_OUTBOX));
+        sq_json *replies = sq_json_load_lines(
+            pool, sq_store_work(pool, core->repo->store, issue, SQ_RELAY_OUTBOX));
         for (; seen < sq_json_len(replies); seen++) {
             if (id && !sq_json_is(sq_json_at(replies, seen), "inReplyTo", id))
                 continue;
@@ -169,8 +169,8 @@ static int run_prompt(void *self, const sq_host *host, int argc, const char *con
     sq_json *message =
         sq_json_make(core->pool, "id:s issue:i timestamp:s type:s message:s", id, issue,
                      sq_clock_iso(core->pool, sq_clock_now_ms()), type, argv[argc - 1]);
-    if (sq_relay_append(sq_store_work(core->pool, core->repo->store, issue, SQ_RELAY_INBOX),
-                        message, err) < 0)
+    if (sq_json_append_line(sq_store_work(core->pool, core->repo->store, issue, SQ_RELAY_INBOX),
+                            message, err) < 0)
         return -1;
     if (wait)
         return follow(core, issue, id, sq_clock_steady_ms() + wait * 1000LL)

@@ -14,6 +14,7 @@
 #include "core/engine/supervisor.h"
 #include "core/engine/worker.h"
 #include "core/host/plugins.h"
+#include "core/os/crash.h"
 #include "core/os/keeper.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
@@ -108,6 +109,7 @@ int main(int argc, char **argv)
     signal(SIGCHLD, SIG_DFL); /* if it was ignored, there would be no exit status to wait for */
     if (sq_eq(first, SQ_KEEPER_FLAG))
         return sq_keeper_main(argv + 2);
+    sq_crash_report();
     sq_pool *pool = sq_pool_new();
     sq_self_find(pool, argv[0]);
     sq_core *core = sq_core_new(pool);

@@ -6,6 +6,7 @@
 #include "core/engine/relay.h"
 #include "core/engine/retry.h"
 #include "core/repo/history.h"
+#include "core/repo/mend.h"
 #include "core/repo/worktree.h"
 #include "util/file.h"
 #include "util/markdown.h"
@@ -81,6 +82,9 @@ static int keep_work(sq_job *job, sq_error *err)
 {
     const char *message =
         sq_fmt(job->pool, "chore(#%d): commit the work of %s", job->number, job->phase->name);
+    /* The agent's own git may have been ended in the middle of something. */
+    sq_mend_worktree_locks(job->repo, job->worktree);
+    sq_mend_branch_locks(job->repo, job->branch);
     if (sq_history_return(job->worktree, job->branch, err) < 0)
         return -1;
     if (sq_history_commit(job->worktree, message, sq_job_litter(job).items, err) < 0) {

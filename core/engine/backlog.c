@@ -142,7 +142,9 @@ int sq_backlog_find_tip(sq_run *run, sq_item *item, sq_error *err)
         !branch)
         return 0;
     sq_json *found = sq_forge_call(pool, run->host, pull_find,
-                                   sq_json_make(pool, "branch:s state:s", branch, "any"), NULL);
+                                   sq_json_make(pool, "branch:s state:s", branch, "any"), err);
+    if (!found && err->code == SQ_ENETWORK)
+        return -1;
     if (sq_json_is(sq_json_obj(found, "pull"), "state", "merged"))
         return 0;
     const char *refs[] = {sq_fmt(pool, "refs/heads/%s", branch),
@@ -176,11 +178,14 @@ static sq_item *outsider(sq_run *run, int number)
     return item;
 }
 
-static void link_prerequisites(sq_run *run, sq_item *item)
+static int link_prerequisites(sq_run *run, sq_item *item, sq_error *err)
 {
     sq_json *numbers = sq_json_need_arr(item->issue, "dependsOn");
     sq_json *request = sq_json_make(run->pool, "number:i", item->task.issue);
-    SQ_JSON_EACH (blocker, sq_forge_call(run->pool, run->host, blockers, request, NULL))
+    sq_json *listed = sq_forge_call(run->pool, run->host, blockers, request, err);
+    if (!listed && err->code == SQ_ENETWORK) /* no answer does not mean that there are none */
+        return -1;
+    SQ_JSON_EACH (blocker, listed)
         sq_json_push(numbers, sq_json_get(blocker, "number"));
     /* A link of a chain that is run alone keeps its place in that chain. */
     if (!run->is_chain && !run->unchains)
@@ -194,6 +199,7 @@ static void link_prerequisites(sq_run *run, sq_item *item)
             sq_task_follow(run->pool, &item->task,
                            prerequisite ? &prerequisite->task : &outsider(run, number)->task);
     }
+    return 0;
 }
 
 int sq_backlog_read(sq_run *run, sq_error *err)
@@ -204,7 +210,8 @@ int sq_backlog_read(sq_run *run, sq_error *err)
         if (admit(run, sq_run_item(run, i), err) < 0)
             return -1;
     for (size_t i = 0; i < run->schedule.count; i++)
-        link_prerequisites(run, sq_run_item(run, i));
+        if (link_prerequisites(run, sq_run_item(run, i), err) < 0)
+            return -1;
     if ((run->is_chain && sq_chain_preflight(run, err) < 0) ||
         sq_schedule_sort(run->pool, &run->schedule, err) < 0)
         return -1;

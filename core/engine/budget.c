@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "core/host/events.h"
-#include "util/file.h"
 
 const char *sq_budget_path(sq_pool *pool, const sq_repo *repo, const char *run)
 {
@@ -16,26 +15,16 @@ static const char *tally_path(const sq_job *job)
     return run ? sq_budget_path(job->pool, job->repo, run) : NULL;
 }
 
-/* One appended line for each entry, so that writers need no lock. */
 static void tally_add(const sq_job *job, sq_json *entry)
 {
     sq_error why;
-    const char *path = tally_path(job);
-    if (path &&
-        sq_file_append(path, sq_fmt(job->pool, "%s\n", sq_json_text(job->pool, entry)), &why) < 0)
+    if (tally_path(job) && sq_json_append_line(tally_path(job), entry, &why) < 0)
         sq_say(job->host, "warning", "%s", why.message);
 }
 
 static sq_json *tally_read(const sq_job *job)
 {
-    sq_json *entries = sq_json_new_arr(job->pool);
-    sq_buf text = sq_buf_new(job->pool);
-    if (tally_path(job))
-        sq_file_read(&text, tally_path(job), 64 << 20, NULL);
-    sq_list lines = sq_lines(job->pool, text.data);
-    for (size_t i = 0; i < lines.len; i++)
-        sq_json_push(entries, sq_json_parse(job->pool, lines.items[i], NULL));
-    return entries;
+    return tally_path(job) ? sq_json_load_lines(job->pool, tally_path(job)) : NULL;
 }
 
 void sq_budget_spend(sq_job *job, const char *agent, const char *model, sq_json *usage)

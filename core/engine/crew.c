@@ -1,6 +1,7 @@
 #include "core/engine/crew.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,14 +10,16 @@
 #include "core/engine/chain.h"
 #include "core/engine/worker.h"
 #include "core/host/events.h"
+#include "core/os/orphans.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
 #include "core/repo/claim.h"
 #include "core/store/locks.h"
 #include "core/store/store.h"
+#include "util/clock.h"
 #include "util/file.h"
 
-enum { EVENT_MAX = 64 << 20 };
+enum { EVENT_MAX = 64 << 20, LATE_GRACE_MS = 10000 };
 
 static const char *lock_name(const sq_item *item)
 {
@@ -61,11 +64,24 @@ void sq_crew_pass_over(sq_item *item, const char *outcome, bool ok, const char *
     conclude(item, false);
 }
 
+/* A run that would only rebuild the evidence, or send a comment, is worth making too. */
+static bool has_loose_ends(const sq_item *item, const sq_error *evidence_fault)
+{
+    const sq_run *run = item->run;
+    if (evidence_fault->code == SQ_EINPUT) {
+        sq_store_keep_aside(run->pool,
+                            sq_store_evidence(run->pool, run->repo->store, item->task.issue), NULL);
+        return true;
+    }
+    sq_json *record = sq_record_read(run->pool, run->repo->store, item->task.issue, NULL);
+    return sq_json_keys(run->pool, sq_json_obj(record, "owed")).len > 0;
+}
+
 /* A finished issue is passed over, unless its branch has moved or its PR is still to be opened. */
 static bool pass_over_finished(sq_item *item, bool *was_finished)
 {
     sq_run *run = item->run;
-    sq_error why;
+    sq_error why = {0};
     sq_json *entry = sq_backlog_entry(run->pool, run, item->task.issue);
     const char *status = sq_json_str(entry, "status", NULL);
     bool closed = sq_json_is(item->issue, "state", "closed") && !item->pull;
@@ -76,15 +92,18 @@ static bool pass_over_finished(sq_item *item, bool *was_finished)
     if (!closed && (asked_anew || !*was_finished))
         return false;
     sq_json *evidence = sq_host_read(run->pool, run->host,
-                                     sq_fmt(run->pool, "evidence/%d", item->task.issue), NULL);
+                                     sq_fmt(run->pool, "evidence/%d", item->task.issue), &why);
     bool lacks_pull = !sq_json_get(entry, "pr") && sq_setting_bool(run->host, "run.pr");
     bool outdated = sq_json_bool(evidence, "stale", false) || lacks_pull ||
                     sq_setting(run->pool, run->host, "run.require");
     SQ_JSON_EACH (parent, evidence ? sq_backlog_parents(run, item) : NULL)
         outdated = outdated || !sq_git_is_ancestor(run->repo->checkout, sq_json_as_str(parent, ""),
                                                    sq_json_str(evidence, "commit", ""));
-    if (!closed && !sq_eq(status, "merged") && evidence && outdated)
+    if (!closed && !sq_eq(status, "merged") &&
+        ((evidence && outdated) || has_loose_ends(item, &why)))
         return false;
+    if (sq_setting_bool(run->host, "run.claim"))
+        item->claim = sq_claim_left_open(run->pool, run->repo, item->task.issue);
     bool found = !sq_backlog_is_needed(run, item) || sq_backlog_find_tip(run, item, &why) == 0;
     const char *what =
         closed ? "it is closed" : sq_fmt(run->pool, "it is already finished (%s)", status);
@@ -127,12 +146,44 @@ static int take_claim(sq_item *item, sq_error *err)
     return item->claim ? 0 : -1;
 }
 
+static void note_deadline(sq_item *item, const sq_json *line)
+{
+    if (sq_json_get(line, "deadlineMs")) {
+        item->due_ms = sq_json_long(line, "deadlineMs", 0);
+        item->lateness = SQ_ON_TIME;
+    }
+    /* The worker moves its deadline only after such a wait. */
+    int64_t wait_ms = sq_json_long(line, "wakeAtMs", 0) - sq_clock_now_ms();
+    if (item->due_ms && wait_ms > 0 && sq_json_is(line, "event", "waiting"))
+        item->due_ms += wait_ms;
+}
+
+/* The grace runs from when we notice, for we may both have been suspended. */
+int64_t sq_crew_enforce_deadline(sq_item *item)
+{
+    int64_t now = sq_clock_steady_ms();
+    if (item->task.progress != SQ_RUNNING || !item->due_ms)
+        return -1;
+    if (now < item->due_ms)
+        return item->due_ms - now;
+    if (item->lateness == SQ_ON_TIME) {
+        item->lateness = SQ_LATE;
+        item->due_ms = now + LATE_GRACE_MS;
+        return LATE_GRACE_MS;
+    }
+    sq_process_signal(item->worker, SIGKILL); /* unreaped, so the number is still its own */
+    item->lateness = SQ_ENDED_LATE;
+    item->due_ms = 0;
+    return -1;
+}
+
 static void on_event_line(void *context, const char *line, size_t length)
 {
     sq_item *item = context;
     sq_run *run = item->run;
     sq_pool *pool = sq_pool_new();
     sq_json *event = sq_json_parse_n(pool, line, length, NULL);
+    note_deadline(item, event);
     if (sq_json_is(event, "event", "phase_start")) {
         item->last_start = event;
         sq_json_push(run->starts, event);
@@ -145,7 +196,7 @@ static void on_event_line(void *context, const char *line, size_t length)
     /* Its end is announced once the process is gone and the lock is free. */
     if (sq_json_is(event, "event", "issue_end"))
         item->end = sq_json_keep(run->pool, event);
-    else if (sq_json_is_obj(event))
+    else if (sq_json_get(event, "event"))
         sq_events_deliver(run->core, event);
     sq_pool_free(pool);
 }
@@ -213,26 +264,78 @@ void sq_crew_start(sq_item *item)
                             : NULL);
 }
 
+static const char *describe_death(const sq_item *item, int status)
+{
+    const sq_run *run = item->run;
+    if (item->lateness == SQ_ENDED_LATE)
+        return sq_fmt(run->pool, "was ended, as it did not finish in %d s",
+                      sq_setting_int(run->host, "run.timeout"));
+    return WIFSIGNALED(status)
+               ? sq_fmt(run->pool, "was ended by %s", sq_signal_name(WTERMSIG(status)))
+               : sq_fmt(run->pool, "exited with code %d", WEXITSTATUS(status));
+}
+
+/* What a worker that died has left to us. */
+typedef struct estate {
+    const sq_run *run;
+    long long birth; /* the worker's */
+} estate;
+
+/* An older child is not the worker's: whoever started us may have left us some of their own. */
+static bool is_inherited(const estate *left, pid_t child)
+{
+    for (size_t i = 0; i < left->run->schedule.count; i++) {
+        const sq_item *item = sq_run_item(left->run, i);
+        if (item->worker == child && item->events >= 0)
+            return false;
+    }
+    return sq_process_birth(child) >= left->birth;
+}
+
+static bool is_spared(pid_t child, void *context)
+{
+    return !is_inherited(context, child) || sq_orphan_is_detached(child, NULL);
+}
+
+static void await_keeper(pid_t child, void *context)
+{
+    if (is_inherited(context, child) && sq_process_is_sequant(child))
+        sq_proc_wait(child);
+}
+
+/* The issue's lock must not be freed while its agent, or git and its hooks, still run. */
+static int reap_worker(sq_item *item)
+{
+    estate left = {item->run, item->end ? -1 : sq_process_birth(item->worker)};
+    int status = sq_proc_wait(item->worker);
+    item->run->lost_a_worker |= !item->end;
+    if (item->run->adopts && left.birth >= 0) {
+        sq_orphans_end(sq_clock_steady_ms(), is_spared, &left);
+        sq_process_each_child(await_keeper, &left);
+    }
+    return status;
+}
+
 /* The worker died without a word, so its last phase and its end are written for it. */
 static void report_crash(sq_item *item, int status)
 {
     sq_run *run = item->run;
     const char *phase = sq_json_str(item->last_start, "phase", NULL);
-    const char *how = WIFSIGNALED(status)
-                          ? sq_fmt(run->pool, "was ended by %s", sq_signal_name(WTERMSIG(status)))
-                          : sq_fmt(run->pool, "exited with code %d", WEXITSTATUS(status));
+    const char *how = describe_death(item, status);
+    bool late = item->lateness == SQ_ENDED_LATE;
+    const char *class = late ? "timeout" : "crash";
     const char *error =
         sq_fmt(run->pool, "%s%sits worker %s", phase ? phase : "", phase ? ": " : "", how);
     item->end = sq_json_make(
         run->pool, "outcome:s ok:b status:s class:s error:s next:s",
-        sq_stop_requested() ? "stopped" : "failed", false, "in_progress", "crash", error,
+        sq_stop_requested() ? "stopped" : "failed", false, "in_progress", class, error,
         sq_fmt(run->pool,
                "`sequant run %d` continues; if it ends this way again, suspect that phase's plugin",
                item->task.issue));
     if (!phase)
         return;
     sq_json *event = sq_json_make(run->pool, "event:s status:s error:s class:s seconds:d",
-                                  "phase_end", "failure", error, "crash", 0.0);
+                                  "phase_end", late ? "timeout" : "failure", error, class, 0.0);
     sq_json_take(event, item->last_start, "time issue phase iteration");
     sq_json_push(item->attempts, event);
     sq_events_deliver(run->core, event);
@@ -254,7 +357,7 @@ void sq_crew_hear(sq_item *item)
         return;
     sq_fd_close(&item->events);
     sq_fd_close(&item->lifeline);
-    int status = sq_proc_wait(item->worker);
+    int status = reap_worker(item);
     if (!item->end)
         report_crash(item, status);
     item->tip = sq_json_str(item->end, "commit", NULL);

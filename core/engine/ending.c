@@ -6,6 +6,7 @@
 #include "core/os/stop.h"
 #include "core/store/store.h"
 #include "util/clock.h"
+#include "util/disk.h"
 
 /* By class or reason. {N} stands for the issue. */
 static const struct {
@@ -36,8 +37,10 @@ static const struct {
     {"UNCOMMITTED_ONLY", "commit the work in the worktree, then run this again"},
 };
 
-static const char *remedy(const sq_job *job)
+static const char *remedy(const sq_job *job, const sq_error *failure)
 {
+    if (sq_disk_is_blamed(failure->message))
+        return "the work is kept; make room on the disk or mend it, then `sequant run {N}`";
     for (size_t i = 0; i < SQ_COUNT(remedies); i++)
         if (sq_eq(remedies[i].cause, job->trouble.class) ||
             sq_eq(remedies[i].cause, job->trouble.reason))
@@ -187,7 +190,7 @@ sq_json *sq_ending_conclude(sq_job *job, const char *reason, const sq_error *fai
         error = shortfall(job, evidence);
     bool paused = !error && (job->prompt || sq_eq(reason, "PLAN_APPROVAL"));
     const char *outcome = error ? "failed" : "passed";
-    const char *next = failure ? remedy(job) : next_after_verdict(job, evidence, reason);
+    const char *next = failure ? remedy(job, failure) : next_after_verdict(job, evidence, reason);
     sq_json *end =
         sq_json_make(pool, "outcome:s ok:b status:s reason:s error:s class:s next:s transcript:s",
                      stopped || paused ? "stopped" : outcome, !error, status, reason, error,

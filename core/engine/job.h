@@ -6,7 +6,9 @@
  *          rejected: with AC_NOT_MET, reason: as in issue_end, gate: how the ready gate ended,
  *          follows: the issue before it in a chain, chained: it sits on unmerged work,
  *          pushed: the branch on origin as we last saw it, shared: others have commits on it,
- *          rewriting: a rebase or merge of ours is under way,
+ *          rewriting: the intent of a rebase or merge of ours that is under way (rewrite.h),
+ *          beforeSetup: the untracked paths, while a set-up is under way,
+ *          owed: {KEY: a comment that could not be sent}, planToOffer: see pipeline.c,
  *          setup: a digest of the set-up that succeeded, litter: pathspecs never to commit,
  *          loop: see loop.c, spent: {tokens?, costUsd?, unpriced?}} */
 #ifndef SQ_CORE_JOB_H

@@ -57,3 +57,5 @@ libcore_a_SOURCES += core/engine/worker.c
 libcore_a_SOURCES += core/engine/worker.h
 libcore_a_SOURCES += core/engine/workspace.c
 libcore_a_SOURCES += core/engine/workspace.h
+libcore_a_SOURCES += core/engine/debris.c
+libcore_a_SOURCES += core/engine/debris.h

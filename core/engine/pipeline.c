@@ -94,6 +94,9 @@ static int build(sq_job *job, const char **reason, sq_error *err)
         sq_list_add(&done, phase->name);
         bool redo = !stands(job, phase) ||
                     sq_json_long(sq_ledger_entry(job, phase->name), "seq", 0) < newest;
+        /* Stored with the plan, so that a kill just after it is no way round its approval. */
+        if (redo && phase->as.phase.role == SQ_ROLE_PLANS)
+            sq_json_put(job->record, "planToOffer:b", true);
         if (redo && sq_stage_run(job, phase, err) < 0)
             return -1;
         if (!redo)
@@ -104,8 +107,9 @@ static int build(sq_job *job, const char **reason, sq_error *err)
         sq_plan_follow(&job->plan, job->core,
                        sq_json_obj(sq_ledger_entry(job, phase->name), "report"));
         announce(job, "issue_plan");
-        if (redo && offer_plan(job, phase, reason, err) < 0)
+        if (sq_json_get(job->record, "planToOffer") && offer_plan(job, phase, reason, err) < 0)
             return -1;
+        sq_json_remove(job->record, "planToOffer");
     }
     return 0;
 }
@@ -265,6 +269,7 @@ int sq_pipeline_run(sq_job *job, const char **reason, sq_error *err)
     if (sq_workspace_prepare(job, err) < 0)
         return -1;
     announce(job, "issue_start");
+    sq_publish_owed(job);
     if (take_edited_plans(job, err) < 0 || build(job, reason, err) < 0 || mend_given(job, err) < 0)
         return -1;
     bool judges = sq_plan_has_role(&job->plan, SQ_ROLE_CHECKS) ||

@@ -43,14 +43,34 @@ static int push(sq_job *job, sq_error *err)
     return sq_job_save(job, err);
 }
 
+/* One that may get through another time is kept for the next run. */
+static void send_comment(sq_job *job, sq_json *request)
+{
+    sq_error why = {0};
+    const char *key = sq_json_str(request, "key", "");
+    bool sent = sq_forge_call(job->pool, job->host, comment_put, request, &why);
+    bool owed = !sent && (why.code == SQ_ENETWORK || why.code == SQ_ESTOPPED);
+    if (owed)
+        sq_json_set(sq_json_need_obj(job->record, "owed"), key, request);
+    else
+        sq_json_remove(sq_json_obj(job->record, "owed"), key);
+    if (!sent && why.code != SQ_EUNSUPPORTED)
+        sq_say(job->host, "warning", "cannot comment on #%d%s: %s",
+               sq_json_int(request, "number", 0), owed ? " until the next run" : "", why.message);
+}
+
 static void put_comment(sq_job *job, int number, bool on_pull, const char *key, const char *body)
 {
-    sq_error why;
-    sq_json *request =
-        sq_json_make(job->pool, "number:i onPull:b key:s body:s", number, on_pull, key, body);
-    if (!sq_forge_call(job->pool, job->host, comment_put, request, &why) &&
-        why.code != SQ_EUNSUPPORTED)
-        sq_say(job->host, "warning", "cannot comment on #%d: %s", number, why.message);
+    send_comment(
+        job, sq_json_make(job->pool, "number:i onPull:b key:s body:s", number, on_pull, key, body));
+}
+
+void sq_publish_owed(sq_job *job)
+{
+    sq_json *owed = sq_json_copy(job->pool, sq_json_obj(job->record, "owed"));
+    sq_list keys = sq_json_keys(job->pool, owed);
+    for (size_t i = 0; i < keys.len; i++)
+        send_comment(job, sq_json_need_obj(owed, keys.items[i]));
 }
 
 static sq_json *update_pull(sq_job *job, sq_json *pull, sq_json *request, sq_json *evidence,

@@ -11,5 +11,7 @@ int sq_publish(sq_job *job, sq_error *err);
 /* These only warn if they fail. */
 void sq_publish_comment(sq_job *job, const char *key, const char *markdown);
 void sq_publish_verdict(sq_job *job);
+/* Sends the comments that an earlier run could not. */
+void sq_publish_owed(sq_job *job);
 
 #endif

@@ -8,10 +8,6 @@
 #define SQ_RELAY_INBOX "inbox.jsonl"
 #define SQ_RELAY_OUTBOX "outbox.jsonl"
 
-/* The whole lines of one of those files. */
-SQ_NEVER_NULL sq_json *sq_relay_read(sq_pool *pool, const char *path);
-int sq_relay_append(const char *path, sq_json *line, sq_error *err);
-
 /* Adds the messages that have had no reply to the request's prompt, and returns them. */
 sq_json *sq_relay_deliver(sq_job *job, sq_json *request);
 void sq_relay_reply(sq_job *job, const sq_json *messages, const char *text);

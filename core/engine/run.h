@@ -21,6 +21,8 @@ typedef struct sq_item {
     pid_t worker;
     int lifeline, events;
     sq_liner liner;
+    int64_t due_ms; /* when its phase is out of time, by the steady clock; 0 for never */
+    enum { SQ_ON_TIME, SQ_LATE, SQ_ENDED_LATE } lateness;
 
     sq_json *attempts;   /* its phase_end events */
     sq_json *last_start; /* the phase_start that has had no phase_end yet */
@@ -42,6 +44,9 @@ typedef struct sq_run {
     const char *base_branch, *base_commit;
     bool is_chain;
     bool unchains; /* --no-chain: links of an earlier chain no longer follow each other */
+
+    int tally; /* see debris.h */
+    bool adopts, lost_a_worker;
 
     sq_module *renderer;
     sq_json *usages, *starts; /* the usage and phase_start events */

@@ -1,5 +1,6 @@
 #include "core/engine/runlog.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "core/os/stop.h"
@@ -22,10 +23,8 @@ void sq_runlog_journal(const sq_run *run, sq_json *event)
     if (activity && (sq_json_is(event, "kind", "text") || activity_bytes > JOURNAL_ACTIVITY_MAX))
         return;
     sq_pool *pool = sq_pool_new();
-    sq_buf line = sq_buf_new(pool);
-    sq_buf_fmt(&line, "%s\n", sq_json_text(pool, event));
-    activity_bytes += activity ? line.len : 0;
-    sq_file_append(journal_path(pool, run), line.data, NULL); /* the log reports a full disk */
+    activity_bytes += activity ? strlen(sq_json_text(pool, event)) : 0;
+    sq_json_append_line(journal_path(pool, run), event, NULL); /* the log reports a full disk */
     sq_pool_free(pool);
 }
 

@@ -69,15 +69,15 @@ static sq_json *call_phase(sq_job *job, sq_phase_fn *function, sq_error *err)
         return NULL;
     const char *described = sq_json_text(job->pool, describe_job(job));
     sq_error_set(err, SQ_EPLUGIN, "'%s' failed without saying why", phase->path);
-    job->core->deadline_ms =
-        sq_clock_steady_ms() + sq_setting_int(job->host, "run.timeout") * 1000LL;
+    sq_core_set_deadline(job->core,
+                         sq_clock_steady_ms() + sq_setting_int(job->host, "run.timeout") * 1000LL);
     int rc = function(phase->self, job->host, described, &sink, err);
     if (rc < 0 && !job->trouble.class && sq_clock_steady_ms() >= job->core->deadline_ms) {
         job->trouble.class = "timeout";
         sq_error_set(err, SQ_EIO, "it did not finish in %d s",
                      sq_setting_int(job->host, "run.timeout"));
     }
-    job->core->deadline_ms = 0;
+    sq_core_set_deadline(job->core, 0);
     sq_spawn_stop_all(job->core);
     /* A result that a stop may have bent is not kept. */
     if (rc < 0 || (sq_stop_requested() && sq_core_may_go_on(job->core, err) < 0))

@@ -5,8 +5,8 @@
 
 #include "core/engine/advice.h"
 #include "core/engine/ask.h"
-#include "core/engine/budget.h"
 #include "core/engine/crew.h"
+#include "core/engine/debris.h"
 #include "core/engine/job.h"
 #include "core/engine/judge.h"
 #include "core/engine/preflight.h"
@@ -151,6 +151,8 @@ static void stop_workers(const sq_run *run, bool by_force)
 
 static void supervise(sq_run *run)
 {
+    sq_debris_begin(run);
+    run->adopts = sq_process_adopt_orphans();
     size_t count = run->schedule.count;
     struct pollfd *fds = sq_alloc(run->pool, (count + SQ_STOP_FDS) * sizeof *fds);
     sq_item **heard = sq_alloc(run->pool, count * sizeof(sq_item *));
@@ -163,16 +165,16 @@ static void supervise(sq_run *run)
             stop_workers(run, kill_at != 0);
             kill_at = now + STOP_GRACE_MS;
         }
-        int running = 0;
+        int running = 0, wait_ms = sooner(-1, (kill_at ? kill_at : renew_at) - now);
         for (size_t i = 0; i < count; i++) {
             heard[running] = sq_run_item(run, i);
             fds[running] = (struct pollfd){heard[running]->events, POLLIN, 0};
+            wait_ms = sooner(wait_ms, sq_crew_enforce_deadline(heard[running]));
             running += heard[running]->task.progress == SQ_RUNNING;
         }
         if (!running)
             return;
-        sq_stop_poll(fds, running,
-                     sooner(tick_renderers(run), (kill_at ? kill_at : renew_at) - now));
+        sq_stop_poll(fds, running, sooner(wait_ms, tick_renderers(run)));
         for (int i = 0; i < running; i++)
             if (fds[i].revents)
                 sq_crew_hear(heard[i]);
@@ -206,7 +208,8 @@ static sq_json *conclude(sq_run *run)
     sq_events_raise(run->core, "run_end", end);
     if (!log)
         sq_runlog_forget(run);
-    unlink(sq_budget_path(run->pool, run->repo, run->id));
+    if (!dry)
+        sq_debris_end(run);
     return sq_json_make(run->pool, "run:s exitCode:i issues:j", run->id,
                         signal_number ? 128 + signal_number : !ok, issues);
 }

@@ -1,8 +1,8 @@
 #include "core/engine/worker.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -10,13 +10,14 @@
 #include "core/engine/pipeline.h"
 #include "core/engine/workspace.h"
 #include "core/host/events.h"
+#include "core/os/orphans.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
 #include "core/store/store.h"
 #include "util/clock.h"
 #include "util/file.h"
 
-enum { PREDECESSOR_EXIT_MS = 20000 };
+enum { PREDECESSOR_EXIT_MS = 20000, DEADLINE_GRAIN_MS = 500 };
 
 static void send_event(void *context, sq_json *event)
 {
@@ -24,6 +25,18 @@ static void send_event(void *context, sq_json *event)
     sq_pool *pool = sq_pool_new();
     const char *line = sq_fmt(pool, "%s\n", sq_json_text(pool, event));
     sq_fd_write(SQ_WORKER_EVENTS, line, strlen(line)); /* if nobody reads, the lifeline says so */
+    sq_pool_free(pool);
+}
+
+/* A wait for a turn moves the deadline many times a second, and the supervisor allows for more. */
+static void send_deadline(int64_t deadline_ms)
+{
+    static int64_t sent_ms;
+    if (deadline_ms && llabs(deadline_ms - sent_ms) < DEADLINE_GRAIN_MS)
+        return;
+    sq_pool *pool = sq_pool_new();
+    send_event(NULL, sq_json_make(pool, "deadlineMs:l", deadline_ms));
+    sent_ms = deadline_ms;
     sq_pool_free(pool);
 }
 
@@ -155,14 +168,18 @@ int sq_worker_main(sq_core *core)
     }
     sq_stop_with(SQ_WORKER_LIFELINE);
     sq_stop_catch();
-    sq_process_die_with_parent(SIGTERM);
+    sq_stop_with_parent();
+    bool adopts = sq_process_adopt_orphans();
     /* The supervisor's view, not the files', which an agent may have changed since it started. */
     core->repo = sq_repo_from_json(core->pool, sq_json_obj(order, "repo"));
     core->settings.path = sq_path(core->pool, core->repo->store, "settings.json");
     core->settings.file = sq_json_obj(order, "settings");
     core->settings.flags = sq_json_need_obj(order, "flags");
     core->on_event = send_event;
+    core->on_deadline = send_deadline;
     sq_repo_ensure_identity(core->repo);
     work(core, order);
+    if (adopts && sq_stop_requested()) /* a git that is ended leaves its hooks running */
+        sq_orphans_end(sq_clock_steady_ms(), sq_orphan_is_detached, NULL);
     return 0;
 }

@@ -5,7 +5,8 @@
  *      parents?: [commits to build on in place of the base], follows?, pullBase?, stack?,
  *      pull?: forge.h's, with forkCommit? if we cannot push to it, repair?, handoff?, prepare?}
  *
- * It writes events, one a line, and the last is issue_end. */
+ * It writes events, one a line, and the last is issue_end. Among them are lines of
+ * {deadlineMs}: when the running phase is due by the steady clock, or 0 once it has ended. */
 #ifndef SQ_CORE_WORKER_H
 #define SQ_CORE_WORKER_H
 

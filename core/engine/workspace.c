@@ -1,10 +1,13 @@
 #include "core/engine/workspace.h"
 
 #include "checks/stack.h"
+#include "core/os/stop.h"
 #include "core/repo/history.h"
 #include "core/repo/refs.h"
+#include "core/repo/rewrite.h"
 #include "core/repo/worktree.h"
 #include "core/store/store.h"
+#include "util/disk.h"
 #include "util/file.h"
 #include "util/text.h"
 #include "util/verdict.h"
@@ -19,19 +22,70 @@ static const char *remote_tip(const sq_job *job)
                                 sq_fmt(job->pool, "refs/remotes/origin/%s", job->remote_branch));
 }
 
-/* Marks a rebase or merge as ours, so that after a kill the next run may undo it. */
-static int set_rewriting(sq_job *job, bool on, sq_error *err)
+/* Marks a rebase, merge or reset as ours, so that after a kill the next run may undo it. */
+static int begin_rewrite(sq_job *job, const char *onto, sq_error *err)
 {
-    sq_json_put(job->record, "rewriting:b", on);
-    return sq_job_save(job, err);
+    if (sq_history_is_midway(job->worktree)) /* someone else's, for which ours will be refused */
+        return 0;
+    sq_json *intent = sq_rewrite_intent(job->pool, job->worktree, onto, err);
+    sq_json_put(job->record, "rewriting:j", intent);
+    return intent ? sq_job_save(job, err) : -1;
+}
+
+static int undo_rewrite(sq_job *job, sq_error *err)
+{
+    const char *rescued = NULL;
+    sq_json *intent = sq_json_obj(job->record, "rewriting");
+    if (intent &&
+        sq_rewrite_undo(&rescued, job->pool, job->worktree, job->branch, intent, err) < 0) {
+        sq_error_wrap(err, "cannot undo the interrupted rebase or merge in '%s'", job->worktree);
+        return -1;
+    }
+    if (rescued)
+        sq_say(job->host, "warning",
+               "an interrupted rebase or merge was undone; its files, with any edit of yours, are "
+               "kept in %s",
+               rescued);
+    sq_json_remove(job->record, "rewriting");
+    return 0;
+}
+
+/* `rc` is how it went. */
+static int end_rewrite(sq_job *job, int rc, sq_error *err)
+{
+    if (rc < 0 && undo_rewrite(job, err) < 0)
+        return -1;
+    sq_json_remove(job->record, "rewriting");
+    return sq_job_save(job, err) < 0 ? -1 : rc;
 }
 
 static int merge_in(sq_job *job, const char *commit, sq_error *err)
 {
-    int rc = set_rewriting(job, true, err) < 0
-                 ? -1
-                 : sq_history_merge(job->worktree, commit, false, err);
-    return set_rewriting(job, false, rc < 0 ? NULL : err) < 0 ? -1 : rc;
+    if (begin_rewrite(job, commit, err) < 0)
+        return -1;
+    return end_rewrite(job, sq_history_merge(job->worktree, commit, false, err), err);
+}
+
+static int reset_to(sq_job *job, const char *commit, sq_error *err)
+{
+    if (begin_rewrite(job, commit, err) < 0)
+        return -1;
+    bool done = sq_git(job->pool, job->worktree, err, "reset", "--quiet", "--keep", commit);
+    return end_rewrite(job, done ? 0 : -1, err);
+}
+
+static int rebase_on_target(sq_job *job, const char *old_base, sq_error *err)
+{
+    if (begin_rewrite(job, job->target, err) < 0)
+        return -1;
+    return end_rewrite(job, sq_history_rebase(job->worktree, job->target, old_base, err), err);
+}
+
+/* Whether a rewrite failed for a reason that says nothing about the branch. */
+static bool is_mishap(const sq_job *job, const sq_error *err)
+{
+    return err->code == SQ_ESTOPPED || sq_stop_requested() || sq_disk_is_blamed(err->message) ||
+           sq_json_get(job->record, "rewriting");
 }
 
 /* If they rewrote the branch, a merge would bring back what they dropped. */
@@ -40,7 +94,7 @@ static int take_in(sq_job *job, const char *theirs, sq_error *err)
     const char *seen = sq_json_str(job->record, "pushed", NULL);
     bool rewritten = seen && !sq_git_is_ancestor(job->worktree, seen, theirs);
     if (rewritten && sq_eq(seen, sq_branch_tip(job->pool, job->repo, job->branch)))
-        return sq_git(job->pool, job->worktree, err, "reset", "--quiet", "--keep", theirs) ? 0 : -1;
+        return reset_to(job, theirs, err);
     if (sq_git_is_ancestor(job->worktree, theirs, "HEAD"))
         return 0;
     return rewritten
@@ -99,10 +153,7 @@ static int move_to_target(sq_job *job, sq_error *err)
     if (sq_json_bool(job->record, "shared", false))
         rc = sq_eq(job->base, job->target) ? 0 : merge_in(job, job->target, err);
     else if (!sq_eq(old, job->target))
-        rc = set_rewriting(job, true, err) < 0
-                 ? -1
-                 : sq_history_rebase(job->worktree, job->target, old, err);
-    sq_json_put(job->record, "rewriting:b", false);
+        rc = rebase_on_target(job, old, err);
     if (rc < 0)
         return -1;
     sq_json_put(job->record, "base:s", job->target);
@@ -150,6 +201,31 @@ static int untracked(sq_list *paths, const sq_job *job, sq_error *err)
         SQ_STRINGS("ls-files", "-z", "--others", "--exclude-standard", "--directory"), err);
 }
 
+/* What was there before is stored, so that a set-up that was cut short still counts as the maker
+ * of its files. */
+static int note_before_setup(sq_job *job, sq_error *err)
+{
+    sq_list before;
+    if (sq_json_arr(job->record, "beforeSetup"))
+        return 0;
+    if (untracked(&before, job, err) < 0)
+        return -1;
+    sq_json_put(job->record, "beforeSetup:j", sq_json_new_strings(job->pool, before.items));
+    return sq_job_save(job, err);
+}
+
+static int note_setup_litter(sq_job *job, sq_error *err)
+{
+    sq_list after, before = sq_json_strings(job->pool, sq_json_arr(job->record, "beforeSetup"));
+    if (untracked(&after, job, err) < 0)
+        return -1;
+    for (size_t i = 0; i < after.len; i++)
+        if (!sq_among(after.items[i], before.items))
+            sq_job_add_litter(job, SQ_STRINGS(after.items[i]));
+    sq_json_remove(job->record, "beforeSetup");
+    return 0;
+}
+
 static int run_setup(sq_job *job, const char *command, sq_error *err)
 {
     sq_excerpt output = sq_excerpt_new(job->pool, 700);
@@ -163,14 +239,10 @@ static int run_setup(sq_job *job, const char *command, sq_error *err)
                       .out = &sink,
                       .errors = &sink};
     sq_exit ended;
-    sq_list before, after;
     sq_emit(job->host, "activity", "kind:s text:s", "check", command);
-    if (untracked(&before, job, err) < 0 || job->host->spawn(job->host, &spawn, &ended, err) < 0 ||
-        untracked(&after, job, err) < 0)
+    if (note_before_setup(job, err) < 0 || job->host->spawn(job->host, &spawn, &ended, err) < 0 ||
+        note_setup_litter(job, err) < 0)
         return -1;
-    for (size_t i = 0; i < after.len; i++)
-        if (!sq_among(after.items[i], before.items))
-            sq_job_add_litter(job, SQ_STRINGS(after.items[i]));
     if (ended.code == 0)
         return 0;
     job->trouble.class = "setup";
@@ -179,10 +251,8 @@ static int run_setup(sq_job *job, const char *command, sq_error *err)
         ended.timed_out ? "ran out of time" : "failed", sq_excerpt_text(job->pool, &output));
 }
 
-static int set_up(sq_job *job, bool is_new, sq_error *err)
+static int set_up(sq_job *job, sq_error *err)
 {
-    if (is_new)
-        sq_json_remove(job->record, "setup");
     if (sq_workspace_survey(job, err) < 0 || provision(job, err) < 0)
         return -1;
     const char *command = sq_json_str(job->commands, "setup", "");
@@ -211,6 +281,8 @@ static int start_on_target(sq_job *job, sq_error *err)
     bool chained = sq_json_len(sq_json_arr(job->order, "parents")) ||
                    sq_json_bool(job->record, "chained", false);
     if (chained && move_to_target(job, err) < 0) {
+        if (is_mishap(job, err))
+            return -1;
         job->trouble.reason = "CHAIN_CONFLICT";
         return sq_fail(
             err, err->code,
@@ -233,12 +305,11 @@ int sq_workspace_prepare(sq_job *job, sq_error *err)
     const char *theirs = remote_tip(job);
     job->worktree = sq_worktree_ensure(job->pool, job->repo, job->branch,
                                        theirs ? theirs : job->target, &is_new, err);
-    if (!job->worktree)
+    if (!job->worktree || undo_rewrite(job, err) < 0)
         return -1;
-    if (sq_json_bool(job->record, "rewriting", false))
-        sq_history_abort(job->worktree);
-    sq_json_put(job->record, "branch:s baseBranch:s rewriting:b", job->branch, job->base_branch,
-                false);
+    if (is_new)
+        sq_json_put(job->record, "setup:s beforeSetup:s", NULL, NULL);
+    sq_json_put(job->record, "branch:s baseBranch:s", job->branch, job->base_branch);
     if (sq_job_note(job, sq_json_make(job->pool, "worktree:s branch:s", job->worktree, job->branch),
                     err) < 0 ||
         sq_history_return(job->worktree, job->branch, err) < 0 ||
@@ -246,7 +317,7 @@ int sq_workspace_prepare(sq_job *job, sq_error *err)
         start_on_target(job, err) < 0)
         return -1;
     sq_json_put(job->record, "pushed:s base:s", theirs, job->base);
-    return set_up(job, is_new, err) < 0 ? -1 : sq_job_save(job, err);
+    return set_up(job, err) < 0 ? -1 : sq_job_save(job, err);
 }
 
 int sq_workspace_catch_up(sq_job *job, sq_error *err)
@@ -259,7 +330,7 @@ int sq_workspace_catch_up(sq_job *job, sq_error *err)
         return 0;
     if (move_to_target(job, err) == 0)
         return sq_history_submodules(job->worktree, err) < 0 ? -1 : sq_workspace_survey(job, err);
-    if (err->code == SQ_ESTOPPED)
+    if (is_mishap(job, err))
         return -1;
     sq_json *finding = sq_finding_add(job->own_findings, "conflict", SQ_NEEDS_VERIFICATION,
                                       "the branch could not be brought up to date with %s: %s",
@@ -271,7 +342,9 @@ int sq_workspace_catch_up(sq_job *job, sq_error *err)
 int sq_workspace_expose_conflicts(sq_job *job, sq_error *err)
 {
     sq_json_put(job->record, "shared:b", true); /* a rebase would lose how they were resolved */
-    return sq_history_merge(job->worktree, job->target, true, err) < 0 && err->code != SQ_EINPUT
-               ? -1
-               : 0;
+    if (begin_rewrite(job, job->target, err) < 0)
+        return -1;
+    bool failed =
+        sq_history_merge(job->worktree, job->target, true, err) < 0 && err->code != SQ_EINPUT;
+    return end_rewrite(job, failed ? -1 : 0, err);
 }

@@ -123,10 +123,17 @@ static int host_forge(const sq_host *host, sq_forge_handle *out, sq_error *err)
     return 0;
 }
 
+void sq_core_set_deadline(sq_core *core, int64_t deadline_ms)
+{
+    core->deadline_ms = deadline_ms;
+    if (core->on_deadline)
+        core->on_deadline(deadline_ms);
+}
+
 void sq_core_excuse_wait(sq_core *core, int64_t since_ms)
 {
     if (core->deadline_ms)
-        core->deadline_ms += sq_clock_steady_ms() - since_ms;
+        sq_core_set_deadline(core, core->deadline_ms + sq_clock_steady_ms() - since_ms);
 }
 
 int sq_core_may_go_on(const sq_core *core, sq_error *err)

@@ -62,7 +62,8 @@ typedef struct sq_core {
     struct sq_job *job;
     int issue;
     const char *phase;
-    int64_t deadline_ms; /* of the phase, by the steady clock; 0 for none */
+    int64_t deadline_ms;                      /* of the phase, by the steady clock; 0 for none */
+    void (*on_deadline)(int64_t deadline_ms); /* optional: hears each change of that */
     sq_child *background[SQ_BACKGROUND_MAX];
 } sq_core;
 
@@ -79,6 +80,7 @@ const sq_repo *sq_core_ready(sq_core *core, sq_error *err);
 sq_list sq_core_unknown_settings(sq_pool *pool, sq_core *core);
 SQ_NEVER_NULL const char *sq_core_log_folder(sq_pool *pool, sq_core *core);
 
+void sq_core_set_deadline(sq_core *core, int64_t deadline_ms);
 /* Gives the phase back the time since `since_ms`, which it spent waiting for others. */
 void sq_core_excuse_wait(sq_core *core, int64_t since_ms);
 /* Fails with SQ_ESTOPPED if the run is stopped or the phase's time is up. */

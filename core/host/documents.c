@@ -159,8 +159,11 @@ static sq_json *read_issue(const reading *r)
         return NULL;
     }
     sq_json_take(issue, parsed, "criteria dependsOn nonGoals warnings");
+    sq_error why = {0};
     sq_json *author = sq_json_make(r->pool, "user:s", sq_json_str(issue, "author", ""));
-    sq_json *access = sq_forge_call(r->pool, host, can_write, author, NULL);
+    sq_json *access = sq_forge_call(r->pool, host, can_write, author, &why);
+    if (!access && why.code == SQ_ENETWORK)
+        return sq_fail_null(r->err, why.code, "%s", why.message);
     sq_json_put(issue, "trusted:b", sq_json_bool(access, "canWrite", false));
     return issue;
 }
@@ -195,6 +198,10 @@ static sq_json *read_evidence(const reading *r)
             r->err, SQ_ENOTFOUND,
             "there is no evidence for issue #%d here; make it with 'sequant run %d'", r->issue,
             r->issue);
+    if (evidence ? !sq_json_str(evidence, "verdict", NULL) : r->err->code == SQ_EINPUT)
+        return sq_fail_null(r->err, SQ_EINPUT,
+                            "the evidence for issue #%d is corrupt; 'sequant run %d' rebuilds it",
+                            r->issue, r->issue);
     const char *branch = sq_json_str(evidence, "branch", NULL);
     if (branch && branch_has_moved(r, branch, sq_json_str(evidence, "commit", "")))
         sq_json_put(evidence, "stale:b", true);

@@ -10,12 +10,11 @@
 
 #include <sequant/host.h>
 
+#include "core/os/orphans.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
 #include "util/clock.h"
 #include "util/file.h"
-
-enum { GRACE_MS = 2000, GIVE_UP_MS = 10000, REMEMBERED = 256 };
 
 static pid_t start_command(char **argv)
 {
@@ -71,45 +70,6 @@ static void signal_group(pid_t command, int signal_number)
         kill(-command, signal_number);
 }
 
-typedef struct sweep {
-    bool polite;
-    pid_t asked[REMEMBERED];
-    size_t count;
-} sweep;
-
-/* An unreaped child of ours, so its number is safe to signal. */
-static void end_orphan(pid_t orphan, void *context)
-{
-    sweep *state = context;
-    if (!state->polite || state->count == REMEMBERED) {
-        sq_process_signal(orphan, SIGKILL);
-        return;
-    }
-    for (size_t i = 0; i < state->count; i++)
-        if (state->asked[i] == orphan)
-            return;
-    state->asked[state->count++] = orphan;
-    sq_process_signal(orphan, SIGTERM);
-}
-
-/* Agents put their shell commands in sessions of their own. As each parent dies its children
- * become ours, so ending our children until there are none reaches every descendant. */
-static void sweep_orphans(int64_t since)
-{
-    sweep state = {0};
-    for (;;) {
-        pid_t reaped;
-        while ((reaped = waitpid(-1, NULL, WNOHANG)) > 0)
-            continue;
-        int64_t waited = sq_clock_steady_ms() - since;
-        if ((reaped < 0 && errno == ECHILD) || waited > GIVE_UP_MS)
-            return;
-        state.polite = waited < GRACE_MS;
-        sq_process_each_child(end_orphan, &state);
-        nap(50);
-    }
-}
-
 static sq_exit keep(pid_t command, int64_t timeout_ms, bool adopts)
 {
     int64_t start = sq_clock_steady_ms();
@@ -119,7 +79,7 @@ static sq_exit keep(pid_t command, int64_t timeout_ms, bool adopts)
                       .timed_out = !exited && !sq_stop_requested(),
                       .seconds = (double)(end - start) / 1000};
     signal_group(command, SIGTERM);
-    if (!await_exit(command, end + GRACE_MS, false) || !adopts) {
+    if (!await_exit(command, end + SQ_ORPHAN_GRACE_MS, false) || !adopts) {
         signal_group(command, SIGKILL);
         sq_process_signal(command, SIGKILL); /* in case it has left its group */
     }
@@ -130,8 +90,8 @@ static sq_exit keep(pid_t command, int64_t timeout_ms, bool adopts)
         result.code = WEXITSTATUS(status);
     else
         result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : SIGTERM;
-    if (adopts)
-        sweep_orphans(end);
+    if (adopts) /* agents put their shell commands in sessions of their own */
+        sq_orphans_end(end, NULL, NULL);
     return result;
 }
 

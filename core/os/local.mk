@@ -8,3 +8,7 @@ libcore_a_SOURCES += core/os/process.c
 libcore_a_SOURCES += core/os/process.h
 libcore_a_SOURCES += core/os/stop.c
 libcore_a_SOURCES += core/os/stop.h
+libcore_a_SOURCES += core/os/crash.c
+libcore_a_SOURCES += core/os/crash.h
+libcore_a_SOURCES += core/os/orphans.c
+libcore_a_SOURCES += core/os/orphans.h

@@ -59,6 +59,14 @@ char *sq_uuid(sq_pool *pool)
     return text.data;
 }
 
+bool sq_process_is_sequant(pid_t pid)
+{
+    sq_pool *pool = sq_pool_new();
+    bool same = sq_eq(sq_path_real(pool, sq_fmt(pool, "/proc/%ld/exe", (long)pid)), self_path);
+    sq_pool_free(pool);
+    return same;
+}
+
 bool sq_process_signal(long long pid, int signal_number)
 {
     return pid > 1 && pid <= INT_MAX && kill((pid_t)pid, signal_number) == 0;
@@ -66,7 +74,7 @@ bool sq_process_signal(long long pid, int signal_number)
 
 #ifdef HAVE_SUBREAPER
 
-enum { STAT_STATE = 0, STAT_PARENT = 1, STAT_STARTED = 19 };
+enum { STAT_STATE = 0, STAT_PARENT = 1, STAT_STARTED = 19, CLOCK_GRAIN_MS = 100 };
 
 /* The fields of /proc/PID/stat after the program's name, which may itself hold anything. */
 static sq_list read_stat(sq_pool *pool, long long pid)
@@ -117,6 +125,45 @@ void sq_process_each_child(void (*visit)(pid_t, void *), void *context)
     sq_pool_free(pool);
 }
 
+long long sq_process_birth(pid_t pid)
+{
+    sq_pool *pool = sq_pool_new();
+    sq_list stat = read_stat(pool, pid);
+    int64_t ticks = -1;
+    if (stat.len > STAT_STARTED)
+        sq_parse_int(&ticks, stat.items[STAT_STARTED]);
+    sq_pool_free(pool);
+    return ticks;
+}
+
+static bool works_in(sq_pool *pool, long long pid, const char *const *folders)
+{
+    const char *here = sq_path_real(pool, sq_fmt(pool, "/proc/%lld/cwd", pid));
+    for (; here && *folders; folders++)
+        if (sq_eq(here, *folders) || sq_starts(here, sq_fmt(pool, "%s/", *folders)))
+            return true;
+    return false;
+}
+
+int sq_process_find(const char *program, const char *const *folders, int64_t epoch_ms)
+{
+    sq_pool *pool = sq_pool_new();
+    sq_list names = sq_dir_list(pool, "/proc");
+    int found = sq_exists("/proc/self/stat") ? 0 : -1;
+    for (size_t i = 0; i < names.len && !found; i++) {
+        int64_t pid;
+        if (!sq_parse_int(&pid, names.items[i]))
+            continue;
+        const char *name =
+            sq_file_text(pool, sq_fmt(pool, "/proc/%s/comm", names.items[i]), 256, NULL);
+        int64_t age = sq_starts(name, program) ? age_ms(pool, pid) : 0;
+        found = age > 0 && sq_clock_now_ms() - age <= epoch_ms + CLOCK_GRAIN_MS &&
+                works_in(pool, pid, folders);
+    }
+    sq_pool_free(pool);
+    return found;
+}
+
 #else
 
 /* ps prints [[days-]hours:]minutes:seconds. */
@@ -148,6 +195,20 @@ void sq_process_each_child(void (*visit)(pid_t, void *), void *context)
 {
     (void)visit;
     (void)context;
+}
+
+long long sq_process_birth(pid_t pid)
+{
+    (void)pid;
+    return -1;
+}
+
+int sq_process_find(const char *program, const char *const *folders, int64_t epoch_ms)
+{
+    (void)program;
+    (void)folders;
+    (void)epoch_ms;
+    return -1;
 }
 
 #endif

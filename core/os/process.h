@@ -16,6 +16,13 @@ SQ_NEVER_NULL char *sq_uuid(sq_pool *pool);
 /* Whether `pid` is alive and was already running at `epoch_ms`, and so is not a later process
  * that was given the same number. */
 bool sq_process_alive_since(long long pid, int64_t epoch_ms);
+/* Whether a program whose name starts with `program` has been running since `epoch_ms` and works
+ * in or under one of `folders`: 1, 0, or -1 where that cannot be known. */
+int sq_process_find(const char *program, const char *const *folders, int64_t epoch_ms);
+/* A number by which processes sort from the oldest to the newest; -1 if it is unknown. */
+long long sq_process_birth(pid_t pid);
+/* Whether it is known to run the same program as we do. */
+bool sq_process_is_sequant(pid_t pid);
 /* Signals one process. Refuses 0, 1 and negative numbers, which mean far more than that. */
 bool sq_process_signal(long long pid, int signal_number);
 

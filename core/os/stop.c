@@ -5,14 +5,19 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "core/os/process.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/proc.h"
+
+/* Time enough to end a command, with its grace, and to note that. */
+enum { ORPHAN_LIFE_SECONDS = 4 };
 
 static volatile sig_atomic_t received;
 /* Handlers write here, so that a signal just before poll(2) still wakes it. */
 static int alarm_pipe[2] = {-1, -1};
 static int lifeline = -1;
+static pid_t parent;
 
 static void on_wake(int signal_number)
 {
@@ -27,6 +32,11 @@ static void on_stop(int signal_number)
 {
     if (!received)
         received = signal_number;
+    /* Nobody is left to end us if a plugin never returns. */
+    if (parent && getppid() != parent) {
+        parent = 0;
+        alarm(ORPHAN_LIFE_SECONDS);
+    }
     on_wake(signal_number);
 }
 
@@ -55,6 +65,12 @@ void sq_stop_with(int fd)
 {
     lifeline = fd;
     fcntl(fd, F_SETFD, FD_CLOEXEC);
+}
+
+void sq_stop_with_parent(void)
+{
+    parent = getppid();
+    sq_process_die_with_parent(SIGTERM);
 }
 
 void sq_stop_wake_on(int signal_number)

@@ -10,6 +10,9 @@
 void sq_stop_catch(void);
 /* Also stop when `fd`, a pipe that nobody writes to, reaches its end. */
 void sq_stop_with(int fd);
+/* Also stop when our parent dies, where the system tells us; and then die in a few seconds,
+ * whatever we are doing. */
+void sq_stop_with_parent(void);
 /* Makes this signal wake sq_stop_poll without asking to stop. */
 void sq_stop_wake_on(int signal_number);
 

@@ -56,17 +56,26 @@ static int swap(sq_pool *pool, const sq_repo *repo, int issue, const char *from,
     return lost ? sq_fail(err, SQ_EBUSY, "another machine has just claimed it") : -1;
 }
 
-static int check_free(sq_pool *pool, const sq_repo *repo, int issue, const char *held,
-                      sq_error *err)
+static sq_json *read_claim(sq_pool *pool, const sq_repo *repo, int issue, const char *held,
+                           sq_error *err)
 {
     if (!sq_git(pool, repo->checkout, err, "fetch", "--quiet", "--no-tags", "--no-auto-gc",
                 "--no-write-fetch-head", "origin", ref_of(pool, issue)))
-        return -1;
+        return NULL;
     const char *message =
         sq_git(pool, repo->checkout, NULL, "show", "--no-patch", "--format=%B", held);
     if (!message)
-        return sq_fail(err, SQ_EBUSY, "another machine is renewing its claim");
+        return sq_fail_null(err, SQ_EBUSY, "another machine is renewing its claim");
     sq_json *note = sq_json_parse(pool, message, NULL);
+    return note ? note : sq_json_new_obj(pool);
+}
+
+static int check_free(sq_pool *pool, const sq_repo *repo, int issue, const char *held,
+                      sq_error *err)
+{
+    sq_json *note = read_claim(pool, repo, issue, held, err);
+    if (!note)
+        return -1;
     const char *expires = sq_json_str(note, "expires", NULL),
                *host = sq_text_line(pool, sq_json_str(note, "host", "another machine"));
     if (sq_json_is(note, "owner", owner_of(pool, repo)) ||
@@ -83,6 +92,14 @@ const char *sq_claim_take(sq_pool *pool, const sq_repo *repo, int issue, int min
     if (!held || (*held && !force && check_free(pool, repo, issue, held, err) < 0))
         return NULL;
     return sq_claim_renew(pool, repo, issue, &held, minutes, err) == 0 ? held : NULL;
+}
+
+const char *sq_claim_left_open(sq_pool *pool, const sq_repo *repo, int issue)
+{
+    const char *held = held_now(pool, repo, issue, NULL);
+    sq_json *note = sq_blank(held) ? NULL : read_claim(pool, repo, issue, held, NULL);
+    return sq_json_is(note, "owner", owner_of(pool, repo)) && sq_json_get(note, "expires") ? held
+                                                                                           : NULL;
 }
 
 int sq_claim_renew(sq_pool *pool, const sq_repo *repo, int issue, const char **claim, int minutes,

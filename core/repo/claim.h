@@ -9,6 +9,8 @@
 /* SQ_EBUSY if another clone holds it and `force` is not set. */
 const char *sq_claim_take(sq_pool *pool, const sq_repo *repo, int issue, int minutes, bool force,
                           sq_error *err);
+/* A claim of this clone that a killed run did not end, or NULL. */
+const char *sq_claim_left_open(sq_pool *pool, const sq_repo *repo, int issue);
 /* SQ_EBUSY if it has been taken over. */
 int sq_claim_renew(sq_pool *pool, const sq_repo *repo, int issue, const char **claim, int minutes,
                    sq_error *err);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/repo/worktree.h"
+#include "util/disk.h"
 #include "util/error.h"
 #include "util/file.h"
 #include "util/text.h"
@@ -14,6 +15,11 @@ static bool has_marker(sq_pool *pool, const char *worktree, const char *name)
 {
     const char *git_dir = sq_worktree_git_dir(pool, worktree);
     return git_dir && sq_exists(sq_path(pool, git_dir, name));
+}
+
+static bool is_rebasing(sq_pool *pool, const char *worktree)
+{
+    return has_marker(pool, worktree, "rebase-merge") || has_marker(pool, worktree, "rebase-apply");
 }
 
 /* Entries of two status letters, a space and a path. */
@@ -72,7 +78,9 @@ static int commit_all(sq_pool *pool, const char *worktree, const char *message,
     /* A change that was staged and then undone leaves nothing to commit. */
     if (!merging && sq_git(pool, worktree, NULL, "diff", "--cached", "--quiet"))
         return 0;
-    return sq_fail(err, err->code == SQ_EIO ? SQ_EINPUT : err->code, "%s", err->message);
+    if (err->code == SQ_EIO && !sq_disk_is_blamed(err->message))
+        err->code = SQ_EINPUT;
+    return -1;
 }
 
 int sq_history_commit(const char *worktree, const char *message, const char *const *except,
@@ -93,7 +101,7 @@ static int return_to(sq_pool *pool, const char *worktree, const char *branch, sq
     if (sq_eq(head, sq_fmt(pool, "ref: %s\n", ref)) ||
         sq_eq(sq_git(pool, worktree, NULL, "symbolic-ref", "--quiet", "HEAD"), ref))
         return 0;
-    if (has_marker(pool, worktree, "rebase-merge") || has_marker(pool, worktree, "rebase-apply"))
+    if (is_rebasing(pool, worktree))
         return sq_fail(
             err, SQ_EINPUT,
             "a rebase is under way in '%s'; finish it there, or run 'git rebase --abort'",
@@ -122,25 +130,29 @@ int sq_history_submodules(const char *worktree, sq_error *err)
     return done ? 0 : -1;
 }
 
-void sq_history_abort(const char *worktree)
+static void abort_rewrite(sq_pool *pool, const char *worktree)
 {
-    sq_pool *pool = sq_pool_new();
-    if (has_marker(pool, worktree, "rebase-merge") || has_marker(pool, worktree, "rebase-apply"))
+    if (is_rebasing(pool, worktree))
         sq_git(pool, worktree, NULL, "rebase", "--abort");
     if (has_marker(pool, worktree, "MERGE_HEAD"))
         sq_git(pool, worktree, NULL, "merge", "--abort");
+}
+
+bool sq_history_is_midway(const char *worktree)
+{
+    sq_pool *pool = sq_pool_new();
+    bool midway = is_rebasing(pool, worktree) || has_marker(pool, worktree, "MERGE_HEAD");
     sq_pool_free(pool);
+    return midway;
 }
 
 static int rewrite(const char *worktree, const char *const *args, bool keep_conflicts,
                    sq_error *err)
 {
-    sq_pool *pool = sq_pool_new();
-    if (has_marker(pool, worktree, "MERGE_HEAD")) { /* not ours to undo: it may be half resolved */
-        sq_pool_free(pool);
-        return sq_fail(err, SQ_EINPUT, "a merge is under way in '%s'; commit or abort it",
+    if (sq_history_is_midway(worktree)) /* not ours to undo: it may be half resolved */
+        return sq_fail(err, SQ_EINPUT, "a rebase or merge is under way in '%s'; finish or abort it",
                        worktree);
-    }
+    sq_pool *pool = sq_pool_new();
     int rc = sq_git_text(pool, worktree, args, err) ? sq_history_submodules(worktree, err) : -1;
     sq_list files = sq_list_new(pool);
     if (rc < 0)
@@ -150,7 +162,7 @@ static int rewrite(const char *worktree, const char *const *args, bool keep_conf
         sq_error_set(err, SQ_EINPUT, "conflict in %s",
                      sq_text_clip(pool, sq_join(pool, files.items, ", "), 400));
     if (rc < 0 && !(files.len && keep_conflicts))
-        sq_history_abort(worktree);
+        abort_rewrite(pool, worktree);
     sq_pool_free(pool);
     return rc;
 }
@@ -158,8 +170,8 @@ static int rewrite(const char *worktree, const char *const *args, bool keep_conf
 int sq_history_rebase(const char *worktree, const char *onto, const char *old_base, sq_error *err)
 {
     return rewrite(worktree,
-                   SQ_STRINGS(QUIET_GIT, "rebase", "--quiet", "--no-autosquash", "--no-autostash",
-                              "--no-update-refs", "--onto", onto, old_base),
+                   SQ_STRINGS(QUIET_GIT, "rebase", "--quiet", "--merge", "--no-autosquash",
+                              "--no-autostash", "--no-update-refs", "--onto", onto, old_base),
                    false, err);
 }
 

@@ -18,8 +18,8 @@ int sq_history_submodules(const char *worktree, sq_error *err);
 /* A conflict is SQ_EINPUT and names the files. */
 int sq_history_rebase(const char *worktree, const char *onto, const char *old_base, sq_error *err);
 int sq_history_merge(const char *worktree, const char *commit, bool keep_conflicts, sq_error *err);
-/* Undoes a rebase or merge that is under way. */
-void sq_history_abort(const char *worktree);
+/* Whether a rebase or merge is under way. */
+bool sq_history_is_midway(const char *worktree);
 /* A commit that contains all of `commits`, made without a worktree; the same each time. */
 const char *sq_history_combine(sq_pool *pool, const sq_repo *repo, const char *const *commits,
                                sq_error *err);

@@ -8,3 +8,7 @@ libcore_a_SOURCES += core/repo/repo.c
 libcore_a_SOURCES += core/repo/repo.h
 libcore_a_SOURCES += core/repo/worktree.c
 libcore_a_SOURCES += core/repo/worktree.h
+libcore_a_SOURCES += core/repo/mend.c
+libcore_a_SOURCES += core/repo/mend.h
+libcore_a_SOURCES += core/repo/rewrite.c
+libcore_a_SOURCES += core/repo/rewrite.h

@@ -3,12 +3,16 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "core/repo/mend.h"
 #include "core/repo/refs.h"
 #include "util/error.h"
 #include "util/file.h"
 
 #define PREFIX "feature/"
+/* In a worktree's git folder, until all its files have been checked out. */
+#define UNFILLED "sequant-unfilled"
 enum { SLUG_MAX = 50 };
 
 char *sq_branch_name(sq_pool *pool, int issue, const char *title)
@@ -139,27 +143,46 @@ static const char *free_path(sq_pool *pool, const sq_repo *repo, const char *bra
                         usual, other, branch);
 }
 
-static const char *add_worktree(sq_pool *pool, const sq_repo *repo, const char *branch,
+static const char *git_dir_of(sq_pool *pool, const char *path, sq_error *err)
+{
+    const char *git_dir = sq_worktree_git_dir(pool, path);
+    return git_dir ? git_dir
+                   : sq_fail_null(err, SQ_EIO, "'%s' is not a worktree; move it away", path);
+}
+
+static bool add_at(sq_pool *pool, const sq_repo *repo, const char *path, const char *branch,
+                   const char *start, sq_error *err)
+{
+    if (sq_branch_tip(pool, repo, branch))
+        return sq_git(pool, repo->checkout, err, "worktree", "add", "--quiet", "--no-checkout",
+                      path, branch);
+    if (sq_git(pool, repo->checkout, err, "worktree", "add", "--quiet", "--no-checkout",
+               "--no-track", "-b", branch, path, start))
+        return true;
+    /* Git makes the branch first, and leaves it when the rest fails. */
+    if (!sq_worktree_git_dir(pool, path))
+        sq_git(pool, repo->checkout, NULL, "update-ref", "-d",
+               sq_fmt(pool, "refs/heads/%s", branch), start);
+    return false;
+}
+
+static const char *add_worktree(sq_pool *pool, const sq_repo *repo, int turn, const char *branch,
                                 const char *start, sq_error *err)
 {
     const char *path = free_path(pool, repo, branch, err);
-    if (!path)
+    if (!path || sq_mend_note_adding(turn, path, err) < 0)
         return NULL;
-    if (sq_branch_tip(pool, repo, branch))
-        return sq_git(pool, repo->checkout, err, "worktree", "add", "--quiet", "--no-checkout",
-                      path, branch)
-                   ? path
-                   : NULL;
-    if (sq_git(pool, repo->checkout, err, "worktree", "add", "--quiet", "--no-checkout",
-               "--no-track", "-b", branch, path, start))
+    const char *git_dir =
+        add_at(pool, repo, path, branch, start, err) ? git_dir_of(pool, path, err) : NULL;
+    if (git_dir && sq_file_append(sq_path(pool, git_dir, UNFILLED), "", err) == 0) {
+        sq_mend_forget_adding(turn);
         return path;
-    /* Git makes the branch first, and leaves it when the rest fails. */
-    sq_git(pool, repo->checkout, NULL, "update-ref", "-d", sq_fmt(pool, "refs/heads/%s", branch),
-           start);
+    }
+    sq_mend_adding(repo, turn);
     return NULL;
 }
 
-static const char *find_or_add(sq_pool *pool, const sq_repo *repo, const char *branch,
+static const char *find_or_add(sq_pool *pool, const sq_repo *repo, int turn, const char *branch,
                                const char *start, sq_error *err)
 {
     sq_json *all = list_worktrees(pool, repo, err);
@@ -173,28 +196,54 @@ static const char *find_or_add(sq_pool *pool, const sq_repo *repo, const char *b
                             "never changes; switch that to another branch",
                             branch);
     if (!sq_json_bool(found, "missing", false))
-        return path ? path : add_worktree(pool, repo, branch, start, err);
+        return path ? path : add_worktree(pool, repo, turn, branch, start, err);
     if (!sq_git(pool, repo->checkout, err, "worktree", "remove", "--force", "--force", path))
         return NULL;
-    return add_worktree(pool, repo, branch, start, err);
+    return add_worktree(pool, repo, turn, branch, start, err);
+}
+
+/* A checkout that was cut short left files that are missing or torn, and it is done again. If it
+ * got as far as the index, a person could have worked there since, so that is saved first. */
+static int fill(sq_pool *pool, const char *path, bool has_index, const char *mark, sq_error *err)
+{
+    const char *saved = has_index ? sq_git(pool, path, NULL, "stash", "create") : NULL;
+    if ((!sq_blank(saved) && !sq_git(pool, path, err, "update-ref",
+                                     sq_fmt(pool, SQ_RESCUED_REFS "%.12s", saved), saved)) ||
+        sq_file_append(mark, "", err) < 0)
+        return -1;
+    if (sq_git(pool, path, err, "checkout", "--quiet", "--force", "--no-recurse-submodules"))
+        return sq_remove(mark, err);
+    if (sq_git(pool, path, NULL, "diff", "--quiet", "HEAD", "--")) /* only its hook failed */
+        sq_remove(mark, NULL);
+    return -1;
+}
+
+static int ensure_files(sq_pool *pool, const char *path, const char *git_dir, bool *is_new,
+                        sq_error *err)
+{
+    struct stat status;
+    const char *index = sq_path(pool, git_dir, "index");
+    const char *mark = sq_path(pool, git_dir, UNFILLED);
+    bool has_index = stat(index, &status) == 0 && status.st_size > 0;
+    if (!has_index && sq_remove(index, err) < 0) /* a power cut can leave it empty */
+        return -1;
+    *is_new = sq_exists(mark) || (!has_index && sq_dir_list(pool, path).len == 1);
+    if (*is_new)
+        return fill(pool, path, has_index, mark, err);
+    return has_index || sq_git(pool, path, err, "reset", "--quiet") ? 0 : -1;
 }
 
 const char *sq_worktree_ensure(sq_pool *pool, const sq_repo *repo, const char *branch,
                                const char *start, bool *is_new, sq_error *err)
 {
+    sq_mend_branch_locks(repo, branch);
     int lock = sq_repo_lock(repo, err);
-    const char *path = lock < 0 ? NULL : find_or_add(pool, repo, branch, start, err);
+    const char *path = lock < 0 ? NULL : find_or_add(pool, repo, lock, branch, start, err);
     sq_fd_close(&lock);
-    const char *git_dir = path ? sq_worktree_git_dir(pool, path) : NULL;
+    const char *git_dir = path ? git_dir_of(pool, path, err) : NULL;
     if (!git_dir)
-        return path ? sq_fail_null(err, SQ_EIO, "'%s' is not a worktree; move it away", path)
-                    : NULL;
-    /* The files come after the lock, so that worktrees fill in parallel. Git writes the index
-     * last, so one that was interrupted here has none, and nobody has worked in it. */
-    *is_new = !sq_exists(sq_path(pool, git_dir, "index"));
-    if (*is_new &&
-        (sq_remove(sq_path(pool, git_dir, "index.lock"), err) < 0 ||
-         !sq_git(pool, path, err, "checkout", "--quiet", "--force", "--no-recurse-submodules")))
         return NULL;
-    return sq_path_real(pool, path);
+    sq_mend_worktree_locks(repo, path);
+    /* The files come after the lock, so that worktrees fill in parallel. */
+    return ensure_files(pool, path, git_dir, is_new, err) == 0 ? sq_path_real(pool, path) : NULL;
 }

@@ -101,8 +101,10 @@ static void ask_holder_to_stop(sq_pool *pool, const char *folder, const char *na
     sq_json *holder = sq_lock_read(pool, folder, name);
     long long pid = sq_json_long(holder, "pid", 0);
     int64_t since = sq_clock_parse(sq_json_str(holder, "startedAt", NULL));
-    if (sq_json_get(holder, "stale") || !has_local_process(pool, holder) || pid == getpid() ||
-        pid == getppid() || !sq_process_signal(pid, SIGTERM))
+    /* Every process is older than a time to come, so such a lock vouches for none. */
+    if (since > sq_clock_now_ms() || sq_json_get(holder, "stale") ||
+        !has_local_process(pool, holder) || pid == getpid() || pid == getppid() ||
+        !sq_process_signal(pid, SIGTERM))
         return;
     for (int waited = 0; waited < HOLDER_EXIT_MS && sq_process_alive_since(pid, since);
          waited += 50)

@@ -14,21 +14,18 @@
 
 enum { FORMAT_VERSION = 1, SHARED_LOCK_STALE_S = 5 };
 
-static const char ignore_rules[] =
-    "# What Sequant keeps for itself. Settings, issues and prompts can be committed.\n"
-    "/*\n"
-    "!/settings.json\n"
-    "!/settings.schema.json\n"
-    "!/conventions.json\n"
-    "!/semgrep-rules.yaml\n"
-    "!/issues/\n"
-    "!/prompts/\n";
+static const char ignore_rules[] = {
+#include "sdk/setup/gitignore.inc"
+};
 
 int sq_store_prepare(const char *folder, sq_error *err)
 {
     sq_pool *pool = sq_pool_new();
     const char *path = sq_path(pool, folder, ".gitignore");
-    int rc = sq_exists(path) ? 0 : sq_file_write_text(path, ignore_rules, err);
+    struct stat status;
+    /* Unlike the one from `sequant init`, this one must not show as a change of the user's. */
+    const char *rules = sq_replace(pool, ignore_rules, "!/.gitignore\n", "");
+    int rc = lstat(path, &status) == 0 && status.st_size ? 0 : sq_file_write_text(path, rules, err);
     sq_pool_free(pool);
     return rc;
 }
@@ -73,7 +70,7 @@ static sq_json *load(sq_pool *pool, const char *path, const char *member, bool *
     return whole ? document : sq_json_make(pool, "version:i", FORMAT_VERSION);
 }
 
-static int keep_aside(sq_pool *pool, const char *path, sq_error *err)
+int sq_store_keep_aside(sq_pool *pool, const char *path, sq_error *err)
 {
     const char *aside = sq_fmt(pool, "%s.corrupt-%lld", path, (long long)sq_clock_now_ms());
     if (sq_file_copy(path, aside, err) < 0)
@@ -87,7 +84,8 @@ sq_json *sq_record_read(sq_pool *pool, const char *folder, int issue, sq_error *
     bool corrupt;
     const char *path = sq_store_work(pool, folder, issue, "record.json");
     sq_json *record = load(pool, path, "reports", &corrupt, err);
-    if (!record || (corrupt && (keep_aside(pool, path, err) < 0 || sq_remove(path, err) < 0)))
+    if (!record ||
+        (corrupt && (sq_store_keep_aside(pool, path, err) < 0 || sq_remove(path, err) < 0)))
         return NULL;
     sq_json_need_obj(record, "reports");
     return record;
@@ -179,7 +177,7 @@ static int patch_state(sq_pool *pool, const char *folder, sq_json *patch, sq_err
     bool corrupt;
     const char *path = sq_path(pool, folder, "state.json");
     sq_json *state = load_state(pool, folder, &corrupt, err);
-    if (!state || (corrupt && keep_aside(pool, path, err) < 0))
+    if (!state || (corrupt && sq_store_keep_aside(pool, path, err) < 0))
         return -1;
     sq_json_merge(state, patch);
     sq_json_need_obj(state, "issues");
@@ -233,7 +231,7 @@ int sq_metrics_add(const char *folder, sq_json *run, sq_error *err)
     int turn = take_turn(pool, folder, err);
     sq_json *metrics = turn < 0 ? NULL : load(pool, path, "runs", &corrupt, err);
     int rc = -1;
-    if (metrics && (!corrupt || keep_aside(pool, path, err) == 0)) {
+    if (metrics && (!corrupt || sq_store_keep_aside(pool, path, err) == 0)) {
         sq_json_push(sq_json_need_arr(metrics, "runs"), run);
         rc = sq_json_save(path, metrics, err);
     }

@@ -12,6 +12,8 @@ int sq_store_prepare(const char *folder, sq_error *err);
 /* A file or folder of one issue, under work/N/. */
 SQ_NEVER_NULL char *sq_store_work(sq_pool *pool, const char *folder, int issue, const char *name);
 SQ_NEVER_NULL char *sq_store_evidence(sq_pool *pool, const char *folder, int issue);
+/* Copies a corrupt file to a name of its own, and says so. */
+int sq_store_keep_aside(sq_pool *pool, const char *path, sq_error *err);
 
 /* These give an empty document if there is no file. A corrupt state is rebuilt from the records,
  * and its file is kept aside by the next change. A newer version is refused. */

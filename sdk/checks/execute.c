@@ -1,7 +1,11 @@
 /* One run of one command in the scratch checkout. */
+#include <errno.h>
+#include <string.h>
+
 #include "checks/results.h"
 #include "checks/scratch.h"
 #include "checks/stack.h"
+#include "util/disk.h"
 #include "util/file.h"
 #include "util/mask.h"
 #include "util/text.h"
@@ -95,6 +99,9 @@ static sq_json *execute(sq_runner *runner, sq_pool *pool, const sq_run *run, uns
     const sq_stamp *stamps = sq_stamps_take(runner, pool);
     if (spawn_command(runner, run, &spawn, &end) < 0)
         return NULL;
+    if (end.code != 0 && sq_disk_ran_out(runner->folder, sq_excerpt_text(pool, &output.excerpt)))
+        return sq_fail_null(runner->err, SQ_EIO, "a check could not run in '%s': %s",
+                            runner->folder, strerror(ENOSPC));
     sq_json *record =
         sq_json_make(runner->pool, "passed:b code:i timedOut:b seconds:d output:s tests:j",
                      end.code == 0 && !end.timed_out, end.code, end.timed_out != 0, end.seconds,

@@ -135,9 +135,9 @@ sq_json *sq_hosted_list(sq_slot *slot, const char *path, sq_hosted_convert *conv
 sq_json *sq_hosted_create(sq_slot *slot, const char *path, sq_json *body, sq_hosted_lookup *lookup,
                           sq_hosted_convert *convert)
 {
-    const sq_hosted *forge = slot->self;
+    sq_hosted *forge = slot->self;
     sq_rest_request request = {.method = "POST", .path = path, .body = body, .once = true};
-    for (int tried = 1;; tried++) {
+    for (int tried = 1;; tried++, forge->repeats++) {
         sq_rest_reply reply;
         if (sq_hosted_send(slot, &request, &reply) == 0)
             return convert(slot, reply.json);

@@ -16,6 +16,7 @@ typedef struct sq_hosted {
     const char *login;                     /* whose token it is; asked for when NULL */
     const char *bot_login;                 /* optional: who that is if the server will not say */
     sq_json *repository, *head_repository; /* once asked for */
+    int repeats;                           /* of a write whose reply was lost */
 } sq_hosted;
 
 /* ---- hosted.c: opening, and calls under /repos/OWNER/REPO ---- */

@@ -119,10 +119,23 @@ sq_json *sq_hosted_comment_list(sq_slot *slot)
     return sq_hosted_list(slot, comments_path(slot), sq_hosted_comment);
 }
 
+/* A write that seemed lost may take effect after its repeat has. */
+static void remove_copies(sq_slot *slot, sq_json *comments, const sq_json *kept)
+{
+    SQ_JSON_EACH (comment, comments)
+        if (comment != kept && sq_json_bool(comment, "ours", false) &&
+            sq_json_is(comment, "body", sq_json_str(kept, "body", NULL)))
+            sq_hosted_call(
+                slot, "DELETE",
+                sq_hosted_path(slot, "/issues/comments/%s", sq_json_str(comment, "id", "")), NULL);
+}
+
 static int find_comment(sq_slot *slot, sq_json **found)
 {
     sq_json *comments = sq_hosted_comment_list(slot);
     *found = sq_slot_keyed_comment(slot, comments);
+    if (*found)
+        remove_copies(slot, comments, *found);
     return comments ? 0 : -1;
 }
 
@@ -140,6 +153,17 @@ static sq_json *new_comment(sq_slot *slot, sq_json *item)
     return sq_hosted_comment(slot, item);
 }
 
+static sq_json *create_comment(sq_slot *slot, sq_json *body)
+{
+    const sq_hosted *forge = slot->self;
+    int repeats = forge->repeats;
+    sq_json *found = NULL;
+    sq_json *made = sq_hosted_create(slot, comments_path(slot), body, find_comment, new_comment);
+    if (made && forge->repeats > repeats)
+        find_comment(slot, &found);
+    return found ? found : made;
+}
+
 sq_json *sq_hosted_comment_put(sq_slot *slot)
 {
     const char *text = sq_hosted_fit_body(slot->pool, sq_slot_keyed_body(slot));
@@ -147,7 +171,7 @@ sq_json *sq_hosted_comment_put(sq_slot *slot)
     if (!text || find_comment(slot, &ours) < 0)
         return NULL;
     if (!ours)
-        return sq_hosted_create(slot, comments_path(slot), body, find_comment, new_comment);
+        return create_comment(slot, body);
     if (sq_json_is(ours, "body", text))
         return ours;
     const char *path = sq_hosted_path(slot, "/issues/comments/%s", sq_json_str(ours, "id", ""));

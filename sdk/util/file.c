@@ -181,23 +181,6 @@ int sq_remove(const char *path, sq_error *err)
     return rc < 0 || rmdir(path) == 0 ? rc : fail(err, "remove", path);
 }
 
-static void remove_quietly(void *path)
-{
-    sq_remove(path, NULL);
-}
-
-char *sq_dir_temp(sq_pool *pool, const char *purpose, sq_error *err)
-{
-    const char *parent = sq_env("TMPDIR") ? sq_env("TMPDIR") : "/tmp";
-    char *path = sq_path(pool, parent, sq_fmt(pool, "sequant-%s-XXXXXX", purpose));
-    char *real = mkdtemp(path) ? sq_path_real(pool, path) : NULL;
-    if (real)
-        sq_pool_defer(pool, remove_quietly, real);
-    else
-        fail(err, "make a temporary folder in", parent);
-    return real;
-}
-
 int sq_file_lock(const char *path, bool wait, sq_error *err)
 {
     int fd = open_making_folders(path, O_RDWR, 0666);

@@ -47,6 +47,8 @@ sq_list sq_dir_list(sq_pool *pool, const char *path);
 int sq_remove(const char *path, sq_error *err);
 /* A new private folder under TMPDIR, which is removed when the pool is freed. */
 char *sq_dir_temp(sq_pool *pool, const char *purpose, sq_error *err);
+/* Removes such folders whose makers were killed. */
+void sq_dir_temp_sweep(void);
 
 /* Takes an exclusive lock that dies with the process, making the file if need be. Returns the
  * descriptor, to be closed to let go. Without `wait`, a held lock is SQ_EBUSY; with it, a signal

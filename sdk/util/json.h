@@ -24,6 +24,10 @@ sq_json *sq_json_load(sq_pool *pool, const char *path, sq_error *err);
 sq_json *sq_json_load_loose(sq_pool *pool, const char *path, sq_error *err);
 /* Indented, with no final newline, through sq_file_write. */
 int sq_json_save(const char *path, sq_json *value, sq_error *err);
+/* A file with an object on each line, to which writers append with no lock. A line that a kill or
+ * a full disk has torn is passed over, and does not spoil the next. */
+SQ_NEVER_NULL sq_json *sq_json_load_lines(sq_pool *pool, const char *path);
+int sq_json_append_line(const char *path, sq_json *object, sq_error *err);
 
 SQ_NEVER_NULL char *sq_json_text(sq_pool *pool, sq_json *value); /* on one line */
 SQ_NEVER_NULL char *sq_json_pretty(sq_pool *pool, sq_json *value);

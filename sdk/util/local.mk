@@ -84,3 +84,7 @@ endif
 libsequant_sdk_a_SOURCES += sdk/util/loopback.h
 libsequant_sdk_a_SOURCES += sdk/util/version.c
 libsequant_sdk_a_SOURCES += sdk/util/version.h
+libsequant_sdk_a_SOURCES += sdk/util/json_lines.c
+libsequant_sdk_a_SOURCES += sdk/util/temp.c
+libsequant_sdk_a_SOURCES += sdk/util/disk.c
+libsequant_sdk_a_SOURCES += sdk/util/disk.h

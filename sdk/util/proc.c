@@ -1,3 +1,5 @@
+#include "config.h"
+
 #include "util/proc.h"
 
 #include <errno.h>
@@ -7,6 +9,9 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef HAVE_SUBREAPER
+#include <sys/prctl.h>
+#endif
 
 #include "util/clock.h"
 #include "util/error.h"
@@ -66,6 +71,10 @@ static void become(const char *program, const sq_proc *proc, const char **env, c
         if (dup2(moved[i], i) < 0)
             return;
     signal(SIGPIPE, SIG_DFL);
+#ifdef HAVE_SUBREAPER
+    if (proc->ends_with_us)
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+#endif
     if (!proc->folder || chdir(proc->folder) == 0)
         execve(program, (char *const *)proc->argv, (char *const *)env);
 }
@@ -230,9 +239,11 @@ int sq_proc_run(sq_pool *pool, const sq_proc *proc, sq_output *output, sq_error 
     *output = (sq_output){.code = -1, .out = sq_buf_new(pool), .errors = sq_buf_new(pool)};
     int in[2] = {-1, -1}, out[2] = {-1, -1}, errors[2] = {-1, -1};
     pid_t pid = -1;
+    sq_proc tied = *proc;
+    tied.ends_with_us = true;
     if ((!proc->input || sq_proc_pipe(in, err) == 0) && sq_proc_pipe(out, err) == 0 &&
         sq_proc_pipe(errors, err) == 0)
-        pid = sq_proc_start(proc, (int[]){in[0], out[1], errors[1]}, 3, err);
+        pid = sq_proc_start(&tied, (int[]){in[0], out[1], errors[1]}, 3, err);
     sq_fd_close(&in[0]);
     sq_fd_close(&out[1]);
     sq_fd_close(&errors[1]);

@@ -14,6 +14,7 @@ typedef struct sq_proc {
     const char *input;       /* optional: its stdin */
     size_t input_length;     /* 0: up to the NUL */
     int timeout_seconds;     /* 0: none */
+    bool ends_with_us; /* it gets SIGTERM if we die, where the system can; sq_proc_run sets it */
 } sq_proc;
 
 typedef struct sq_output {
@@ -24,8 +25,8 @@ typedef struct sq_output {
 /* Runs it to its end. Fails only if it cannot start, runs out of time or is stopped. */
 int sq_proc_run(sq_pool *pool, const sq_proc *proc, sq_output *output, sq_error *err);
 
-/* Starts it with `fds[i]` as its descriptor i, for i up to `count`; -1 stands for /dev/null. Only
- * argv, folder and env of `proc` are used. Returns its pid. */
+/* Starts it with `fds[i]` as its descriptor i, for i up to `count`; -1 stands for /dev/null. The
+ * input and timeout of `proc` are not used. Returns its pid. */
 pid_t sq_proc_start(const sq_proc *proc, const int *fds, int count, sq_error *err);
 /* Waits for a child and returns its wait status. */
 int sq_proc_wait(pid_t pid);

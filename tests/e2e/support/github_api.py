@@ -253,6 +253,13 @@ class Api:
         record["body"] = self.text()
         return self.comment(record)
 
+    @route("DELETE", "/issues/comments/{}")
+    def delete_comment(self, wanted):
+        record = find((c for issue in self.hub.issues.values() for c in issue["comments"]), wanted)
+        for issue in self.hub.issues.values():
+            issue["comments"] = [c for c in issue["comments"] if c is not record]
+        return Reply(204)
+
     # ---- Pull requests ----
 
     @route("GET", "/pulls")
