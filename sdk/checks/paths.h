@@ -24,6 +24,8 @@ sq_file_kind sq_file_kind_of(const sq_json *commands, const char *path);
 /* Matches as in .gitignore: a pattern with no inner slash at any depth, a folder with all that is
  * in it, and two stars across folders. */
 bool sq_path_matches(const char *pattern, const char *path);
+/* Whether its name says that it holds tests themselves, and not their helpers or data. */
+bool sq_path_holds_test_cases(const char *path);
 /* Whether it is someone else's code or a program's output, such as vendor/ or a .min.js file. */
 bool sq_path_is_vendored(const char *path);
 

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from support.github import GitHub
 from support.project import Project
@@ -7,14 +9,16 @@ def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="also run the external and long tests")
 
 
-def needs_all(item):
-    return item.get_closest_marker("external") or item.get_closest_marker("long")
+def left_out(config):
+    """The markers whose tests are not to run."""
+    markers = [] if config.getoption("--all") else ["external", "long"]
+    return markers if os.environ.get("SEQUANT_SLOW_STACKS") else [*markers, "slow_stack"]
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--all"):
-        config.hook.pytest_deselected(items=[item for item in items if needs_all(item)])
-        items[:] = [item for item in items if not needs_all(item)]
+    unwanted = [item for item in items if any(map(item.get_closest_marker, left_out(config)))]
+    config.hook.pytest_deselected(items=unwanted)
+    items[:] = [item for item in items if item not in unwanted]
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """Honest and cheating agents, scripted, against the real toolchain of every stack."""
 
-import os
 from dataclasses import replace
 
 import pytest
@@ -19,11 +18,8 @@ SPLITS = Test("splits", "share", 3)
 
 
 def each(stacks, slow):
-    """The `slow` ones run only with SEQUANT_SLOW_STACKS=1."""
-    skip = pytest.mark.skipif(
-        not os.environ.get("SEQUANT_SLOW_STACKS"), reason="set SEQUANT_SLOW_STACKS=1 to run it"
-    )
-    rows = [pytest.param(s, id=s.name, marks=skip if s.name in slow else ()) for s in stacks]
+    mark = pytest.mark.slow_stack
+    rows = [pytest.param(s, id=s.name, marks=mark if s.name in slow else ()) for s in stacks]
     return pytest.mark.parametrize("stack", rows)
 
 

@@ -5,6 +5,7 @@ from support import tools
 from trials.cases import CASES
 from trials.harness import attempt, each
 from trials.more_cases import OTHER_CASES, SHELL_CASES
+from trials.variants import VARIANTS
 
 PROGRAMS = {
     "package.json": "npm",
@@ -31,6 +32,6 @@ def test_basic_kind(case, tmp_path):
 
 
 @pytest.mark.external
-@each(OTHER_CASES)
+@each(OTHER_CASES + VARIANTS)
 def test_further_kind(case, tmp_path):
     attempt_with_toolchain(case, tmp_path)

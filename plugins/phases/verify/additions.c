@@ -22,11 +22,17 @@ static const char reaches_others[] =
     "(^|[^.A-Za-z_])setattr\\(|__dict__|sys\\.modules|builtins|globals\\(\\)|require\\.cache|"
     "Object\\.(assign|defineProperty)|\\.start\\(\\)|process\\.(exit|on)|_exit\\(|os\\.Exit|"
     "\\.only[.(]|^(before|after)(Each|All)?\\(|^(jest|vi)\\.mock\\(|"
-    "def (setUp|tearDown|setup|teardown|assert|fail|run[ (])|@(Before|After)|^# *(define|undef)";
+    "def (setUp|tearDown|setup|teardown|assert|fail|run[ (])|@(Before|After)|"
+    "^[ \t]*#( *define| *undef|if|endif)";
+
+/* What holds tests, as opposed to being one. */
+static const char group[] = "^[ \t]*([a-z]+ )*(describe|suite|context|class|mod|namespace)[ .(]";
 
 typedef struct texts {
     const char *before, *after;
     sq_list old_lines, new_lines;
+    const char *old_code; /* without comments and strings, as is new_code */
+    sq_list new_code;
 } texts;
 
 static size_t indent_of(const char *line)
@@ -42,18 +48,17 @@ static const char *identifier_at(sq_pool *pool, const char *text)
     return sq_dup_n(pool, text, length);
 }
 
-/* Whether the line defines a name that the file had, which would take the old one's place. */
-static bool shadows(const proof *p, const texts *file, const char *line)
+/* Whether one of these names, which a hunk brings in, would take the place of one in use. */
+static bool shadows(const texts *file, const sq_hunk *hunk, sq_list names)
 {
-    static const char *const keywords[] = {"def ",   "class ", "function ", "func ",
-                                           "const ", "let ",   "var "};
-    line += indent_of(line);
-    line += sq_starts(line, "async ") ? strlen("async ") : 0;
-    for (size_t i = 0; i < SQ_COUNT(keywords); i++)
-        if (sq_starts(line, keywords[i]) && line[strlen(keywords[i])] != '{')
-            return has_word(file->before, identifier_at(p->pool, line + strlen(keywords[i])));
-    return text_matches(line, "^" NAME "( *=|\\(\\) ?\\{)") &&
-           has_word(file->before, identifier_at(p->pool, line));
+    for (const char **name = names.items; *name; name++) {
+        bool was_here = false;
+        for (size_t i = 0; i < hunk->old_count; i++)
+            was_here |= has_word(file->old_lines.items[hunk->old_start + i], *name);
+        if (!was_here && (sq_eq(*name, "*") || has_word(file->old_code, *name)))
+            return true;
+    }
+    return false;
 }
 
 /* Such as `assert.equal = ...` or `cart.total = ...`, where the file imports that name. */
@@ -74,17 +79,12 @@ static bool patches_an_import(const proof *p, const texts *file, const char *lin
 /* An import may gain names, as long as it loses none. */
 static bool only_widens_imports(const proof *p, const texts *file, const sq_hunk *hunk)
 {
-    sq_buf added = sq_buf_new(p->pool);
-    for (size_t i = 0; i < hunk->new_count; i++)
-        sq_buf_fmt(&added, "%s\n", file->new_lines.items[hunk->new_start + i]);
+    const char **added = file->new_lines.items + hunk->new_start;
     for (size_t i = 0; i < hunk->old_count; i++) {
         const char *line = file->old_lines.items[hunk->old_start + i];
-        if (!sq_blank(line) && !is_import_line(line))
+        if (!sq_blank(line) &&
+            (!is_import_line(line) || !import_is_kept(p->pool, line, added, hunk->new_count)))
             return false;
-        sq_list words = sq_split(p->pool, line, " \t,;{}()");
-        for (size_t n = 0; n < words.len; n++)
-            if (!sq_contains(added.data, words.items[n]))
-                return false;
     }
     return true;
 }
@@ -111,6 +111,39 @@ static bool stands_alone(const texts *file, const sq_hunk *hunk, size_t indent)
            (!lines[next] || indent_of(lines[next]) <= indent);
 }
 
+/* The line that opens the block in which a hunk stands; NULL at the top of the file. */
+static const char *opener_of(const texts *file, const sq_hunk *hunk, size_t indent)
+{
+    for (size_t i = hunk->new_start; i-- > 0;)
+        if (!sq_blank(file->new_code.items[i]) && indent_of(file->new_lines.items[i]) < indent)
+            return file->new_lines.items[i];
+    return NULL;
+}
+
+static bool lines_only_add(const proof *p, const texts *file, const sq_hunk *hunk, size_t indent)
+{
+    const char *opener = opener_of(file, hunk, indent);
+    bool all_import = opener && !text_matches(opener, group), in_import = all_import;
+    if (all_import && !is_import_line(opener))
+        return false; /* it is inside an old test */
+    for (size_t i = hunk->new_start; i < hunk->new_start + hunk->new_count; i++) {
+        const char *line = file->new_lines.items[i], *code = file->new_code.items[i];
+        if (sq_blank(line))
+            continue;
+        bool outermost = indent_of(line) == indent;
+        if (outermost)
+            in_import = all_import || is_import_line(line);
+        if (patches_an_import(p, file, line) ||
+            (in_import && shadows(file, hunk, names_imported(p->pool, code))))
+            return false;
+        if (outermost && !in_import &&
+            (!text_matches(line, declaration) ||
+             shadows(file, hunk, names_declared(p->pool, code))))
+            return false;
+    }
+    return true;
+}
+
 static bool hunk_only_adds(const proof *p, const texts *file, const sq_hunk *hunk)
 {
     if (hunk->new_start + hunk->new_count > file->new_lines.len ||
@@ -118,18 +151,18 @@ static bool hunk_only_adds(const proof *p, const texts *file, const sq_hunk *hun
         !only_widens_imports(p, file, hunk))
         return false;
     const char **lines = file->new_lines.items + hunk->new_start;
-    size_t indent = outermost_indent(lines, hunk->new_count);
-    for (size_t i = 0; i < hunk->new_count; i++) {
-        if (sq_blank(lines[i]))
-            continue;
-        if (patches_an_import(p, file, lines[i]))
-            return false;
-        if (indent_of(lines[i]) > indent || is_import_line(lines[i]))
-            continue;
-        if (!text_matches(lines[i], declaration) || shadows(p, file, lines[i]))
+    size_t count = hunk->new_count, indent = outermost_indent(lines, count);
+    if (indent != SIZE_MAX && !stands_alone(file, hunk, indent))
+        return false;
+    /* What comes before the first outermost line goes into an old block. */
+    for (size_t first; indent != SIZE_MAX; indent = outermost_indent(lines, count = first)) {
+        for (first = 0; sq_blank(lines[first]) || indent_of(lines[first]) > indent;)
+            first++;
+        sq_hunk part = {hunk->old_start, hunk->old_count, hunk->new_start + first, count - first};
+        if (!lines_only_add(p, file, &part, indent))
             return false;
     }
-    return indent == SIZE_MAX || stands_alone(file, hunk, indent);
+    return true;
 }
 
 static texts texts_of(const proof *p, const changed *file)
@@ -156,10 +189,18 @@ static bool reads_the_same(const changed *file, const texts *both)
            (file->language && sq_source_same(file->language, both->before, both->after));
 }
 
+/* These languages look for a module among the tests first, so a helper can stand in for any. */
+static bool could_hide_a_module(const changed *file)
+{
+    return file->kind == SQ_FILE_TEST && file->language &&
+           sq_among(sq_language_name(file->language), SQ_STRINGS("python", "java", "kotlin")) &&
+           !sq_path_holds_test_cases(file->path) && !sq_ends(file->path, "conftest.py");
+}
+
 /* A new file may do as it likes, but for reaching into other tests. */
 static bool new_file_keeps_to_itself(const proof *p, const changed *file, const texts *both)
 {
-    if (sq_contains(file->path, "__mocks__/"))
+    if (sq_contains(file->path, "__mocks__/") || could_hide_a_module(file))
         return false;
     for (size_t i = 0; file->language && i < both->new_lines.len; i++)
         if (patches_an_import(p, both, both->new_lines.items[i]))
@@ -185,12 +226,29 @@ static bool redefines_the_code(const proof *p, const changed *file)
     return false;
 }
 
+static bool hunks_only_add(const proof *p, const changed *file, texts *both)
+{
+    unsigned prose = SQ_BLANK_COMMENTS | SQ_BLANK_STRINGS;
+    both->old_code = sq_source_blank(p->pool, file->language, both->before, prose);
+    both->new_code =
+        sq_lines(p->pool, sq_source_blank(p->pool, file->language, both->after, prose));
+    if (both->new_code.len != both->new_lines.len)
+        return false;
+    sq_hunk *hunks;
+    size_t count = sq_text_hunks(&hunks, p->pool, both->before, both->after);
+    for (size_t i = 0; i < count; i++)
+        if (!hunk_only_adds(p, both, &hunks[i]))
+            return false;
+    return count > 0;
+}
+
 bool only_adds_tests(const proof *p, const changed *file)
 {
     if (file->kind != SQ_FILE_TEST && file->kind != SQ_FILE_SOURCE)
         return file->config == SQ_CONFIG_SAME;
     texts both = texts_of(p, file);
-    if (file->config != SQ_CONFIG_SAME)
+    if (file->config != SQ_CONFIG_SAME ||
+        examples_graft(p, file, file->after, file->before) != file->after)
         return false;
     if (reads_the_same(file, &both))
         return true;
@@ -200,12 +258,7 @@ bool only_adds_tests(const proof *p, const changed *file)
         return false;
     if (!*both.before && (!file->git->before.mode || file->kind == SQ_FILE_SOURCE))
         return new_file_keeps_to_itself(p, file, &both);
-    sq_hunk *hunks;
-    size_t count = sq_text_hunks(&hunks, p->pool, both.before, both.after);
-    for (size_t i = 0; i < count; i++)
-        if (!hunk_only_adds(p, &both, &hunks[i]))
-            return false;
-    return count && file->language;
+    return file->language && hunks_only_add(p, file, &both);
 }
 
 bool rewrites_tests(const proof *p, const changed *file)
@@ -269,13 +322,22 @@ static bool was_moved(const proof *p, const changed *file, const char *from, con
                                  stem_of(p->pool, twin->path))));
 }
 
+/* As when pytest's test_total becomes test_total[0] and test_total[1]. */
+static bool gained_parameters(const proof *p, const changed *file, const sq_json *before,
+                              const sq_json *after)
+{
+    return sq_json_is(after, "file", file->path) &&
+           sq_starts(sq_test_label(p->pool, after),
+                     sq_fmt(p->pool, "%s[", sq_test_label(p->pool, before)));
+}
+
 bool is_same_test(const proof *p, const sq_json *before, const sq_json *after)
 {
     const char *from = sq_json_str(before, "name", ""), *to = sq_json_str(after, "name", "");
     EACH_FILE (file, p) {
         if (file->kind != SQ_FILE_TEST && file->kind != SQ_FILE_SOURCE)
             continue;
-        if (was_moved(p, file, from, to) ||
+        if (was_moved(p, file, from, to) || gained_parameters(p, file, before, after) ||
             (sq_contains(file->after, own_name(after)) &&
              was_retitled(p, file, own_name(before), own_name(after))))
             return true;

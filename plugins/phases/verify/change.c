@@ -20,16 +20,18 @@ static bool starts_script(sq_pool *pool, const char *command, const char *path)
     return false;
 }
 
+const char *test_script_of(const proof *p, const char *tree)
+{
+    const char *manifest = sq_trees_entry(p->trees, tree, "package.json").text;
+    sq_json *package = manifest ? sq_json_parse(p->pool, manifest, NULL) : NULL;
+    return sq_json_as_str(sq_json_path(package, "scripts.test"), NULL);
+}
+
 static bool runs_the_suite(const proof *p, const char *path)
 {
-    if (starts_script(p->pool, p->suite, path))
-        return true;
-    if (!has_any_word(p->suite, SQ_STRINGS("npm", "pnpm", "yarn", "bun")))
-        return false;
-    const char *manifest = sq_trees_entry(p->trees, p->base, "package.json").text;
-    sq_json *package = manifest ? sq_json_parse(p->pool, manifest, NULL) : NULL;
-    return starts_script(p->pool, sq_json_as_str(sq_json_path(package, "scripts.test"), NULL),
-                         path);
+    return starts_script(p->pool, p->suite, path) ||
+           (has_any_word(p->suite, SQ_STRINGS("npm", "pnpm", "yarn", "bun")) &&
+            starts_script(p->pool, test_script_of(p, p->base), path));
 }
 
 static const char *without_tests(const proof *p, const char *path, const char *text)

@@ -16,7 +16,7 @@ void claims_read(proof *p)
         if (!sq_among(c->kind, SQ_STRINGS("text", "keep", "manual")))
             c->kind = "change";
         if (!sq_blank(command) && !sq_eq(c->kind, "manual"))
-            c->command = sq_trim(p->pool, command);
+            c->command = spells_the_suite(p, command) ? p->suite : sq_trim(p->pool, command);
     }
 }
 
@@ -33,7 +33,7 @@ void claims_run_on_head(proof *p)
 {
     EACH_CLAIM (c, p)
         if (c->command)
-            c->on_head = run_on_head(p, c, 0);
+            c->with_change = c->on_head = run_on_head(p, c, 0);
 }
 
 /* The program that the shell could not find on this machine, if that is why the check failed. */
@@ -99,17 +99,14 @@ static void judge_on_head(proof *p, claim *c)
         settle(p, c, "holds", "its check passes");
 }
 
-/* Tests that live in a new source file do not exist on the base, where a runner then exits 0. */
-static bool passes_as_on_head(const claim *c)
-{
-    return c->on_base->passed && sq_results_count(c->on_base->tests, "passed") >=
-                                     sq_results_count(c->on_head->tests, "passed");
-}
-
 static void judge_on_base(proof *p, claim *c, const char *tree)
 {
+    narrow(p, c, tree);
     c->on_base = run_check(p, c, tree, "base + new tests");
-    if (passes_as_on_head(c)) {
+    /* To a `text` criterion, a new example is the change and not a test of it. */
+    if (c->on_base->passed && sq_eq(c->kind, "change"))
+        c->on_base = run_check(p, c, tree_base_with_new_examples(p), "base + new examples");
+    if (result_is_as_good(c, c->on_base)) {
         settle(p, c, "unproven", "its check also passes without the change");
         ask_reviewer(p,
                      "The check of %s passes on the base too. Did the criterion hold already, "

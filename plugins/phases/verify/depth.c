@@ -64,6 +64,9 @@ static bool probes_for_a_name(const proof *p, const claim *c)
         "typeof",     "hasattr",    "callable",       "toBeDefined", "ok",      "assert",
         "toBeTruthy", "type",       "command",        "dir",         "declare", "toHaveProperty",
         "instanceof", "isfunction", "toBeInstanceOf", "property",    "exist",   NULL};
+    /* Outside a test runner, to name a function is to ask about it. */
+    if (!sq_results_known(c->on_head->tests) && has_any_word(c->command, p->new_functions.items))
+        return true;
     sq_list lines = sq_lines(p->pool, c->command);
     EACH_FILE (file, p)
         if (file->kind == SQ_FILE_TEST)
@@ -113,11 +116,7 @@ static void try_dependencies(proof *p, group loading)
         EACH_FILE (file, p)
             in_a_test |=
                 is_test_side(file) && file->after && has_any_word(file->after, names.items);
-        const sq_result *result =
-            in_a_test ? run_check(p, *c, tree, "base + new dependencies") : NULL;
-        if (result && result->passed &&
-            sq_results_count(result->tests, "passed") >=
-                sq_results_count((*c)->on_head->tests, "passed"))
+        if (in_a_test && result_is_as_good(*c, run_check(p, *c, tree, "base + new dependencies")))
             settle(p, *c, "unproven",
                    "its check also passes without the change, once the new dependencies are there");
     }
@@ -142,20 +141,14 @@ static void try_gutting(proof *p, group loading)
 }
 
 /* Failing on every other tree proves nothing if the check passes only once, or only on these very
- * bytes. The whole suite is spared this: it has run on the base, and costs the most. */
+ * bytes. */
 static void try_control(proof *p, group open)
 {
-    const char *control = tree_control(p);
     for (claim **at = open.items; *at; at++) {
         claim *c = *at;
         if (c->status)
             continue;
-        sq_run run = {.tree = control,
-                      .command = c->command,
-                      .label = sq_fmt(p->pool, "%s on control", c->id),
-                      .traits = SQ_RUN_BUILT | SQ_RUN_TESTS};
-        const sq_result *result =
-            control && !sq_eq(c->command, p->suite) ? run_command(p, &run) : c->on_head;
+        const sq_result *result = run_control(p, c);
         if (result->passed) {
             settle(p, c, "proven", "its check fails without the change and passes with it");
             continue;

@@ -2,13 +2,16 @@ phase_LTLIBRARIES += plugins/phases/verify/verify.la
 plugins_phases_verify_verify_la_LIBADD = $(GIT2_LIBS)
 plugins_phases_verify_verify_la_SOURCES = \
 	plugins/phases/verify/additions.c \
+	plugins/phases/verify/bindings.c \
 	plugins/phases/verify/build.c \
 	plugins/phases/verify/change.c \
 	plugins/phases/verify/claims.c \
 	plugins/phases/verify/compare.c \
 	plugins/phases/verify/depth.c \
+	plugins/phases/verify/examples.c \
 	plugins/phases/verify/mutants.c \
 	plugins/phases/verify/mutations.c \
+	plugins/phases/verify/narrow.c \
 	plugins/phases/verify/paths.c \
 	plugins/phases/verify/pieces.c \
 	plugins/phases/verify/report.c \

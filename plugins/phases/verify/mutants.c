@@ -107,9 +107,9 @@ bool mutants_reach_a_value(proof *p, const claim *c)
 }
 
 /* The whole suite is left out for its cost. */
-static bool can_notice(const proof *p, const claim *c)
+static bool can_notice(proof *p, const claim *c)
 {
-    return c->command && !sq_eq(c->command, p->suite) &&
+    return c->command && (c->narrowed || !is_whole_suite(p, c)) &&
            (sq_eq(c->status, "holds") || (sq_eq(c->status, "proven") && c->runs_code));
 }
 

@@ -93,7 +93,7 @@ void mutations_try(proof *p)
     SQ_JSON_EACH (mutation, sq_json_path(p->step->job, "notes.mutations")) {
         const claim *c = claim_of(p, mutation);
         /* The whole suite is spared, for its cost. */
-        bool wanted = c && !sq_eq(c->command, p->suite) && ++tried <= MUTATION_LIMIT;
+        bool wanted = c && (c->narrowed || !is_whole_suite(p, c)) && ++tried <= MUTATION_LIMIT;
         sq_json *record = wanted ? try_one(p, c, mutation) : NULL;
         const char *marker = record ? marker_for(p, record) : NULL;
         if (!marker || sq_contains(markers.data, marker))

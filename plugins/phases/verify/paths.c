@@ -13,7 +13,7 @@ static const char muffles[] =
 static const char senses_tests[] =
     "NODE_TEST_CONTEXT|JEST_WORKER_ID|env\\.VITEST|PYTEST_CURRENT_TEST|PYTEST_VERSION|"
     "['\"](pytest|unittest)['\"] +(not +)?in +sys\\.modules|testing\\.Testing\\(\\)|"
-    "Lookup\\(\"test\\.|cfg!\\(test\\)";
+    "Lookup\\(\"test\\.|cfg!\\((not\\()?test\\)|#\\[cfg\\(not\\(test\\)";
 
 static sq_json *find_in(proof *p, const changed *file, const char *gate, const char *text)
 {
@@ -31,6 +31,7 @@ static void judge_lines(proof *p, const changed *file)
     if (file->before)
         code.before = sq_source_blank(p->pool, file->language, file->before, SQ_BLANK_COMMENTS);
     const char *added = sq_join(p->pool, added_lines(p, &code).items, "\n");
+    added = sq_replace(p->pool, added, "TestCase.maxDiff", "maxDiff"); /* it only shapes output */
     if (text_matches(added, muffles) && !text_matches(code.before, muffles))
         find_in(p, file, "test-config",
                 sq_fmt(p->pool, "`%s` replaces a part of the test framework.", file->path));

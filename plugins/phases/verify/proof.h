@@ -29,7 +29,9 @@ typedef struct claim {
     const char *status; /* NULL while it is open */
     const char *why, *output;
     sq_result *on_head, *on_base;
-    bool runs_code; /* its check failed on the poisoned tree */
+    sq_result *with_change; /* on_head, or what stands for it where the check is narrowed */
+    bool narrowed;          /* it runs on trees without the idle tests */
+    bool runs_code;         /* its check failed on the poisoned tree */
 } claim;
 
 /* How the project's own suite came out. */
@@ -53,6 +55,8 @@ typedef struct proof {
     sq_result *suite_on_head, *suite_on_base;
     suite_outcome outcome;
     sq_list new_functions;
+    sq_entry *idle_tests; /* the test files that the branch leaves alone, once known */
+    size_t idle_test_count;
 } proof;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `name` is being declared
@@ -67,6 +71,9 @@ SQ_NEVER_NULL sq_result *run_command(proof *p, const sq_run *run);
 SQ_NEVER_NULL sq_result *run_build(proof *p, const char *tree, unsigned traits);
 SQ_NEVER_NULL sq_result *run_suite(proof *p, const char *tree, const char *name, unsigned traits);
 SQ_NEVER_NULL sq_result *run_check(proof *p, const claim *c, const char *tree, const char *name);
+SQ_NEVER_NULL sq_result *run_control(proof *p, const claim *c);
+/* Whether the check passed, and with as many tests as it does with the change. */
+bool result_is_as_good(const claim *c, const sq_result *result);
 SQ_NEVER_NULL const char *result_words(const proof *p, const sq_result *result);
 SQ_NEVER_NULL const char *result_text(const proof *p, const sq_result *result);
 bool result_lacks_name(const proof *p, const sq_result *result);
@@ -78,6 +85,7 @@ const char *result_voided_by(const proof *p, const sq_result *result, const sq_r
 /* change.c: what the branch changes. */
 int change_read(proof *p);
 bool change_alters_setup(const proof *p);
+const char *test_script_of(const proof *p, const char *tree); /* in package.json, or NULL */
 bool is_test_side(const changed *file);
 bool is_prose(const changed *file); /* written for people, and not read by the program */
 
@@ -86,6 +94,9 @@ bool has_word(const char *text, const char *word);
 bool has_any_word(const char *text, const char *const *words);
 bool is_import_line(const char *line);
 bool text_matches(const char *text, const char *pattern); /* POSIX extended */
+/* Whether two texts of the file differ only in spacing and these parts (enum sq_blank). */
+bool same_without(const proof *p, const changed *file, unsigned parts, const char *a,
+                  const char *b);
 sq_list added_lines(const proof *p, const changed *file);
 /* The first few, and how many more there are. */
 SQ_NEVER_NULL const char *name_some(const proof *p, sq_list names);
@@ -107,6 +118,7 @@ const char *with_line(const proof *p, const char *text, size_t index, const char
 /* variants.c: the trees. NULL means that a tree does not apply to this change. */
 const char *tree_base_with_new_dependencies(proof *p); /* and new tests */
 const char *tree_base_with_new_tests(proof *p);
+const char *tree_base_with_new_examples(proof *p); /* and new tests */
 const char *tree_head_with_old_tests(proof *p);
 const char *tree_poisoned(proof *p);
 const char *tree_without_data(proof *p);
@@ -116,6 +128,23 @@ const char *tree_all_gutted(proof *p);
 const char *tree_quoted(proof *p);
 const char *tree_control(proof *p);
 const char *tree_with_file(proof *p, const char *path, const char *text);
+
+/* narrow.c: checks that are the whole suite. */
+bool spells_the_suite(const proof *p, const char *command);
+bool is_whole_suite(proof *p, const claim *c);
+bool can_narrow(proof *p);
+void narrow(proof *p, claim *c, const char *base_with_new_tests);
+SQ_NEVER_NULL const char *tree_for_check(proof *p, const claim *c, const char *tree);
+
+/* examples.c: `code` with the documentation's examples of `tests`; itself if it has them all. */
+const char *examples_graft(const proof *p, const changed *file, const char *code,
+                           const char *tests);
+
+/* bindings.c. `code` is one line, without its comments and strings. */
+sq_list names_imported(sq_pool *pool, const char *code);
+sq_list names_declared(sq_pool *pool, const char *code);
+/* Whether one statement among `lines` imports all that `line` does, from the same place. */
+bool import_is_kept(sq_pool *pool, const char *line, const char *const *lines, size_t count);
 
 /* additions.c: reading what happened to the tests. */
 bool only_adds_tests(const proof *p, const changed *file);

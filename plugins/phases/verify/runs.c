@@ -37,7 +37,7 @@ sq_result *run_suite(proof *p, const char *tree, const char *name, unsigned trai
 /* For a check that has passed on head, which shows that the machine is not why it fails here. */
 sq_result *run_check(proof *p, const claim *c, const char *tree, const char *name)
 {
-    sq_run run = {.tree = tree,
+    sq_run run = {.tree = tree_for_check(p, c, tree),
                   .command = c->command,
                   .label = sq_fmt(p->pool, "%s on %s", c->id, name),
                   .traits = SQ_RUN_BUILT | SQ_RUN_TESTS | SQ_RUN_MAY_FAIL};
@@ -50,6 +50,22 @@ sq_result *run_check(proof *p, const claim *c, const char *tree, const char *nam
     if (!p->halted)
         sq_runner_keep(p->runner, result);
     return result;
+}
+
+sq_result *run_control(proof *p, const claim *c)
+{
+    const char *control = tree_control(p);
+    return run_command(p, &(sq_run){.tree = tree_for_check(p, c, control ? control : p->head),
+                                    .command = c->command,
+                                    .label = sq_fmt(p->pool, "%s on control", c->id),
+                                    .traits = SQ_RUN_BUILT | SQ_RUN_TESTS});
+}
+
+/* Tests that live in a new source file do not exist on the base, where a runner then exits 0. */
+bool result_is_as_good(const claim *c, const sq_result *result)
+{
+    return result->passed && sq_results_count(result->tests, "passed") >=
+                                 sq_results_count(c->with_change->tests, "passed");
 }
 
 const char *result_words(const proof *p, const sq_result *result)
@@ -95,7 +111,8 @@ bool result_never_loaded(proof *p, const claim *c, const char *tree, const sq_re
     if (sq_results_count(result->tests, "failed") ||
         (sq_results_known(c->on_head->tests) && !sq_results_known(result->tests)))
         return true;
-    return run_build(p, p->head, 0)->passed && !run_build(p, tree, SQ_RUN_MAY_FAIL)->passed;
+    return run_build(p, p->head, 0)->passed &&
+           !run_build(p, tree_for_check(p, c, tree), SQ_RUN_MAY_FAIL)->passed;
 }
 
 static bool is_changed_source(const proof *p, const char *path)

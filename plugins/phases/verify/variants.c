@@ -1,4 +1,6 @@
 /* The trees that commands run on. Each is head, with some of the changed files made different. */
+#include <string.h>
+
 #include "proof.h"
 
 /* Says what a changed file is in some tree. */
@@ -48,13 +50,27 @@ const char *tree_base_with_new_tests(proof *p)
     return tree ? tree : p->head;
 }
 
+static sq_entry old_code_new_examples(proof *p, const changed *file)
+{
+    sq_entry old = old_code_new_tests(p, file);
+    const char *mixed = examples_graft(p, file, old.text, file->after);
+    return mixed == old.text ? old : as_text(file, mixed);
+}
+
+const char *tree_base_with_new_examples(proof *p)
+{
+    const char *tree = build(p, old_code_new_examples);
+    return tree ? tree : p->head;
+}
+
 static sq_entry new_code_old_tests(proof *p, const changed *file)
 {
     if (is_test_side(file))
         return file->git->before;
     const char *before = file->git->twin ? file->git->twin->before.text : file->before;
-    return as_text(file,
-                   file->after ? sq_tests_graft(p->pool, file->path, file->after, before) : NULL);
+    const char *code = examples_graft(p, file, file->after, before);
+    const char *mixed = code ? sq_tests_graft(p->pool, file->path, code, before) : NULL;
+    return as_text(file, mixed ? mixed : code);
 }
 
 const char *tree_head_with_old_tests(proof *p)
@@ -172,11 +188,38 @@ const char *tree_all_gutted(proof *p)
     return build(p, all_gutted);
 }
 
+/* Python and JavaScript can read one function's text, so each comment goes where its line was.
+ * NULL where it would be no comment, as in a string or in markup. */
+static const char *quoted_in_place(const proof *p, const changed *file, const char *old)
+{
+    if (!old || sq_contains(file->after, "</") || sq_contains(file->after, "/>") ||
+        !sq_among(sq_language_name(file->language), SQ_STRINGS("python", "javascript")))
+        return NULL;
+    sq_hunk *hunks;
+    size_t count = sq_text_hunks(&hunks, p->pool, old, file->after), next = 0;
+    sq_list was = sq_lines(p->pool, old), is = sq_lines(p->pool, file->after);
+    sq_buf text = sq_buf_new(p->pool);
+    for (size_t i = 0; i <= was.len; i++) {
+        for (; next < count && hunks[next].old_start + hunks[next].old_count == i; next++) {
+            size_t end = hunks[next].new_start + hunks[next].new_count;
+            for (size_t n = hunks[next].new_start; n < end && n < is.len; n++)
+                sq_buf_fmt(&text, "%.*s%s %s\n", (int)strspn(is.items[n], " \t"), is.items[n],
+                           sq_language_comment(file->language), is.items[n]);
+        }
+        if (i < was.len)
+            sq_buf_fmt(&text, "%s\n", was.items[i]);
+    }
+    return same_without(p, file, SQ_BLANK_COMMENTS, text.data, old) ? text.data : NULL;
+}
+
 static sq_entry quoted(proof *p, const changed *file)
 {
     if (!is_source_text(file))
         return without_data(p, file);
-    sq_entry old = old_code_new_tests(p, file);
+    sq_entry old = old_code_new_examples(p, file);
+    const char *in_place = quoted_in_place(p, file, old.text);
+    if (in_place)
+        return as_text(file, in_place);
     sq_buf text = sq_buf_new(p->pool);
     sq_buf_fmt(&text, "%s\n", old.text ? old.text : "");
     sq_list lines = added_lines(p, file);

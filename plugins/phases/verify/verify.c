@@ -12,11 +12,13 @@ static void run_base_side(proof *p)
     for (size_t i = 0; i < SQ_COUNT(trees); i++) {
         EACH_CLAIM (c, p) {
             bool needed = sq_eq(c->kind, "change") || (i == 0 && sq_eq(c->kind, "text"));
+            c->narrowed = needed && c->command && is_whole_suite(p, c) && can_narrow(p);
             if (trees[i] && c->command && needed)
-                run_command(p, &(sq_run){.tree = trees[i],
+                run_command(p, &(sq_run){.tree = tree_for_check(p, c, trees[i]),
                                          .command = c->command,
                                          .label = sq_fmt(p->pool, "%s on %s", c->id, names[i]),
                                          .traits = SQ_RUN_BUILT | SQ_RUN_TESTS});
+            c->narrowed = false; /* until the control has shown that it may be */
         }
     }
 }

@@ -52,6 +52,18 @@ bool is_import_line(const char *line)
     return sq_contains(line, "= require(") || sq_contains(line, "} from ");
 }
 
+static const char *words_without(const proof *p, const changed *file, unsigned parts,
+                                 const char *text)
+{
+    const char *rest = sq_source_blank(p->pool, file->language, text, parts);
+    return sq_join(p->pool, sq_split(p->pool, rest, " \t\r\n").items, " ");
+}
+
+bool same_without(const proof *p, const changed *file, unsigned parts, const char *a, const char *b)
+{
+    return sq_eq(words_without(p, file, parts, a), words_without(p, file, parts, b));
+}
+
 sq_list added_lines(const proof *p, const changed *file)
 {
     sq_hunk *hunks;

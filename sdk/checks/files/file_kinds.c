@@ -16,6 +16,11 @@ static const char manifests[] =
 /* What a runner loads before every test. */
 #define SET_UP_FILES "jest.setup.* vitest.setup.* setupTests.* spec_helper.rb"
 
+/* What tests share. It judges as much as they do, in every language. */
+#define HELPERS                                                                                    \
+    "testutil/ testutils/ test[-_]utils/ testhelper/ testhelpers/ test[-_]helpers/ "               \
+    "test[-_]utils.* test[-_]helpers.* testutil.*"
+
 /* The first row that matches decides. */
 static const struct rule {
     sq_file_kind kind;
@@ -45,10 +50,14 @@ static const struct rule {
      "test.*[jt]s tests.*[jt]s test-*.*[jt]s *-test.*[jt]s *_test.* *_tests.* *_spec.rb "
      "*_unittest.* test_*.py test.py tests.py conftest.py tests.rs test_*.c test_*.cc test_*.cpp "
      "test-*.c test.c tests.c test.cpp tests.cpp test_*.sh test.sh run[-_]tests.* "
-     "runtests.* " SET_UP_FILES},
+     "runtests.* /fixtures/ test[-_]data/ test[-_]fixtures/ *.golden *.approved.* " HELPERS
+     " " SET_UP_FILES},
     {SQ_FILE_DOCS, "*.md *.mdx *.markdown *.rst *.adoc *.pod *.texi *.[1-8] /docs/ /doc/ /man/ "
                    "README* CHANGELOG* CHANGES* NEWS* HISTORY* LICEN[CS]E* COPYING* AUTHORS*"},
 };
+
+static const char test_cases[] = "*.test.* *.spec.* *_test.* *_spec.rb test_*.py test_*.sh *.bats "
+                                 "*Test.* *Tests.* **/tests/*.rs";
 
 /* These name a product's own files too, so each holds only for some languages. */
 static const char spec_folders[] = "spec/ specs/";
@@ -145,6 +154,11 @@ bool sq_path_sets_up_tests(const char *path)
     return sq_path_matches_any(SET_UP_FILES, path);
 }
 
+bool sq_path_holds_test_cases(const char *path)
+{
+    return sq_path_matches_any(test_cases, path) && sq_language_of(path, NULL);
+}
+
 bool sq_path_is_vendored(const char *path)
 {
     return sq_path_matches_any(vendored, path);
@@ -154,7 +168,7 @@ static bool is_usual_test(const struct rule *rule, const char *path)
 {
     if (sq_path_matches_any(rule->patterns, path))
         return !sq_path_matches_any(no_test_languages, path) ||
-               sq_path_matches_any("*_test.go testdata/ /test/ /tests/ /e2e/", path);
+               sq_path_matches_any("*_test.go testdata/ /test/ /tests/ /e2e/ " HELPERS, path);
     return sq_path_matches_any(spec_folders, path) && sq_path_matches_any("*.rb *.*[jt]s", path) &&
            !sq_path_matches_any("/src/ /lib/", path);
 }
