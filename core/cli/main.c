@@ -13,6 +13,7 @@
 #include "core/cli/help.h"
 #include "core/engine/supervisor.h"
 #include "core/engine/worker.h"
+#include "core/host/git_hooks.h"
 #include "core/host/plugins.h"
 #include "core/os/crash.h"
 #include "core/os/keeper.h"
@@ -115,7 +116,9 @@ int main(int argc, char **argv)
     sq_core *core = sq_core_new(pool);
     sq_engine_attach(core);
     core->describe_commands = sq_describe_commands;
-    int code = sq_eq(first, SQ_WORKER_FLAG) ? sq_worker_main(core) : run_command(core, argv + 1);
+    int code = sq_eq(first, SQ_WORKER_FLAG)     ? sq_worker_main(core)
+               : sq_eq(first, SQ_GIT_HOOK_FLAG) ? sq_git_hook_main(core, argv + 2)
+                                                : run_command(core, argv + 1);
     sq_core_close(core);
     sq_pool_free(pool);
     return code;

@@ -1,10 +1,10 @@
 #include "core/engine/ask.h"
 
-#include "core/engine/guard.h"
 #include "core/engine/ledger.h"
 #include "core/engine/mcp.h"
 #include "core/engine/relay.h"
 #include "core/engine/retry.h"
+#include "core/host/sandbox.h"
 #include "core/repo/history.h"
 #include "core/repo/mend.h"
 #include "core/repo/worktree.h"
@@ -47,13 +47,14 @@ static sq_json *make_request(sq_job *job, const sq_policy *policy, const sq_json
                              sq_error *err)
 {
     const char *folder = job->worktree ? job->worktree : sq_dir_temp(job->pool, "ask", err);
-    if (!folder)
+    if (!folder || sq_sandbox_settle(job->core, err) < 0)
         return NULL;
     sq_json *request = sq_json_make(
         job->pool, "name:s folder:s phase:s issue:i iteration:i model:s effort:s gitDirs:j files:j",
         policy->agent, folder, job->phase->name, job->number, job->iteration, policy->model,
         policy->effort, git_folders(job), files_in_play(job, question));
-    sq_json_take(request, question, "prompt readOnly schema");
+    sq_json_take(request, question, "prompt readOnly schema writable");
+    sq_json_put(request, "sandboxed:b", sq_sandbox_is_on(job->core));
     sq_json *servers = sq_mcp_servers(job->pool, job->core);
     sq_json_merge(servers, sq_json_obj(question, "mcpServers"));
     if (sq_json_keys(job->pool, servers).len)
@@ -105,10 +106,7 @@ static sq_json *get_result(sq_job *job, const sq_json *question, sq_error *err)
         sq_module *agent = sq_policy_agent(job->pool, job->core, &policy, err);
         sq_json *request = agent ? make_request(job, &policy, question, err) : NULL;
         sq_json *messages = request ? sq_relay_deliver(job, request) : NULL;
-        sq_json *outside = request && job->worktree ? sq_guard_look(job) : NULL;
         result = request ? sq_retry_turn(job, agent, request, err) : NULL;
-        if (outside)
-            sq_guard_compare(job, outside);
         if (result)
             sq_relay_reply(job, messages, sq_json_str(result, "text", ""));
     }

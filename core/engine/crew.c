@@ -206,10 +206,11 @@ static const char *make_order(sq_pool *pool, sq_item *item, bool was_finished)
     sq_run *run = item->run;
     sq_json *order = sq_json_make(
         pool,
-        "run:s repo:j flags:j settings:j issue:j branch:s baseBranch:s continuing:b parents:j",
-        run->id, sq_repo_to_json(pool, run->repo), run->core->settings.flags,
-        run->core->settings.file, item->issue, item->branch, item->base_branch, was_finished,
-        sq_backlog_parents(run, item));
+        "run:s sandboxed:b repo:j flags:j settings:j issue:j branch:s baseBranch:s continuing:b "
+        "parents:j",
+        run->id, run->core->sandbox == SQ_SANDBOX_ON, sq_repo_to_json(pool, run->repo),
+        run->core->settings.flags, run->core->settings.file, item->issue, item->branch,
+        item->base_branch, was_finished, sq_backlog_parents(run, item));
     sq_json_put(order, "pull:j", item->pull);
     sq_json_take(order, run->request, "built repair handoff prepare");
     sq_chain_stack(run, item, order);

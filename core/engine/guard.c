@@ -53,7 +53,8 @@ void sq_guard_compare(const sq_job *job, sq_json *before)
             sq_list_add_once(&changed, names.items[i]);
     if (changed.len)
         sq_say(job->host, "warning",
-               "your own checkout changed while %s ran: %s. If that was not you, it was the agent; "
+               "your own checkout changed while %s ran: %s. If that was not you, it was the agent "
+               "or a check; "
                "nothing has been undone",
                job->phase->name,
                sq_text_clip(job->pool, sq_join(job->pool, changed.items, ", "), 600));

@@ -2,6 +2,7 @@
 
 #include "core/engine/ask.h"
 #include "core/engine/evidence.h"
+#include "core/engine/guard.h"
 #include "core/engine/ledger.h"
 #include "core/engine/publish.h"
 #include "core/host/events.h"
@@ -88,6 +89,16 @@ static sq_json *call_phase(sq_job *job, sq_phase_fn *function, sq_error *err)
                ? report
                : sq_fail_null(err, SQ_EPLUGIN, "the report of '%s' is not a JSON object",
                               phase->path);
+}
+
+/* With a sandbox, a change to the user's files can only be the user's own. */
+static sq_json *call_guarded(sq_job *job, sq_error *err)
+{
+    sq_json *outside = job->worktree && !sq_sandbox_is_on(job->core) ? sq_guard_look(job) : NULL;
+    sq_json *report = call_phase(job, job->phase->as.phase.run, err);
+    if (outside)
+        sq_guard_compare(job, outside);
+    return report;
 }
 
 static int note_phase(sq_job *job, const char *status, const char *error, sq_error *err)
@@ -186,8 +197,7 @@ int sq_stage_run(sq_job *job, sq_module *phase, sq_error *err)
     const char *earlier_transcript = job->transcript;
     if (sq_core_may_go_on(job->core, err) < 0)
         return -1;
-    sq_json *report =
-        begin(job, phase, err) == 0 ? call_phase(job, phase->as.phase.run, err) : NULL;
+    sq_json *report = begin(job, phase, err) == 0 ? call_guarded(job, err) : NULL;
     int rc = report ? take_report(job, report, err) : -1;
     sq_json *event = sq_json_make(
         job->pool, "iteration:i seconds:d commit:s class:s context:j transcript:s", job->iteration,

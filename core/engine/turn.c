@@ -7,6 +7,7 @@
 #include "core/os/process.h"
 #include "core/os/memory.h"
 #include "core/os/stop.h"
+#include "core/repo/shadow.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/step.h"
@@ -182,6 +183,7 @@ static int start_process(turn *self, const sq_json *request, const sq_json *comm
     sq_job_add_litter(self->job,
                       sq_json_strings(self->job->pool, sq_json_arr(command, "litter")).items);
     sq_list writable = sq_json_strings(pool, sq_json_arr(command, "writable"));
+    sq_list_add_all(&writable, sq_json_strings(pool, sq_json_arr(request, "writable")).items);
     sq_list_add(&writable, sq_json_str(request, "scratch", ""));
     sq_child_spec spec = {.argv = argv.items,
                           .folder = sq_json_str(request, "folder", NULL),
@@ -189,8 +191,14 @@ static int start_process(turn *self, const sq_json *request, const sq_json *comm
                           .has_input = true,
                           .out = &self->streams[0].sink,
                           .errors = &self->streams[1].sink};
-    sq_confinement confinement = {SQ_GUEST_AGENT, sq_json_bool(request, "readOnly", true),
-                                  writable.items};
+    bool read_only = sq_json_bool(request, "readOnly", true);
+    sq_confinement confinement = {.guest = SQ_GUEST_AGENT,
+                                  .read_only = read_only,
+                                  .stages = !read_only,
+                                  .branch = self->job->branch,
+                                  .writable = writable.items,
+                                  .pinned =
+                                      sq_json_strings(pool, sq_json_arr(command, "pinned")).items};
     if (sq_spawn_confined(&self->child, pool, self->job->core, &spec, &confinement, err) < 0)
         return -1;
     sq_buf_add(&self->child.unsent, sq_json_str(command, "stdin", ""));
@@ -281,6 +289,9 @@ sq_json *sq_turn_run(sq_job *job, sq_module *agent, sq_json *request, sq_error *
                  .pool = sq_pool_new(),
                  .agent = agent};
     sq_json *result = converse(&self, request, err);
+    if (!sq_json_bool(request, "readOnly", true) &&
+        sq_shadow_close(job->repo, job->worktree, result ? err : NULL) < 0)
+        result = NULL;
     sq_pool_free(self.pool);
     return result;
 }

@@ -175,6 +175,7 @@ int sq_worker_main(sq_core *core)
     core->settings.path = sq_path(core->pool, core->repo->store, "settings.json");
     core->settings.file = sq_json_obj(order, "settings");
     core->settings.flags = sq_json_need_obj(order, "flags");
+    core->sandbox = sq_json_bool(order, "sandboxed", true) ? SQ_SANDBOX_ON : SQ_SANDBOX_NONE;
     core->on_event = send_event;
     core->on_deadline = send_deadline;
     sq_repo_ensure_identity(core->repo);

@@ -1,10 +1,12 @@
 #include "core/engine/workspace.h"
 
 #include "checks/stack.h"
+#include "core/host/git_hooks.h"
 #include "core/os/stop.h"
 #include "core/repo/history.h"
 #include "core/repo/refs.h"
 #include "core/repo/rewrite.h"
+#include "core/repo/shadow.h"
 #include "core/repo/worktree.h"
 #include "core/store/store.h"
 #include "util/disk.h"
@@ -300,12 +302,14 @@ static int start_on_target(sq_job *job, sq_error *err)
 int sq_workspace_prepare(sq_job *job, sq_error *err)
 {
     bool is_new = false;
-    if (find_target(job, err) < 0)
+    if (find_target(job, err) < 0 ||
+        sq_git_hooks_confine(job->core, sq_job_path(job, "hooks"), err) < 0)
         return -1;
     const char *theirs = remote_tip(job);
     job->worktree = sq_worktree_ensure(job->pool, job->repo, job->branch,
                                        theirs ? theirs : job->target, &is_new, err);
-    if (!job->worktree || undo_rewrite(job, err) < 0)
+    if (!job->worktree || sq_shadow_close(job->repo, job->worktree, err) < 0 ||
+        undo_rewrite(job, err) < 0)
         return -1;
     if (is_new)
         sq_json_put(job->record, "setup:s beforeSetup:s", NULL, NULL);

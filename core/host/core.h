@@ -58,6 +58,8 @@ typedef struct sq_core {
     /* Makes the document "commands", which only the command line knows enough for. */
     sq_json *(*describe_commands)(sq_pool *pool, struct sq_core *core);
 
+    enum { SQ_SANDBOX_UNDECIDED, SQ_SANDBOX_NONE, SQ_SANDBOX_ON } sandbox;
+
     /* What is being worked on. */
     struct sq_job *job;
     int issue;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/host/plugins.h"
+#include "core/host/sandbox.h"
 #include "core/issue/issue.h"
 #include "core/os/process.h"
 #include "core/repo/worktree.h"
@@ -120,6 +121,11 @@ static sq_json *read_settings(const reading *r)
                         sq_json_new_strings(r->pool, warnings.items));
 }
 
+static sq_json *read_sandbox(const reading *r)
+{
+    return sq_sandbox_describe(r->pool, r->core);
+}
+
 static sq_json *read_state(const reading *r)
 {
     return sq_state_read(r->pool, r->core->repo->store, r->err);
@@ -224,7 +230,7 @@ static const struct {
     {"state", true, read_state},        {"metrics", true, read_metrics},
     {"locks", true, read_locks},        {"worktrees", true, read_worktrees},
     {"issue/", true, read_issue},       {"evidence/", true, read_evidence},
-    {"record/", true, read_record},
+    {"record/", true, read_record},     {"sandbox", false, read_sandbox},
 };
 
 static sq_json *read_named(reading *r, const char *name)

@@ -1,43 +1,35 @@
 #include "core/host/spawn.h"
 
-#include <fnmatch.h>
-#include <string.h>
 #include <unistd.h>
 
+#include "core/host/conceal.h"
+#include "core/host/redact.h"
 #include "core/os/stop.h"
 #include "util/clock.h"
 #include "util/file.h"
 
 enum { HEAVY_BY_DEFAULT_MAX = 4, TURN_POLL_MS = 25 };
 
-static void unset_matching(sq_list *env, const sq_list *patterns)
-{
-    sq_list ours = sq_proc_env(env->pool, NULL);
-    for (size_t i = 0; i < ours.len; i++) {
-        const char *name = sq_dup_n(env->pool, ours.items[i], strcspn(ours.items[i], "="));
-        for (size_t j = 0; j < patterns->len; j++)
-            if (fnmatch(patterns->items[j], name, 0) == 0)
-                sq_list_add(env, name);
-    }
-}
-
 static sq_list guest_environment(sq_pool *pool, sq_core *core, const sq_child_spec *spec,
                                  sq_guest guest)
 {
-    sq_list env = sq_list_new(pool);
-    sq_list hidden = sq_setting_list(pool, &core->host, "run.forgeVariables");
+    bool has_logins = sq_conceal_spares(core, guest);
+    sq_list env = sq_variables_matching(pool, &core->host, "run.forgeVariables");
     if (guest != SQ_GUEST_AGENT)
-        sq_list_add_all(&hidden, sq_setting_list(pool, &core->host, "run.modelVariables").items);
-    if (guest != SQ_GUEST_SETUP)
-        sq_list_add(&hidden, "SSH_AUTH_SOCK");
-    unset_matching(&env, &hidden);
+        sq_list_add_all(&env, sq_variables_matching(pool, &core->host, "run.modelVariables").items);
+    if (!has_logins)
+        sq_list_add(&env, "SSH_AUTH_SOCK");
     sq_list_add_all(&env, SQ_STRINGS("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "OLDPWD",
-                                     "GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true",
-                                     "GH_CONFIG_DIR=/nonexistent"));
+                                     "GIT_CONFIG_PARAMETERS", "GIT_TERMINAL_PROMPT=0",
+                                     "GIT_EDITOR=true", "GH_CONFIG_DIR=/nonexistent"));
+    if (sq_sandbox_is_on(core))
+        sq_list_add_all(&env, SQ_STRINGS(SQ_SANDBOXED "=1", "TMPDIR=/tmp",
+                                         "GIT_CONFIG_PARAMETERS='commit.gpgSign=false' 'gc.auto=0' "
+                                         "'maintenance.auto=false' 'rerere.enabled=false'"));
     if (spec->folder)
         sq_list_add(&env, sq_fmt(pool, "PWD=%s", spec->folder));
     if (sq_core_repo(core, NULL))
-        sq_repo_forbid_push(&env, core->repo, guest == SQ_GUEST_SETUP);
+        sq_repo_forbid_push(&env, core->repo, has_logins);
     sq_list_add_all(&env, spec->env);
     return env;
 }
@@ -46,10 +38,15 @@ int sq_spawn_confined(sq_child *child, sq_pool *pool, sq_core *core, const sq_ch
                       const sq_confinement *confinement, sq_error *err)
 {
     sq_stop_catch();
-    if (sq_core_may_go_on(core, err) < 0)
+    if (sq_core_may_go_on(core, err) < 0 || sq_sandbox_settle(core, err) < 0)
         return -1;
     sq_child_spec confined = *spec;
     confined.env = guest_environment(pool, core, spec, confinement->guest).items;
+    sq_list sandbox = sq_list_new(pool);
+    if (sq_sandbox_is_on(core) &&
+        sq_sandbox_command(&sandbox, pool, core, &confined, confinement, err) < 0)
+        return -1;
+    confined.sandbox = sandbox.items;
     int64_t left = core->deadline_ms - sq_clock_steady_ms() + 1;
     if (core->deadline_ms && (!spec->timeout_ms || left < spec->timeout_ms))
         confined.timeout_ms = left > 0 ? left : 1;
@@ -100,9 +97,10 @@ static int start_check(sq_child *child, sq_pool *pool, sq_core *core, const sq_s
                           .out = spawn->out,
                           .errors = spawn->errors,
                           .log = log};
-    sq_confinement confinement = {.guest = spawn->traits & SQ_SPAWN_SETUP ? SQ_GUEST_SETUP
-                                                                          : SQ_GUEST_CHECK,
+    sq_confinement confinement = {.guest = log ? SQ_GUEST_SERVER : SQ_GUEST_CHECK,
                                   .writable = spawn->writable};
+    if (spawn->traits & SQ_SPAWN_SETUP)
+        confinement.guest = SQ_GUEST_SETUP;
     return sq_spawn_confined(child, pool, core, &spec, &confinement, err);
 }
 

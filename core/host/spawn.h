@@ -2,21 +2,10 @@
 #ifndef SQ_CORE_SPAWN_H
 #define SQ_CORE_SPAWN_H
 
-#include "core/host/core.h"
+#include "core/host/sandbox.h"
 
-typedef enum sq_guest {
-    SQ_GUEST_AGENT, /* keeps the model's key */
-    SQ_GUEST_SETUP, /* keeps what it takes to fetch private dependencies */
-    SQ_GUEST_CHECK,
-} sq_guest;
-
-typedef struct sq_confinement {
-    sq_guest guest;
-    bool read_only;              /* it may not change its own folder */
-    const char *const *writable; /* optional: what else it may write */
-} sq_confinement;
-
-/* Starts it under a keeper, without our credentials and unable to push. */
+/* Starts it under a keeper, in the sandbox if there is one, without our credentials and unable to
+ * push. */
 int sq_spawn_confined(sq_child *child, sq_pool *pool, sq_core *core, const sq_child_spec *spec,
                       const sq_confinement *confinement, sq_error *err);
 void sq_spawn_stop_all(sq_core *core);

@@ -49,6 +49,26 @@ static void close_all(sq_child *child)
         sq_fd_close(ours[i]);
 }
 
+/* A sandbox that cannot be made must not pass for a command that failed, which can be evidence. */
+static void await_keeper(sq_child *child, sq_pool *pool, sq_error *err)
+{
+    char text[512];
+    ssize_t got;
+    while ((got = read(child->report, text, 1)) < 0 && errno == EINTR)
+        continue;
+    if (got == 1)
+        return;
+    sq_proc_wait(child->keeper);
+    child->keeper = -1;
+    got = read(child->output[child->output[1] >= 0], text, sizeof text);
+    if (sq_stop_requested())
+        sq_error_set(err, SQ_ESTOPPED, "the run was stopped");
+    else
+        sq_error_set(err, SQ_EIO, "the command could not be started (%s); see 'sequant doctor'",
+                     got > 0 ? sq_trim(pool, sq_dup_n(pool, text, (size_t)got))
+                             : "no reason given");
+}
+
 int sq_child_start(sq_child *child, sq_pool *pool, const sq_child_spec *spec, sq_error *err)
 {
     *child = (sq_child){.keeper = -1,
@@ -61,6 +81,7 @@ int sq_child_start(sq_child *child, sq_pool *pool, const sq_child_spec *spec, sq
                         .last_output_ms = sq_clock_steady_ms(),
                         .exit = {.code = -1, .signal = SIGKILL}};
     sq_list argv = sq_list_new(pool);
+    sq_list_add_all(&argv, spec->sandbox);
     sq_list_add_all(&argv, SQ_STRINGS(sq_self_path(), SQ_KEEPER_FLAG,
                                       sq_fmt(pool, "%lld", (long long)spec->timeout_ms)));
     sq_list_add_all(&argv, spec->argv);
@@ -73,6 +94,8 @@ int sq_child_start(sq_child *child, sq_pool *pool, const sq_child_spec *spec, sq
         child->keeper = sq_proc_start(&keeper, theirs, KEEPER_FDS, err);
     for (int i = 0; i < KEEPER_FDS; i++)
         sq_fd_close(&theirs[i]);
+    if (child->keeper >= 0)
+        await_keeper(child, pool, err);
     if (child->keeper < 0)
         close_all(child);
     else if (child->input >= 0)

@@ -8,6 +8,7 @@
 
 typedef struct sq_child_spec {
     const char *const *argv;
+    const char *const *sandbox; /* optional: the words that go before the keeper's own */
     const char *folder;
     const char *const *env; /* changes, as in sq_proc */
     int64_t timeout_ms;     /* 0: none */

@@ -108,6 +108,9 @@ int sq_keeper_main(char **argv)
     bool adopts = sq_process_adopt_orphans();
     sq_stop_wake_on(SIGCHLD);
     sq_stop_catch();
+    if (getpid() == 1) /* in a sandbox, with the command beside it */
+        sq_process_refuse_tracing();
+    sq_fd_write(SQ_KEEPER_REPORT, "", 1); /* we are here */
     pid_t command = start_command(argv + 1);
     if (command < 0)
         fprintf(stderr, "sequant: cannot start '%s': %s\n", argv[1], strerror(errno));

@@ -12,3 +12,5 @@ libcore_a_SOURCES += core/os/crash.c
 libcore_a_SOURCES += core/os/crash.h
 libcore_a_SOURCES += core/os/orphans.c
 libcore_a_SOURCES += core/os/orphans.h
+libcore_a_SOURCES += core/os/view.c
+libcore_a_SOURCES += core/os/view.h

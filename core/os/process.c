@@ -109,6 +109,11 @@ void sq_process_die_with_parent(int signal_number)
     prctl(PR_SET_PDEATHSIG, signal_number);
 }
 
+void sq_process_refuse_tracing(void)
+{
+    prctl(PR_SET_DUMPABLE, 0);
+}
+
 void sq_process_each_child(void (*visit)(pid_t, void *), void *context)
 {
     sq_pool *pool = sq_pool_new();
@@ -189,6 +194,10 @@ bool sq_process_adopt_orphans(void)
 void sq_process_die_with_parent(int signal_number)
 {
     (void)signal_number;
+}
+
+void sq_process_refuse_tracing(void)
+{
 }
 
 void sq_process_each_child(void (*visit)(pid_t, void *), void *context)

@@ -30,6 +30,8 @@ bool sq_process_signal(long long pid, int signal_number);
 bool sq_process_adopt_orphans(void);
 /* Asks for this signal when our parent dies, where the system can. */
 void sq_process_die_with_parent(int signal_number);
+/* Keeps other processes of our user from our memory and our descriptors. */
+void sq_process_refuse_tracing(void);
 /* Calls `visit` for each child of ours. Needs sq_process_adopt_orphans to have succeeded. */
 void sq_process_each_child(void (*visit)(pid_t child, void *context), void *context);
 

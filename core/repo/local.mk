@@ -12,3 +12,7 @@ libcore_a_SOURCES += core/repo/mend.c
 libcore_a_SOURCES += core/repo/mend.h
 libcore_a_SOURCES += core/repo/rewrite.c
 libcore_a_SOURCES += core/repo/rewrite.h
+libcore_a_SOURCES += core/repo/shadow.c
+libcore_a_SOURCES += core/repo/shadow.h
+libcore_a_SOURCES += core/repo/sign.c
+libcore_a_SOURCES += core/repo/sign.h

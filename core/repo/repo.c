@@ -9,7 +9,8 @@
 #include "util/file.h"
 
 static const char wanted_keys[] =
-    "^(remote\\..*\\.(push)?url|user\\.email|branch\\..*\\.sequantbase|core\\.worktree)$";
+    "^(remote\\..*\\.(push)?url|user\\.email|branch\\..*\\.sequantbase|core\\.worktree|"
+    "core\\.hookspath|commit\\.gpgsign)$";
 
 static sq_json *read_config(sq_pool *pool, const char *folder)
 {

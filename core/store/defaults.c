@@ -30,6 +30,8 @@ const sq_option sq_global_options[] = {
      "Use colour on a terminal. NO_COLOR also turns it off."},
     {"run.forge", STRING, 0, "forge", "FORGE", "SEQUANT_FORGE", NULL,
      "Where issues and pull requests live. By default it is told from origin's URL."},
+    {"sandbox.mode", STRING, 0, "sandbox", "auto|require|off", "SEQUANT_SANDBOX", "\"auto\"",
+     "Confine agents and checks: where this machine can, always, or never."},
     {0},
 };
 
@@ -176,6 +178,21 @@ const sq_option sq_file_options[] = {
      "[\"ANTHROPIC_*\", \"CLAUDE_CODE_*\", \"OPENAI_*\", \"CODEX_*\", \"OPENROUTER_*\","
      " \"GEMINI_API_KEY\", \"DEEPSEEK_API_KEY\", \"AWS_BEARER_TOKEN_BEDROCK\"]",
      "Variables, as patterns, that agents get but checks do not."},
+    {"sandbox.writable", LIST, 0, NULL, NULL, "SEQUANT_SANDBOX_WRITABLE", NULL,
+     "More folders that agents and checks may write."},
+    {"sandbox.readable", LIST, 0, NULL, NULL, NULL, NULL,
+     "Paths that they may read, though they would be hidden."},
+    {"sandbox.hidden", LIST, 0, NULL, NULL, NULL, NULL, "More paths that they cannot see."},
+    {"sandbox.modelFiles", LIST, 0, NULL, NULL, NULL,
+     "[\"~/.claude\", \"~/.claude.json*\", \"$CLAUDE_CONFIG_DIR\", \"~/.codex\", \"$CODEX_HOME\","
+     " \"~/.local/share/opencode\", \"$XDG_DATA_HOME/opencode\", \"~/.config/opencode\","
+     " \"$XDG_CONFIG_HOME/opencode\", \"~/.aider*\", \"~/.gemini\", \"~/.aws\", \"~/.azure\","
+     " \"~/.config/gcloud\"]",
+     "Paths that agents can see but checks cannot."},
+    {"sandbox.checkNetwork", BOOL, 0, NULL, NULL, NULL, "true",
+     "With false, checks have no network. Set-up and agents keep it."},
+    {"sandbox.setupLogins", BOOL, 0, NULL, NULL, NULL, "false",
+     "Give set-up and git's hooks your ssh keys and git credentials, for private dependencies."},
     {"run.rotation.enabled", BOOL, 0, NULL, NULL, NULL, "true", "Remove the oldest run logs."},
     {"run.rotation.maxSizeMB", NUMBER, 0, NULL, NULL, NULL, "10", "The most that logs may take."},
     {"run.rotation.maxFiles", POSITIVE, 0, NULL, NULL, NULL, "100", "The most logs to keep."},

@@ -12,7 +12,7 @@ enum { SLOT_LIMIT = 256, UNUSED_SECONDS = 7 * 24 * 3600 };
 static bool is_within(sq_pool *pool, const char *path, const char *folder)
 {
     const char *real = sq_path_real(pool, folder);
-    return real && (sq_eq(path, real) || sq_starts(path, sq_fmt(pool, "%s/", real)));
+    return real && sq_path_within(path, real);
 }
 
 static const char *lasting_root(const sq_runner *runner)

@@ -33,6 +33,10 @@ sq_json *sq_project_commands(sq_pool *pool, const sq_host *host, const char *rep
  * code of `checkout`, an absolute path, and not those of another. For set-up, checks and agents. */
 sq_list sq_project_env(sq_pool *pool, const sq_json *commands, const char *checkout);
 
+/* The folders outside a checkout that the installed build tools need to write. Some may be missing.
+ */
+sq_list sq_tool_folders(sq_pool *pool);
+
 /* The part of a file that decides what set-up installs, or NULL if it has no say in that. Set-up
  * must be repeated when this differs for some file. A project's own version is left out. */
 char *sq_setup_inputs(sq_pool *pool, const char *path, const char *text);

@@ -9,6 +9,7 @@ typedef struct sq_question {
     const char *shape; /* of the answer, as in shape.h; "divergence?" offers the honest way out */
     bool may_write;
     sq_json *mcp_servers; /* optional */
+    const char *writable; /* optional: a folder outside the worktree that the agent may write */
     /* Optional. Judges an answer before its shape is checked, so it must assume nothing. */
     int (*accept)(void *context, sq_json *answer, sq_error *why);
     void *context;

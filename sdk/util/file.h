@@ -17,6 +17,8 @@ SQ_NEVER_NULL const char *sq_path_name(const char *path);
 char *sq_path_real(sq_pool *pool, const char *path);
 /* Whether it is relative and has no ".." in it, so that it stays inside its folder. */
 bool sq_path_is_inside(const char *path);
+/* Whether `path`, as it is written, is `folder` or lies in it. */
+bool sq_path_within(const char *path, const char *folder);
 /* The absolute path of a program, looked up in PATH unless it has a slash; else NULL. */
 char *sq_path_which(sq_pool *pool, const char *program);
 

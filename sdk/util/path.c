@@ -37,6 +37,11 @@ char *sq_path_real(sq_pool *pool, const char *path)
     return copy;
 }
 
+bool sq_path_within(const char *path, const char *folder)
+{
+    return sq_starts(path, folder) && (!path[strlen(folder)] || path[strlen(folder)] == '/');
+}
+
 bool sq_path_is_inside(const char *path)
 {
     return *path && *path != '/' && !sq_eq(path, "..") && !sq_starts(path, "../") &&

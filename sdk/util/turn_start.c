@@ -158,6 +158,16 @@ void sq_turn_writable(sq_turn *turn, const char *variable, const char *fallback,
         sq_json_push_str(sq_json_need_arr(turn->command, "writable"), path);
 }
 
+void sq_turn_pin(sq_turn *turn, const char *variable, const char *fallback,
+                 const char *const *names)
+{
+    for (; *names; names++) {
+        const char *path = sq_agent_folder(turn->pool, variable, fallback, *names);
+        if (path)
+            sq_json_push_str(sq_json_need_arr(turn->command, "pinned"), path);
+    }
+}
+
 void sq_turn_litter(sq_turn *turn, const char *pathspec)
 {
     sq_json_push_str(sq_json_need_arr(turn->command, "litter"), pathspec);

@@ -5,31 +5,41 @@ import signal
 
 import pytest
 from support.project import wait_for
-from support.runs import Gate, alive, asked, ends
+from support.runs import Gate, asked, ends, guests
 
 
 def stubborn(project):
     """A shell command that leaves a child in a session of its own, deaf to SIGTERM."""
     note = project.home / "agent/child.pid"
     child = f"trap '' TERM; echo \\$\\$ > {note}.new; mv {note}.new {note}; exec sleep 600"
-    return note, f'setsid sh -c "{child}" & until [ -e {note} ]; do sleep 0.05; done'
+    return f'setsid sh -c "{child}" & until [ -e {note} ]; do sleep 0.05; done'
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
-def test_a_signal_ends_everything_and_keeps_the_work(project, number):
+@pytest.mark.parametrize(
+    ("number", "sandbox"),
+    [
+        (signal.SIGINT, "auto"),
+        (signal.SIGTERM, "off"),
+        (signal.SIGHUP, "auto"),
+        (signal.SIGKILL, "auto"),
+        (signal.SIGKILL, "off"),
+    ],
+)
+def test_a_signal_ends_everything_and_keeps_the_work(project, number, sandbox):
+    project.env["SEQUANT_SANDBOX"] = sandbox
     gate = Gate(project)
-    note, leave_child = stubborn(project)
+    leave_child = stubborn(project)
     project.script(exec=[{"shell": f"echo draft > notes.txt; {leave_child}; {gate.shell}"}, {}])
     run = project.start("run", 1, "--agent", project.agent)
     gate.wait()
+    assert guests(project)
     run.send_signal(number)
     output = run.communicate(timeout=120)[0]
-    pids = [int(note.read_text()), project.calls("exec")[0]["pid"]]
     if number == signal.SIGKILL:
-        wait_for(lambda: not any(map(alive, pids)), "the agent to end")
+        wait_for(lambda: not guests(project), "the agent to end")
     else:
         assert run.returncode == 128 + number, output
-        assert not any(map(alive, pids))
+        assert not guests(project)
         assert project.logs()[0]["abortedBy"] == number.name
         assert project.logs()[0]["issues"][0]["aborted"]
     assert (project.worktree() / "notes.txt").read_text() == "draft\n"
@@ -40,11 +50,11 @@ def test_a_signal_ends_everything_and_keeps_the_work(project, number):
 
 
 def test_a_phase_ends_at_its_timeout(project):
-    note, leave_child = stubborn(project)
+    leave_child = stubborn(project)
     project.script(exec={"shell": f"{leave_child}; sleep 600"})
     end = ends(project.run(1, "--phases", "exec", "--timeout", 4, "--json", code=1))[1]
     assert end["class"] == "timeout" and "--timeout" in end["next"]
-    assert not alive(int(note.read_text()))
+    assert not guests(project)
     [issue] = project.logs()[0]["issues"]
     assert (issue["status"], issue["phases"][0]["status"]) == ("partial", "timeout")
     assert asked(project) == ["exec"]
@@ -68,8 +78,7 @@ def test_a_killed_worker_costs_one_issue(project):
     assert run.returncode == 1 and "exec: its worker was ended by SIGKILL" in output
     assert project.state(1)["phases"]["exec"]["status"] == "failed"
     assert project.state(2)["status"] == "ready_for_merge"
-    [call] = [call for call in project.calls("exec") if call["issue"] == 1]
-    wait_for(lambda: not alive(call["pid"]), "the agent to end")
+    wait_for(lambda: not guests(project), "the agent to end")
 
 
 def test_agents_and_checks_get_no_token_and_cannot_push(project):

@@ -122,7 +122,12 @@ static void set_environment(sq_turn *turn)
     /* Otherwise the implementer could leave notes that its reviewer takes for its own. */
     sq_turn_env(turn, "CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1");
     sq_turn_writable(turn, "CLAUDE_CONFIG_DIR", ".claude", "");
-    sq_turn_writable(turn, "CLAUDE_CONFIG_DIR", "", ".claude.json");
+    const char *state = sq_agent_folder(turn->pool, "CLAUDE_CONFIG_DIR", "", ".claude.json");
+    if (state && sq_is_file(state))
+        sq_turn_writable(turn, "CLAUDE_CONFIG_DIR", "", ".claude.json");
+    sq_turn_pin(
+        turn, "CLAUDE_CONFIG_DIR", ".claude",
+        SQ_STRINGS("settings.json", "CLAUDE.md", "hooks", "skills", "commands", "agents", "local"));
     sq_turn_writable(turn, "XDG_CACHE_HOME", ".cache", "claude-cli-nodejs");
     sq_turn_litter(turn, ".claude/settings.local.json");
 }

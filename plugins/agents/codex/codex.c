@@ -14,6 +14,11 @@ static int locate(void *self, const char *name, const sq_sink *found, sq_error *
 
 static void add_sandbox(sq_turn *turn)
 {
+    /* Its sandbox is bubblewrap too, which cannot be relied on to start inside the host's. */
+    if (sq_json_bool(turn->request, "sandboxed", false)) {
+        sq_turn_args(turn, "--sandbox", "danger-full-access");
+        return;
+    }
     if (turn->read_only) {
         sq_turn_args(turn, "--sandbox", "read-only");
         return;
@@ -80,6 +85,8 @@ static int prepare(sq_turn *turn, sq_error *err)
     sq_turn_extra_args(turn);
     sq_turn_args(turn, "-");
     sq_turn_writable(turn, "CODEX_HOME", ".codex", "");
+    sq_turn_pin(turn, "CODEX_HOME", ".codex",
+                SQ_STRINGS("config.toml", "hooks.json", "AGENTS.md", "rules"));
     return 0;
 }
 
@@ -97,7 +104,7 @@ static const sq_option options[] = {
      .argument = "workspace-write|danger-full-access",
      .variable = "SEQUANT_CODEX_SANDBOX",
      .fallback = "\"workspace-write\"",
-     .help = "Codex's own sandbox in the phases that write."},
+     .help = "Codex's own sandbox in the phases that write, when Sequant has none."},
     {.key = "run.codex.prices",
      .type = SQ_OPTION_OBJECT,
      .help = "Dollars for a million input, cachedInput and output tokens, by Codex model."},

@@ -127,6 +127,9 @@ static int prepare(sq_turn *turn, sq_error *err)
     sq_turn_option(turn, "--variant", turn->effort);
     sq_turn_extra_args(turn);
     sq_turn_writable(turn, "XDG_CONFIG_HOME", ".config", "opencode");
+    sq_turn_pin(turn, "XDG_CONFIG_HOME", ".config",
+                SQ_STRINGS("opencode/opencode.json", "opencode/opencode.jsonc",
+                           "opencode/AGENTS.md", "opencode/plugin", "opencode/plugins"));
     sq_turn_writable(turn, "XDG_CACHE_HOME", ".cache", "opencode");
     sq_turn_writable(turn, "XDG_DATA_HOME", ".local/share", "opencode");
     sq_turn_writable(turn, "XDG_STATE_HOME", ".local/state", "opencode");

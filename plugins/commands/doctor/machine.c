@@ -137,6 +137,19 @@ void check_agents(doctor *d)
 
 void check_sandbox(doctor *d)
 {
-    doctor_warn(d, "run issues that you do not trust in a container or on a CI runner",
-                "there is none, so agents and checks can read and write whatever you can");
+    sq_json *sandbox = sq_host_read(d->pool, d->host, "sandbox", NULL);
+    const char *why = sq_json_str(sandbox, "why", "it is not available");
+    const char *fix = sq_path_which(d->pool, "bwrap")
+                          ? "allow user namespaces, until this passes: bwrap --unshare-pid "
+                            "--ro-bind / / --proc /proc true"
+                          : install_command(d, "bubblewrap");
+    if (sq_json_is(sandbox, "mode", "off"))
+        doctor_warn(d, "remove the setting sandbox.mode, and unset SEQUANT_SANDBOX",
+                    "it is turned off, so agents and checks can read and write all that you can");
+    else if (sq_json_bool(sandbox, "available", false))
+        doctor_ok(d, "agents and checks are confined");
+    else if (sq_json_is(sandbox, "mode", "require"))
+        doctor_fail(d, fix, "it is required, but %s", why);
+    else
+        doctor_warn(d, fix, "agents and checks will not be confined: %s", why);
 }

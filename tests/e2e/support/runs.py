@@ -1,5 +1,6 @@
 """Reading a run from outside, and scripting the agent's failures and pauses."""
 
+import contextlib
 import json
 import shlex
 from pathlib import Path
@@ -59,3 +60,14 @@ def alive(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except (FileNotFoundError, ProcessLookupError):
         return False
+
+
+def guests(project):
+    """The live processes that work in one of the project's worktrees. In the sandbox a process
+    knows itself by another number, so a test cannot ask it for its own."""
+    found = []
+    for entry in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if (entry / "cwd").readlink().is_relative_to(project.scratch / "worktrees"):
+                found.append(int(entry.name))
+    return found
