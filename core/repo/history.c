@@ -120,12 +120,30 @@ int sq_history_return(const char *worktree, const char *branch, sq_error *err)
     return rc;
 }
 
+/* Git would obey the configuration of a repository that an agent put in a submodule's place. */
+static bool submodules_are_ours(sq_pool *pool, const char *worktree, sq_error *err)
+{
+    const char *own = sq_worktree_git_dir(pool, worktree);
+    const char *ours = own ? sq_path_real(pool, sq_path(pool, own, "modules")) : NULL;
+    const char *found = sq_git(pool, worktree, err, "submodule", "foreach", "--quiet",
+                               "--recursive", "git rev-parse --absolute-git-dir");
+    sq_list folders = sq_split(pool, found ? found : "", "\n");
+    for (size_t i = 0; i < folders.len; i++)
+        if (!sq_path_within(folders.items[i], ours))
+            return sq_fail_null(err, SQ_EINPUT,
+                                "a submodule's git folder, '%s', was not made by git submodule; "
+                                "look at it, move it away, and run again",
+                                folders.items[i]);
+    return found;
+}
+
 int sq_history_submodules(const char *worktree, sq_error *err)
 {
     sq_pool *pool = sq_pool_new();
     bool done =
         !sq_exists(sq_path(pool, worktree, ".gitmodules")) ||
-        sq_git(pool, worktree, err, "submodule", "update", "--quiet", "--init", "--recursive");
+        (submodules_are_ours(pool, worktree, err) &&
+         sq_git(pool, worktree, err, "submodule", "update", "--quiet", "--init", "--recursive"));
     sq_pool_free(pool);
     return done ? 0 : -1;
 }

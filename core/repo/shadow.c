@@ -2,6 +2,7 @@
 
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "core/repo/sign.h"
 #include "core/repo/worktree.h"
@@ -131,11 +132,8 @@ int sq_shadow_open(sq_view *view, const sq_repo *repo, const char *worktree, con
     /* Through any of these, our own git would be given a configuration of the command's making. */
     if (pin(view, own, "commondir", false, err) < 0 || pin(view, own, "gitdir", false, err) < 0 ||
         pin(view, own, "config.worktree", false, err) < 0 ||
+        pin(view, own, "modules", true, err) < 0 ||
         pin(view, repo->git_dir, "packed-refs", false, err) < 0)
-        return -1;
-    /* Git will not remove a worktree that has this folder, so it is made only where it will be. */
-    if (sq_exists(sq_path(pool, worktree, ".gitmodules")) &&
-        pin(view, own, "modules", true, err) < 0)
         return -1;
     bool has_ref_files = sq_is_dir(sq_path(pool, refs, "heads"));
     return branch && has_ref_files ? shadow_branch(view, repo, own, branch, err) : 0;
@@ -190,8 +188,10 @@ int sq_shadow_close(const sq_repo *repo, const char *worktree, sq_error *err)
     const char *own = own_folder(pool, repo, worktree);
     const char *shadow = own ? shadow_of(pool, repo, own) : NULL;
     int rc = 0;
-    if (own)
+    if (own) {
         remove_traps(pool, own, 0);
+        rmdir(sq_path(pool, own, "modules")); /* git will not remove a worktree that has one */
+    }
     if (shadow && sq_exists(shadow)) {
         const char *text = sq_file_text(pool, sq_path(pool, shadow, "start"), REF_BYTES, NULL);
         sq_list start = sq_split(pool, text ? text : "", " ");

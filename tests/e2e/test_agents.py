@@ -1,12 +1,12 @@
 """What each agent's program is given, and how its process is handled, seen through stand-ins."""
 
 import json
-import os
 import signal
 
 import pytest
 from support.agent import honest_answer, honest_files
 from support.project import wait_for
+from support.runs import guests
 from support.stand_in import StandIn, acp_peer, printing, run_events
 
 PLAN = honest_answer("spec", 1)
@@ -53,29 +53,18 @@ def plan(project, agent, *args):
     return events
 
 
-def is_running(pid):
-    try:
-        os.kill(pid, 0)
-    except ProcessLookupError:
-        return False
-    return True
-
-
-# ---- The agent's process ----
-
-
 @pytest.mark.parametrize("agent", ["claude", "codex", "opencode"])
 def test_an_agent_that_hangs_after_its_result_is_ended_and_the_result_counts(project, agent):
     script = f'sleep 600 &\necho $! > "$here/child"\n{planning(agent)}\nwait'
     stand_in = StandIn(project, agent, script)
     plan(project, agent)
-    assert not is_running(int(stand_in.file("child")))
+    assert stand_in.file("child") and not guests(project)
 
 
 def test_a_child_that_keeps_the_pipe_open_does_not_hold_the_run(project):
     project.script(spec={"shell": f"sleep 600 & echo $! > {project.home}/agent/child"})
     plan(project, project.agent)
-    assert not is_running(int((project.home / "agent/child").read_text()))
+    assert (project.home / "agent/child").exists() and not guests(project)
 
 
 def test_a_success_with_its_error_flag_set_fails_in_the_agents_words(project):
@@ -127,7 +116,7 @@ def test_an_interrupt_ends_the_agents_children_and_the_run_can_go_on(project, en
         run.send_signal(ending)
         run.communicate(timeout=120)
     assert run.returncode == 128 + ending
-    assert not is_running(int(stand_in.file("child")))
+    assert stand_in.file("child") and not guests(project)
     StandIn(project, "claude", planning("claude"))
     plan(project, "claude")
 

@@ -227,6 +227,15 @@ def test_our_own_git_does_not_follow_what_an_agent_leaves_for_it(confined):
     assert not (confined.home / "escaped").exists()
 
 
+def test_a_repository_in_a_submodules_place_is_not_entered(confined):
+    nested = "git init -q inner; git -C inner commit -q --allow-empty -m Inner; git add inner"
+    modules = '[submodule "inner"]\npath = inner\nurl = ./inner\n'
+    confined.script(exec={"files": WORK | {".gitmodules": modules}, "shell": nested})
+    confined.run(1, "--phases", "exec")
+    confined.commit({"other.txt": "new\n"})
+    assert "was not made by git submodule" in confined.run(1, code=None).output + confined.pull()
+
+
 @pytest.mark.parametrize("place", [".git/hooks", ".husky"])
 def test_the_hooks_of_our_own_commits_run_in_the_sandbox(confined, place):
     log = confined.agent.with_name("log")
