@@ -110,7 +110,8 @@ static int resume(void *self, const sq_host *host, int argc, const char *const *
         code = own ? own : code;
     }
     if (!flag_sets.len)
-        puts("Nothing is due to be resumed.");
+        fputs("Nothing is due to be resumed.\n",
+              sq_setting_bool(host, "output.json") ? stderr : stdout);
     return code;
 }
 

@@ -10,7 +10,7 @@
 #include "util/clock.h"
 #include "util/text.h"
 
-enum { FIELDS_MAX = 32 };
+enum { FIELDS_MAX = 64 };
 
 typedef struct sq_listener {
     const sq_subscription *row;
