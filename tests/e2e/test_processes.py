@@ -6,13 +6,14 @@ import signal
 import pytest
 from support.project import wait_for
 from support.runs import Gate, asked, ends, guests
+from support.tools import detached
 
 
 def stubborn(project):
     """A shell command that leaves a child in a session of its own, deaf to SIGTERM."""
     note = project.home / "agent/child.pid"
     child = f"trap '' TERM; echo \\$\\$ > {note}.new; mv {note}.new {note}; exec sleep 600"
-    return f'setsid sh -c "{child}" & until [ -e {note} ]; do sleep 0.05; done'
+    return f'{detached()} sh -c "{child}" & until [ -e {note} ]; do sleep 0.05; done'
 
 
 @pytest.mark.parametrize(

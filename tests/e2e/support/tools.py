@@ -20,6 +20,11 @@ TOOLS = Path(os.environ.get("SEQUANT_TEST_TOOLS", ROOT / "build/tools")).resolve
 HIDDEN = {"claude", "codex", "opencode", "aider", "gemini", "gh", "sequant", "semgrep"}
 
 
+def detached():
+    """How a test's child leaves its process group, where the build can still find and end it."""
+    return "setsid" if "#define HAVE_SUBREAPER" in (BUILD / "config.h").read_text() else "env"
+
+
 def lacking(why):
     """A missing program is a skip on a developer's machine, and a failure in CI."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(why)

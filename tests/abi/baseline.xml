@@ -1,0 +1,776 @@
+<abi-corpus version='2.1'>
+  <elf-function-symbols>
+    <elf-symbol name='reach_sq_agent' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_agent_ability' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_command' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_command_trait' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_error_code' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_forge' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_host' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_kind' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_option_trait' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_option_type' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_phase' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_phase_trait' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_renderer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_renderer_trait' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_role' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_spawn_trait' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+  </elf-function-symbols>
+  <abi-instr address-size='64' path='tests/abi/probe.c' language='LANG_C11'>
+    <type-decl name='char' size-in-bits='8' id='a84c031d'/>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='16352' id='01c9a98f'>
+      <subrange length='2044' type-id='f0981eeb' id='a513c527'/>
+    </array-type-def>
+    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <enum-decl name='sq_agent_ability' id='d65a59b7'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SQ_AGENT_SCHEMA' value='1'/>
+      <enumerator name='SQ_AGENT_SHELL' value='2'/>
+      <enumerator name='SQ_AGENT_MCP' value='4'/>
+    </enum-decl>
+    <enum-decl name='sq_command_trait' id='8d3a780d'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SQ_COMMAND_NEEDS_REPO' value='1'/>
+      <enumerator name='SQ_COMMAND_RUNS' value='2'/>
+      <enumerator name='SQ_COMMAND_HIDDEN' value='4'/>
+    </enum-decl>
+    <enum-decl name='sq_error_code' id='07bf9677'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SQ_EINPUT' value='1'/>
+      <enumerator name='SQ_EIO' value='2'/>
+      <enumerator name='SQ_ENOTFOUND' value='3'/>
+      <enumerator name='SQ_EAUTH' value='4'/>
+      <enumerator name='SQ_ENETWORK' value='5'/>
+      <enumerator name='SQ_EUNSUPPORTED' value='6'/>
+      <enumerator name='SQ_EPLUGIN' value='7'/>
+      <enumerator name='SQ_EAGENT' value='8'/>
+      <enumerator name='SQ_ESTOPPED' value='9'/>
+      <enumerator name='SQ_EBUSY' value='10'/>
+    </enum-decl>
+    <enum-decl name='sq_kind' id='9ceb15b3'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SQ_KIND_AGENT' value='1'/>
+      <enumerator name='SQ_KIND_PHASE' value='2'/>
+      <enumerator name='SQ_KIND_RENDERER' value='3'/>
+      <enumerator name='SQ_KIND_FORGE' value='4'/>
+      <enumerator name='SQ_KIND_COMMAND' value='5'/>
+    </enum-decl>
+    <enum-decl name='sq_option_trait' id='f4c4c16f'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SQ_OPTION_NO_FILE' value='1'/>
+      <enumerator name='SQ_OPTION_HIDDEN' value='2'/>
+      <enumerator name='SQ_OPTION_NEGATABLE' value='4'/>
+      <enumerator name='SQ_OPTION_WHOLE' value='8'/>
+    </enum-decl>
+    <enum-decl name='sq_option_type' id='53022609'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SQ_OPTION_BOOL' value='1'/>
+      <enumerator name='SQ_OPTION_COUNT' value='2'/>
+      <enumerator name='SQ_OPTION_POSITIVE' value='3'/>
+      <enumerator name='SQ_OPTION_INTEGER' value='4'/>
+      <enumerator name='SQ_OPTION_NUMBER' value='5'/>
+      <enumerator name='SQ_OPTION_STRING' value='6'/>
+      <enumerator name='SQ_OPTION_LIST' value='7'/>
+      <enumerator name='SQ_OPTION_OBJECT' value='8'/>
+    </enum-decl>
+    <enum-decl name='sq_phase_trait' id='88847a9b'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SQ_PHASE_DEFAULT' value='1'/>
+      <enumerator name='SQ_PHASE_NO_RETRY' value='2'/>
+      <enumerator name='SQ_PHASE_VERDICT' value='4'/>
+    </enum-decl>
+    <enum-decl name='sq_renderer_trait' id='57aaa451'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SQ_RENDERER_ALONGSIDE' value='1'/>
+    </enum-decl>
+    <enum-decl name='sq_role' id='5c307f69'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SQ_ROLE_PLANS' value='1'/>
+      <enumerator name='SQ_ROLE_PREPARES' value='2'/>
+      <enumerator name='SQ_ROLE_IMPLEMENTS' value='3'/>
+      <enumerator name='SQ_ROLE_CHECKS' value='4'/>
+      <enumerator name='SQ_ROLE_REVIEWS' value='5'/>
+      <enumerator name='SQ_ROLE_REPAIRS' value='6'/>
+      <enumerator name='SQ_ROLE_SPANS' value='7'/>
+    </enum-decl>
+    <enum-decl name='sq_spawn_trait' id='1451df9b'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SQ_SPAWN_HEAVY' value='1'/>
+      <enumerator name='SQ_SPAWN_SETUP' value='2'/>
+    </enum-decl>
+    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
+    <class-decl name='sq_agent' size-in-bits='896' is-struct='yes' visibility='default' id='7920713f'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='head' type-id='695b2bb6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='abilities' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='608'>
+        <var-decl name='rank' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='locate' type-id='e4b869e4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='start' type-id='e3337302' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='line' type-id='603e253c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='finish' type-id='481b6cc0' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_command' size-in-bits='832' is-struct='yes' visibility='default' id='e537985b'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='head' type-id='695b2bb6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='traits' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='arguments' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='details' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='run' type-id='7c448a59' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_error' size-in-bits='16384' is-struct='yes' visibility='default' id='db3a77cc'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='code' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='message' type-id='01c9a98f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_exit' size-in-bits='192' is-struct='yes' visibility='default' id='29ce5322'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='code' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='signal' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='timed_out' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='seconds' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_forge' size-in-bits='1792' is-struct='yes' visibility='default' id='08e7cded'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='head' type-id='695b2bb6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='claims' type-id='4fe02329' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='issue_get' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='pull_find' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='pull_create' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='pull_update' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='repo_get' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='can_write' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='issue_list' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1088'>
+        <var-decl name='blockers' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1152'>
+        <var-decl name='labels_set' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1216'>
+        <var-decl name='pull_get' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1280'>
+        <var-decl name='pull_list' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1344'>
+        <var-decl name='comment_list' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1408'>
+        <var-decl name='comment_put' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1472'>
+        <var-decl name='review_list' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1536'>
+        <var-decl name='review_reply' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1600'>
+        <var-decl name='check_list' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1664'>
+        <var-decl name='check_log' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1728'>
+        <var-decl name='status_set' type-id='9f26deb8' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_forge_handle' size-in-bits='128' is-struct='yes' visibility='default' id='8aca3c10'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='forge' type-id='04722b7a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='self' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_host' size-in-bits='960' is-struct='yes' visibility='default' id='046ee8b4'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='version' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='setting' type-id='25fcd848' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='emit' type-id='1f58c72c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='read' type-id='0973c9e2' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='patch' type-id='d7c19cf8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='forge' type-id='5c166263' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='spawn' type-id='c4285222' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='start' type-id='f8934e1c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='running' type-id='5b6823ba' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='stop' type-id='8af5e9bd' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='wait' type-id='7db44fe5' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='ask' type-id='edd274f6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='run' type-id='0973c9e2' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='judge' type-id='0973c9e2' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_option' size-in-bits='448' is-struct='yes' visibility='default' id='1351d35f'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='key' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='type' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='traits' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='flag' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='argument' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='variable' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='fallback' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='help' type-id='80f4b756' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_phase' size-in-bits='1024' is-struct='yes' visibility='default' id='2a099d11'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='head' type-id='695b2bb6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='role' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='608'>
+        <var-decl name='traits' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='order' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='labels' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='needs' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='enabled_by' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='run' type-id='83d6a144' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='before_push' type-id='83d6a144' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_plugin' size-in-bits='576' is-struct='yes' visibility='default' id='2fe2fd15'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='abi' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='kind' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='summary' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='aliases' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='options' type-id='5b12b9ae' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='subscriptions' type-id='b521392e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='open' type-id='6793522c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='close' type-id='b7f9d8e6' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_renderer' size-in-bits='768' is-struct='yes' visibility='default' id='fd440b49'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='head' type-id='695b2bb6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='traits' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='suits' type-id='fabc5d53' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='tick' type-id='b9b212f5' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_sink' size-in-bits='128' is-struct='yes' visibility='default' id='36453c19'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='write' type-id='b06bf047' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='context' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_spawn' size-in-bits='512' is-struct='yes' visibility='default' id='68a84fb1'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='traits' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='argv' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='folder' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='env' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='writable' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='timeout_seconds' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='out' type-id='cd8767f4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='errors' type-id='cd8767f4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_subscription' size-in-bits='192' is-struct='yes' visibility='default' id='9acc191f'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='event' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='fields' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='handler' type-id='953b12f8' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_turn_io' size-in-bits='256' is-struct='yes' visibility='default' id='e3a8107a'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='activity' type-id='7d50e618' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='send' type-id='7b7052d3' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='done' type-id='1e285402' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
+    <typedef-decl name='__uint32_t' type-id='f0981eec' id='62f1140c'/>
+    <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
+    <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
+    <typedef-decl name='sq_accept_fn' type-id='fe952453' id='39a12552'/>
+    <typedef-decl name='sq_error' type-id='db3a77cc' id='a5081eb5'/>
+    <typedef-decl name='sq_exit' type-id='29ce5322' id='1e658071'/>
+    <typedef-decl name='sq_forge' type-id='08e7cded' id='a10bf124'/>
+    <typedef-decl name='sq_forge_fn' type-id='2fc2ba3a' id='d138c2b1'/>
+    <typedef-decl name='sq_forge_handle' type-id='8aca3c10' id='278a1bcf'/>
+    <typedef-decl name='sq_host' type-id='046ee8b4' id='3231ce8b'/>
+    <typedef-decl name='sq_option' type-id='1351d35f' id='e61848e0'/>
+    <typedef-decl name='sq_phase_fn' type-id='13863614' id='e3dd0431'/>
+    <typedef-decl name='sq_plugin' type-id='2fe2fd15' id='695b2bb6'/>
+    <typedef-decl name='sq_sink' type-id='36453c19' id='655813e6'/>
+    <typedef-decl name='sq_spawn' type-id='68a84fb1' id='9daec78c'/>
+    <typedef-decl name='sq_subscription' type-id='9acc191f' id='1d4b2020'/>
+    <typedef-decl name='sq_turn_io' type-id='e3a8107a' id='baf782d3'/>
+    <typedef-decl name='uint32_t' type-id='62f1140c' id='8f92235e'/>
+    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
+    <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
+    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
+    <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
+    <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
+    <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
+    <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
+    <qualified-type-def type-id='a10bf124' const='yes' id='c504baf4'/>
+    <pointer-type-def type-id='c504baf4' size-in-bits='64' id='04722b7a'/>
+    <qualified-type-def type-id='046ee8b4' const='yes' id='3a2f721b'/>
+    <qualified-type-def type-id='3231ce8b' const='yes' id='3a2f721c'/>
+    <pointer-type-def type-id='3a2f721b' size-in-bits='64' id='c9b0c323'/>
+    <pointer-type-def type-id='3a2f721c' size-in-bits='64' id='c9b0c324'/>
+    <qualified-type-def type-id='e61848e0' const='yes' id='49b0a470'/>
+    <pointer-type-def type-id='49b0a470' size-in-bits='64' id='5b12b9ae'/>
+    <qualified-type-def type-id='655813e6' const='yes' id='4548c096'/>
+    <pointer-type-def type-id='4548c096' size-in-bits='64' id='cd8767f4'/>
+    <qualified-type-def type-id='9daec78c' const='yes' id='3708f1dc'/>
+    <pointer-type-def type-id='3708f1dc' size-in-bits='64' id='9914e642'/>
+    <qualified-type-def type-id='1d4b2020' const='yes' id='dc55d6f0'/>
+    <pointer-type-def type-id='dc55d6f0' size-in-bits='64' id='b521392e'/>
+    <qualified-type-def type-id='e3a8107a' const='yes' id='9674f043'/>
+    <qualified-type-def type-id='baf782d3' const='yes' id='9674f044'/>
+    <pointer-type-def type-id='9674f043' size-in-bits='64' id='4316754b'/>
+    <pointer-type-def type-id='9674f044' size-in-bits='64' id='4316754c'/>
+    <pointer-type-def type-id='9920201f' size-in-bits='64' id='fabc5d53'/>
+    <pointer-type-def type-id='34b714ee' size-in-bits='64' id='d7c19cf8'/>
+    <pointer-type-def type-id='7a286910' size-in-bits='64' id='0973c9e2'/>
+    <pointer-type-def type-id='9eb86b85' size-in-bits='64' id='4fe02329'/>
+    <pointer-type-def type-id='048bf9b4' size-in-bits='64' id='edd274f6'/>
+    <pointer-type-def type-id='26349e72' size-in-bits='64' id='f8934e1c'/>
+    <pointer-type-def type-id='bb64ba38' size-in-bits='64' id='c4285222'/>
+    <pointer-type-def type-id='d77ed648' size-in-bits='64' id='5b6823ba'/>
+    <pointer-type-def type-id='fa7f83d9' size-in-bits='64' id='7db44fe5'/>
+    <pointer-type-def type-id='226678df' size-in-bits='64' id='5c166263'/>
+    <pointer-type-def type-id='9efbfb11' size-in-bits='64' id='b9b212f5'/>
+    <pointer-type-def type-id='0b56c38a' size-in-bits='64' id='6793522c'/>
+    <pointer-type-def type-id='2fc2ba3a' size-in-bits='64' id='e4b869e4'/>
+    <pointer-type-def type-id='10352a45' size-in-bits='64' id='7c448a59'/>
+    <pointer-type-def type-id='117b2c10' size-in-bits='64' id='e3337302'/>
+    <pointer-type-def type-id='39a12552' size-in-bits='64' id='72459587'/>
+    <pointer-type-def type-id='7920713f' size-in-bits='64' id='2acd1387'/>
+    <pointer-type-def type-id='d65a59b7' size-in-bits='64' id='f516dd8c'/>
+    <pointer-type-def type-id='e537985b' size-in-bits='64' id='d28515ab'/>
+    <pointer-type-def type-id='8d3a780d' size-in-bits='64' id='d49788be'/>
+    <pointer-type-def type-id='a5081eb5' size-in-bits='64' id='c966768a'/>
+    <pointer-type-def type-id='07bf9677' size-in-bits='64' id='841fc6a6'/>
+    <pointer-type-def type-id='1e658071' size-in-bits='64' id='02b97130'/>
+    <pointer-type-def type-id='08e7cded' size-in-bits='64' id='cd75083d'/>
+    <pointer-type-def type-id='d138c2b1' size-in-bits='64' id='9f26deb8'/>
+    <pointer-type-def type-id='278a1bcf' size-in-bits='64' id='a971e856'/>
+    <pointer-type-def type-id='046ee8b4' size-in-bits='64' id='e64b9372'/>
+    <pointer-type-def type-id='9ceb15b3' size-in-bits='64' id='70ca0fba'/>
+    <pointer-type-def type-id='f4c4c16f' size-in-bits='64' id='6e0a05b2'/>
+    <pointer-type-def type-id='53022609' size-in-bits='64' id='ead09d4e'/>
+    <pointer-type-def type-id='2a099d11' size-in-bits='64' id='a490c899'/>
+    <pointer-type-def type-id='e3dd0431' size-in-bits='64' id='83d6a144'/>
+    <pointer-type-def type-id='88847a9b' size-in-bits='64' id='a880191c'/>
+    <pointer-type-def type-id='fd440b49' size-in-bits='64' id='a72d5ba1'/>
+    <pointer-type-def type-id='57aaa451' size-in-bits='64' id='63aaae24'/>
+    <pointer-type-def type-id='5c307f69' size-in-bits='64' id='f54a7ed8'/>
+    <pointer-type-def type-id='1451df9b' size-in-bits='64' id='821ec89c'/>
+    <pointer-type-def type-id='ee076206' size-in-bits='64' id='953b12f8'/>
+    <pointer-type-def type-id='2cd4f142' size-in-bits='64' id='1f58c72c'/>
+    <pointer-type-def type-id='05774f0e' size-in-bits='64' id='25fcd848'/>
+    <pointer-type-def type-id='3fd3d7b9' size-in-bits='64' id='8af5e9bd'/>
+    <pointer-type-def type-id='7a6ad7d0' size-in-bits='64' id='1e285402'/>
+    <pointer-type-def type-id='144cb4e6' size-in-bits='64' id='7d50e618'/>
+    <pointer-type-def type-id='aa43f49f' size-in-bits='64' id='7b7052d3'/>
+    <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
+    <pointer-type-def type-id='b82c546b' size-in-bits='64' id='b06bf047'/>
+    <pointer-type-def type-id='26a314da' size-in-bits='64' id='603e253c'/>
+    <pointer-type-def type-id='d54dbc5e' size-in-bits='64' id='481b6cc0'/>
+    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+    <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
+    <type-decl name='void' id='48b5725f'/>
+    <function-decl name='reach_sq_agent' mangled-name='reach_sq_agent' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_agent'>
+      <parameter type-id='2acd1387' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_command' mangled-name='reach_sq_command' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_command'>
+      <parameter type-id='d28515ab' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_forge' mangled-name='reach_sq_forge' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_forge'>
+      <parameter type-id='cd75083d' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_host' mangled-name='reach_sq_host' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_host'>
+      <parameter type-id='e64b9372' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_phase' mangled-name='reach_sq_phase' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_phase'>
+      <parameter type-id='a490c899' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_renderer' mangled-name='reach_sq_renderer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_renderer'>
+      <parameter type-id='a72d5ba1' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_agent_ability' mangled-name='reach_sq_agent_ability' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_agent_ability'>
+      <parameter type-id='f516dd8c' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_command_trait' mangled-name='reach_sq_command_trait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_command_trait'>
+      <parameter type-id='d49788be' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_error_code' mangled-name='reach_sq_error_code' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_error_code'>
+      <parameter type-id='841fc6a6' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_kind' mangled-name='reach_sq_kind' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_kind'>
+      <parameter type-id='70ca0fba' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_option_trait' mangled-name='reach_sq_option_trait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_option_trait'>
+      <parameter type-id='6e0a05b2' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_option_type' mangled-name='reach_sq_option_type' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_option_type'>
+      <parameter type-id='ead09d4e' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_phase_trait' mangled-name='reach_sq_phase_trait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_phase_trait'>
+      <parameter type-id='a880191c' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_renderer_trait' mangled-name='reach_sq_renderer_trait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_renderer_trait'>
+      <parameter type-id='63aaae24' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_role' mangled-name='reach_sq_role' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_role'>
+      <parameter type-id='f54a7ed8' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_spawn_trait' mangled-name='reach_sq_spawn_trait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_spawn_trait'>
+      <parameter type-id='821ec89c' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='9920201f'>
+      <parameter type-id='c9b0c323'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='34b714ee'>
+      <parameter type-id='c9b0c324'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='c966768a'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='7a286910'>
+      <parameter type-id='c9b0c324'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='cd8767f4'/>
+      <parameter type-id='c966768a'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='9eb86b85'>
+      <parameter type-id='c9b0c323'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='048bf9b4'>
+      <parameter type-id='c9b0c324'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='72459587'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='cd8767f4'/>
+      <parameter type-id='c966768a'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='26349e72'>
+      <parameter type-id='c9b0c324'/>
+      <parameter type-id='9914e642'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='c966768a'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='bb64ba38'>
+      <parameter type-id='c9b0c324'/>
+      <parameter type-id='9914e642'/>
+      <parameter type-id='02b97130'/>
+      <parameter type-id='c966768a'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='d77ed648'>
+      <parameter type-id='c9b0c324'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='fa7f83d9'>
+      <parameter type-id='c9b0c324'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='c966768a'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='226678df'>
+      <parameter type-id='c9b0c324'/>
+      <parameter type-id='a971e856'/>
+      <parameter type-id='c966768a'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='9efbfb11'>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='0b56c38a'>
+      <parameter type-id='63e171df'/>
+      <parameter type-id='c9b0c323'/>
+      <parameter type-id='c966768a'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='2fc2ba3a'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='cd8767f4'/>
+      <parameter type-id='c966768a'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='fe952453'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='c966768a'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='13863614'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='c9b0c323'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='cd8767f4'/>
+      <parameter type-id='c966768a'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='10352a45'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='c9b0c323'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='c966768a'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='117b2c10'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='63e171df'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='cd8767f4'/>
+      <parameter type-id='c966768a'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='ee076206'>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='2cd4f142'>
+      <parameter type-id='c9b0c324'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='05774f0e'>
+      <parameter type-id='c9b0c324'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='cd8767f4'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='3fd3d7b9'>
+      <parameter type-id='c9b0c324'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='7a6ad7d0'>
+      <parameter type-id='4316754b'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='144cb4e6'>
+      <parameter type-id='4316754b'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='aa43f49f'>
+      <parameter type-id='4316754b'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='c5c76c9c'>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='b82c546b'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='26a314da'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='4316754c'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='d54dbc5e'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='cd8767f4'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+  </abi-instr>
+</abi-corpus>

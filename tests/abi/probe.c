@@ -1,0 +1,31 @@
+/* abidiff sees only the types that an exported function reaches, and a real plugin's reaches only
+ * its head. This one reaches every type of the ABI. */
+#include <sequant/agent.h>
+#include <sequant/command.h>
+#include <sequant/forge.h>
+#include <sequant/host.h>
+#include <sequant/phase.h>
+#include <sequant/renderer.h>
+
+#define REACH(keyword, name)                                                                       \
+    void reach_##name(keyword name *value)                                                         \
+    {                                                                                              \
+        (void)value;                                                                               \
+    }
+
+REACH(struct, sq_agent)
+REACH(struct, sq_command)
+REACH(struct, sq_forge)
+REACH(struct, sq_host)
+REACH(struct, sq_phase)
+REACH(struct, sq_renderer)
+REACH(enum, sq_agent_ability)
+REACH(enum, sq_command_trait)
+REACH(enum, sq_error_code)
+REACH(enum, sq_kind)
+REACH(enum, sq_option_trait)
+REACH(enum, sq_option_type)
+REACH(enum, sq_phase_trait)
+REACH(enum, sq_renderer_trait)
+REACH(enum, sq_role)
+REACH(enum, sq_spawn_trait)

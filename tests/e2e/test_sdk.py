@@ -1,0 +1,130 @@
+"""What a plugin's author gets: the two examples, and `sequant plugins check`."""
+
+import json
+import shutil
+
+import pytest
+from support.abi import HEADERS, succeed
+from support.agent import honest_files
+from support.project import write_files
+from support.runs import WRONG
+from support.tools import BUILD, ROOT, need
+
+
+def install_example(project, name, **env):
+    folder = project.scratch / name
+    built = shutil.ignore_patterns("target", "*.so")
+    shutil.copytree(ROOT / "contrib/examples" / name, folder, ignore=built)
+    project.execute(["make", "install"], cwd=folder, env=env)
+    assert "sound" in project.sequant("plugins", "check", folder / f"{name}.so").stdout
+
+
+def test_the_changelog_example_has_a_label_settings_and_a_say_in_the_verdict(project, tmp_path):
+    need("cc", "make", "pkg-config")
+    described = (BUILD / "sequant.pc").read_text().replace("${prefix}/include", str(HEADERS))
+    write_files(tmp_path, {"pc/sequant.pc": described})
+    install_example(
+        project, "changelog", PKG_CONFIG_PATH=f"{tmp_path}/pc", CFLAGS="-Wall -Wextra -Werror"
+    )
+    project.add_issue(1, labels="user-facing")
+    project.add_issue(2, labels="user-facing")
+    project.add_issue(3)
+    project.settings(changelog={"file": "docs/NEWS.md"})
+    project.script({"2:exec": {"files": honest_files(2) | {"docs/NEWS.md": "- Feature 2\n"}}})
+    assert "warning" not in project.run(1, 2, 3).output
+    verdicts = [project.evidence(number)["verdict"] for number in (1, 2, 3)]
+    assert verdicts == ["AC_MET_BUT_NOT_A_PLUS", "READY_FOR_MERGE", "READY_FOR_MERGE"]
+    assert "Add a changelog entry" in project.pull() and "docs/NEWS.md" in project.pull()
+    project.settings(changelog={"ceiling": "AC_NOT_MET"})
+    project.run(2, "--changelog-file", "OTHER.md", "--phases", "changelog", "--force", code=1)
+    assert project.evidence(2)["verdict"] == "AC_NOT_MET"
+
+
+@pytest.mark.external
+def test_the_rust_example_prints_tap(project):
+    need("cargo", "make", "prove")
+    install_example(project, "tap")
+    project.add_issue(1, title="Fail # TODO later")
+    project.add_issue(2)
+    project.script({"1:exec": {"files": WRONG}})
+    printed = project.run(1, 2, "--renderer", "tap", "--concurrency", 1, code=1).stdout
+    assert "\nok 2 - issue 2: Add feature 2 (READY_FOR_MERGE)\n" in printed
+    project.write({"run.tap": printed})
+    assert (
+        "Failed 1/2 subtests" in project.execute(["prove", "-e", "cat", "run.tap"], code=1).stdout
+    )
+
+
+PLUGIN = """
+#include <sequant/agent.h>
+#include <sequant/command.h>
+#include <sequant/phase.h>
+#include <sequant/renderer.h>
+#include <signal.h>
+static int nothing(void) { return 0; }
+#define FN (void *)nothing
+#define HEAD(kind, KIND) .head = {SQ_HEAD(sq_##kind, SQ_KIND_##KIND), .name = "%s", .summary = "S"}
+#define PHASE(...) static sq_phase it = {HEAD(phase, PHASE), .role = SQ_ROLE_CHECKS, \\
+    .order = 650, .traits = SQ_PHASE_DEFAULT, .run = FN, __VA_ARGS__};
+#define OPTION(...) PHASE(.head.options = (sq_option[]){{__VA_ARGS__}, {0}})
+%s
+const sq_plugin *sq_plugin_entry(void) { return &it.head; }
+"""
+
+
+def check(project, code, *flags, name="mine", file=None, compile_as="-shared"):
+    need("cc")
+    path = project.scratch / f"{file or name}.so"
+    command = ["cc", "-w", compile_as, "-fPIC", f"-I{HEADERS}", "-o", path, "-xc", "-"]
+    succeed(*command, input=PLUGIN % (name, code))
+    return project.sequant("plugins", "check", path, *flags, code=None)
+
+
+@pytest.mark.parametrize(
+    "code, words",
+    [
+        ("PHASE(.order = 0)", "must come after exec: its order is 0"),
+        ("PHASE(.role = SQ_ROLE_PLANS)", "must come before exec"),
+        ('PHASE(.needs = (const char *[]){"verfy", 0})', "did you mean 'verify'"),
+        ('PHASE(.enabled_by = "mine.on")', "not one of its boolean options"),
+        ("PHASE(.traits = SQ_PHASE_VERDICT)", "needs the role SQ_ROLE_REVIEWS"),
+        ('PHASE(.head.summary = "two\\nlines")', "one line"),
+        ('OPTION("mine.a", SQ_OPTION_BOOL)', "has no help"),
+        ('OPTION("mine.a", SQ_OPTION_COUNT, .flag = "timeout")', "already sets 'run.timeout'"),
+        ('OPTION("mine.a", SQ_OPTION_BOOL, .flag = "v,vain")', "-v already sets"),
+        ('OPTION("run.timeout", SQ_OPTION_BOOL)', "core already declares 'run.timeout'"),
+        ('OPTION("mine.a", SQ_OPTION_STRING, .fallback = "text")', "quotes"),
+        ('OPTION("mine.a", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE)', "nothing can set"),
+        ("static sq_renderer it = {HEAD(renderer, RENDERER)};", "no subscriptions"),
+        ("static sq_agent it = {HEAD(agent, AGENT), 0, 0, FN, FN, FN, FN};", "must write"),
+        ("int sq_say(); PHASE(.run = (void *)sq_say)", "only through the host table"),
+        ("int json_x(); PHASE(.run = (void *)json_x)", "link it to the library"),
+        # A signal that no sanitizer reports stands for the fault of a table with no end.
+        ("PHASE() __attribute__((constructor)) void f() { raise(SIGUSR1); }", "must end with {0}"),
+    ],
+)
+def test_check_names_an_authors_mistake(project, code, words):
+    done = check(project, code)
+    assert done.returncode == 1 and words in done.output and "sound" not in done.output, done.output
+
+
+def test_check_names_a_file_of_the_wrong_name_or_sort(project):
+    assert "calls itself 'mine'" in check(project, "PHASE()", file="libmine").stdout
+    assert "-shared -fPIC" in check(project, "PHASE()", compile_as="-c").stdout
+    command = "static sq_command it = {HEAD(command, COMMAND), .run = FN};"
+    assert "built in" in check(project, command, name="run").stdout
+    assert "no file 'gone.so'" in project.sequant("plugins", "check", "gone.so", code=1).stderr
+
+
+def test_check_lists_every_problem_and_a_note_does_not_fail(project):
+    report = json.loads(check(project, 'PHASE(.order = 0, .enabled_by = "x")', "--json").stdout)
+    assert len(report["problems"]) == 2
+    done = check(project, "PHASE(.traits = 0)", name="qa")
+    assert done.returncode == 0 and "only when it is named" in done.stdout
+    assert "has the same name" in done.stdout
+
+
+@pytest.mark.long
+def test_every_shipped_plugin_is_sound(project):
+    for row in json.loads(project.sequant("plugins", "--json").stdout):
+        project.sequant("plugins", "check", row["path"])

@@ -1,0 +1,66 @@
+/* A forge holds issues and pull requests. There is no call that merges, and there never will be.
+ *
+ * issue:   {number, title, body, labels[], state: open|closed, isPull, url?, author?}
+ * pull:    {number, url, title, body, state: open|closed|merged, head: its branch, headSha?,
+ *           base: a branch, author?, fromFork?, fetchRef?: where origin serves its commits,
+ *           conflicts?: true or false once known}
+ * comment: {id: a string, author?, body, createdAt?, url?, ours: written with our credential}
+ *
+ * Every call takes a JSON request and writes a JSON reply. Retries, paging and waiting out a rate
+ * limit are the forge's job, and so is making a repeated write harmless. A missing thing is
+ * SQ_ENOTFOUND, and a missing or refused token SQ_EAUTH. */
+#ifndef SEQUANT_FORGE_H
+#define SEQUANT_FORGE_H
+
+#include <sequant/plugin.h>
+
+typedef int sq_forge_fn(void *self, const char *request, const sq_sink *reply, sq_error *err);
+
+typedef struct sq_forge {
+    sq_plugin head;
+
+    /* Optional; called before `open`. How sure it is that it serves `remote`, the URL of origin:
+     * 0 for not, up to 100. With `probe` false it judges by the URL, settings and environment
+     * alone. If no forge claims it, all are asked again with `probe`, and may ask the server. */
+    int (*claims)(const struct sq_host *host, const char *remote, int probe);
+
+    /* Required. */
+    sq_forge_fn *issue_get;   /* {number} -> issue */
+    sq_forge_fn *pull_find;   /* {branch, state?: open (default)|any} -> {pull?}, the newest */
+    sq_forge_fn *pull_create; /* {issue, branch, base, title, body} -> pull; or the open one */
+    sq_forge_fn *pull_update; /* {number, title?, body?, base?} -> pull */
+
+    /* Optional. */
+    sq_forge_fn *repo_get;   /* {} -> {name, url?, defaultBranch?, canPush?, login?} */
+    sq_forge_fn *can_write;  /* {user} -> {canWrite}; without it, nobody is trusted */
+    sq_forge_fn *issue_list; /* {label?, state?: open (default)|any, limit?} -> [issue], no PRs */
+    sq_forge_fn *blockers;   /* {number} -> [{number, state}], in this repository */
+    sq_forge_fn *labels_set; /* {number, add?: [], remove?: []} -> {} */
+    sq_forge_fn *pull_get;   /* {number} -> pull */
+    sq_forge_fn *pull_list;  /* {state?: open (default)|any, limit?} -> [pull], newest first */
+
+    /* {number, onPull?} -> [comment], oldest first. */
+    sq_forge_fn *comment_list;
+    /* {number, onPull?, key, body} -> comment. Edits our own comment with that key, if there is
+     * one. The key is kept in the body as <!-- sequant:KEY -->. */
+    sq_forge_fn *comment_put;
+    /* {number} -> [comment with {kind: review|inline, state?: approved|changes_requested|
+     * commented|dismissed, path?, line?, hunk?, replyTo?: an id}], oldest first. */
+    sq_forge_fn *review_list;
+    /* {number, id: of an inline comment, key, body} -> comment. Once for each key. */
+    sq_forge_fn *review_reply;
+
+    /* {sha} -> {state: pending|success|failure|none, checks: [{id, name, state: pending|success|
+     * failure|skipped, url?, summary?}]}. A workflow that is queued makes it pending. */
+    sq_forge_fn *check_list;
+    sq_forge_fn *check_log;  /* {id} -> {text}: the end of its log */
+    sq_forge_fn *status_set; /* {sha, context, state: pending|success|failure, text, url?} -> {} */
+} sq_forge;
+
+/* An open forge. It lives as long as the host does. */
+typedef struct sq_forge_handle {
+    const sq_forge *forge; /* as large as the host's own idea of it: test a slot for NULL */
+    void *self;            /* pass it to each slot */
+} sq_forge_handle;
+
+#endif
