@@ -26,10 +26,11 @@ static void append(void *name, const char *data, size_t length)
 static int read_documents(const sq_host *host, sq_error *err)
 {
     static const char *const names[][2] = {
-        {"paths", "paths"},         {"repo", "repo"},       {"options", "options"},
-        {"settings", "settings"},   {"state", "state"},     {"metrics", "metrics"},
-        {"worktrees", "worktrees"}, {"locks", "locks"},     {"commands", "commands"},
-        {"issue/1", "issue"},       {"record/1", "record"}, {"evidence/1", "evidence"},
+        {"paths", "paths"},         {"repo", "repo"},     {"options", "options"},
+        {"settings", "settings"},   {"state", "state"},   {"metrics", "metrics"},
+        {"worktrees", "worktrees"}, {"locks", "locks"},   {"commands", "commands"},
+        {"sandbox", "sandbox"},     {"issue/1", "issue"}, {"record/1", "record"},
+        {"evidence/1", "evidence"},
     };
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         if (host->read(host, names[i][0], KEEP(names[i][1]), err) < 0)

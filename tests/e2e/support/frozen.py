@@ -132,6 +132,7 @@ def record(project, headers):
     project.sequant("witness", json.dumps(request))
     printed |= {f"plugin-{p.stem}": first_value(p.read_text()) for p in witnessed.iterdir()}
     printed["plugin-request"]["schema"].clear()  # what a phase asks for is its own affair
+    printed["plugin-sandbox"].pop("why", None)  # only some machines have a reason
     printed["plugins-check"] = ask(project, f"plugins check {phase}")
     return printed | {name: ask(project, words) for name, words in (OTHERS | READERS).items()}
 

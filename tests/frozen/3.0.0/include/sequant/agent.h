@@ -38,6 +38,8 @@ typedef struct sq_agent {
      * request: {name, prompt, folder, readOnly, phase, issue, iteration,
      *           scratch: a private folder outside the worktree, removed after the turn,
      *           gitDirs: [what git must write to commit in `folder`],
+     *           sandboxed: the host confines it, so it needs no sandbox of its own,
+     *           writable?: [more folders that the phase lets it write],
      *           files: [paths that the branch has changed or that the plan names],
      *           model?, effort?: low|medium|high|xhigh|max,
      *           schema?: a JSON Schema, whenever an answer is wanted,
@@ -45,7 +47,8 @@ typedef struct sq_agent {
      *           mcpServers?: {NAME: {command, args?, env?} or {type, url, headers?}}}
      * command: {argv: [], stdin?: text, keepStdin?: leave it open for `send`,
      *           env?: {NAME: a value, or null to unset},
-     *           writable?: [the agent's own folders and files, for the sandbox],
+     *           writable?: [the agent's own folders and files; a missing one is made a folder],
+     *           pinned?: [paths within those that stay read-only, such as its settings],
      *           litter?: [pathspecs of files that it leaves behind; never committed]}
      *
      * Neither the prompt nor a secret may appear in argv. */

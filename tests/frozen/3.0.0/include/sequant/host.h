@@ -14,7 +14,7 @@ enum sq_spawn_trait {
 
 /* A command that runs the project's code. It runs under a keeper, which ends all that it started
  * when it exits, when its time is up and when Sequant dies. It gets no forge token and no model
- * key, and cannot push. */
+ * key, and cannot push. Where there is a sandbox, it runs in one. */
 typedef struct sq_spawn {
     uint32_t size;               /* sizeof(sq_spawn) */
     uint32_t traits;             /* enum sq_spawn_trait */
@@ -65,6 +65,7 @@ struct sq_host {
      *   commands  [{name, summary, arguments?, details: [{text, term?}], flags: [a row of options
      *              with {scope: own, pipeline or global, label, text: as help shows them}]}]
      *   settings  {path, exists, error?, warnings[]}
+     *   sandbox   {mode, available, why?: it is not}
      *   state     the state file; if that cannot be read, what the records hold, with `corrupt`
      *   metrics   the metrics file
      *   locks     [{issue or checkout: true, pid, hostname, startedAt, command, stale?: why}]
@@ -105,7 +106,8 @@ struct sq_host {
      * must be an answer that `accept` (optional) takes; a malformed one is asked for once more.
      * After a turn that may write, the host commits what was left uncommitted.
      *
-     * request: {prompt, readOnly, schema?, mcpServers?: in addition to the project's, files?}
+     * request: {prompt, readOnly, schema?, mcpServers?: in addition to the project's, files?,
+     *           writable?: [folders that the agent may write even so]}
      * reply:   {text, answer?, head: the branch's commit now} */
     int (*ask)(const sq_host *host, const char *request, sq_accept_fn *accept, void *context,
                const sq_sink *reply, sq_error *err);
