@@ -4,8 +4,9 @@
 
 #include "util/error.h"
 #include "util/file.h"
+#include "util/text.h"
 
-enum { FILE_MAX = 1 << 20 };
+enum { FILE_MAX = 1 << 20, WARNINGS_MAX = 50, KEY_SHOWN = 200 };
 
 #define EACH_ROW(row, settings)                                                                    \
     for (const sq_option_table *table = (settings)->tables; table; table = table->next)            \
@@ -138,8 +139,9 @@ static void find_unknown(sq_list *found, const sq_list *known, sq_json *object, 
 {
     sq_pool *pool = found->pool;
     sq_list names = sq_json_keys(pool, object);
-    for (size_t i = 0; i < names.len; i++) {
-        const char *key = sq_fmt(pool, "%s%s", prefix, names.items[i]);
+    for (size_t i = 0; i < names.len && found->len < WARNINGS_MAX; i++) {
+        const char *key =
+            sq_text_clip(pool, sq_fmt(pool, "%s%s", prefix, names.items[i]), KEY_SHOWN);
         sq_json *value = sq_json_get(object, names.items[i]);
         if (strchr(names.items[i], '.'))
             sq_list_add(found, sq_fmt(pool,
@@ -166,6 +168,14 @@ sq_list sq_settings_unknown(sq_pool *pool, const sq_settings *settings)
         if (!(row->traits & SQ_OPTION_NO_FILE))
             sq_list_add(&known, row->key);
     }
+    const char *twice =
+        settings->file && settings->text ? sq_json_repeated_key(pool, settings->text) : NULL;
+    if (twice)
+        sq_list_add(
+            &found,
+            sq_fmt(pool,
+                   "the settings have '%s' twice, and all but the last is ignored; make them one",
+                   sq_text_clip(pool, twice, KEY_SHOWN)));
     find_unknown(&found, &known, settings->file, "");
     return found;
 }

@@ -25,7 +25,7 @@ void sq_settings_declare(sq_settings *settings, const sq_option *rows, const cha
 int sq_settings_load(sq_settings *settings, const char *path, sq_error *err);
 /* Fails on the first value, in the file or the environment, that does not fit its declared row. */
 int sq_settings_check(const sq_settings *settings, sq_error *err);
-/* A sentence for each key of the file that no table declares. */
+/* A sentence for each key of the file that no table declares, or that it has twice. */
 sq_list sq_settings_unknown(sq_pool *pool, const sq_settings *settings);
 /* Where the file sets a key, as "PATH: line L, column C". */
 SQ_NEVER_NULL char *sq_settings_place(sq_pool *pool, const sq_settings *settings, const char *key);

@@ -40,6 +40,13 @@ void sq_fd_close(int *fd)
     *fd = -1;
 }
 
+static int too_large(sq_error *err, const char *path, size_t limit)
+{
+    bool in_mib = limit >> 20;
+    return sq_fail(err, SQ_EINPUT, "'%s' is larger than %zu %s; make it smaller", path,
+                   limit >> (in_mib ? 20 : 10), in_mib ? "MiB" : "KiB");
+}
+
 int sq_file_read(sq_buf *out, const char *path, size_t limit, sq_error *err)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -50,8 +57,7 @@ int sq_file_read(sq_buf *out, const char *path, size_t limit, sq_error *err)
     ssize_t got;
     for (size_t start = out->len; rc == 0 && (got = read(fd, piece, sizeof piece)) != 0;) {
         if (got > 0 && out->len - start + (size_t)got > limit)
-            rc = sq_fail(err, SQ_EINPUT, "'%s' is larger than the limit of %zu KiB", path,
-                         limit >> 10);
+            rc = too_large(err, path, limit);
         else if (got > 0)
             sq_buf_add_n(out, piece, (size_t)got);
         else if (errno != EINTR)

@@ -18,6 +18,10 @@ sq_json *sq_json_parse_n(sq_pool *pool, const char *text, size_t length, sq_erro
 sq_json *sq_json_parse(sq_pool *pool, const char *text, sq_error *err);
 /* Also takes comments and trailing commas. */
 sq_json *sq_json_parse_loose(sq_pool *pool, const char *text, sq_error *err);
+/* A key that one object of such a text has twice, so that only the last counts; or NULL. */
+char *sq_json_repeated_key(sq_pool *pool, const char *text);
+/* Fails with the line and column of `offset`, and returns NULL. */
+sq_json *sq_json_fail_at(sq_error *err, const char *text, size_t offset, const char *why);
 /* A file that a program wrote. SQ_ENOTFOUND if there is none. */
 sq_json *sq_json_load(sq_pool *pool, const char *path, sq_error *err);
 /* A file that a person wrote: loose, in any encoding of sq_text_decode; an empty one is {}. */

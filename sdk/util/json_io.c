@@ -6,16 +6,63 @@
 #include "util/json.h"
 #include "util/text.h"
 
-enum { DEPTH_MAX = 128, TEXT_MAX = 256 << 20, HAND_WRITTEN_MAX = 4 << 20 };
+/* In memory an object takes about 800 bytes and another value 100, however short their text. */
+enum { DEPTH_MAX = 128, TEXT_MAX = 256 << 20, OBJECTS_MAX = 500000, VALUES_MAX = 4000000 };
 
-static void *fail_at(sq_error *err, const char *text, size_t offset, const char *why)
+/* For the mistakes that are hard to see, or that other formats allow. */
+static const char *advice_on(sq_pool *pool, const char *text, size_t offset)
 {
-    size_t line = 1, column = 1;
-    for (size_t at = 0; at < offset && text[at]; at++) {
+    uint32_t point = 0;
+    sq_utf8_decode(&point, text + offset, strnlen(text + offset, 4));
+    if (offset && text[offset - 1] == '\\')
+        return " (write a backslash twice)";
+    if (point == '\'' || (point >= 0x2018 && point <= 0x201F))
+        return " (use straight double quotes)";
+    if (point == '#')
+        return " (a comment starts with //)";
+    return point > '~' || (point && point < ' ') ? sq_fmt(pool, " (U+%04X)", (unsigned)point) : "";
+}
+
+sq_json *sq_json_fail_at(sq_error *err, const char *text, size_t offset, const char *why)
+{
+    if (!err)
+        return NULL;
+    size_t line = 1, column = 1, at = 0;
+    for (; at < offset && text[at]; at++) {
         line += text[at] == '\n';
         column = text[at] == '\n' ? 1 : column + ((text[at] & 0xC0) != 0x80);
     }
-    return sq_fail_null(err, SQ_EINPUT, "line %zu, column %zu: %s", line, column, why);
+    sq_pool *scratch = sq_pool_new();
+    sq_error_set(err, SQ_EINPUT, "line %zu, column %zu: %s%s", line, column, why,
+                 advice_on(scratch, text, at));
+    sq_pool_free(scratch);
+    return NULL;
+}
+
+static int check_counts(const char *text, sq_error *err)
+{
+    size_t objects = 0, values = 1;
+    for (bool in_string = false; *text; text++) {
+        if (in_string && *text == '\\' && text[1])
+            text++;
+        else if (*text == '"')
+            in_string = !in_string;
+        objects += !in_string && *text == '{';
+        values += !in_string && (*text == ',' || *text == '[' || *text == '{');
+        if (objects > OBJECTS_MAX)
+            return sq_fail(err, SQ_EINPUT, "the JSON has more than %d objects", OBJECTS_MAX);
+        if (values > VALUES_MAX)
+            return sq_fail(err, SQ_EINPUT, "the JSON has more than %d values", VALUES_MAX);
+    }
+    return 0;
+}
+
+/* An escaped NUL would end its string early, and hide the rest. It becomes U+FFFD. */
+static void replace_nuls(char *text)
+{
+    for (char *at = strstr(text, "\\u0000") ? text : ""; (at = strchr(at, '\\')) && at[1]; at += 2)
+        if (sq_starts(at, "\\u0000"))
+            memcpy(at + 2, (const char[]){'F', 'F', 'F', 'D'}, 4);
 }
 
 static sq_json *parse(sq_pool *pool, const char *text, size_t length, sq_error *err)
@@ -29,9 +76,11 @@ static sq_json *parse(sq_pool *pool, const char *text, size_t length, sq_error *
     json_tokener_free(tokener);
     sq_json *value = sq_json_keep(pool, parsed);
     json_object_put(parsed);
+    if (problem == json_tokener_error_depth)
+        return sq_json_fail_at(err, text, end, "it is nested more than 128 deep");
     if (problem != json_tokener_success)
-        return fail_at(err, text, end, json_tokener_error_desc(problem));
-    return value ? value : fail_at(err, text, 0, "expected a value, not null");
+        return sq_json_fail_at(err, text, end, json_tokener_error_desc(problem));
+    return value ? value : sq_json_fail_at(err, text, 0, "expected a value, not null");
 }
 
 sq_json *sq_json_parse_n(sq_pool *pool, const char *text, size_t length, sq_error *err)
@@ -39,8 +88,10 @@ sq_json *sq_json_parse_n(sq_pool *pool, const char *text, size_t length, sq_erro
     if (length > TEXT_MAX)
         return sq_fail_null(err, SQ_EINPUT, "more than %d MiB of JSON", TEXT_MAX >> 20);
     sq_pool *scratch = sq_pool_new();
-    const char *clean = sq_utf8_repair(scratch, text, length);
-    sq_json *value = parse(pool, clean, strlen(clean), err);
+    char *clean = sq_utf8_repair(scratch, text, length);
+    replace_nuls(clean);
+    bool fits = length <= OBJECTS_MAX || check_counts(clean, err) == 0;
+    sq_json *value = fits ? parse(pool, clean, strlen(clean), err) : NULL;
     sq_pool_free(scratch);
     return value;
 }
@@ -48,51 +99,6 @@ sq_json *sq_json_parse_n(sq_pool *pool, const char *text, size_t length, sq_erro
 sq_json *sq_json_parse(sq_pool *pool, const char *text, sq_error *err)
 {
     return sq_json_parse_n(pool, text, strlen(text), err);
-}
-
-static char *skip_string(char *at)
-{
-    for (at++; *at && *at != '"' && *at != '\n'; at++)
-        at += *at == '\\' && at[1];
-    return at + (*at == '"');
-}
-
-static char *blank_out(char *from, const char *to)
-{
-    for (; from < to; from++)
-        *from = *from == '\n' ? '\n' : ' ';
-    return from;
-}
-
-/* Comments and trailing commas become spaces, so that errors keep their positions. */
-static void tighten(char *at)
-{
-    char *comma = NULL;
-    char previous = '[';
-    while (*at) {
-        if (sq_starts(at, "//")) {
-            at = blank_out(at, at + strcspn(at, "\n"));
-        } else if (sq_starts(at, "/*") && strstr(at + 2, "*/")) {
-            at = blank_out(at, strstr(at + 2, "*/") + 2);
-        } else if (strchr(" \t\r\n", *at)) {
-            at++;
-        } else if (sq_starts(at, "\xC2\xA0")) { /* a no-break space, pasted from a page */
-            at = blank_out(at, at + 2);
-        } else {
-            if (comma && strchr("]}", *at))
-                *comma = ' ';
-            comma = *at == ',' && !strchr("[{,:", previous) ? at : NULL;
-            previous = *at;
-            at = *at == '"' ? skip_string(at) : at + 1;
-        }
-    }
-}
-
-sq_json *sq_json_parse_loose(sq_pool *pool, const char *text, sq_error *err)
-{
-    char *strict = sq_dup(pool, text);
-    tighten(strict);
-    return sq_blank(strict) ? sq_json_new_obj(pool) : sq_json_parse(pool, strict, err);
 }
 
 sq_json *sq_json_load(sq_pool *pool, const char *path, sq_error *err)
@@ -107,15 +113,6 @@ sq_json *sq_json_load(sq_pool *pool, const char *path, sq_error *err)
             sq_error_wrap(err, "%s", path);
     }
     sq_pool_free(scratch);
-    return value;
-}
-
-sq_json *sq_json_load_loose(sq_pool *pool, const char *path, sq_error *err)
-{
-    const char *text = sq_file_text(pool, path, HAND_WRITTEN_MAX, err);
-    sq_json *value = text ? sq_json_parse_loose(pool, text, err) : NULL;
-    if (text && !value)
-        sq_error_wrap(err, "%s", path);
     return value;
 }
 

@@ -15,6 +15,7 @@ libsequant_sdk_a_SOURCES += sdk/util/git_objects.c
 libsequant_sdk_a_SOURCES += sdk/util/json.c
 libsequant_sdk_a_SOURCES += sdk/util/json.h
 libsequant_sdk_a_SOURCES += sdk/util/json_io.c
+libsequant_sdk_a_SOURCES += sdk/util/json_loose.c
 libsequant_sdk_a_SOURCES += sdk/util/markdown.h
 libsequant_sdk_a_SOURCES += sdk/util/markdown_read.c
 libsequant_sdk_a_SOURCES += sdk/util/markdown_write.c
