@@ -1,5 +1,7 @@
 #include "core/engine/ask.h"
 
+#include <string.h>
+
 #include "core/engine/ledger.h"
 #include "core/engine/mcp.h"
 #include "core/engine/relay.h"
@@ -119,8 +121,13 @@ static sq_json *find_answer(sq_pool *pool, const sq_json *result, sq_error *why)
     const char *text = sq_json_str(result, "text", "");
     const char *block = sq_markdown_last_block(pool, text, "json");
     sq_json *answer = sq_json_obj(result, "answer");
+    const char *source = answer ? sq_json_text(pool, answer) : block ? block : text;
+    if (strlen(source) > SQ_MARKDOWN_TAIL)
+        return sq_fail_null(why, SQ_EINPUT,
+                            "no whole answer is in its last %d MiB; keep it shorter than that",
+                            SQ_MARKDOWN_TAIL >> 20);
     if (!answer)
-        answer = sq_json_parse(pool, block ? block : text, why);
+        answer = sq_json_parse(pool, source, why);
     if (sq_json_is_obj(answer))
         return answer;
     if (block && !answer)

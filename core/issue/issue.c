@@ -37,8 +37,10 @@ static sq_json *read_body(sq_pool *pool, const char *body, sq_json *labels, sq_e
                             .warnings = sq_json_new_arr(pool)};
     const char *source =
         issue_tidy(pool, sq_utf8_repair(pool, body, strlen(body)), found.warnings, err);
-    cmark_node *document = source ? sq_markdown_parse(pool, source) : NULL;
-    if (!document || issue_check_depth(document, err) < 0)
+    if (!source || issue_check_prose(source, err) < 0)
+        return NULL;
+    cmark_node *document = sq_markdown_parse(pool, source);
+    if (issue_check_depth(document, err) < 0)
         return NULL;
     issue_walk(pool, document, &found);
     add_label_dependencies(pool, labels, found.depends_on);

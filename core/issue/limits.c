@@ -4,9 +4,12 @@
 
 #include "core/issue/parts.h"
 #include "util/error.h"
+#include "util/markdown.h"
 
 #define SIZE_LIMIT_MIB 2
 #define DEPTH_LIMIT 100
+#define MARKS_LIMIT                                                                                \
+    600 /* bytes before an item's text, which is more than any depth allowed needs */
 #define LINE_LIMIT 100000
 #define BRACKET_LIMIT 100000
 #define IMAGE_LIMIT 2000
@@ -67,6 +70,40 @@ int issue_check_line(issue_tally *tally, const char *line, size_t depth, sq_erro
                      check_count(tally->images, IMAGE_LIMIT, "images", err) == 0 &&
                      check_count(tally->cells, CELL_LIMIT, "table cells", err) == 0;
     return is_within ? 0 : -1;
+}
+
+/* The number of each code block's last line, at the number of its first. */
+static int *code_blocks(sq_pool *pool, const char *source, size_t line_count)
+{
+    int *ends = sq_alloc(pool, (line_count + 2) * sizeof *ends);
+    cmark_iter *iter = cmark_iter_new(sq_markdown_outline(pool, source));
+    while (cmark_iter_next(iter) != CMARK_EVENT_DONE) {
+        cmark_node *node = cmark_iter_get_node(iter);
+        if (cmark_node_get_type(node) == CMARK_NODE_CODE_BLOCK)
+            ends[cmark_node_get_start_line(node)] = cmark_node_get_end_line(node);
+    }
+    cmark_iter_free(iter);
+    return ends;
+}
+
+int issue_check_prose(const char *source, sq_error *err)
+{
+    sq_pool *pool = sq_pool_new();
+    sq_list lines = sq_lines(pool, source);
+    const int *ends = code_blocks(pool, source, lines.len);
+    issue_tally tally = {0};
+    int rc = 0;
+    for (size_t number = 1, code_end = 0; rc == 0 && number <= lines.len; number++) {
+        const char *line = lines.items[number - 1];
+        size_t depth, marks = issue_prefix_length(line, &depth);
+        code_end = ends[number] ? (size_t)ends[number] : code_end;
+        tally.lines -= number >= code_end && sq_blank(line); /* tidying adds those */
+        if (number >= code_end)
+            rc = depth && marks > MARKS_LIMIT ? too_deep(err)
+                                              : issue_check_line(&tally, line, depth, err);
+    }
+    sq_pool_free(pool);
+    return rc;
 }
 
 int issue_check_depth(cmark_node *document, sq_error *err)

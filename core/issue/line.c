@@ -14,6 +14,8 @@ typedef struct builder {
 static void add_styled(builder *out, const char *text, char style)
 {
     for (; *text; text++) {
+        if (*text == SQ_MARKDOWN_BREAK[0])
+            continue;
         sq_buf_add_char(&out->text, *text);
         sq_buf_add_char(&out->style, style);
     }

@@ -18,6 +18,8 @@ typedef struct issue_tally {
 int issue_check_size(const char *body, sq_error *err);
 /* Counts a line that is not code, and that opens `depth` lists and quotes. */
 int issue_check_line(issue_tally *tally, const char *line, size_t depth, sq_error *err);
+/* Counts the tidied text again, now with cmark's word on what is code. */
+int issue_check_prose(const char *source, sq_error *err);
 int issue_check_depth(cmark_node *document, sq_error *err);
 
 /* ---- line.c: a line as a reader sees it ---- */
@@ -104,6 +106,8 @@ typedef struct issue_findings {
     sq_json *depends_on, *non_goals, *warnings;
 } issue_findings;
 
+/* The length of the indentation and the marks of lists and quotes that start a line. */
+size_t issue_prefix_length(const char *line, size_t *depth);
 /* The body without HTML comments, and with a blank line wherever its author meant a new block but
  * Markdown would run on. Fails past a limit. */
 char *issue_tidy(sq_pool *pool, const char *body, sq_json *warnings, sq_error *err);

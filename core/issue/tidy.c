@@ -27,8 +27,7 @@ static size_t list_marker(const char *text)
     return is_marker && strchr(" \t\n", text[digits + 1]) ? digits + 1 : 0;
 }
 
-/* The length of the indentation and the marks of lists and quotes that start a line. */
-static size_t prefix_length(const char *line, size_t *depth)
+size_t issue_prefix_length(const char *line, size_t *depth)
 {
     size_t length = strspn(line, " \t");
     *depth = 0;
@@ -194,7 +193,7 @@ char *issue_tidy(sq_pool *pool, const char *body, sq_json *warnings, sq_error *e
     for (const char *c = body; *c; c++)
         t.last_comment = *c == '-' && sq_starts(c, "-->") ? c : t.last_comment;
     while (*t.at) {
-        size_t depth, prefix = prefix_length(t.at, &depth);
+        size_t depth, prefix = issue_prefix_length(t.at, &depth);
         if (follow_fence(&t, t.at, prefix)) {
             size_t length = strcspn(t.at, "\n");
             length += t.at[length] == '\n';

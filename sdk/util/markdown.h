@@ -6,8 +6,17 @@
 
 struct cmark_node;
 
-/* The document, with tables and task lists; include <cmark-gfm.h> to walk it. */
+/* A byte that no UTF-8 holds. The literals of a document may: leave it out when reading them. */
+#define SQ_MARKDOWN_BREAK "\xFF"
+
+/* The document, with tables and task lists; include <cmark-gfm.h> to walk it. Tables, images and
+ * deep nesting can take quadratic time, so limit those first. */
 SQ_NEVER_NULL struct cmark_node *sq_markdown_parse(sq_pool *pool, const char *text);
+/* The document without those, in linear time. */
+SQ_NEVER_NULL struct cmark_node *sq_markdown_outline(sq_pool *pool, const char *text);
+
+/* Of a longer text, the next two read only this much of the end. */
+enum { SQ_MARKDOWN_TAIL = 1 << 20 };
 /* The contents of the last fenced block in `language` that is not inside a quote, or NULL. */
 char *sq_markdown_last_block(sq_pool *pool, const char *text, const char *language);
 /* The payload of each `<!-- NAME: {...} -->` that is not in code or a quote, in order. */

@@ -4,6 +4,8 @@
 
 #include "util/error.h"
 
+enum { ITEMS_MAX = 5000 };
+
 static const char *bare_key(sq_pool *pool, const char *key)
 {
     return sq_dup_n(pool, key, strcspn(key, "?"));
@@ -99,6 +101,9 @@ static int check(sq_pool *pool, sq_json *shape, sq_json *value, const char *at, 
     if (!has_type(value, type_of(shape)))
         return sq_fail(why, SQ_EINPUT, "\"%s\" must be a JSON %s", *at ? at : "answer",
                        type_of(shape));
+    if (sq_json_len(value) > ITEMS_MAX)
+        return sq_fail(why, SQ_EINPUT, "\"%s\" has more than %d items; keep those that matter most",
+                       at, ITEMS_MAX);
     for (size_t i = 0; i < sq_json_len(value); i++)
         if (check(pool, sq_json_at(shape, 0), sq_json_at(value, i), sq_fmt(pool, "%s[%zu]", at, i),
                   why) < 0)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "util/markdown.h"
+#include "util/text.h"
 
 static int leading_number(sq_pool *pool, const char *text)
 {
@@ -30,7 +31,8 @@ static int issue_of(sq_pool *pool, const sq_json *pull)
 {
     const char *branch = sq_json_str(pull, "head", "");
     int number = 0;
-    cmark_iter *iter = cmark_iter_new(sq_markdown_parse(pool, sq_json_str(pull, "body", "")));
+    const char *body = sq_text_clip(pool, sq_json_str(pull, "body", ""), SQ_MARKDOWN_TAIL);
+    cmark_iter *iter = cmark_iter_new(sq_markdown_outline(pool, body));
     while (!number && cmark_iter_next(iter) != CMARK_EVENT_DONE)
         if (cmark_node_get_type(cmark_iter_get_node(iter)) == CMARK_NODE_TEXT)
             number = linked_in(pool, cmark_node_get_literal(cmark_iter_get_node(iter)));

@@ -10,7 +10,7 @@
 #include "util/step.h"
 #include "util/text.h"
 
-enum { ANSWER_MAX = 4 << 20 };
+enum { ANSWER_MAX = SQ_MARKDOWN_TAIL };
 
 struct target {
     const char *phase;
@@ -73,7 +73,8 @@ static const char *read_answer(const sq_invocation *call, const char *source)
         return NULL;
     for (size_t got; sq_eq(source, "-") && (got = fread(piece, 1, sizeof piece, stdin));) {
         if (raw.len + got > ANSWER_MAX)
-            return sq_fail_null(call->err, SQ_EINPUT, "the answer is larger than %d MiB",
+            return sq_fail_null(call->err, SQ_EINPUT,
+                                "the answer is larger than %d MiB; make it smaller",
                                 ANSWER_MAX >> 20);
         sq_buf_add_n(&raw, piece, got);
     }
