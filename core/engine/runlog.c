@@ -18,12 +18,16 @@ static const char *journal_path(sq_pool *pool, const sq_run *run)
 
 void sq_runlog_journal(const sq_run *run, sq_json *event)
 {
-    static size_t activity_bytes;
+    /* An agent decides how many of these there are, so each kind has a budget. */
+    static size_t activity_bytes, message_bytes;
     bool activity = sq_json_is(event, "event", "activity");
-    if (activity && (sq_json_is(event, "kind", "text") || activity_bytes > JOURNAL_ACTIVITY_MAX))
+    size_t *spent = activity                                ? &activity_bytes
+                    : sq_json_is(event, "event", "message") ? &message_bytes
+                                                            : &(size_t){0};
+    if ((activity && sq_json_is(event, "kind", "text")) || *spent > JOURNAL_ACTIVITY_MAX)
         return;
     sq_pool *pool = sq_pool_new();
-    activity_bytes += activity ? strlen(sq_json_text(pool, event)) : 0;
+    *spent += strlen(sq_json_text(pool, event));
     sq_json_append_line(journal_path(pool, run), event, NULL); /* the log reports a full disk */
     sq_pool_free(pool);
 }

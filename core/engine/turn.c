@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/host/spawn.h"
-#include "core/os/process.h"
 #include "core/os/memory.h"
+#include "core/os/process.h"
 #include "core/os/stop.h"
 #include "core/repo/shadow.h"
 #include "util/clock.h"
@@ -15,6 +15,7 @@
 
 enum {
     LINE_MAX_BYTES = 16 << 20,
+    UNSENT_MAX = 32 << 20,
     TRANSCRIPT_HEAD = 32 << 20,
     TRANSCRIPT_TAIL = 256 << 10,
     ACTIVITY_MAX = 20000,
@@ -46,7 +47,7 @@ struct turn {
     size_t recorded, activities;
     sq_excerpt overflow;
     int64_t done_at_ms;
-    bool has_printed, went_silent;
+    bool has_printed, went_silent, cut_a_line;
 };
 
 static void on_activity(const sq_turn_io *io, const char *kind, const char *text)
@@ -62,7 +63,9 @@ static void on_activity(const sq_turn_io *io, const char *kind, const char *text
 
 static void on_send(const sq_turn_io *io, const char *data, size_t length)
 {
-    sq_buf_add_n(&((turn *)io)->child.unsent, data, length);
+    sq_buf *unsent = &((turn *)io)->child.unsent;
+    if (unsent->len < UNSENT_MAX) /* past that, it is not listening */
+        sq_buf_add_n(unsent, data, length);
 }
 
 static void on_done(const sq_turn_io *io)
@@ -87,6 +90,12 @@ static void on_line(void *context, const char *line, size_t length)
 {
     stream *from = context;
     turn *self = from->turn;
+    if (length > LINE_MAX_BYTES && !self->cut_a_line) {
+        self->cut_a_line = true;
+        sq_say(self->job->host, "warning",
+               "the agent printed a line of more than %d MiB, and the rest of it is left out",
+               LINE_MAX_BYTES >> 20);
+    }
     self->agent->as.agent.line(self->state, from->number, line, length, &self->io);
 }
 
@@ -176,7 +185,7 @@ static int start_process(turn *self, const sq_json *request, const sq_json *comm
         stream *from = &self->streams[i];
         *from = (stream){self,
                          i + 1,
-                         {sq_buf_new(pool), LINE_MAX_BYTES, on_line, from},
+                         {sq_buf_new(pool), LINE_MAX_BYTES + 1, on_line, from},
                          {on_output, from},
                          sq_excerpt_new(pool, TAIL_BYTES)};
     }

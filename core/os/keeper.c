@@ -10,6 +10,7 @@
 
 #include <sequant/host.h>
 
+#include "core/os/log.h"
 #include "core/os/orphans.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
@@ -34,8 +35,10 @@ static pid_t start_command(char **argv)
 
 static void nap(int64_t milliseconds)
 {
-    struct pollfd none[SQ_STOP_FDS];
-    sq_stop_poll(none, 0, milliseconds < 60000 ? (int)milliseconds : 60000);
+    struct pollfd log[1 + SQ_STOP_FDS] = {{sq_log_fd(), POLLIN, 0}};
+    sq_stop_poll(log, 1, milliseconds < 60000 ? (int)milliseconds : 60000);
+    if (log[0].revents)
+        sq_log_move();
 }
 
 /* Reaps adopted orphans but never the command: while it is unreaped, its number cannot go to
@@ -111,11 +114,13 @@ int sq_keeper_main(char **argv)
     if (getpid() == 1) /* in a sandbox, with the command beside it */
         sq_process_refuse_tracing();
     sq_fd_write(SQ_KEEPER_REPORT, "", 1); /* we are here */
+    sq_log_begin();
     pid_t command = start_command(argv + 1);
     if (command < 0)
         fprintf(stderr, "sequant: cannot start '%s': %s\n", argv[1], strerror(errno));
     close(STDIN_FILENO); /* so that a writer learns when the command stops reading */
     sq_exit result = command > 1 ? keep(command, timeout_ms, adopts) : (sq_exit){.code = 127};
+    sq_log_end();
     sq_fd_write(SQ_KEEPER_REPORT, (const char *)&result, sizeof result);
     return 0;
 }

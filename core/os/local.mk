@@ -14,3 +14,5 @@ libcore_a_SOURCES += core/os/orphans.c
 libcore_a_SOURCES += core/os/orphans.h
 libcore_a_SOURCES += core/os/view.c
 libcore_a_SOURCES += core/os/view.h
+libcore_a_SOURCES += core/os/log.c
+libcore_a_SOURCES += core/os/log.h

@@ -53,6 +53,7 @@ typedef struct sq_turn {
     sq_json *command;
 
     sq_json *result;
+    sq_json *kept;       /* by sq_turn_keep */
     sq_buf text;         /* the final message */
     sq_excerpt errors;   /* stderr, which explains a crash */
     const char *refusal; /* what a hook or a rule said, while the last tool call stands refused */
@@ -113,6 +114,9 @@ typedef void sq_turn_event_fn(sq_turn *turn, sq_json *event, const sq_turn_io *i
  * call. Stderr, and anything else on stdout, is kept to explain a crash. */
 void sq_turn_line(sq_turn *turn, int stream, const char *text, size_t length, const sq_turn_io *io,
                   sq_turn_event_fn *on_event);
+/* A copy of the start of `text`, or NULL for NULL, that lives until the next one with this `name`.
+ * What a line puts in the turn's own pool would pile up, for as long as the program prints. */
+const char *sq_turn_keep(sq_turn *turn, const char *name, const char *text);
 void sq_turn_keep_error(sq_turn *turn, const char *text, size_t length);
 /* Shows the agent's words, and makes them the final message until it says more. */
 void sq_turn_say(sq_turn *turn, const char *text, const sq_turn_io *io);

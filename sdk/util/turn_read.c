@@ -1,10 +1,24 @@
 /* The parts of turn.h that collect a result. */
+#include <string.h>
+
 #include "util/failure.h"
 #include "util/markdown.h"
 #include "util/shape.h"
 #include "util/turn.h"
 
+/* No call uses more, and sums of such figures cannot overflow. */
+#define TOKENS_MAX 1000000000000
+
 enum { MESSAGE_BYTES = 1500, TOOL_BYTES = 200 };
+
+const char *sq_turn_keep(sq_turn *turn, const char *name, const char *text)
+{
+    sq_pool *scratch = sq_pool_new();
+    sq_json_set(turn->kept, name,
+                text ? sq_json_new_str(scratch, sq_text_clip(scratch, text, MESSAGE_BYTES)) : NULL);
+    sq_pool_free(scratch);
+    return sq_json_str(turn->kept, name, NULL);
+}
 
 void sq_turn_keep_error(sq_turn *turn, const char *text, size_t length)
 {
@@ -17,8 +31,9 @@ void sq_turn_line(sq_turn *turn, int stream, const char *text, size_t length, co
 {
     if (turn->concluded)
         return;
-    sq_pool *pool = sq_pool_new();
-    sq_json *event = stream == 1 ? sq_json_parse_n(pool, text, length, NULL) : NULL;
+    bool may_be_event = stream == 1 && text[strspn(text, " \t")] == '{';
+    sq_pool *pool = may_be_event ? sq_pool_new() : NULL;
+    sq_json *event = pool ? sq_json_parse_n(pool, text, length, NULL) : NULL;
     if (sq_json_is_obj(event))
         on_event(turn, event, io);
     else
@@ -54,8 +69,10 @@ void sq_turn_count(sq_turn *turn, const char *figure, int64_t tokens)
         return;
     sq_json *usage = sq_json_need_obj(turn->result, "usage");
     int64_t before = sq_json_long(usage, figure, 0);
-    if (tokens <= INT64_MAX - before)
-        sq_json_set(usage, figure, sq_json_new_int(turn->pool, before + tokens));
+    sq_pool *scratch = sq_pool_new();
+    if (tokens <= TOKENS_MAX - before)
+        sq_json_set(usage, figure, sq_json_new_int(scratch, before + tokens));
+    sq_pool_free(scratch);
 }
 
 void sq_turn_cost(sq_turn *turn, double dollars)
@@ -68,12 +85,13 @@ void sq_turn_cost(sq_turn *turn, double dollars)
 
 sq_json *sq_turn_fail(sq_turn *turn, const char *class, const char *message)
 {
-    sq_pool *pool = turn->pool;
+    sq_pool *pool = sq_pool_new();
     if (sq_blank(message))
         message = sq_fmt(pool, "%s gave no reason", turn->name);
     sq_json *failure = sq_json_make(pool, "class:s message:s", class,
                                     sq_text_clip(pool, sq_trim(pool, message), MESSAGE_BYTES));
     sq_json_put(turn->result, "failure:j", failure);
+    sq_pool_free(pool);
     return failure;
 }
 

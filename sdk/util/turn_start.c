@@ -89,6 +89,7 @@ static int begin(sq_turn *turn, const char *request, sq_error *err)
     turn->argv = sq_list_new(pool);
     turn->command = sq_json_make(pool, "stdin:s", turn->prompt);
     turn->result = sq_json_make(pool, "model:s", turn->model);
+    turn->kept = sq_json_new_obj(pool);
     turn->text = sq_buf_new(pool);
     turn->errors = sq_excerpt_new(pool, ERROR_EXCERPT_BYTES);
     /* Some programs trust this over their real folder, and would work in the user's checkout. */

@@ -69,7 +69,7 @@ static int prepare(sq_turn *turn, sq_error *err)
         return -1;
     sq_turn_extra_args(turn);
     acp->message = sq_buf_new(turn->pool);
-    acp->tool_kinds = sq_json_new_obj(turn->pool);
+    acp->tool_kinds = sq_json_need_obj(turn->kept, "tools");
     sq_json_put(turn->command, "stdin:s keepStdin:b", acp_greeting(acp), true);
     restrain_opencode(turn);
     add_writable(turn, sq_path_name(turn->argv.items[0]));

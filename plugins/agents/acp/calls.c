@@ -3,7 +3,7 @@
 
 #include "acp.h"
 
-enum { METHOD_NOT_FOUND = -32601, MESSAGE_BYTES = 8 << 20 };
+enum { METHOD_NOT_FOUND = -32601, MESSAGE_BYTES = 8 << 20, TOOLS_KEPT = 10000, NAME_BYTES = 1000 };
 
 void acp_end_message(struct acp_turn *acp, const sq_turn_io *io)
 {
@@ -14,7 +14,13 @@ void acp_end_message(struct acp_turn *acp, const sq_turn_io *io)
 static void on_tool(struct acp_turn *acp, const sq_json *update, const sq_turn_io *io)
 {
     const char *id = sq_json_str(update, "toolCallId", "");
-    if (sq_json_str(update, "kind", NULL))
+    const char *kind = sq_json_str(update, "kind", NULL);
+    /* A call whose kind is forgotten is refused in a read-only turn, and that is all. */
+    if (json_object_object_length(acp->tool_kinds) >= TOOLS_KEPT) {
+        sq_json_set(acp->base.kept, "tools", NULL);
+        acp->tool_kinds = sq_json_need_obj(acp->base.kept, "tools");
+    }
+    if (kind && strlen(id) + strlen(kind) <= NAME_BYTES)
         sq_json_set(acp->tool_kinds, id, sq_json_get(update, "kind"));
     acp_end_message(acp, io);
     if (sq_json_is(update, "sessionUpdate", "tool_call") ||
@@ -28,7 +34,7 @@ static void on_update(struct acp_turn *acp, const sq_json *update, const sq_turn
     const sq_json *cost = sq_json_obj(update, "cost");
     if (sq_eq(kind, "agent_message_chunk")) {
         if (acp->message.len > MESSAGE_BYTES)
-            sq_buf_drop_front(&acp->message, MESSAGE_BYTES / 2);
+            sq_buf_drop_front(&acp->message, acp->message.len - MESSAGE_BYTES / 2);
         sq_buf_add(&acp->message, sq_json_str(sq_json_obj(update, "content"), "text", ""));
     } else if (sq_starts(kind, "tool_call")) {
         on_tool(acp, update, io);

@@ -9,7 +9,12 @@
 #include "util/failure.h"
 #include "util/file.h"
 
-enum { MOST_FAILURES_IN_A_ROW = 3, MOST_NOTICES = 1000, HISTORY_BYTES = 256 << 20 };
+enum {
+    MOST_FAILURES_IN_A_ROW = 3,
+    MOST_NOTICES = 1000,
+    NOTICE_BYTES = 64 << 10,
+    HISTORY_BYTES = 64 << 20
+};
 
 static const char malformed[] = "The LLM did not conform to the edit format.";
 
@@ -114,7 +119,7 @@ void aider_line(void *opaque, int stream, const char *text, size_t length, const
         on_startup(aider, text, io);
         return;
     }
-    if (is_notice(text) && aider->notices.len < MOST_NOTICES)
+    if (is_notice(text) && length <= NOTICE_BYTES && aider->notices.len < MOST_NOTICES)
         sq_list_add(&aider->notices, sq_trim(turn->pool, text));
     io->activity(io, sq_starts(text, "Applied edit to ") ? "tool" : "text", text);
     if (sq_starts(text, "Retrying in "))

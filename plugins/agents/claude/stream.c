@@ -45,11 +45,13 @@ static void on_init(sq_turn *turn, const sq_json *event)
 /* The result that follows calls itself a success, and its text is our own prompt. */
 static void on_blocked(sq_turn *turn, const sq_json *event)
 {
-    char *words = sq_dup(turn->pool, sq_json_str(event, "content", ""));
+    sq_pool *scratch = sq_pool_new();
+    char *words = sq_dup(scratch, sq_json_str(event, "content", ""));
     char *prompt = strstr(words, "Original prompt:");
     if (prompt)
         *prompt = '\0';
     sq_turn_fail(turn, "hook_refusal", words);
+    sq_pool_free(scratch);
 }
 
 static void on_system(struct claude_turn *claude, const sq_json *event)
@@ -67,13 +69,13 @@ static void on_assistant(struct claude_turn *claude, const sq_json *event, const
     sq_turn *turn = &claude->base;
     const sq_json *message = sq_json_obj(event, "message");
     const char *error = sq_json_str(event, "error", NULL);
-    claude->api_error = error ? sq_dup(turn->pool, error) : NULL;
+    claude->api_error = sq_turn_keep(turn, "error", error);
     claude->unreachable = sq_json_is(event, "api_error", "connection_failed");
     if (error)
         return;
     claude->retry_delay_ms = 0;
     if (!sq_json_is(message, "id", claude->counted_message)) {
-        claude->counted_message = sq_dup(turn->pool, sq_json_str(message, "id", ""));
+        claude->counted_message = sq_turn_keep(turn, "message", sq_json_str(message, "id", ""));
         count_tokens(turn, sq_json_obj(message, "usage"));
     }
     SQ_JSON_EACH (block, sq_json_arr(message, "content")) {
@@ -92,7 +94,8 @@ static void on_tool_result(sq_turn *turn, const sq_json *event)
     if (!block)
         return;
     bool refused = sq_json_is(sq_json_obj(meta, "permission_decision"), "decision", "reject");
-    turn->refusal = refused ? sq_dup(turn->pool, sq_json_str(block, "content", "")) : NULL;
+    turn->refusal =
+        sq_turn_keep(turn, "refusal", refused ? sq_json_str(block, "content", "") : NULL);
 }
 
 static const char *class_by_ending(const sq_json *result)

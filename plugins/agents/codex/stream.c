@@ -132,7 +132,7 @@ void codex_line(void *opaque, int stream, const char *text, size_t length, const
     sq_turn *turn = opaque;
     const char *blocked = stream == 2 ? strstr(text, "Command blocked by ") : NULL;
     if (blocked)
-        turn->refusal = sq_dup(turn->pool, blocked);
+        turn->refusal = sq_turn_keep(turn, "refusal", blocked);
     sq_turn_line(turn, stream, text, length, io, on_event);
 }
 

@@ -102,7 +102,7 @@ static void take_report(sq_turn *turn, const char *path)
     if (!sq_is_file(path))
         return;
     sq_error why = {0};
-    sq_json *report = sq_json_load(turn->pool, path, &why);
+    sq_json *report = sq_json_load_loose(turn->pool, path, &why);
     if (!sq_json_is_obj(report)) {
         sq_say(turn->host, "warning", "ignoring what %s wrote to SEQUANT_RESULT_FILE: %s",
                turn->name, report ? "it is not a JSON object" : why.message);

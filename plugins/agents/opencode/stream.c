@@ -30,9 +30,11 @@ static void on_error(sq_turn *turn, const sq_json *error, const sq_turn_io *io)
     const sq_json *data = sq_json_obj(error, "data");
     const char *name = sq_json_str(error, "name", "");
     const char *message = sq_json_str(data, "message", name);
+    sq_pool *scratch = sq_pool_new();
     const char *signs =
-        sq_fmt(turn->pool, "%s %s %s", name, message, sq_json_str(data, "responseBody", ""));
+        sq_fmt(scratch, "%s %s %s", name, message, sq_json_str(data, "responseBody", ""));
     const char *class = sq_failure_class(sq_json_int(data, "statusCode", 0), signs);
+    sq_pool_free(scratch);
     /* What it says of an internal error is vaguer than what its log said just before. */
     if (sq_eq(class, "crash") && sq_turn_failed(turn))
         return;
@@ -47,7 +49,7 @@ static void on_tool(sq_turn *turn, const sq_json *part, const sq_turn_io *io)
     const char *error = sq_json_str(state, "error", NULL);
     bool refused = sq_starts(error, "The user rejected permission") ||
                    sq_starts(error, "The user has specified a rule");
-    turn->refusal = refused ? sq_dup(turn->pool, error) : NULL;
+    turn->refusal = sq_turn_keep(turn, "refusal", refused ? error : NULL);
     sq_turn_tool(sq_json_str(part, "tool", "tool"), sq_json_get(state, "input"), io);
 }
 
@@ -123,7 +125,9 @@ static void on_log(struct opencode_turn *opencode, const char *line, const sq_tu
     if (turn->concluded || !sq_contains(line, "level=ERROR") || sq_contains(line, "small=true") ||
         !(of_request || sq_contains(line, "ModelNotFound")))
         return;
-    sq_json *failure = sq_turn_fail_api(turn, 0, logged_error(turn->pool, line));
+    sq_pool *scratch = sq_pool_new();
+    sq_json *failure = sq_turn_fail_api(turn, 0, logged_error(scratch, line));
+    sq_pool_free(scratch);
     if (sq_json_is(failure, "class", "context_overflow"))
         return; /* it will summarise and go on */
     /* A subagent's steps are not shown, so its errors may lie far apart. */
