@@ -47,6 +47,11 @@ static const char *fit_to_post(const sq_runner *runner, sq_pool *pool, const cha
 static sq_json *read_tests(const sq_runner *runner, sq_pool *pool, sq_probe *probe)
 {
     sq_json *results = sq_probe_results(probe);
+    if (sq_json_get(results, "limit"))
+        sq_say(runner->step->host, "warning",
+               "the tests' report has more than %s, and the rest is not read; run fewer tests at "
+               "once, or have them print less",
+               sq_json_str(results, "limit", ""));
     SQ_JSON_EACH (test, sq_json_arr(results, "tests")) {
         const char *message = sq_json_str(test, "message", NULL);
         if (message)

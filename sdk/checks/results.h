@@ -2,7 +2,7 @@
  *
  * results: {tests: [test], readers: [the runners that reported, such as "pytest"],
  *           partial?: true if the runner stopped early or a limit was met, so that a test that is
- *           not listed may still exist}
+ *           not listed may still exist, limit?: that limit, in words}
  * test:    {name: with its groups, joined by " > ", status: passed|failed|skipped,
  *           file?: relative to the checkout, suite?: its package or crate,
  *           message?: the start of why it failed,

@@ -8,7 +8,7 @@
 
 #define PROJECT_RULES ".sequant/semgrep-rules.yaml"
 
-enum { TIMEOUT_SECONDS = 900, ERRORS_MAX = 2000 };
+enum { TIMEOUT_SECONDS = 900, ERRORS_MAX = 2000, REPORT_MAX = 128 << 20 };
 
 static const char our_rules[] = {
 #include "plugins/phases/gates/semgrep-rules.yaml.inc"
@@ -65,9 +65,9 @@ static sq_json *scan(struct gate *gate, const char *const *argv, const char *fol
                      const char *tree)
 {
     sq_pool *pool = gate->pool;
-    sq_buf out = sq_buf_new(pool);
+    sq_excerpt out = sq_excerpt_new(pool, REPORT_MAX / 2);
     sq_excerpt errors = sq_excerpt_new(pool, ERRORS_MAX);
-    sq_sink to_out = sq_buf_sink(&out), to_errors = sq_excerpt_sink(&errors);
+    sq_sink to_out = sq_excerpt_sink(&out), to_errors = sq_excerpt_sink(&errors);
     sq_spawn spawn = {
         sizeof spawn,
         SQ_SPAWN_HEAVY,
@@ -83,7 +83,7 @@ static sq_json *scan(struct gate *gate, const char *const *argv, const char *fol
     sq_exit ended;
     if (gate->step->host->spawn(gate->step->host, &spawn, &ended, gate->step->err) < 0)
         return NULL;
-    sq_json *report = sq_json_parse(pool, out.data, NULL);
+    sq_json *report = sq_json_parse(pool, sq_excerpt_text(pool, &out), NULL);
     if (ended.code == 0 && sq_json_arr(report, "results"))
         return report;
     const sq_json *first = sq_json_at(sq_json_arr(report, "errors"), 0);

@@ -242,6 +242,8 @@ static void take(sq_json *results, const sq_reading *reading)
     sq_json_push_str(sq_json_need_arr(results, "readers"), reading->reader->name);
     if (reading->partial)
         sq_json_put(results, "partial:b", true);
+    if (reading->limit)
+        sq_json_put(results, "limit:s", reading->limit);
 }
 
 /* Leaves in `reading` the tests that no other reader has named, and says whether there are any. */

@@ -5,7 +5,7 @@
 
 typedef struct cargo_state {
     const char *suite;
-    size_t first;       /* the target's first test */
+    sq_json *notes;     /* what is kept of the target: {suite, failed: {NAME: test}} */
     bool running;       /* between "running N tests" and "test result:" */
     sq_json *undecided; /* a test whose own output came before its result */
     sq_json *explained;
@@ -19,7 +19,8 @@ static void end_target(sq_reading *reading, cargo_state *state)
         sq_test_set(test, "suite", state->suite);
         sq_test_set_broken(test);
     }
-    *state = (cargo_state){.first = sq_json_len(reading->tests)};
+    *state = (cargo_state){.notes = state->notes ? state->notes : sq_json_new_obj(reading->pool)};
+    sq_json_remove(state->notes, "failed");
 }
 
 /* From "unittests src/lib.rs (target/debug/deps/cart-0123abcd)", "cart src/lib.rs". */
@@ -31,6 +32,16 @@ static const char *suite_of(sq_pool *pool, const char *target)
         return sq_dup(pool, target);
     return sq_fmt(pool, "%.*s %.*s", (int)(hash - program - 1), program + 1,
                   (int)strcspn(target, " "), target);
+}
+
+static void begin_target(sq_reading *reading, cargo_state *state, const char *target, bool is_docs)
+{
+    sq_pool *pool = sq_pool_new();
+    end_target(reading, state);
+    sq_test_set(state->notes, "suite",
+                is_docs ? sq_fmt(pool, "%s docs", target) : suite_of(pool, target));
+    state->suite = sq_json_str(state->notes, "suite", NULL);
+    sq_pool_free(pool);
 }
 
 static const char *status_of(const char *word)
@@ -61,17 +72,16 @@ static void read_test(sq_reading *reading, cargo_state *state, const char *name,
         sq_reading_add(reading, name_of(pool, name, dots), status ? status : "failed", NULL);
     sq_test_set(test, "suite", state->suite);
     state->undecided = status ? NULL : test;
+    if (sq_json_is(test, "status", "failed"))
+        sq_json_set(sq_json_need_obj(state->notes, "failed"), sq_json_str(test, "name", ""), test);
     sq_pool_free(pool);
 }
 
-static void read_failure_heading(sq_reading *reading, cargo_state *state, const char *name)
+static void read_failure_heading(cargo_state *state, const char *name)
 {
     sq_pool *pool = sq_pool_new();
     name = sq_trim(pool, name_of(pool, name, name + strlen(name) - strlen(" stdout ----")));
-    state->explained = NULL;
-    for (size_t i = state->first; !state->explained && i < sq_json_len(reading->tests); i++)
-        if (sq_json_is(sq_json_at(reading->tests, i), "name", name))
-            state->explained = sq_json_at(reading->tests, i);
+    state->explained = sq_json_get(sq_json_get(state->notes, "failed"), name);
     sq_pool_free(pool);
 }
 
@@ -81,7 +91,7 @@ static void read_while_running(sq_reading *reading, cargo_state *state, const ch
     if (sq_starts(line, "test result: ")) {
         state->running = false;
     } else if (sq_starts(line, "---- ") && sq_ends(line + strlen("---- "), " stdout ----")) {
-        read_failure_heading(reading, state, line + strlen("---- "));
+        read_failure_heading(state, line + strlen("---- "));
     } else if (state->explained) {
         if (sq_eq(line, "failures:"))
             state->explained = NULL;
@@ -97,11 +107,9 @@ void sq_read_cargo(sq_reading *reading, const char *line)
 {
     cargo_state *state = sq_reading_state(reading, sizeof *state);
     if (sq_starts(line, "     Running ") && sq_ends(line, ")")) {
-        end_target(reading, state);
-        state->suite = suite_of(reading->pool, line + strlen("     Running "));
+        begin_target(reading, state, line + strlen("     Running "), false);
     } else if (sq_starts(line, "   Doc-tests ")) {
-        end_target(reading, state);
-        state->suite = sq_fmt(reading->pool, "%s docs", line + strlen("   Doc-tests "));
+        begin_target(reading, state, line + strlen("   Doc-tests "), true);
     } else if (sq_starts(line, "running ") && (sq_ends(line, " tests") || sq_ends(line, " test"))) {
         state->running = state->suite != NULL;
         reading->recognised |= state->running;

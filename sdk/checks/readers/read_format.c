@@ -9,7 +9,7 @@
 typedef struct format_state {
     regex_t pattern, repeats;
     bool usable, has_repeats, repeating;
-    const char *file;
+    sq_buf file; /* empty until a heading names one */
 } format_state;
 
 static void release(void *thing)
@@ -31,6 +31,7 @@ static format_state *state_of(sq_reading *reading)
         return reading->state;
     const sq_line_format *format = reading->reader->format;
     format_state *state = sq_reading_state(reading, sizeof *state);
+    state->file = sq_buf_new(reading->pool);
     state->usable = compile(reading->pool, &state->pattern, format->pattern, 0);
     state->has_repeats = compile(reading->pool, &state->repeats, format->repeats, REG_NOSUB);
     return state;
@@ -66,9 +67,13 @@ static void note_heading(sq_reading *reading, format_state *state, const char *l
     if (!reading->recognised || !sq_ends(line, ":") || strchr(line, ' '))
         return;
     line += sq_starts(line, "::group::") ? strlen("::group::") : 0;
-    char *file = sq_dup_n(reading->pool, line, strlen(line) - 1);
-    if (sq_language_of(file, NULL))
-        state->file = file;
+    sq_pool *pool = sq_pool_new();
+    const char *file = sq_dup_n(pool, line, strlen(line) - (*line != '\0'));
+    if (sq_language_of(file, NULL)) {
+        sq_buf_truncate(&state->file, 0);
+        sq_buf_add(&state->file, file);
+    }
+    sq_pool_free(pool);
 }
 
 void sq_read_format(sq_reading *reading, const char *line)
@@ -94,6 +99,6 @@ void sq_read_format(sq_reading *reading, const char *line)
     char *name = sq_dup_n(pool, line + at.rm_so, (size_t)(at.rm_eo - at.rm_so));
     steady(name);
     sq_reading_add(reading, name, status_of(format, line, groups[format->status_group]),
-                   state->file);
+                   state->file.data);
     sq_pool_free(pool);
 }

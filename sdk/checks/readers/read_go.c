@@ -92,7 +92,8 @@ static void read_progress(sq_reading *reading, sq_pool *pool, const char *line)
     const char *name = strrchr(line, ' ') + 1;
     sq_buf_truncate(&state->speaker, 0);
     sq_buf_add(&state->speaker, name);
-    if (sq_starts(line, "=== RUN ") && json_object_object_length(state->active) < SQ_TESTS_LIMIT)
+    if (sq_starts(line, "=== RUN ") && strlen(name) <= SQ_NAME_LIMIT &&
+        json_object_object_length(state->active) < SQ_TESTS_LIMIT)
         sq_json_set(state->active, name, sq_json_make(pool, "status:s", "failed"));
 }
 

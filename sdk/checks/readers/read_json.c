@@ -1,9 +1,6 @@
 /* Reports in JSON: that of Jest, which Vitest copies, and those of our own hooks. */
 #include "checks/readers/reader.h"
 #include "util/file.h"
-#include "util/text.h"
-
-enum { REPORT_LIMIT = 128 << 20 };
 
 static bool read_jest_test(sq_reading *reading, sq_pool *pool, sq_json *result, const char *file)
 {
@@ -38,8 +35,11 @@ void sq_read_jest(sq_reading *reading, const char *path)
     sq_pool *pool = sq_pool_new();
     sq_buf text = sq_buf_new(pool);
     sq_json *report = NULL;
-    if (sq_file_read(&text, path, REPORT_LIMIT, NULL) == 0)
-        report = sq_json_parse(pool, sq_utf8_repair(pool, text.data, text.len), NULL);
+    sq_error why = {0};
+    if (sq_file_read(&text, path, SQ_REPORT_LIMIT, &why) == 0)
+        report = sq_json_parse_n(pool, text.data, text.len, &why);
+    if (why.code == SQ_EINPUT && !sq_starts(why.message, "line "))
+        sq_reading_exceeds(reading, "128 MiB or 500000 objects in one file");
     reading->recognised = true;
     reading->partial |= !report || sq_json_bool(report, "wasInterrupted", false);
     SQ_JSON_EACH (suite, sq_json_arr(report, "testResults"))

@@ -6,6 +6,9 @@
 
 #include "checks/readers/reader.h"
 #include "util/file.h"
+#include "util/text.h"
+
+enum { DEPTH_LIMIT = 1000 };
 
 typedef sq_json *add_case_fn(sq_reading *reading, sq_pool *pool, const char *group,
                              const char *name, const char *file);
@@ -15,6 +18,7 @@ typedef struct junit_state {
     sq_reading *reading;
     add_case_fn *add_case;
     bool is_report;
+    int depth;
     sq_buf suite; /* the name of the latest one */
     sq_json *test;
     bool in_failure;
@@ -47,13 +51,17 @@ static void start_case(junit_state *state, const XML_Char **attributes)
 static void on_start(void *context, const XML_Char *name, const XML_Char **attributes)
 {
     junit_state *state = context;
-    if (!state->is_report) {
+    if (++state->depth > DEPTH_LIMIT) {
+        sq_reading_exceeds(state->reading, "1000 levels of XML");
+        XML_StopParser(state->parser, XML_FALSE);
+    } else if (!state->is_report) {
         state->is_report = sq_eq(name, "testsuites") || sq_eq(name, "testsuite");
         if (!state->is_report)
             XML_StopParser(state->parser, XML_FALSE);
     } else if (sq_eq(name, "testsuite")) {
         sq_buf_truncate(&state->suite, 0);
-        sq_buf_add(&state->suite, attribute(attributes, "name"));
+        const char *suite = attribute(attributes, "name");
+        sq_buf_add_n(&state->suite, suite, sq_utf8_fit(suite, SQ_NAME_LIMIT));
     } else if (sq_eq(name, "testcase")) {
         start_case(state, attributes);
     } else if (sq_eq(name, "skipped") && !sq_json_is(state->test, "status", "failed")) {
@@ -84,20 +92,29 @@ static void on_end(void *context, const XML_Char *name)
     sq_test_explain(state->test, state->details.data);
     sq_buf_truncate(&state->details, 0);
     state->in_failure = false;
+    state->depth--;
     if (sq_eq(name, "testcase"))
         state->test = NULL;
 }
 
-static bool parse(XML_Parser parser, int fd)
+/* Expat reads an unfinished tag again with each chunk, so the chunks grow while one is open. */
+static bool parse(junit_state *state, int fd)
 {
-    char chunk[16384];
-    for (;;) {
-        ssize_t got = read(fd, chunk, sizeof chunk);
-        if (got < 0 || XML_Parse(parser, chunk, (int)got, got == 0) != XML_STATUS_OK)
+    for (XML_Index total = 0; total <= SQ_REPORT_LIMIT;) {
+        XML_Index done = XML_GetCurrentByteIndex(state->parser);
+        int room = 16384 + (int)(total - (done > 0 ? done : 0));
+        char *chunk = XML_GetBuffer(state->parser, room);
+        ssize_t got = chunk ? read(fd, chunk, (size_t)room) : -1;
+        total += got;
+        if (total > SQ_REPORT_LIMIT)
+            break;
+        if (got < 0 || XML_ParseBuffer(state->parser, (int)got, got == 0) != XML_STATUS_OK)
             return false;
         if (got == 0)
             return true;
     }
+    sq_reading_exceeds(state->reading, "128 MiB in one file");
+    return false;
 }
 
 static void read_report(sq_reading *reading, const char *path, add_case_fn *add_case)
@@ -110,7 +127,7 @@ static void read_report(sq_reading *reading, const char *path, add_case_fn *add_
         XML_SetUserData(parser, &state);
         XML_SetElementHandler(parser, on_start, on_end);
         XML_SetCharacterDataHandler(parser, on_text);
-        bool whole = parse(parser, fd);
+        bool whole = parse(&state, fd);
         reading->recognised |= state.is_report;
         reading->partial |= state.is_report && !whole;
         XML_ParserFree(parser);

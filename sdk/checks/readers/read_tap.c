@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "checks/readers/reader.h"
+#include "util/text.h"
 
 enum { DEPTH_LIMIT = 16, INDENT = 4 };
 
@@ -42,11 +43,12 @@ static void drop_duration(char *name)
 static bool adopt(sq_reading *reading, sq_pool *pool, size_t first, const char *name, bool failed)
 {
     size_t count = sq_json_len(reading->tests);
+    const char *group = sq_text_clip(pool, name, SQ_NAME_LIMIT / 4);
     bool one_failed = false;
     for (size_t i = first; i < count; i++) {
         sq_json *test = sq_json_at(reading->tests, i);
         one_failed |= sq_json_is(test, "status", "failed");
-        sq_test_set(test, "name", sq_fmt(pool, "%s > %s", name, sq_json_str(test, "name", "")));
+        sq_test_set(test, "name", sq_fmt(pool, "%s > %s", group, sq_json_str(test, "name", "")));
     }
     return first < count && (one_failed || !failed);
 }

@@ -4,7 +4,13 @@
 
 #include "checks/results.h"
 
-enum { SQ_TESTS_LIMIT = 200000, SQ_MESSAGE_LIMIT = 1000, SQ_LINE_LIMIT = 16384 };
+enum {
+    SQ_TESTS_LIMIT = 200000,
+    SQ_MESSAGE_LIMIT = 1000,
+    SQ_LINE_LIMIT = 16384,
+    SQ_NAME_LIMIT = 1000,
+    SQ_REPORT_LIMIT = 128 << 20
+};
 
 typedef struct sq_reader sq_reader;
 
@@ -17,7 +23,9 @@ typedef struct sq_reading {
     sq_json *tests;
     bool recognised; /* this runner did run; until then its tests may be look-alikes */
     bool partial;
-    void *state; /* the reader's own, NULL at first */
+    const char *limit; /* the one that made it partial, such as "200000 tests" */
+    size_t bytes;      /* about as much as its tests may come to hold */
+    void *state;       /* the reader's own, NULL at first */
 } sq_reading;
 
 /* A runner that prints one line for each test. The expressions are POSIX extended ones. */
@@ -53,9 +61,11 @@ extern const size_t sq_reader_count;
 /* `file` is optional. Past the limit it marks the reading as partial and returns NULL. */
 sq_json *sq_reading_add(sq_reading *reading, const char *name, const char *status,
                         const char *file);
+/* Marks the reading as partial. `limit` is a constant. */
+void sq_reading_exceeds(sq_reading *reading, const char *limit);
 /* Adds to the message of a test that failed. Accepts any test, and NULL. */
 void sq_test_explain(sq_json *test, const char *text);
-/* Sets a string member, if `test` and `value` are not NULL. */
+/* Sets a string member, cut to the limit of a name, if `test` and `value` are not NULL. */
 void sq_test_set(sq_json *test, const char *key, const char *value);
 void sq_test_set_broken(sq_json *test);
 /* The reader's state, zeroed when first asked for. */

@@ -1,12 +1,13 @@
 /* What every reader uses. */
 #include <fcntl.h>
+#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "checks/readers/reader.h"
 #include "util/text.h"
 
-enum { NAME_LIMIT = 1000 };
+enum { TEXT_LIMIT = 64 << 20 };
 
 static const char *without_checkout(sq_pool *pool, const sq_reading *reading, const char *text)
 {
@@ -15,15 +16,25 @@ static const char *without_checkout(sq_pool *pool, const sq_reading *reading, co
     return sq_replace(pool, text, reading->checkout, ".");
 }
 
+void sq_reading_exceeds(sq_reading *reading, const char *limit)
+{
+    reading->partial = true;
+    reading->limit = limit;
+}
+
 sq_json *sq_reading_add(sq_reading *reading, const char *name, const char *status, const char *file)
 {
-    if (sq_json_len(reading->tests) >= SQ_TESTS_LIMIT) {
-        reading->partial = true;
+    if (sq_json_len(reading->tests) >= SQ_TESTS_LIMIT || reading->bytes > TEXT_LIMIT) {
+        sq_reading_exceeds(reading, reading->bytes > TEXT_LIMIT ? "64 MiB of names and messages"
+                                                                : "200000 tests");
         return NULL;
     }
     sq_pool *pool = sq_pool_new();
-    name = sq_text_clip(pool, sq_trim(pool, without_checkout(pool, reading, name)), NAME_LIMIT);
-    file = sq_blank(file) ? NULL : without_checkout(pool, reading, file);
+    name = sq_text_clip(pool, sq_trim(pool, without_checkout(pool, reading, name)), SQ_NAME_LIMIT);
+    file =
+        sq_blank(file) ? NULL : sq_text_clip(pool, without_checkout(pool, reading, file), PATH_MAX);
+    reading->bytes +=
+        strlen(name) + (file ? strlen(file) : 0) + (sq_eq(status, "failed") ? SQ_MESSAGE_LIMIT : 0);
     sq_json *test = sq_json_make(pool, "name:s status:s file:s", name, status, file);
     sq_json_push(reading->tests, test);
     sq_pool_free(pool);
@@ -48,7 +59,7 @@ void sq_test_set(sq_json *test, const char *key, const char *value)
     if (!test || !value)
         return;
     sq_pool *pool = sq_pool_new();
-    sq_json_set(test, key, sq_json_new_str(pool, value));
+    sq_json_set(test, key, sq_json_new_str(pool, sq_text_clip(pool, value, SQ_NAME_LIMIT)));
     sq_pool_free(pool);
 }
 
