@@ -4,7 +4,7 @@
 #include "core/repo/worktree.h"
 #include "core/store/store.h"
 
-enum { ISSUES_MAX = 1000 };
+enum { ISSUES_MAX = 1000, CRITERIA_MAX = 1000, PREREQUISITES_MAX = 1000 };
 
 sq_json *sq_backlog_entry(sq_pool *pool, const sq_run *run, int issue)
 {
@@ -112,10 +112,21 @@ static int read_issue(sq_run *run, sq_item *item, sq_error *err)
     return item->issue ? 0 : -1;
 }
 
+static int check_count(const sq_item *item, const char *key, int limit, const char *things,
+                       sq_error *err)
+{
+    if (sq_json_len(sq_json_arr(item->issue, key)) <= (size_t)limit)
+        return 0;
+    return sq_fail(err, SQ_EINPUT, "issue #%d has more than %d %s; split it", item->task.issue,
+                   limit, things);
+}
+
 static int admit(sq_run *run, sq_item *item, sq_error *err)
 {
     int number = item->task.issue;
-    if (read_issue(run, item, err) < 0)
+    if (read_issue(run, item, err) < 0 ||
+        check_count(item, "criteria", CRITERIA_MAX, "criteria", err) < 0 ||
+        check_count(item, "dependsOn", PREREQUISITES_MAX, "dependencies", err) < 0)
         return -1;
     if (sq_json_get(run->request, "pull"))
         return 0;

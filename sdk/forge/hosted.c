@@ -7,7 +7,8 @@
 #include "util/text.h"
 
 #define PAGE_LIMIT 200
-#define BODY_LIMIT 65536 /* characters */
+#define LIST_LIMIT_MIB 256 /* of all its pages */
+#define BODY_LIMIT 65536   /* characters */
 #define CUT_BODY_BYTES 60000
 
 static int check_configuration(sq_hosted *forge, sq_error *err)
@@ -90,7 +91,7 @@ sq_json *sq_hosted_call(sq_slot *slot, const char *method, const char *path, sq_
     return reply.json ? reply.json : sq_json_new_obj(slot->pool);
 }
 
-/* Reads the page at `*url`, and moves that on to the next page, or to NULL. */
+/* Reads the page at `*url`, and moves that on to the next page, or to NULL. Returns its bytes. */
 static int collect_page(sq_slot *slot, sq_json *list, const char **url, const char *member,
                         sq_hosted_convert *convert)
 {
@@ -108,7 +109,7 @@ static int collect_page(sq_slot *slot, sq_json *list, const char **url, const ch
     }
     *url = reply.next ? sq_dup(slot->pool, reply.next) : NULL;
     sq_pool_free(page.pool);
-    return rc;
+    return rc < 0 ? -1 : (int)reply.bytes;
 }
 
 int sq_hosted_collect(sq_slot *slot, sq_json *list, const char *path, const char *member,
@@ -117,11 +118,15 @@ int sq_hosted_collect(sq_slot *slot, sq_json *list, const char *path, const char
     const sq_hosted *forge = slot->self;
     const char *url =
         sq_fmt(slot->pool, "%s%c%s", path, strchr(path, '?') ? '&' : '?', forge->page_size);
-    for (int pages = 0; url && !sq_slot_is_full(slot, list); pages++) {
-        if (pages == PAGE_LIMIT)
-            return sq_fail(slot->err, SQ_EIO, "%s has more than %d pages", path, PAGE_LIMIT);
-        if (collect_page(slot, list, &url, member, convert) < 0)
+    for (int pages = 0, bytes = 0; url && !sq_slot_is_full(slot, list); pages++) {
+        if (pages == PAGE_LIMIT || bytes > LIST_LIMIT_MIB << 20)
+            return sq_fail(slot->err, SQ_EIO,
+                           "%s has more than %d pages or %d MiB; narrow it, as with a label", path,
+                           PAGE_LIMIT, LIST_LIMIT_MIB);
+        int more = collect_page(slot, list, &url, member, convert);
+        if (more < 0)
             return -1;
+        bytes += more;
     }
     return 0;
 }

@@ -53,7 +53,8 @@ static size_t on_body(char *data, size_t size, size_t count, void *context)
         sq_buf_drop_front(body, body->len - tail);
     if (body->len <= (size_t)SQ_HTTP_REPLY_LIMIT_MIB << 20)
         return size * count;
-    sq_error_set(&t->stop, SQ_EIO, "the reply is larger than %d MiB", SQ_HTTP_REPLY_LIMIT_MIB);
+    sq_error_set(&t->stop, SQ_EIO, "the reply is larger than %d MiB; is this the API's address?",
+                 SQ_HTTP_REPLY_LIMIT_MIB);
     return 0;
 }
 

@@ -171,12 +171,17 @@ static int read_answer(const attempt *a, sq_rest_reply *reply)
     if (a->answer.status / 100 != 2)
         return refusal(a);
     reply->next = next_page(a);
+    reply->bytes = body->len;
+    sq_error why;
     if (a->request->tail)
         reply->text = text;
-    else if (!(reply->json = sq_json_parse(a->pool, text, NULL)) && !sq_blank(text) &&
+    else if (!(reply->json = sq_json_parse(a->pool, text, &why)) && !sq_blank(text) &&
              !sq_starts(text, "null"))
-        return sq_fail(a->err, SQ_ENETWORK, "the reply is not JSON; is %s the API's address?",
-                       a->rest->base);
+        return sq_starts(why.message, "line ")
+                   ? sq_fail(a->err, SQ_ENETWORK, "the reply is not JSON; is %s the API's address?",
+                             a->rest->base)
+                   : sq_fail(a->err, SQ_EIO, "%s; is %s the API's address?", why.message,
+                             a->rest->base);
     return 0;
 }
 

@@ -30,6 +30,7 @@ typedef struct sq_rest_reply {
     int status; /* 0 if there was no answer */
     bool redirected;
     bool lost;        /* it failed, but may have taken effect */
+    size_t bytes;     /* of its body */
     sq_json *json;    /* NULL for an empty body or null */
     const char *text; /* with `tail` */
     const char *next; /* the URL of the next page, if any */

@@ -2,6 +2,7 @@
 #include <fnmatch.h>
 #include <glob.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "hook.h"
 #include "setup/chat.h"
@@ -39,20 +40,40 @@ static const char *const credentials_at_home[] = {".ssh",
                                                   ".local/share/opencode/auth.json",
                                                   NULL};
 
+/* Nothing is below what does not exist, and only a link needs resolving. */
+static void descend(sq_buf *path, size_t *existing, const char *name)
+{
+    bool may_exist = *existing == path->len;
+    sq_buf_add_char(path, '/');
+    sq_buf_add(path, name);
+    struct stat status;
+    if (!may_exist || lstat(path->data, &status) < 0)
+        return;
+    const char *real = S_ISLNK(status.st_mode) ? sq_path_real(path->pool, path->data) : NULL;
+    if (real) {
+        sq_buf_truncate(path, 0);
+        sq_buf_add(path, real[1] ? real : "");
+    }
+    *existing = path->len;
+}
+
 const char *resolve_path(sq_pool *pool, const char *folder, const char *path)
 {
     sq_list names = sq_split(pool, sq_path(pool, folder, path), "/");
-    const char *resolved = "/";
+    sq_buf resolved = sq_buf_new(pool);
+    size_t existing = 0; /* its length, as far as it exists */
     for (size_t i = 0; i < names.len; i++) {
         if (sq_eq(names.items[i], "..")) {
-            resolved = sq_path_parent(pool, resolved);
+            size_t length = resolved.len;
+            while (length && resolved.data[--length] != '/')
+                continue;
+            sq_buf_truncate(&resolved, length);
+            existing = existing < length ? existing : length;
         } else if (!sq_eq(names.items[i], ".")) {
-            const char *next = sq_path(pool, resolved, names.items[i]);
-            const char *real = sq_path_real(pool, next);
-            resolved = real ? real : next;
+            descend(&resolved, &existing, names.items[i]);
         }
     }
-    return resolved;
+    return resolved.len ? resolved.data : "/";
 }
 
 static bool is_within(const char *path, const char *folder)
@@ -93,8 +114,12 @@ static const char *with_home(sq_pool *pool, const char *path)
 
 int guard_read(hook *h, const char *folder, const char *path)
 {
-    const char *full = sq_path(h->pool, folder, with_home(h->pool, path));
-    if (!is_credential(h->pool, full) && !is_credential(h->pool, resolve_path(h->pool, "/", full)))
+    sq_pool *scratch = sq_pool_new(); /* a script may name very many */
+    const char *full = sq_path(scratch, folder, with_home(scratch, path));
+    bool is_secret =
+        is_credential(scratch, full) || is_credential(scratch, resolve_path(scratch, "/", full));
+    sq_pool_free(scratch);
+    if (!is_secret)
         return 0;
     return hook_block(h, "%s may hold credentials. Ask the user for what you need from it.", path);
 }

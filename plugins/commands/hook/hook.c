@@ -27,7 +27,8 @@ static sq_json *read_event(sq_pool *pool, sq_error *err)
     for (size_t got; text.len <= EVENT_MAX && (got = fread(piece, 1, sizeof piece, stdin));)
         sq_buf_add_n(&text, piece, got);
     if (text.len > EVENT_MAX)
-        return sq_fail_null(err, SQ_EINPUT, "the event is larger than %d MiB", EVENT_MAX >> 20);
+        return sq_fail_null(err, SQ_EINPUT, "the event is larger than %d MiB. Send less at once.",
+                            EVENT_MAX >> 20);
     sq_json *event = sq_json_parse_n(pool, text.data, text.len, err);
     if (!event)
         sq_error_wrap(err, "the event on stdin is not JSON");
@@ -50,7 +51,8 @@ static int read_script(hook *h, shell_command **commands)
     if (!h->script)
         return hook_block(h, "the event has no command to judge.");
     if (strlen(h->script) > SCRIPT_MAX || shell_read(commands, h->pool, h->script, h->folder) < 0)
-        return hook_block(h, "the command is too long or too deeply nested to judge. Split it up.");
+        return hook_block(h, "the command is too long or too deeply nested to judge: the limits "
+                             "are 1 MiB, 20000 commands, 100000 words and 64 levels. Split it up.");
     return 0;
 }
 

@@ -8,7 +8,15 @@
 #define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
 /* A short script can otherwise expand without bound. */
-enum { DEPTH_MAX = 64, COMMANDS_MAX = 20000, VALUE_MAX = 512 };
+enum {
+    DEPTH_MAX = 64,
+    COMMANDS_MAX = 20000,
+    WORDS_MAX = 100000,
+    VALUE_MAX = 512,
+    EXPANDED_MAX = 16 << 20,
+    FOLDER_MAX = 4096,
+    HEREDOCS_MAX = 100
+};
 
 struct heredoc {
     const char *delimiter;
@@ -21,6 +29,8 @@ struct reader {
     sq_pool *pool;
     const char *at;
     int depth, commands;
+    size_t words;
+    size_t expanded; /* bytes of variables and inner scripts */
     bool too_complex;
     const char *folder;
     bool folder_unknown;
@@ -35,7 +45,8 @@ static void read_list(struct reader *r, bool in_parentheses);
 static void read_nested(struct reader *r, const char *script)
 {
     struct reader outer = *r;
-    r->too_complex = r->too_complex || r->depth == DEPTH_MAX;
+    r->expanded += script ? strlen(script) : 0;
+    r->too_complex = r->too_complex || r->depth == DEPTH_MAX || r->expanded > EXPANDED_MAX;
     if (r->too_complex) {
         r->at = "";
         return;
@@ -103,7 +114,10 @@ static const char *read_expansion(struct reader *r)
 static void read_piece(struct reader *r, sq_buf *word)
 {
     if (*r->at == '$' || *r->at == '`') {
-        sq_buf_add(word, read_expansion(r));
+        const char *value = read_expansion(r);
+        r->expanded += strlen(value);
+        r->too_complex = r->too_complex || r->expanded > EXPANDED_MAX;
+        sq_buf_add(word, r->too_complex ? "" : value);
     } else if (sq_starts(r->at, "\\\n")) {
         r->at += 2;
     } else {
@@ -143,8 +157,8 @@ static void read_redirection(struct reader *r, shell_command *command)
     const char *start = r->at, *word = read_word(r);
     if (sq_eq(sign, "<<")) {
         struct heredoc **end = &r->heredocs;
-        while (*end)
-            end = &(*end)->next;
+        for (int count = 1; *end && !r->too_complex; end = &(*end)->next)
+            r->too_complex = ++count > HEREDOCS_MAX;
         *end = sq_alloc(r->pool, sizeof **end);
         **end = (struct heredoc){word, sq_starts(start, word), command, NULL};
     } else if (*word && !sq_eq(sign, "<<<") && !sq_ends(sign, "&")) {
@@ -189,7 +203,9 @@ static void change_folder(struct reader *r, const shell_command *command)
     const char *target = operands.len ? operands.items[0] : value_of(r, "HOME");
     bool unknown = strchr(target, '$') || sq_eq(target, "-") || sq_eq(command->program, "popd");
     r->folder_unknown = unknown || (r->folder_unknown && target[0] != '/');
-    r->folder = unknown ? r->folder : sq_path(r->pool, r->folder, target);
+    const char *folder = unknown ? r->folder : sq_path(r->pool, r->folder, target);
+    r->too_complex = r->too_complex || strlen(folder) > FOLDER_MAX;
+    r->folder = r->too_complex ? r->folder : folder;
 }
 
 static void finish(struct reader *r, shell_command *command, const sq_list *words)
@@ -199,7 +215,8 @@ static void finish(struct reader *r, shell_command *command, const sq_list *word
     command->args = *rest ? rest + 1 : rest;
     command->folder = r->folder;
     command->folder_unknown = r->folder_unknown;
-    r->too_complex = r->too_complex || ++r->commands > COMMANDS_MAX;
+    r->words += words->len + command->reads.len + command->writes.len;
+    r->too_complex = r->too_complex || ++r->commands > COMMANDS_MAX || r->words > WORDS_MAX;
     *r->end = command;
     r->end = &command->next;
     const char *script = shell_inner_script(r->pool, command);

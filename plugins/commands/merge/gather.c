@@ -7,7 +7,7 @@
 #include "util/text.h"
 #include "util/verdict.h"
 
-enum { FETCH_SECONDS = 300 };
+enum { ISSUES_MAX = 1000, FETCH_SECONDS = 300 };
 
 static sq_json *read_about(struct batch *batch, const char *kind, int issue)
 {
@@ -39,6 +39,9 @@ static int last_run_issues(sq_json *numbers, struct batch *batch)
 
 static int named_issues(sq_json *numbers, struct batch *batch, int argc, const char *const *argv)
 {
+    if (argc > ISSUES_MAX)
+        return sq_fail(batch->err, SQ_EINPUT, "at most %d issues are judged together; name fewer",
+                       ISSUES_MAX);
     sq_list seen = sq_list_new(batch->pool);
     for (int i = 0, number; i < argc; i++) {
         if (sq_issue_number(&number, argv[i], batch->err) < 0)

@@ -291,10 +291,18 @@ void protocol_receive(server *self, sq_json *peer, const char *text, size_t leng
 {
     sq_pool *pool = sq_pool_new();
     sq_error err;
-    sq_json *message = sq_json_parse_n(pool, text, length, &err);
-    if (!message) {
-        fail(&(request){self, pool, sq_json_make(pool, "peer:j", peer), NULL}, PARSE_ERROR,
-             err.message);
+    request unread = {self, pool, sq_json_make(pool, "peer:j", peer), NULL};
+    sq_json *message =
+        length > PROTOCOL_MESSAGE_MAX ? NULL : sq_json_parse_n(pool, text, length, &err);
+    if (length > PROTOCOL_MESSAGE_MAX) {
+        fail(&unread, INVALID_REQUEST,
+             sq_fmt(pool, "the message is larger than %d MiB; send a smaller one",
+                    PROTOCOL_MESSAGE_MAX >> 20));
+    } else if (!message) {
+        fail(&unread, PARSE_ERROR, err.message);
+    } else if (sq_json_len(message) > PROTOCOL_BATCH_MAX) {
+        fail(&unread, INVALID_REQUEST,
+             sq_fmt(pool, "the batch has more than %d messages; split it", PROTOCOL_BATCH_MAX));
     } else if (sq_json_len(message) && sq_json_is(peer, "version", "2025-03-26")) {
         sq_json *batch = sq_json_make(pool, "open:i", 1);
         SQ_JSON_EACH (member, message)

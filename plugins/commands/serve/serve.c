@@ -9,8 +9,6 @@
 
 #include "util/invoke.h"
 
-enum { MESSAGE_MAX = 4 << 20 };
-
 typedef struct console {
     server *self;
     sq_json *peer;
@@ -44,7 +42,7 @@ static bool read_input(sq_liner *lines)
 static void serve_stdio(server *self)
 {
     console from = {self, sq_json_make(self->pool, "stream:i", 0)};
-    sq_liner lines = {sq_buf_new(self->pool), MESSAGE_MAX, on_line, &from};
+    sq_liner lines = {sq_buf_new(self->pool), PROTOCOL_MESSAGE_MAX + 1, on_line, &from};
     while (!is_stopped(self) && read_input(&lines))
         jobs_turn(self, STDIN_FILENO);
     sq_liner_flush(&lines);

@@ -49,6 +49,8 @@ struct server {
 
 /* ---- protocol.c ---- */
 
+enum { PROTOCOL_MESSAGE_MAX = 4 << 20, PROTOCOL_BATCH_MAX = 1000 };
+
 /* Handles one message, or one batch. */
 void protocol_receive(server *self, sq_json *peer, const char *text, size_t length);
 /* `value`, an object, is the result of the call's tool. */

@@ -6,7 +6,7 @@
 #include "util/runview.h"
 #include "util/standing.h"
 
-enum { SETTINGS_MAX = 4 << 20, DEFAULT_LOGS = 5 };
+enum { SETTINGS_MAX = 4 << 20, DEFAULT_LOGS = 5, ISSUES_MAX = 1000 };
 
 static const char described[] = {
 #include "plugins/commands/serve/tools.json.inc"
@@ -48,6 +48,8 @@ static const char *expected(sq_pool *pool, sq_json *value, const sq_json *schema
     bool good = sq_json_len(value) > 0;
     SQ_JSON_EACH (item, value)
         good = good && is_in_range(item, sq_json_obj(schema, "items"));
+    if (sq_json_len(value) > ISSUES_MAX)
+        return sq_fmt(pool, "a list of at most %d issues", ISSUES_MAX);
     return good ? NULL : "a list of issue numbers, such as [42]";
 }
 
