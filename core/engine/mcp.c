@@ -12,7 +12,14 @@ static sq_json *servers_in(sq_pool *pool, sq_core *core, const char *path)
     sq_json *file = sq_json_load_loose(pool, path, &why);
     if (!file && why.code != SQ_ENOTFOUND)
         sq_say(&core->host, "warning", "%s; its MCP servers are left out", why.message);
-    return sq_json_obj(file, "mcpServers");
+    sq_json *servers = sq_json_obj(file, "mcpServers");
+    if (file && !servers &&
+        (!sq_json_is_obj(file) || sq_json_get(file, "mcpServers") || sq_json_get(file, "servers")))
+        sq_say(
+            &core->host, "warning",
+            "%s: its MCP servers are left out; write them as {\"mcpServers\": {\"NAME\": {...}}}",
+            path);
+    return servers;
 }
 
 static void add_allowlisted(sq_pool *pool, sq_core *core, sq_json *servers)

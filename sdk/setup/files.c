@@ -6,6 +6,8 @@
 #include "util/file.h"
 #include "util/text.h"
 
+#define BOM "\xEF\xBB\xBF"
+
 enum { FILE_MAX = 4 << 20 };
 
 static bool is_link(const char *path)
@@ -46,7 +48,9 @@ sq_found sq_setup_look(const sq_setup *setup, const char *path)
     if (sq_file_read(&raw, full, FILE_MAX, &why) == 0)
         found.text = sq_text_decode(setup->pool, raw.data, raw.len, &why);
     found.fault = found.text ? NULL : sq_dup(setup->pool, why.message);
-    found.crlf = sq_contains(raw.data, "\r\n");
+    /* UTF-16 is written back as UTF-8, the only encoding that git and the agents read. */
+    found.crlf = sq_contains(raw.data, "\r\n") || memmem(raw.data, raw.len, "\r\0\n", 3);
+    found.bom = sq_starts(raw.data, BOM);
     return found;
 }
 
@@ -73,7 +77,8 @@ void sq_setup_put(sq_setup *setup, const sq_found *found, const char *text)
         sq_setup_skip(setup, SQ_SETUP_BLOCKED, found->path, found->obstacle);
     else
         add_change(setup, found->exists ? SQ_SETUP_UPDATE : SQ_SETUP_CREATE, found->path,
-                   found->crlf ? sq_replace(setup->pool, text, "\n", "\r\n") : text);
+                   sq_fmt(setup->pool, "%s%s", found->bom ? BOM : "",
+                          found->crlf ? sq_replace(setup->pool, text, "\n", "\r\n") : text));
 }
 
 static bool is_ours(const sq_setup *setup, const sq_found *found, const char *text)

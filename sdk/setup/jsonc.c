@@ -22,7 +22,7 @@ static const char *skip_space(const char *at)
 static const char *skip_token(const char *at)
 {
     char first = *at;
-    if (first != '"' && first != '\'') {
+    if (first != '"') {
         size_t length = strcspn(at, " \t\r\n,:{}[]/");
         return at + (length ? length : first != '\0');
     }
@@ -50,12 +50,12 @@ struct place {
 
 static struct place find_member(sq_pool *pool, const char *object, const char *key)
 {
-    const char *quoted = sq_fmt(pool, "\"%s\"", key);
     struct place place = {0};
     const char *at = skip_space(object + 1);
     while (*at && *at != '}') {
         const char *value = skip_space(skip_token(skip_space(skip_token(at))));
-        if (sq_starts(at, quoted))
+        sq_json *name = sq_json_parse_n(pool, at, (size_t)(skip_token(at) - at), NULL);
+        if (sq_eq(sq_json_as_str(name, NULL), key))
             place.value = value;
         place.last_end = skip_value(value);
         at = skip_space(place.last_end);

@@ -10,7 +10,7 @@ typedef struct sq_found {
     const char *text; /* with LF, read through a link; NULL if there is none, or it is not text */
     const char *obstacle; /* why nothing can be written there */
     const char *fault;    /* why the file that is there cannot be read */
-    bool exists, is_link, crlf;
+    bool exists, is_link, crlf, bom;
 } sq_found;
 
 sq_found sq_setup_look(const sq_setup *setup, const char *path);

@@ -55,6 +55,9 @@ static void add_file(sq_step *step, sq_buf *out, const char *path, const char *t
     /* CLAUDE.md is often a link to AGENTS.md, or a copy of it. */
     if (sq_blank(text) || sq_contains(out->data, sq_fmt(step->pool, "markdown\n%s", text)))
         return;
+    if (sq_contains(text, "\xEF\xBF\xBD")) /* what decode() leaves of another encoding */
+        sq_say(step->host, "warning", "%s has characters that cannot be read; save it as UTF-8",
+               path);
     if (strlen(text) > RULES_LIMIT)
         sq_say(step->host, "warning", "%s is longer than %d KB, so the agent gets only its ends",
                path, RULES_LIMIT / 1024);

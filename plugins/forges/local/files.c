@@ -7,6 +7,8 @@
 #include "local.h"
 #include "util/file.h"
 
+enum { FIELD_LIMIT_KIB = 16 };
+
 char *local_path(const sq_slot *slot, const char *format, ...)
 {
     const local_forge *forge = slot->self;
@@ -47,6 +49,16 @@ static const char *take_line(sq_pool *pool, const char **text)
     return sq_trim(pool, sq_dup_n(pool, start, length));
 }
 
+/* The text of a "# Title" line, whichever space the keyboard put after the sign; or NULL. */
+static const char *title_in(sq_pool *pool, const char *line)
+{
+    for (const char *const *start = SQ_STRINGS("# ", "#\t", "#\xC2\xA0", "#\xE3\x80\x80"); *start;
+         start++)
+        if (sq_starts(line, *start))
+            return sq_trim(pool, line + strlen(*start));
+    return NULL;
+}
+
 static bool read_field(sq_pool *pool, sq_json *page, const char *line, const char *const *names)
 {
     for (; *names; names++) {
@@ -73,13 +85,18 @@ sq_json *local_page_read(sq_slot *slot, const char *path, const char *const *nam
         return NULL;
     sq_json *page = sq_json_new_obj(slot->pool);
     const char *rest = body;
-    const char *title = take_line(slot->pool, &rest);
-    if (sq_starts(title, "# ") || sq_starts(title, "#\t")) {
-        sq_json_put(page, "title:s", sq_trim(slot->pool, title + 1));
+    const char *title = title_in(slot->pool, take_line(slot->pool, &rest));
+    if (title) {
+        sq_json_put(page, "title:s", *title ? title : NULL);
         body = rest;
     }
     for (rest = body; read_field(slot->pool, page, take_line(slot->pool, &rest), names);)
         body = rest;
+    for (const char **key = sq_json_keys(slot->pool, page).items; *key; key++)
+        if (strlen(sq_json_str(page, *key, "")) > FIELD_LIMIT_KIB << 10)
+            return sq_fail_null(slot->err, SQ_EINPUT,
+                                "%s: its %s line is longer than %d KiB; shorten it", path, *key,
+                                FIELD_LIMIT_KIB);
     sq_json_put(page, "body:s", body + (*body == '\n'));
     return page;
 }
