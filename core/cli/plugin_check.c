@@ -163,7 +163,7 @@ static void check_phase(review *r)
 static void check_agent(review *r)
 {
     sq_error why = {0};
-    sq_json *found = sq_agent_locate(r->core->pool, r->core, r->module, r->module->name, &why);
+    sq_json *found = sq_agent_find(r->core->pool, r->core, r->module, r->module->name, &why);
     if (found && !sq_json_str(found, "program", NULL))
         PROBLEM(r, "its `locate` must write {\"program\": PATH}");
     else if (!found && !*why.message)

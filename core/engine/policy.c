@@ -93,7 +93,7 @@ static const char *first_installed(sq_pool *pool, sq_core *core, sq_error *err)
         uint32_t rank = module->as.agent.rank;
         if (module->error || !rank || (best && best->as.agent.rank <= rank))
             continue;
-        if (sq_agent_locate(pool, core, module, module->name, err))
+        if (sq_agent_find(pool, core, module, module->name, err))
             best = module;
         else
             sq_buf_fmt(&absent, "\n  %s: %s", module->name, err->message);
@@ -167,5 +167,5 @@ sq_module *sq_policy_agent(sq_pool *pool, sq_core *core, const sq_policy *policy
         return sq_fail_null(err, SQ_ENOTFOUND,
                             "no coding agent is installed; name one with --agent");
     sq_module *agent = sq_plugin_find(core, SQ_KIND_AGENT, policy->agent, err);
-    return agent && sq_agent_locate(pool, core, agent, policy->agent, err) ? agent : NULL;
+    return agent && sq_agent_find(pool, core, agent, policy->agent, err) ? agent : NULL;
 }

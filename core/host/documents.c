@@ -33,8 +33,8 @@ static sq_json *read_repo(const reading *r)
                         sq_core_log_folder(r->pool, r->core), repo->remote);
 }
 
-sq_json *sq_agent_locate(sq_pool *pool, sq_core *core, sq_module *agent, const char *name,
-                         sq_error *err)
+sq_json *sq_agent_find(sq_pool *pool, sq_core *core, sq_module *agent, const char *name,
+                       sq_error *err)
 {
     sq_buf found = sq_buf_new(pool);
     sq_sink sink = sq_buf_sink(&found);
@@ -57,7 +57,7 @@ sq_json *sq_document_plugin(sq_pool *pool, sq_core *core, sq_module *module)
                     sq_json_new_strings(pool, phase->labels));
     } else if (!module->error && module->kind == SQ_KIND_AGENT) {
         sq_error why = {0};
-        sq_json *found = sq_agent_locate(pool, core, module, module->name, &why);
+        sq_json *found = sq_agent_find(pool, core, module, module->name, &why);
         sq_json_take(row, found, "program versionArgs install");
         sq_json_put(row, "rank:i missing:s", (int)module->as.agent.rank,
                     found ? NULL : why.message);

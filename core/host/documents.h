@@ -14,7 +14,7 @@ SQ_NEVER_NULL sq_json *sq_document_plugin(sq_pool *pool, sq_core *core, sq_modul
 /* One row of the "options" document. */
 SQ_NEVER_NULL sq_json *sq_document_option(sq_pool *pool, const sq_option *row, const char *owner);
 /* Asks an agent where its program is. `name` is what the user called the agent. */
-sq_json *sq_agent_locate(sq_pool *pool, sq_core *core, sq_module *agent, const char *name,
-                         sq_error *err);
+sq_json *sq_agent_find(sq_pool *pool, sq_core *core, sq_module *agent, const char *name,
+                       sq_error *err);
 
 #endif
