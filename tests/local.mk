@@ -24,3 +24,4 @@ tests_plugins_forge_call_la_LDFLAGS = $(AM_LDFLAGS) -rpath /nowhere
 EXTRA_tests_plugins_forge_call_la_DEPENDENCIES = libsequant-sdk.a
 EXTRA_DIST += tests/five-defects
 include tests/bench/local.mk
+include tests/fuzz/local.mk
