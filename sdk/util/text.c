@@ -27,10 +27,22 @@ size_t sq_utf8_decode(uint32_t *point, const char *data, size_t length)
     return size;
 }
 
+/* Whether each of the next eight bytes is from 1 to 127. */
+static bool is_ascii_word(const char *data)
+{
+    uint64_t word;
+    memcpy(&word, data, sizeof word);
+    return !((word | (word - 0x0101010101010101U)) & 0x8080808080808080U);
+}
+
 static size_t valid_prefix(const char *data, size_t length)
 {
     size_t at = 0;
     while (at < length && data[at]) {
+        if (length - at >= sizeof(uint64_t) && is_ascii_word(data + at)) {
+            at += sizeof(uint64_t);
+            continue;
+        }
         uint32_t point;
         size_t size = data[at] & 0x80 ? sq_utf8_decode(&point, data + at, length - at) : 1;
         if (!size)
