@@ -60,6 +60,7 @@ VALUE(SQ_OPTION_NO_FILE, 1);
 VALUE(SQ_OPTION_HIDDEN, 2);
 VALUE(SQ_OPTION_NEGATABLE, 4);
 VALUE(SQ_OPTION_WHOLE, 8);
+VALUE(SQ_OPTION_INERT, 16);
 SLOT(sq_option, key, 0, 8);
 SLOT(sq_option, type, 8, 4);
 SLOT(sq_option, traits, 12, 4);

@@ -96,6 +96,8 @@ static int take_flag(parser *p, const sq_option *row, const char *word, const ch
         sq_error_wrap(p->err, "%s", word);
         return -1;
     }
+    if (row->traits & SQ_OPTION_INERT)
+        sq_say(&p->core->host, "warning", "%s", sq_option_inert_notice(pool, row, word));
     sq_json *flags = p->core->settings.flags;
     if (row->type == SQ_OPTION_LIST)
         sq_json_push_all(sq_json_need_arr(flags, row->key), value);

@@ -166,6 +166,10 @@ static int run_prompt(void *self, const sq_host *host, int argc, const char *con
     const char *type = sq_setting_str(core->pool, host, "prompt.type"), *id = sq_uuid(core->pool);
     if (issue < 0 || sq_eq(type, "abort"))
         return issue < 0 ? -1 : stop_issue(core, issue, false, LAST_GRACE_MS / 1000, err);
+    if (sq_json_bool(sq_record_read(core->pool, core->repo->store, issue, NULL), "deaf", false))
+        return sq_fail(err, SQ_EINPUT,
+                       "the run of #%d takes no messages, because of --no-relay or run.relay",
+                       issue);
     sq_json *message =
         sq_json_make(core->pool, "id:s issue:i timestamp:s type:s message:s", id, issue,
                      sq_clock_iso(core->pool, sq_clock_now_ms()), type, argv[argc - 1]);

@@ -4,6 +4,7 @@
 
 #include "core/engine/evidence.h"
 #include "core/engine/ledger.h"
+#include "core/engine/markers.h"
 #include "core/host/plugins.h"
 #include "core/store/store.h"
 #include "util/markdown.h"
@@ -208,16 +209,20 @@ static void add_sections(page *p)
     }
 }
 
-static void add_gate_and_cost(page *p)
+static void add_gate(page *p)
 {
-    const sq_json *gate = sq_json_obj(p->job->record, "gate"),
-                  *spent = sq_json_obj(p->job->record, "spent");
+    const sq_json *gate = sq_json_obj(p->job->record, "gate");
     if (gate)
         sq_buf_fmt(&p->out,
                    "\n## Ready gate\n\nUnder the policy `%s` it stopped with `%s`, after %d "
                    "iteration(s) that mended %d finding(s).\n",
                    sq_json_str(gate, "policy", ""), sq_json_str(gate, "reason", ""),
                    sq_json_int(gate, "iterations", 0), sq_json_int(gate, "fixed", 0));
+}
+
+static void add_cost(page *p)
+{
+    const sq_json *spent = sq_json_obj(p->job->record, "spent");
     const char *tokens =
         sq_json_get(spent, "tokens")
             ? sq_fmt(p->pool, "%lld tokens", (long long)sq_json_long(spent, "tokens", 0))
@@ -228,6 +233,14 @@ static void add_gate_and_cost(page *p)
                      sq_json_num(spent, "costUsd", 0))
             : "cost unknown";
     sq_buf_fmt(&p->out, "\nSpent on this issue: %s, %s.\n", tokens, cost);
+}
+
+static void add_marker(page *p, const char *name, sq_json *payload)
+{
+    sq_json *masked =
+        sq_json_parse(p->pool, sq_body_mask(p->job, sq_json_text(p->pool, payload)), NULL);
+    if (masked)
+        sq_buf_fmt(&p->out, "\n%s\n", sq_markdown_marker(p->pool, name, masked));
 }
 
 /* What `sequant verify --pr` needs. */
@@ -248,10 +261,13 @@ static void add_record(page *p)
         if (!sq_json_is(finding, "role", sq_role_name(SQ_ROLE_CHECKS)))
             sq_json_push(findings, brief);
     }
-    sq_json *masked =
-        sq_json_parse(p->pool, sq_body_mask(p->job, sq_json_text(p->pool, record)), NULL);
-    if (masked)
-        sq_buf_fmt(&p->out, "\n%s\n", sq_markdown_marker(p->pool, "SEQUANT_EVIDENCE", masked));
+    add_marker(p, "SEQUANT_EVIDENCE", record);
+}
+
+static void add_gaps(page *p)
+{
+    sq_json *gaps = sq_markers_gaps(p->pool, p->evidence, p->room->findings);
+    add_marker(p, "SEQUANT_QA_GAPS", sq_json_make(p->pool, "findings:j", gaps));
 }
 
 static void add_links(page *p)
@@ -260,8 +276,9 @@ static void add_links(page *p)
     bool refs = sq_eq(sq_setting_str(p->pool, job->host, "run.prIssueLink"), "refs") ||
                 sq_labels_have(sq_json_arr(job->issue, "labels"), SQ_STRINGS("no-autoclose"));
     sq_buf_fmt(&p->out, "\n%s #%d\n", refs ? "Refs" : "Fixes", job->number);
-    if (sq_json_get(job->order, "stack"))
-        sq_buf_fmt(&p->out, "\nPart of stack: %s\n", sq_json_str(job->order, "stack", ""));
+    const char *stack = sq_json_str(job->record, "stack", "");
+    if (*stack)
+        sq_buf_fmt(&p->out, "\nPart of stack: %s\n", stack);
 }
 
 static char *write_page(const sq_job *job, sq_json *evidence, bool is_pull, bool whole)
@@ -275,10 +292,15 @@ static char *write_page(const sq_job *job, sq_json *evidence, bool is_pull, bool
             add_summary(&p);
             add_links(&p);
         }
-        if (whole) {
+        if (whole)
             add_sections(&p);
-            add_gate_and_cost(&p);
-        }
+        add_gate(&p);
+        if (whole)
+            add_cost(&p);
+        else /* the verdict, on the issue */
+            sq_buf_add(&p.out, sq_markers_phases(job));
+        if (p.room->record && (!whole || sq_json_get(job->record, "gate")))
+            add_gaps(&p);
         if (whole && p.room->record)
             add_record(&p);
         if (p.out.len <= BODY_MAX)

@@ -16,6 +16,8 @@ int sq_chain_configure(sq_run *run, sq_error *err)
         return sq_fail(err, SQ_EINPUT,
                        "%s cannot go with --batch; list the issues in the chain's order",
                        stacked ? "--stacked" : "--chain");
+    if (!run->is_chain && sq_json_get(run->core->settings.flags, "run.strictPreflight"))
+        sq_say(run->host, "warning", "--strict-preflight has no effect without --chain");
     sq_json_set(run->core->settings.flags, "run.chain", sq_json_new_bool(run->pool, run->is_chain));
     return 0;
 }
@@ -77,6 +79,8 @@ void sq_chain_stack(const sq_run *run, const sq_item *item, sq_json *order)
             sq_json_put(order, "follows:i", i ? run->schedule.tasks[i - 1]->issue : 0);
     if (run->unchains)
         sq_json_put(order, "follows:i", 0);
+    if (run->is_chain || run->unchains) /* else a link that is run alone keeps its place */
+        sq_json_put(order, "stack:s pullBase:s", "", "");
     if (!sq_setting_bool(run->host, "run.stacked"))
         return;
     sq_buf manifest = sq_buf_new(run->pool);

@@ -5,10 +5,12 @@
  *          finished: the last run came to an end, so the next one does not merely continue it,
  *          rejected: with AC_NOT_MET, reason: as in issue_end, gate: how the ready gate ended,
  *          follows: the issue before it in a chain, chained: it sits on unmerged work,
+ *          stack: its line in the PR, pullBase: the branch before it in that stack; "" for none,
  *          pushed: the branch on origin as we last saw it, shared: others have commits on it,
  *          rewriting: the intent of a rebase or merge of ours that is under way (rewrite.h),
  *          beforeSetup: the untracked paths, while a set-up is under way,
  *          owed: {KEY: a comment that could not be sent}, planToOffer: see pipeline.c,
+ *          deaf: the run takes no messages,
  *          setup: a digest of the set-up that succeeded, litter: pathspecs never to commit,
  *          loop: see loop.c, spent: {tokens?, costUsd?, unpriced?}} */
 #ifndef SQ_CORE_JOB_H

@@ -4,6 +4,7 @@
 #include "core/engine/evidence.h"
 #include "core/engine/ledger.h"
 #include "core/engine/loop.h"
+#include "core/engine/markers.h"
 #include "core/engine/publish.h"
 #include "core/engine/stage.h"
 #include "core/engine/workspace.h"
@@ -270,6 +271,7 @@ int sq_pipeline_run(sq_job *job, const char **reason, sq_error *err)
         return -1;
     announce(job, "issue_start");
     sq_publish_owed(job);
+    sq_markers_adopt_plan(job);
     if (take_edited_plans(job, err) < 0 || build(job, reason, err) < 0 || mend_given(job, err) < 0)
         return -1;
     bool judges = sq_plan_has_role(&job->plan, SQ_ROLE_CHECKS) ||

@@ -18,12 +18,6 @@ static int check_settings(sq_run *run, sq_error *err)
     sq_list unknown = sq_core_unknown_settings(run->pool, core);
     for (size_t i = 0; i < unknown.len; i++)
         sq_say(run->host, "warning", "%s", unknown.items[i]);
-    if (sq_setting_bool(run->host, "run.qaGate"))
-        sq_say(run->host, "warning",
-               "--qa-gate has no effect: --chain already stops at an issue that fails");
-    if (sq_setting_bool(run->host, "agents.isolateParallel"))
-        sq_say(run->host, "warning",
-               "--isolate-parallel has no effect: each issue has a worktree of its own");
     if (sq_setting_bool(run->host, "run.signalOther") && !sq_setting_bool(run->host, "run.force"))
         return sq_fail(err, SQ_EINPUT, "--signal-other needs --force");
     sq_json *listed = sq_setting(run->pool, run->host, "run.only");

@@ -4,6 +4,7 @@
 #include "core/engine/evidence.h"
 #include "core/engine/stage.h"
 #include "core/repo/history.h"
+#include "core/repo/worktree.h"
 
 static int check_vetoes(sq_job *job, sq_error *err)
 {
@@ -85,12 +86,20 @@ static sq_json *update_pull(sq_job *job, sq_json *pull, sq_json *request, sq_jso
         put_comment(job, number, true, "evidence", sq_body_comment(job, evidence, true));
         return pull;
     }
-    /* A person may have pointed it elsewhere. Only a stack moves it. */
-    if (!sq_json_get(job->order, "stack") ||
-        sq_json_is(pull, "base", sq_json_str(request, "base", "")))
+    /* A person may have pointed it elsewhere. Only joining or leaving a stack moves it. */
+    const char *stack = sq_json_str(job->order, "stack", NULL),
+               *base = sq_json_str(pull, "base", "");
+    if (!stack || (!*stack && !sq_branch_issue(base)) || sq_json_is(request, "base", base))
         sq_json_remove(request, "base");
     sq_json_put(request, "number:i issue:s branch:s", number, NULL, NULL);
     return sq_forge_call(job->pool, job->host, pull_update, request, err);
+}
+
+/* The branch before it in a stack, for as long as that is not merged. */
+static const char *pull_base(const sq_job *job)
+{
+    const char *before = sq_json_str(job->record, "pullBase", "");
+    return *before && sq_json_len(sq_json_arr(job->order, "parents")) ? before : job->base_branch;
 }
 
 static int open_pull(sq_job *job, sq_error *err)
@@ -105,10 +114,9 @@ static int open_pull(sq_job *job, sq_error *err)
     if (!found)
         return -1;
     sq_json *existing = given ? found : sq_json_obj(found, "pull");
-    sq_json *request =
-        sq_json_make(pool, "issue:i branch:s base:s title:s body:s", job->number,
-                     job->remote_branch, sq_json_str(job->order, "pullBase", job->base_branch),
-                     sq_body_title(job), sq_body_pull(job, evidence));
+    sq_json *request = sq_json_make(pool, "issue:i branch:s base:s title:s body:s", job->number,
+                                    job->remote_branch, pull_base(job), sq_body_title(job),
+                                    sq_body_pull(job, evidence));
     sq_json *pull = existing ? update_pull(job, existing, request, evidence, err)
                              : sq_forge_call(pool, job->host, pull_create, request, err);
     if (!pull)

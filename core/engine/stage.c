@@ -4,6 +4,7 @@
 #include "core/engine/evidence.h"
 #include "core/engine/guard.h"
 #include "core/engine/ledger.h"
+#include "core/engine/markers.h"
 #include "core/engine/publish.h"
 #include "core/host/events.h"
 #include "core/host/plugins.h"
@@ -185,9 +186,10 @@ static const char *rejection(const sq_job *job, const sq_json *report, sq_json *
     }
     if (decides)
         sq_json_put(event, "verdict:j summary:j", sq_json_get(evidence, "verdict"),
-                    sq_json_make(job->pool, "acMet:i acTotal:i gaps:j suggestions:j", met,
-                                 (int)sq_json_len(sq_json_arr(evidence, "criteria")), gaps,
-                                 sq_json_new_arr(job->pool)));
+                    sq_json_make(job->pool, "acMet:i acTotal:i gaps:j suggestions:j findings:j",
+                                 met, (int)sq_json_len(sq_json_arr(evidence, "criteria")), gaps,
+                                 sq_json_new_arr(job->pool),
+                                 sq_markers_gaps(job->pool, evidence, SIZE_MAX)));
     return first;
 }
 

@@ -162,6 +162,7 @@ static sq_list environment(const turn *self, const sq_json *command)
     add_variable(&env, "SEQUANT_WORKTREE", job->worktree);
     add_variable(&env, "SEQUANT_ISSUE_TYPE", docs ? "docs" : NULL);
     add_variable(&env, "SEQUANT_FULL_QA", sq_job_flag(job, "run.readyGate") ? "1" : NULL);
+    add_variable(&env, "SEQUANT_RELAY", sq_job_flag(job, "run.relay") ? "true" : NULL);
     add_variable(&env, "SEQUANT_LAST_VERDICT",
                  repairs ? sq_verdict_name(sq_verdict_of(job->repair)) : NULL);
     add_variable(&env, "SEQUANT_FAILED_ACS",

@@ -96,7 +96,7 @@ static void take_order(sq_job *job)
     job->branch = sq_json_str(job->order, "branch", "");
     job->remote_branch = sq_json_as_str(sq_json_path(job->order, "pull.head"), job->branch);
     job->base_branch = sq_json_str(job->order, "baseBranch", "");
-    sq_json_take(job->record, job->order, "follows");
+    sq_json_take(job->record, job->order, "follows stack pullBase");
     /* The work has moved to or from a person's PR, so what was known of the branch is void. */
     if (!sq_json_is(job->record, "branch", job->branch))
         sq_json_put(job->record, "pushed:s pushing:s base:s setup:s chained:s", NULL, NULL, NULL,
@@ -131,7 +131,7 @@ static int begin(sq_job *job, sq_error *err)
     job->continuing = !sq_json_bool(record, "finished", false) || sq_job_flag(job, "run.resume") ||
                       sq_json_bool(order, "continuing", false) ||
                       (job->plan.loops && job->iteration > 1);
-    sq_json_put(record, "finished:b", false);
+    sq_json_put(record, "finished:b deaf:b", false, !sq_job_flag(job, "run.relay"));
     return enter_state(job, "in_progress", err);
 }
 

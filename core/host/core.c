@@ -47,6 +47,7 @@ sq_list sq_core_unknown_settings(sq_pool *pool, sq_core *core)
         sq_plugins_load_all(core, kind);
         unknown = sq_settings_unknown(pool, &core->settings);
     }
+    sq_list_add_all(&unknown, sq_settings_inert(pool, &core->settings).items);
     return unknown;
 }
 

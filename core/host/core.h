@@ -78,7 +78,8 @@ SQ_NEVER_NULL sq_core *sq_core_of(const sq_host *host);
 const sq_repo *sq_core_repo(sq_core *core, sq_error *err);
 /* The same, but broken settings fail too. */
 const sq_repo *sq_core_ready(sq_core *core, sq_error *err);
-/* A sentence for each key of the settings file that neither the core nor a plugin knows. */
+/* A sentence for each key of the settings file that neither the core nor a plugin knows, and
+ * for each key or variable that has no effect. */
 sq_list sq_core_unknown_settings(sq_pool *pool, sq_core *core);
 SQ_NEVER_NULL const char *sq_core_log_folder(sq_pool *pool, sq_core *core);
 

@@ -37,6 +37,12 @@ const char *sq_option_type_name(const sq_option *option)
     return types[option->type].name;
 }
 
+char *sq_option_inert_notice(sq_pool *pool, const sq_option *option, const char *name)
+{
+    return sq_trim(pool,
+                   sq_fmt(pool, "%s has no effect. %s", name, option->help ? option->help : ""));
+}
+
 static bool fits(sq_pool *pool, uint32_t type, sq_json *value)
 {
     int64_t whole = sq_json_as_int(value, INT64_MIN);

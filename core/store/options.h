@@ -20,6 +20,9 @@ extern const char *const sq_metric_phases[];
 const char *sq_option_flag(const sq_option *option);
 char sq_option_letter(const sq_option *option);
 SQ_NEVER_NULL const char *sq_option_type_name(const sq_option *option);
+/* What to tell a user who gave an inert option under this name. */
+SQ_NEVER_NULL char *sq_option_inert_notice(sq_pool *pool, const sq_option *option,
+                                           const char *name);
 
 /* Errors say what is expected; the caller says where. */
 int sq_option_check(sq_pool *pool, const sq_option *option, sq_json *value, sq_error *err);

@@ -180,6 +180,22 @@ sq_list sq_settings_unknown(sq_pool *pool, const sq_settings *settings)
     return found;
 }
 
+sq_list sq_settings_inert(sq_pool *pool, const sq_settings *settings)
+{
+    sq_list found = sq_list_new(pool);
+    EACH_ROW(row, settings)
+    {
+        if (!(row->traits & SQ_OPTION_INERT))
+            continue;
+        sq_json *value = file_value(settings, row);
+        if (variable_text(row))
+            sq_list_add(&found, sq_option_inert_notice(pool, row, row->variable));
+        if (value && !sq_eq(sq_json_text(pool, value), row->fallback))
+            sq_list_add(&found, sq_option_inert_notice(pool, row, row->key));
+    }
+    return found;
+}
+
 bool sq_settings_knows(const sq_settings *settings, const char *key)
 {
     EACH_ROW(row, settings)

@@ -27,6 +27,8 @@ int sq_settings_load(sq_settings *settings, const char *path, sq_error *err);
 int sq_settings_check(const sq_settings *settings, sq_error *err);
 /* A sentence for each key of the file that no table declares, or that it has twice. */
 sq_list sq_settings_unknown(sq_pool *pool, const sq_settings *settings);
+/* A sentence for each inert option that the file or a variable sets. */
+sq_list sq_settings_inert(sq_pool *pool, const sq_settings *settings);
 /* Where the file sets a key, as "PATH: line L, column C". */
 SQ_NEVER_NULL char *sq_settings_place(sq_pool *pool, const sq_settings *settings, const char *key);
 

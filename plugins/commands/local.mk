@@ -20,3 +20,4 @@ include plugins/commands/update/local.mk
 include plugins/commands/merge/local.mk
 include plugins/commands/manual/local.mk
 include plugins/commands/completion/local.mk
+include plugins/commands/assess-render/local.mk

@@ -60,6 +60,11 @@ sq_json *sq_setup_leftovers(const sq_setup *setup)
         sq_json_push(leftovers,
                      sq_json_make(pool, "text:s fix:s", text, sq_fmt(pool, "rm %s", found.path)));
     }
+    if (sq_is_dir(sq_path(pool, setup->root, ".claude/.local/skills")))
+        sq_json_push(leftovers,
+                     sq_json_make(pool, "text:s fix:s",
+                                  "no phase reads the overrides in .claude/.local/skills/",
+                                  "move each to .sequant/prompts/PHASE.md"));
     if (sq_git(pool, setup->root, NULL, "check-ignore", "--quiet", "--no-index",
                ".sequant/settings.json"))
         sq_json_push(

@@ -9,6 +9,19 @@ typedef struct sq_target {
     int pull;  /* 0 unless the user named one */
 } sq_target;
 
+/* The rows of --budget, and of --pr under the key `pull_key`. */
+#define SQ_TARGET_OPTIONS(pull_key)                                                                \
+    {.key = "run.issueBudgetTokens",                                                               \
+     .type = SQ_OPTION_POSITIVE,                                                                   \
+     .traits = SQ_OPTION_NO_FILE,                                                                  \
+     .flag = "budget",                                                                             \
+     .argument = "TOKENS",                                                                         \
+     .help = "Stop once this many tokens are used."},                                              \
+    {                                                                                              \
+        .key = (pull_key), .type = SQ_OPTION_POSITIVE, .traits = SQ_OPTION_NO_FILE, .flag = "pr",  \
+        .argument = "NUMBER", .help = "Work on this pull request, whoever wrote it."               \
+    }
+
 /* Reads the command's argument and the option `pull_key`, of which at least one must be given. */
 int sq_target_read(sq_target *out, const sq_invocation *call, const char *pull_key);
 /* A request that the host's `run` judge the work that exists, with empty `settings`. */

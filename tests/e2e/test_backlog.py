@@ -2,15 +2,20 @@
 
 import copy
 import json
+import re
+import shutil
 import socket
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
-from support.project import Project
+from support.project import Project, write_files
 from support.runs import Gate, asked, ends, events
+from support.tools import ROOT, need
 
 pytestmark = pytest.mark.long
 
+BACKLOG_PAGE = ROOT / "docs/backlog.md"
 QUICK = ["--phases", "exec"]
 
 
@@ -108,6 +113,17 @@ def test_a_chain_killed_in_its_third_link_resumes_there(project):
     assert "Part of stack: #1 → #2 (this) → #3" in project.pull(2)
 
 
+def test_a_link_that_is_run_alone_keeps_its_place_in_the_stack(project):
+    file_issues(project, 3)
+    project.script({"2:exec": [{"exit": 1}, {}]})
+    project.run(1, 2, 3, "--stacked", "--no-retry", code=1)
+    project.run(2, *QUICK)
+    assert "Part of stack: #1 → #2 (this) → #3" in project.pull(2)
+    assert f"Base: {branch(1)}\n" in project.pull(2)
+    project.run(2, "--no-chain", "--phases", "verify")
+    assert "Part of stack" not in project.pull(2) and "Base: main\n" in project.pull(2)
+
+
 def test_a_chain_resumes_after_a_squash_merge(project):
     file_issues(project, 2)
     project.script({"2:qa": [{"exit": 1}, {}]})
@@ -178,6 +194,29 @@ def test_three_clones_work_on_each_claimed_issue_once(project):
         project.git("clone", "-q", project.origin, clone.path)
     start_all(clones, 1, 2, 3, 4, "--claim", "--concurrency", 1, *QUICK)
     assert sorted(order(project)) == [1, 2, 3, 4]
+
+
+def test_the_manuals_example_of_several_machines(project):
+    need("parallel")
+    (example,) = re.findall(r"^sequant plan .*\| parallel .*", BACKLOG_PAGE.read_text(), re.M)
+    for number, extra in enumerate(["", "Depends on #1", ""], 1):
+        project.add_issue(number, labels="sprint", extra=extra)
+    project.git("add", "--force", ".sequant/issues")
+    project.commit({"README.md": "# With issues\n"})
+    for host in "one", "two":
+        project.git("clone", "-q", project.origin, project.scratch / host / "app")
+        shutil.copy(project.home / ".gitconfig", project.scratch / host)
+    # In place of ssh, each host is a home folder here.
+    ssh = f'#!/bin/sh\nexport HOME="{project.scratch}/$1"\nshift 2\ncd && exec sh -c "$*"\n'
+    write_files(project.home, {"bin/ssh": ssh})
+    (project.home / "bin/ssh").chmod(0o755)
+    (project.home / "bin/sequant").symlink_to(project.program)
+    env = {"PATH": f"{project.home}/bin:{project.env['PATH']}", "SHELL": "/bin/sh"}
+    env |= {"PARALLEL_SSH": f"{project.home}/bin/ssh", "SEQUANT_AGENT": str(project.agent)}
+    project.execute(["sh", "-c", example], env=env)
+    where = {c["issue"]: Path(c["cwd"]).parents[2].name for c in project.calls("qa")}
+    assert where[1] == where[2] and {where[1], where[3]} == {"one", "two"}
+    assert len(project.git("ls-remote", "origin", "refs/claims/*").splitlines()) == 3
 
 
 @pytest.mark.parametrize("year, calls", [(2020, 1), (2999, 0)])

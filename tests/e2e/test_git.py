@@ -95,6 +95,25 @@ def test_the_worktree_is_found_again_and_nothing_in_it_is_lost(project):
     assert json.loads(project.sequant("worktree", "list", "--json").stdout) == []
 
 
+def test_removing_a_worktree_spares_work_that_a_commit_would_leave_out(project):
+    library = Project(project.scratch / "library", {"value": "1\n"})
+    project.git("config", "--global", "protocol.file.allow", "always")
+    project.git("submodule", "add", "-q", library.origin, "vendor")
+    project.commit({".gitignore": ".env.local\n"})
+    project.write({".env.local": "A=1\n"})
+    project.settings(commands={"setup": "mkdir made && touch made/by-setup stamp"})
+    project.sequant("worktree", "new", 1)
+    made, value = project.worktree() / "made", project.worktree() / "vendor/value"
+    (made / "mine").write_text("mine\n")
+    assert "made/" in project.sequant("worktree", "remove", 1, code=1).stderr
+    project.execute(["rm", "-r", made])
+    value.write_text("2\n")
+    assert "submodule" in project.sequant("worktree", "remove", 1, code=1).stderr
+    value.write_text("1\n")
+    project.sequant("worktree", "remove", 1)
+    assert not value.exists()
+
+
 def test_a_neighbouring_repository_keeps_its_worktree(project):
     taken = project.scratch / "worktrees" / BRANCH
     taken.mkdir(parents=True)

@@ -60,7 +60,7 @@ def test_two_branches_that_pass_alone_and_fail_together_are_named(project):
     assert report["issueVerdicts"] == {"1": "FAIL", "2": "PASS", "3": "FAIL"}
     assert (report["batchVerdict"], report["runId"]) == ("BLOCKED", project.logs()[0]["runId"])
 
-    text = project.sequant("merge", "1", "2", "--post", code=0).stdout
+    text = project.sequant("merge", "1", "2", "--check", "--post", code=0).stdout
     assert "Proposed order: #1, #2\nREADY. Nothing was merged." in text
     comments = project.path / ".sequant/forge/comments"
     (first,), (third,) = ([p.read_text() for p in comments.glob(f"pull-{n}/*")] for n in (1, 3))

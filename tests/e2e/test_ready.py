@@ -104,3 +104,24 @@ def test_the_gate_judges_with_every_phase_that_is_due_and_implements_nothing(pro
     result = ready(project, 1, code=3)
     assert [gap["gate"] for gap in result["remaining"]] == ["browser"]
     assert phases_asked(project) == ["exec", "qa"]
+
+
+def test_a_forks_pull_request_is_only_reviewed_and_the_issue_keeps_its_own_branch(project, github):
+    project.git("switch", "-qc", "theirs")
+    project.commit(honest_files(1))
+    theirs = project.git("rev-parse", "HEAD")
+    pull = github.add_pull("theirs", body="Fixes #1", head_repo="stranger/app", author="stranger")
+    project.git("push", "-q", "origin", f"HEAD:refs/pull/{pull['number']}/head")
+    project.git("switch", "-q", "main")
+    before = project.git("ls-remote", "origin")
+    project.script(qa=[rejection("No."), {}])
+    result = ready(project, "--pr", pull["number"], code=1)
+    assert (result["finalVerdict"], phases_asked(project)) == ("AC_NOT_MET", ["qa"])
+    assert project.evidence()["commit"] == theirs and project.git("ls-remote", "origin") == before
+    assert pull["body"] == "Fixes #1" and "AC_NOT_MET" in github.comments(pull["number"])[0]
+
+    project.run(1)
+    own = project.state()["branch"]
+    assert own == "feature/1-add-feature-1" and project.state()["pr"]["number"] != pull["number"]
+    assert project.git("rev-parse", f"{own}^") == project.git("rev-parse", "main")
+    assert (project.evidence()["commit"], github.sha("theirs")) == (github.sha(own), theirs)

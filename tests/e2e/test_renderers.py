@@ -108,10 +108,10 @@ def test_actions_get_groups_annotations_and_a_summary_but_no_forged_command(proj
     assert not re.search(r"(?<!\\)<script", summary.read_text())
 
 
-def on_a_terminal(project, *flags):
+def on_a_terminal(project, *flags, **env):
     ours, theirs = pty.openpty()
     command = ["run", "--agent", project.agent, 1, *flags]
-    options = {"stdout": theirs, "stderr": subprocess.STDOUT, "env": {"TERM": "xterm"}}
+    options = {"stdout": theirs, "stderr": subprocess.STDOUT, "env": {"TERM": "xterm"} | env}
     with project.start(*command, **options), open(ours, "rb", buffering=0) as screen:
         os.close(theirs)
         shown = b""
@@ -131,3 +131,4 @@ def test_a_terminal_gets_boxes_unless_told_otherwise(project):
     assert "Summary: 1 passed" in afterwards
     lines = on_a_terminal(project, "--no-tui")
     assert "\x1b[?1049h" not in lines and "Summary" in lines
+    assert "\x1b[?1049h" not in on_a_terminal(project, SEQUANT_MINIMAL="1")

@@ -10,6 +10,7 @@ typedef struct git_call {
     sq_pool *pool;
     const char *folder;
     const char *const *args; /* after the verb */
+    const sq_list *assignments;
 } git_call;
 
 #define ask_git(git, ...) sq_git((git)->pool, (git)->folder, NULL, __VA_ARGS__)
@@ -196,9 +197,40 @@ static const char *const innocent[] = {"status",   "diff",  "log",  "show",
                                        "branch",   "fetch", "grep", "rev-parse",
                                        "ls-files", "blame", NULL};
 
+static bool is_own_lock(const git_call *git, const sq_json *lock)
+{
+    const char *issue = sq_fmt(git->pool, "%d", sq_json_int(lock, "issue", 0));
+    if (sq_json_get(lock, "sessionId"))
+        return sq_json_is(lock, "sessionId", sq_json_str(git->h->event, "session_id", ""));
+    return sq_eq(sq_env("SEQUANT_ISSUE"), issue) ||
+           sq_among(sq_fmt(git->pool, "SEQUANT_ISSUE=%s", issue), git->assignments->items);
+}
+
+/* `sequant locks checkout acquire` keeps other chats from moving the main checkout's branch. */
+static int guard_locked_checkout(const git_call *git, const char *verb)
+{
+    const sq_host *host = git->h->host;
+    if (!sq_among(verb, SQ_STRINGS("checkout", "switch", "rebase", "merge", "cherry-pick")) ||
+        sq_among("--", git->args))
+        return 0;
+    SQ_JSON_EACH (lock, sq_host_read(git->pool, host, "locks", NULL)) {
+        if (!sq_json_get(lock, "checkout") || sq_json_get(lock, "stale") || is_own_lock(git, lock))
+            continue;
+        const sq_json *repo = sq_host_read(git->pool, host, "repo", NULL);
+        if (sq_json_is(repo, "checkout", ask_git(git, "rev-parse", "--show-toplevel")))
+            return hook_block(git->h,
+                              "this checkout is locked for issue #%d. Work in a worktree, which "
+                              "'sequant worktree new N' makes.",
+                              sq_json_int(lock, "issue", 0));
+    }
+    return 0;
+}
+
 static int guard_verb(git_call *git, const char *const *words, bool try_alias)
 {
     git->args = words + 1;
+    if (guard_locked_checkout(git, *words) < 0)
+        return -1;
     for (size_t i = 0; i < SQ_COUNT(guards); i++)
         if (sq_eq(*words, guards[i].verb))
             return guards[i].guard(git);
@@ -217,7 +249,7 @@ int guard_git(hook *h, const shell_command *command)
 {
     if (!sq_eq(command->program, "git"))
         return 0;
-    git_call git = {h, h->pool, command->folder, NULL};
+    git_call git = {h, h->pool, command->folder, NULL, &command->assignments};
     const char *const *words = command->args;
     for (; sq_starts(*words, "-") && words[1]; words++) {
         if (sq_eq(*words, "-C") && !strchr(words[1], '$'))

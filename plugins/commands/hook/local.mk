@@ -5,6 +5,7 @@ plugins_commands_hook_hook_la_SOURCES = \
 	plugins/commands/hook/git.c \
 	plugins/commands/hook/hook.c \
 	plugins/commands/hook/hook.h \
+	plugins/commands/hook/machine.c \
 	plugins/commands/hook/merge.c \
 	plugins/commands/hook/shell.c \
 	plugins/commands/hook/shell.h \

@@ -210,7 +210,8 @@ static void change_folder(struct reader *r, const shell_command *command)
 
 static void finish(struct reader *r, shell_command *command, const sq_list *words)
 {
-    const char *const *rest = shell_unwrap(words->items, &command->assignments);
+    command->wrappers = sq_list_new(r->pool);
+    const char *const *rest = shell_unwrap(words->items, command);
     command->program = *rest ? sq_path_name(*rest) : "";
     command->args = *rest ? rest + 1 : rest;
     command->folder = r->folder;

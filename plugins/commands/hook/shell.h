@@ -9,6 +9,7 @@ typedef struct shell_command {
     const char *program;     /* without its folder; "" for a command that only redirects */
     const char *const *args; /* NULL-terminated */
     sq_list assignments;     /* NAME=value */
+    sq_list wrappers;        /* the programs that start it, such as env and sudo */
     sq_list reads, writes;   /* the files of its redirections */
     const char *folder;      /* where it runs, or the last folder that could be told */
     bool folder_unknown;
@@ -19,8 +20,9 @@ typedef struct shell_command {
  * Fails only on a script that is nested too deeply or has too many. */
 int shell_read(shell_command **first, sq_pool *pool, const char *script, const char *folder);
 
-/* The words from the real program on, past keywords and wrappers such as `env` and `timeout`. */
-const char *const *shell_unwrap(const char *const *words, sq_list *assignments);
+/* The words from the real program on, past keywords and wrappers such as `env` and `timeout`.
+ * Those, and the assignments, are noted in `command`. */
+const char *const *shell_unwrap(const char *const *words, shell_command *command);
 /* The script that a shell or `eval` is given as an argument, or NULL. */
 const char *shell_inner_script(sq_pool *pool, const shell_command *command);
 bool shell_is_shell(const char *program);

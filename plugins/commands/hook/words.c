@@ -27,11 +27,12 @@ static bool is_assignment(const char *word)
     return at > word && *at == '=';
 }
 
-static const char *const *skip_wrapper(const char *const *words)
+static const char *const *skip_wrapper(const char *const *words, sq_list *skipped)
 {
     for (size_t i = 0; i < SQ_COUNT(wrappers); i++) {
         if (!sq_eq(sq_path_name(*words), wrappers[i].name))
             continue;
+        sq_list_add(skipped, wrappers[i].name);
         for (words++; sq_starts(*words, "-"); words++)
             words += strlen(*words) == 2 && strchr(wrappers[i].valued, (*words)[1]) && words[1];
         return *words ? words + wrappers[i].operands : words;
@@ -39,14 +40,15 @@ static const char *const *skip_wrapper(const char *const *words)
     return words;
 }
 
-const char *const *shell_unwrap(const char *const *words, sq_list *assignments)
+const char *const *shell_unwrap(const char *const *words, shell_command *command)
 {
     for (const char *const *before = NULL; *words && words != before;) {
         before = words;
         if (is_assignment(*words))
-            sq_list_add(assignments, *words++);
+            sq_list_add(&command->assignments, *words++);
         else
-            words = sq_among(*words, keywords) ? words + 1 : skip_wrapper(words);
+            words =
+                sq_among(*words, keywords) ? words + 1 : skip_wrapper(words, &command->wrappers);
     }
     return words;
 }

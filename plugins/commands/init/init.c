@@ -83,6 +83,8 @@ static int read_flags(sq_setup *setup, sq_json *plugins)
         setup->parts = SQ_SETUP_SKILLS;
         setup->force = true;
     }
+    if (!sq_setting_bool(host, "init.mcp"))
+        setup->parts &= ~(unsigned)SQ_SETUP_MCP;
     return sq_setup_read_flags(setup, "init") < 0 ? -1 : choose_agent(setup, plugins);
 }
 
@@ -110,10 +112,10 @@ static int init(sq_invocation *call)
 
 SQ_INVOKE(run, init)
 
-#define NO_EFFECT(its_key, its_flag)                                                               \
+#define INERT(its_key, its_flag, why)                                                              \
     {                                                                                              \
-        .key = (its_key), .type = SQ_OPTION_BOOL, .flag = (its_flag), .help = "Has no effect.",    \
-        .traits = SQ_OPTION_NO_FILE | SQ_OPTION_HIDDEN | SQ_OPTION_NEGATABLE                       \
+        .key = (its_key), .type = SQ_OPTION_BOOL, .flag = (its_flag), .help = (why),               \
+        .traits = SQ_OPTION_NO_FILE | SQ_OPTION_HIDDEN | SQ_OPTION_NEGATABLE | SQ_OPTION_INERT     \
     }
 
 static const sq_option options[] = {
@@ -131,15 +133,20 @@ static const sq_option options[] = {
      .help = "The stack to record in the manifest. Commands are still detected."},
     SQ_SETUP_ONLY_OPTION("init"),
     SQ_SETUP_AGENTS_MD_OPTION("init"),
+    {.key = "init.mcp",
+     .type = SQ_OPTION_BOOL,
+     .traits = SQ_OPTION_NO_FILE | SQ_OPTION_NEGATABLE,
+     .flag = "mcp",
+     .fallback = "true",
+     .help = "Add Sequant's server to .mcp.json."},
     SQ_SETUP_FORCE_OPTION("init"),
     SQ_SETUP_DRY_RUN_OPTION("init"),
     SQ_SWITCH("init.interactive", "i,interactive", "List the files, and ask before writing them."),
     SQ_SWITCH("init.yes", "y,yes", "Do not ask."),
     SQ_SWITCH("init.upgradeSkills", "upgrade-skills", "The same as --only skills --force."),
     /* The TypeScript tool's. */
-    NO_EFFECT("init.mcp", "mcp"),
-    NO_EFFECT("init.skipSetup", "skip-setup"),
-    NO_EFFECT("init.symlinks", "symlinks"),
+    INERT("init.skipSetup", "skip-setup", "There is no wizard; 'sequant doctor' checks the setup."),
+    INERT("init.symlinks", "symlinks", "No link is made; 'sequant worktree' replaces scripts/dev."),
     {0},
 };
 

@@ -34,6 +34,10 @@ static stop stop_of(const sq_json *ended)
     for (size_t i = 0; i < SQ_COUNT(stops); i++)
         if (sq_eq(stops[i].reason, found.reason))
             found = stops[i];
+    /* As on a fork's pull request, which cannot be repaired from here. */
+    if (found.code == EXIT_NEEDS_PERSON &&
+        sq_json_is(ended, "verdict", sq_verdict_name(SQ_NOT_MET)))
+        found = (stop){found.reason, EXIT_BLOCKED, "It is wrong, and only its author can mend it."};
     /* The gate can pass and the push after it fail. */
     if (found.code == EXIT_READY && !sq_json_is(ended, "outcome", "passed"))
         found = (stop){"ERROR", EXIT_BLOCKED, "The gate passed, but the run did not."};
@@ -109,18 +113,7 @@ static const sq_option options[] = {
      .flag = "policy",
      .argument = "ac|a-plus",
      .help = "Stop once the criteria are met (the default), or once nothing is left to mend."},
-    {.key = "run.issueBudgetTokens",
-     .type = SQ_OPTION_POSITIVE,
-     .traits = SQ_OPTION_NO_FILE,
-     .flag = "budget",
-     .argument = "TOKENS",
-     .help = "Stop once this many tokens are used."},
-    {.key = "ready.pull",
-     .type = SQ_OPTION_POSITIVE,
-     .traits = SQ_OPTION_NO_FILE,
-     .flag = "pr",
-     .argument = "N",
-     .help = "Work on this pull request, whoever wrote it."},
+    SQ_TARGET_OPTIONS("ready.pull"),
     SQ_SWITCH("ready.json", "json", "Print the result as JSON."),
     {0},
 };

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "spec.h"
+#include "util/clock.h"
 #include "util/markdown.h"
 #include "util/text.h"
 
@@ -73,7 +74,7 @@ static void add_files(sq_buf *out, sq_json *files)
 }
 
 /* Names only the phases that mean the same to the TypeScript Sequant, which reads this too. */
-static const char *marker(sq_step *step)
+static const char *marker(sq_step *step, sq_json *criteria)
 {
     static const char *const shared[] = {"spec", "security-review", "testgen", "exec", "test",
                                          "qa"};
@@ -85,9 +86,18 @@ static const char *marker(sq_step *step)
     for (size_t i = 0; i < SQ_COUNT(shared); i++)
         if (sq_among(shared[i], wanted.items))
             sq_json_push_str(phases, shared[i]);
-    return sq_markdown_marker(pool, "SEQUANT_SPEC",
-                              sq_json_make(pool, "phases:j qualityLoop:b", phases,
-                                           sq_json_bool(step->report, "qualityLoop", false)));
+    sq_json *payload = sq_json_make(pool, "phases:j qualityLoop:b", phases,
+                                    sq_json_bool(step->report, "qualityLoop", false));
+    /* For a clone that takes this plan up. Strings, as the payload may have no inner brace. */
+    SQ_JSON_EACH (row, criteria)
+        if (sq_json_get(row, "kind") && !sq_json_is(row, "kind", "change"))
+            sq_json_push_str(
+                sq_json_need_arr(payload, "kinds"),
+                sq_fmt(pool, "%s=%s", sq_json_str(row, "id", ""), sq_json_str(row, "kind", "")));
+    sq_json *done = sq_json_make(pool, "phase:s status:s timestamp:s", "spec", "completed",
+                                 sq_clock_iso(pool, sq_clock_now_ms()));
+    return sq_fmt(pool, "%s\n\n%s", sq_markdown_marker(pool, "SEQUANT_PHASE", done),
+                  sq_markdown_marker(pool, "SEQUANT_SPEC", payload));
 }
 
 const char *spec_comment(sq_step *step, sq_json *criteria)
@@ -100,6 +110,6 @@ const char *spec_comment(sq_step *step, sq_json *criteria)
     sq_json *scope = sq_json_path(step->report, "details.scopeAssessment");
     if (scope && !sq_json_bool(scope, "skipped", false))
         sq_buf_fmt(&out, "\n**Scope:** %s\n", sq_json_str(scope, "recommendation", ""));
-    sq_buf_fmt(&out, "\n%s\n", marker(step));
+    sq_buf_fmt(&out, "\n%s\n", marker(step, criteria));
     return out.data;
 }

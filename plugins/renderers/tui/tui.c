@@ -115,15 +115,19 @@ static int suits(const sq_host *host)
 {
     bool capable = isatty(STDOUT_FILENO) && sq_env("TERM") && !sq_eq(sq_env("TERM"), "dumb");
     bool wants_lines = sq_setting_bool(host, "output.quiet") ||
-                       sq_setting_bool(host, "output.verbose") || sq_env("SEQUANT_ORCHESTRATOR");
+                       sq_setting_bool(host, "output.verbose") ||
+                       sq_setting_bool(host, "output.minimal") || sq_env("SEQUANT_ORCHESTRATOR");
     return capable && !wants_lines && sq_setting_bool(host, "output.tui") ? 10 : 0;
 }
 
 static const sq_option options[] = {
     {"output.tui", SQ_OPTION_BOOL, SQ_OPTION_NEGATABLE, "tui", .fallback = "true",
      .help = "On a terminal, show a live box for each issue in place of lines."},
-    {"output.experimentalTui", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE | SQ_OPTION_HIDDEN,
-     "experimental-tui", .help = "Has no effect."},
+    {"output.experimentalTui", SQ_OPTION_BOOL,
+     SQ_OPTION_NO_FILE | SQ_OPTION_HIDDEN | SQ_OPTION_INERT, "experimental-tui",
+     .help = "The boxes are the default on a terminal."},
+    {"output.minimal", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, .variable = "SEQUANT_MINIMAL",
+     .help = "Show plain lines on a terminal too."},
     {0},
 };
 
