@@ -164,6 +164,7 @@ int sq_sandbox_command(sq_list *argv, sq_pool *pool, sq_core *core, const sq_chi
     allow_writing(&view, sq_conceal_setting(pool, core, "sandbox.writable", false).items);
     allow_writing(&view, sq_tool_folders(pool).items);
     allow_writing(&view, confinement->writable);
+    set_each(&view, sq_tool_scripts(pool).items, SQ_READ);
     set_each(&view, confinement->pinned, SQ_READ);
     if (confinement->read_only)
         sq_view_set(&view, folder, SQ_READ);

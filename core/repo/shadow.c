@@ -9,7 +9,6 @@
 #include "util/error.h"
 #include "util/file.h"
 
-#define KEPT "refs/sequant/kept/"
 enum { REF_BYTES = 4096, SWEEP_DEPTH = 16 };
 
 /* A shadow holds refs/, branch/ (in place of the folder of the branch's ref), and the file `start`
@@ -158,7 +157,7 @@ static void remove_traps(sq_pool *pool, const char *folder, int depth)
 
 static int keep(sq_pool *pool, const sq_repo *repo, const char *commit, sq_error *err)
 {
-    const char *name = sq_fmt(pool, KEPT "%.12s", commit);
+    const char *name = sq_fmt(pool, SQ_RESCUED_REFS "%.12s", commit);
     return sq_git(pool, repo->checkout, err, "update-ref", name, commit) ? 0 : -1;
 }
 

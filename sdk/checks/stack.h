@@ -36,6 +36,8 @@ sq_list sq_project_env(sq_pool *pool, const sq_json *commands, const char *check
 /* The folders outside a checkout that the installed build tools need to write. Some may be missing.
  */
 sq_list sq_tool_folders(sq_pool *pool);
+/* What lies in those and must stay read-only, since the user's own builds would run it. */
+sq_list sq_tool_scripts(sq_pool *pool);
 
 /* The part of a file that decides what set-up installs, or NULL if it has no say in that. Set-up
  * must be repeated when this differs for some file. A project's own version is left out. */

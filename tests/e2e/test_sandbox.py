@@ -26,6 +26,7 @@ DECOYS = {
     ".bash_history": "export GH_TOKEN=decoy-history\n",
     ".codex/auth.json": "model-key-in-a-file\n",
     ".cargo/bin/cargo": "",
+    ".gradle/init.gradle": "",
     "notes.txt": "mine\n",
 }
 TOKENS = {"GH_TOKEN": "decoy-variable", "OPENAI_API_KEY": "model-key-in-a-variable"}
@@ -83,6 +84,7 @@ def forbidden_writes(project):
         "home": "echo x >>~/notes.txt",
         "new-in-home": "touch ~/.profile",
         "program": "echo x >>~/.cargo/bin/cargo",
+        "build-script": "echo x >>~/.gradle/init.gradle",
         "scratch-checkouts": "touch ~/.cache/sequant/new",
         "remount": f"mount -o remount,rw,bind {project.scratch} && touch {project.path}/new",
         "keeper": "ls /proc/1/fd/4 && echo >/proc/1/fd/4",
@@ -195,7 +197,7 @@ def test_an_agent_can_use_git_on_its_own_branch_alone(confined):
     assert confined.git("rev-parse", "feature/2-other") == confined.git("rev-parse", "main")
     assert confined.git("show", "stash:README.md") == "stashed by the user"
     [kept] = confined.git(
-        "for-each-ref", "--format=%(refname)", "refs/sequant/kept", "refs/mine"
+        "for-each-ref", "--format=%(refname)", "refs/sequant/rescued", "refs/mine"
     ).split()
     assert "unfinished" in confined.git("show", f"{kept}:README.md")
     confined.git("fsck", "--strict")

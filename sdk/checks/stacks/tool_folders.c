@@ -53,3 +53,19 @@ sq_list sq_tool_folders(sq_pool *pool)
     }
     return folders;
 }
+
+sq_list sq_tool_scripts(sq_pool *pool)
+{
+    sq_list paths = sq_list_new(pool);
+    const char *gradle = sq_env("GRADLE_USER_HOME");
+    if (!gradle && sq_env("HOME"))
+        gradle = sq_path(pool, sq_env("HOME"), ".gradle");
+    if (!gradle || !sq_is_dir(gradle))
+        return paths;
+    sq_dir_make(sq_path(pool, gradle, "init.d"), NULL);
+    for (const char *const *name =
+             SQ_STRINGS("init.d", "init.gradle", "init.gradle.kts", "gradle.properties");
+         *name; name++)
+        sq_list_add(&paths, sq_path(pool, gradle, *name));
+    return paths;
+}
