@@ -8,6 +8,9 @@ sequant_SOURCES = core/cli/main.c
 sequant_LDFLAGS =
 sequant_LDADD = $(CORE_LIBS)
 
+# It holds the installation's paths, which configure may have changed.
+core/host/plugins.$(OBJEXT): sequant.pc
+
 include core/cli/local.mk
 include core/engine/local.mk
 include core/host/local.mk
