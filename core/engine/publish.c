@@ -36,7 +36,7 @@ static int push(sq_job *job, sq_error *err)
     sq_json_put(job->record, "pushing:s", job->head); /* so that after a kill it is known as ours */
     if (sq_job_save(job, err) < 0)
         return -1;
-    if (sq_history_push(job->worktree, job->head, job->remote_branch, lease, err) < 0) {
+    if (sq_history_push(job->repo, job->worktree, job->head, job->remote_branch, lease, err) < 0) {
         sq_error_wrap(err, "cannot push %s", job->remote_branch);
         return -1;
     }

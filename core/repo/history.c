@@ -237,10 +237,23 @@ const char *sq_history_combine(sq_pool *pool, const sq_repo *repo, const char *c
     return all;
 }
 
-static int push(sq_pool *pool, const char *worktree, const char *commit, const char *branch,
-                const char *replacing, sq_error *err)
+/* Git would take a relative path from the worktree, where the push runs for its hooks' sake. */
+static void anchor_origin(sq_list *args, const sq_repo *repo)
+{
+    const char *url = sq_json_str(repo->config, "remote.origin.pushurl", repo->remote);
+    const char *real = url && *url != '/'
+                           ? sq_path_real(args->pool, sq_path(args->pool, repo->checkout, url))
+                           : NULL;
+    if (real)
+        sq_list_add_all(args,
+                        SQ_STRINGS("-c", sq_fmt(args->pool, "url.%s.insteadOf=%s", real, url)));
+}
+
+static int push(sq_pool *pool, const sq_repo *repo, const char *worktree, const char *commit,
+                const char *branch, const char *replacing, sq_error *err)
 {
     sq_list args = sq_list_new(pool);
+    anchor_origin(&args, repo);
     sq_list_add_all(&args, SQ_STRINGS("push", "--porcelain", "--no-follow-tags"));
     if (replacing)
         sq_list_add(&args, sq_fmt(pool, "--force-with-lease=refs/heads/%s:%s", branch, replacing));
@@ -253,11 +266,11 @@ static int push(sq_pool *pool, const char *worktree, const char *commit, const c
     return -1;
 }
 
-int sq_history_push(const char *worktree, const char *commit, const char *branch,
-                    const char *replacing, sq_error *err)
+int sq_history_push(const sq_repo *repo, const char *worktree, const char *commit,
+                    const char *branch, const char *replacing, sq_error *err)
 {
     sq_pool *pool = sq_pool_new();
-    int rc = push(pool, worktree, commit, branch, replacing, err);
+    int rc = push(pool, repo, worktree, commit, branch, replacing, err);
     sq_pool_free(pool);
     return rc;
 }

@@ -26,7 +26,7 @@ const char *sq_history_combine(sq_pool *pool, const sq_repo *repo, const char *c
 
 /* Sets origin's `branch` to `commit`. With `replacing`, only if it is there now ("" for absent);
  * without, only forwards. SQ_EBUSY if it has moved. */
-int sq_history_push(const char *worktree, const char *commit, const char *branch,
-                    const char *replacing, sq_error *err);
+int sq_history_push(const sq_repo *repo, const char *worktree, const char *commit,
+                    const char *branch, const char *replacing, sq_error *err);
 
 #endif
