@@ -31,6 +31,7 @@ static long long worker_of(const sq_core *core, int issue)
     /* The file also says where and when: others take this lock too, and folders can be shared. */
     if (words.len != 3 || !sq_parse_int(&pid, words.items[0]) ||
         !sq_eq(words.items[1], sq_host_name(pool)) ||
+        sq_clock_parse(words.items[2]) > sq_clock_now_ms() ||
         !sq_process_alive_since(pid, sq_clock_parse(words.items[2])))
         pid = 0;
     sq_fd_close(&fd);

@@ -276,6 +276,17 @@ static int count_dirty(const sq_job *job, sq_error *err)
                : (int)dirty.len;
 }
 
+/* The commits of an agent that was killed. Files that were only just checked out follow them. */
+static int take_shadow(sq_job *job, bool is_new, sq_error *err)
+{
+    const char *before = sq_branch_tip(job->pool, job->repo, job->branch);
+    if (sq_shadow_close(job->repo, job->worktree, err) < 0)
+        return -1;
+    if (!is_new || sq_eq(before, sq_branch_tip(job->pool, job->repo, job->branch)))
+        return 0;
+    return sq_git(job->pool, job->worktree, err, "reset", "--quiet", "--hard") ? 0 : -1;
+}
+
 /* Work begins on the present base. Work that exists is moved now only if it must contain other
  * issues' work, or no longer may; else that waits until it has been judged. */
 static int start_on_target(sq_job *job, sq_error *err)
@@ -308,8 +319,7 @@ int sq_workspace_prepare(sq_job *job, sq_error *err)
     const char *theirs = remote_tip(job);
     job->worktree = sq_worktree_ensure(job->pool, job->repo, job->branch,
                                        theirs ? theirs : job->target, &is_new, err);
-    if (!job->worktree || sq_shadow_close(job->repo, job->worktree, err) < 0 ||
-        undo_rewrite(job, err) < 0)
+    if (!job->worktree || take_shadow(job, is_new, err) < 0 || undo_rewrite(job, err) < 0)
         return -1;
     if (is_new)
         sq_json_put(job->record, "setup:s beforeSetup:s", NULL, NULL);

@@ -166,8 +166,8 @@ static int take_over(sq_pool *pool, const sq_repo *repo, const char *shadow, con
 {
     const char *stash = read_ref(pool, sq_path(pool, shadow, "refs/stash"));
     const char *tip = read_ref(pool, sq_fmt(pool, "%s/branch/%s", shadow, sq_path_name(ref)));
-    if (stash)
-        keep(pool, repo, stash, NULL);
+    if (stash && keep(pool, repo, stash, err) < 0 && sq_git_commit(pool, repo->checkout, stash))
+        return -1;
     if (!tip || sq_eq(tip, start))
         return 0;
     const char *final = sq_sign_new_commits(pool, repo, tip, start);

@@ -40,7 +40,10 @@ const sq_plugin *sq_plugin_entry(void) { return &plugin.head; }
 FORGE_SLOTS = ["issue_get", "pull_find", "pull_create", "pull_update"]
 KINDS = {
     "agent": (".locate = F(fine), .start = F(fault), .line = F(fine), .finish = F(fine)", []),
-    "phase": (".role = SQ_ROLE_CHECKS, .order = 650, .run = F(fault)", ["--phases", "exec,bad"]),
+    "phase": (
+        ".role = SQ_ROLE_CHECKS, .order = 650, .run = F(fault)",
+        ["--phases", "spec,exec,bad"],
+    ),
     "renderer": (".head.subscriptions = rows", ["--renderer", "bad"]),
     "forge": (", ".join(f".{slot} = F(fault)" for slot in FORGE_SLOTS), ["--forge", "bad"]),
     "command": (".run = F(fault)", []),
@@ -83,7 +86,7 @@ def hang(project):
 
 def test_a_phase_that_never_calls_the_host_is_ended_after_its_timeout(project):
     note, args = hang(project)
-    project.run(1, "--phases", "exec")
+    project.run(1, "--phases", "spec,exec")
     end = ends(project.sequant(*args, "--resume", "--timeout", 1, "--json", code=1))[1]
     assert end["class"] == "timeout" and "bad: its worker was ended" in end["error"]
     assert not alive(int(note.read_text()))
@@ -103,7 +106,7 @@ def test_no_number_in_a_lock_file_makes_a_stray_signal(project):
     need("cc")
     board = Board(project.scratch)
     bystander = project.start("hook", "pre-tool", stdin=-1)
-    host, now = socket.gethostname(), datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.999Z")
+    host, now = socket.gethostname(), datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.000Z")
     numbers = [0, 1, -1, -bystander.pid, 2**32, 2**32 + 1, 2**32 - 1, 2**64, "0", 0.5, None]
     cases = [(pid, now) for pid in numbers] + [(bystander.pid, "2999-01-01T00:00:00.000Z")]
     project.run(1, "--phases", "spec", env=board.env)

@@ -2,12 +2,13 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 
 import pytest
 from support.project import wait_for
-from support.runs import Gate, alive, asked, ends
+from support.runs import Gate, asked, ends, guests
 
 pytestmark = pytest.mark.long
 
@@ -122,6 +123,17 @@ def test_the_files_of_a_set_up_that_was_cut_short_are_not_committed(project):
     assert "installed" not in project.git("ls-tree", "--name-only", BRANCH)
 
 
+def test_the_commit_of_a_killed_agent_outlives_its_worktree(project):
+    gate = Gate(project)
+    work = f"echo early > notes.txt; git add -A; git commit -qm Early; {gate.shell}"
+    project.script(exec=[{"shell": work}, {}])
+    kill_at(project, gate, *BUILD)
+    wait_for(lambda: not guests(project), "the agent to end")
+    shutil.rmtree(project.worktree())
+    project.run(1, *BUILD)
+    assert project.git("show", f"{BRANCH}:notes.txt") == "early"
+
+
 def test_a_plan_that_could_not_be_offered_is_not_taken_as_approved(project):
     project.write({".sequant/plans": "a file where the folder belongs"})
     project.run(1, "--approve-plan", code=1)
@@ -150,17 +162,18 @@ def test_a_relative_origin_is_pushed_to(project):
     assert project.git("rev-parse", BRANCH, cwd=project.origin) == project.evidence()["commit"]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM])
+@pytest.mark.parametrize("sandbox", ["auto", "off"])
 @pytest.mark.parametrize("victim", ["supervisor", "worker"])
-def test_a_hook_does_not_outlive_the_run(project, victim, stop):
-    note = project.scratch / "hook.pid"
-    hook(project, "pre-commit", f"echo $$ > {note}.new; mv {note}.new {note}; exec sleep 600")
-    run = project.start("run", 1, "--agent", project.agent, *BUILD)
-    wait_for(note.exists, "the hook to start")
+def test_a_hook_does_not_outlive_a_killed_run(project, victim, sandbox):
+    gate = Gate(project)
+    hook(project, "pre-commit", gate.shell)
+    run = project.start("run", 1, "--agent", project.agent, "--sandbox", sandbox, *BUILD)
+    gate.wait()
+    assert guests(project)
     worker = int((project.path / ".sequant/work/1/worker.lock").read_text().split()[0])
-    os.kill(worker if victim == "worker" else run.pid, stop)
+    os.kill(worker if victim == "worker" else run.pid, signal.SIGKILL)
     run.communicate(timeout=120)
-    wait_for(lambda: not alive(int(note.read_text())), "the hook to end")
+    wait_for(lambda: not guests(project), "the hook to end")
     assert (project.worktree() / "lib/feature1.sh").exists()
 
 

@@ -3,9 +3,11 @@
 Issue 3 builds on issue 1, and the base moves at the first push, so every branch is rebased.
 """
 
+import contextlib
 import importlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -108,18 +110,24 @@ class World:
         return sorted((self.project.scratch / "worktrees/feature").glob("*"))
 
     def observe(self) -> None:
-        """Remembers the work that exists now, from files alone, for git may be held mid-way."""
+        """Remembers the work that exists now. A sandboxed agent commits to a copy of its ref."""
+        git = self.project.path / ".git"
         for worktree in self.worktrees():
-            notes = self.notes.setdefault(worktree.name, set())
+            name = worktree.name
+            notes = self.notes.setdefault(name, set())
             notes.update(path.name for path in worktree.glob("notes/*.txt"))
-            log = self.project.path / ".git/logs/refs/heads/feature" / worktree.name
-            ref = self.project.path / ".git/refs/heads/feature" / worktree.name
-            tip = ref.read_text().strip() if ref.exists() else None
-            for line in log.read_text().splitlines() if log.exists() else []:
-                if f" {tip} " in line and "\tcommit: Note" in line:
-                    self.commits.setdefault(worktree.name, set()).add(line.split("commit: ")[1])
+            tips = []
+            for ref in (
+                git / "refs/heads/feature" / name,
+                git / f"sequant-refs/{name}/branch/{name}",
+            ):
+                with contextlib.suppress(FileNotFoundError):
+                    tips += re.findall("[0-9a-f]{40}", ref.read_text())
+            log = self.git("log", "--format=%s", "--grep=^Note", *tips)
+            self.commits.setdefault(name, set()).update(log.splitlines())
 
     def check_nothing_is_lost(self) -> None:
+        require(all(self.notes.values()) and all(self.commits.values()), "no work was seen")
         for name, notes in self.notes.items():
             pushed = self.git("ls-tree", "--name-only", f"origin/feature/{name}:notes").split()
             require(notes <= set(pushed), f"{name} lost the files {notes - set(pushed)}")
