@@ -31,6 +31,12 @@ static const sq_command *find_command(sq_core *core, const char *name, sq_module
     *module = sq_plugin_find(core, SQ_KIND_COMMAND, name, err);
     if (*module || err->code != SQ_ENOTFOUND)
         return *module ? &(*module)->as.command : NULL;
+    if (sq_among(name, SQ_STRINGS("version", "-v")))
+        return sq_fail_null(err, SQ_EINPUT, "unknown command '%s'; use 'sequant --version'", name);
+    if (*name == '-')
+        return sq_fail_null(
+            err, SQ_EINPUT,
+            "flags go after the command, as in 'sequant COMMAND %s'; see 'sequant --help'", name);
     sq_list names = sq_list_new(core->pool);
     for (const sq_command **command = sq_describe_list(core); *command; command++)
         sq_list_add(&names, (*command)->head.name);

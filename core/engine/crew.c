@@ -109,12 +109,15 @@ static bool pass_over_finished(sq_item *item, bool *was_finished)
         closed ? "it is closed" : sq_fmt(run->pool, "it is already finished (%s)", status);
     if (item->tip)
         what = sq_fmt(run->pool, "%s; the rest builds on %.12s", what, item->tip);
-    item->end = sq_json_make(
-        run->pool, "outcome:s ok:b status:s error:s next:s seconds:d pull:j url:j",
-        found ? "skipped" : "failed", found, status, found ? what : why.message,
-        closed ? NULL
-               : sq_fmt(run->pool, "`sequant run %d --force` does it again", item->task.issue),
-        0.0, sq_json_path(entry, "pr.number"), sq_json_path(entry, "pr.url"));
+    item->end =
+        sq_json_make(run->pool, "outcome:s ok:b status:s error:s next:s seconds:d pull:j url:j",
+                     found ? "skipped" : "failed", found, status, found ? what : why.message,
+                     closed ? NULL
+                            : sq_fmt(run->pool,
+                                     "`sequant run %d --force` does it again; with `--phases %s` "
+                                     "it only judges it again",
+                                     item->task.issue, sq_review_phase(run->core)),
+                     0.0, sq_json_path(entry, "pr.number"), sq_json_path(entry, "pr.url"));
     sq_json_take(item->end, evidence, "verdict");
     conclude(item, found);
     return true;

@@ -48,6 +48,8 @@ static void tell_run_start(const telling *at)
     sq_json *issues = sq_json_arr(at->view, "issues");
     size_t count = sq_json_len(issues);
     bool dry = sq_json_bool(at->view, "dryRun", false);
+    if (!count)
+        return;
     sq_page_add(at->page, SQ_BOLD, "%s %zu issue%s", dry ? "Dry run of" : "Running", count,
                 count == 1 ? "" : "s");
     sq_page_add(at->page, SQ_DIM, " (agent %s, forge %s, base %s", field(at, "agent"),

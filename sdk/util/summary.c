@@ -91,8 +91,9 @@ static void add_issue(sq_page *page, const sq_json *issue)
     sq_page_add(page, SQ_PLAIN, "\n");
     add_standing(page, issue);
     add_labelled(page, "    ", "Reason", sq_json_str(issue, "reason", NULL));
-    if (!sq_blank(sq_json_str(issue, "error", NULL)))
-        sq_page_quote(page, "    │ ", sq_json_str(issue, "error", ""), ERROR_LINES_SHOWN);
+    const char *error = sq_json_str(issue, "error", "");
+    if (!sq_blank(error) && !sq_json_find(sq_json_arr(issue, "findings"), "text", error))
+        sq_page_quote(page, "    │ ", error, ERROR_LINES_SHOWN);
     add_findings(page, sq_json_arr(issue, "findings"));
     add_labelled(page, "    ", "Pull request", sq_json_str(issue, "url", NULL));
     if (!sq_json_is(issue, "outcome", "passed"))
@@ -110,10 +111,13 @@ void sq_summary(sq_page *page, const sq_json *view)
     if (!sq_blank(sq_json_str(end, "signal", NULL)))
         sq_page_add(page, SQ_YELLOW, " (interrupted by %s)", sq_term_field(pool, end, "signal"));
     sq_page_add(page, SQ_PLAIN, "\n");
-    SQ_JSON_EACH (issue, sq_json_arr(view, "issues"))
+    bool worked = false;
+    SQ_JSON_EACH (issue, sq_json_arr(view, "issues")) {
         add_issue(page, issue);
+        worked = worked || !sq_json_is(issue, "outcome", "skipped");
+    }
     sq_page_add(page, SQ_PLAIN, "\n");
-    add_labelled(page, "", "Spent", sq_summary_spent(pool, view));
+    add_labelled(page, "", "Spent", worked ? sq_summary_spent(pool, view) : NULL);
     add_labelled(page, "", "Run log", sq_json_str(end, "log", NULL));
     SQ_JSON_EACH (advice, sq_json_arr(end, "advice"))
         add_labelled(page, "", "Advice", sq_json_as_str(advice, NULL));

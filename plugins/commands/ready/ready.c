@@ -19,6 +19,7 @@ static const stop stops[] = {
     {"UNCOMMITTED_ONLY", EXIT_NO_WORK, "The work is not committed. Commit it, and run this again."},
     {"MAX_ITERATIONS", EXIT_BLOCKED, "The limit of --max-iterations is reached."},
     {"TOKEN_BUDGET", EXIT_BLOCKED, "The budget is spent."},
+    {"COST_BUDGET", EXIT_BLOCKED, "The budget is spent."},
     {"LOOP_NO_DIFF", EXIT_BLOCKED, "The repair changed nothing."},
     {"LOOP_FAILED", EXIT_BLOCKED, "The repair failed."},
     {"SAME_FAILURE", EXIT_BLOCKED, "The same failure came back after a repair."},
