@@ -77,6 +77,21 @@ sq_access sq_view_access(const sq_view *view, const char *path)
     return access;
 }
 
+static bool shows_itself(const sq_mount *mount)
+{
+    return mount->access == SQ_READ && !mount->is_link && sq_eq(mount->source, mount->path);
+}
+
+/* Whether it is shown, read-only, without this mount too. Each costs bubblewrap a millisecond. */
+static bool is_redundant(const sq_view *view, const sq_mount *mount)
+{
+    bool shown = !sq_path_within(mount->path, "/dev") && !sq_path_within(mount->path, "/proc");
+    for (const sq_mount *outer = view->mounts; outer != mount; outer = outer->next)
+        if (sq_path_within(mount->path, outer->path))
+            shown = shows_itself(outer);
+    return shown && shows_itself(mount);
+}
+
 static void add_mount(sq_list *argv, sq_list *last, const sq_mount *mount)
 {
     if (mount->is_link) {
@@ -116,7 +131,8 @@ sq_list sq_view_command(const sq_view *view, const char *folder, bool has_networ
     if (geteuid() == 0)
         limit_root(&argv);
     for (const sq_mount *mount = view->mounts; mount; mount = mount->next)
-        add_mount(&argv, &last, mount);
+        if (!is_redundant(view, mount))
+            add_mount(&argv, &last, mount);
     sq_list_add_all(&argv, last.items);
     sq_list_add_all(&argv, SQ_STRINGS("--chdir", folder, "--"));
     /* Looked up here, since the command's PATH may begin with a folder of the project's. */
