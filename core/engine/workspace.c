@@ -4,7 +4,6 @@
 #include "core/host/git_hooks.h"
 #include "core/os/stop.h"
 #include "core/repo/history.h"
-#include "core/repo/refs.h"
 #include "core/repo/rewrite.h"
 #include "core/repo/shadow.h"
 #include "core/repo/worktree.h"
@@ -20,8 +19,8 @@ static const char *remote_tip(const sq_job *job)
         return NULL;
     const char *fork = sq_json_as_str(sq_json_path(job->order, "pull.forkCommit"), NULL);
     return fork ? fork
-                : sq_ref_commit(job->pool, job->repo,
-                                sq_fmt(job->pool, "refs/remotes/origin/%s", job->remote_branch));
+                : sq_git_ref(job->pool, job->repo->git_dir,
+                             sq_fmt(job->pool, "refs/remotes/origin/%s", job->remote_branch));
 }
 
 /* Marks a rebase, merge or reset as ours, so that after a kill the next run may undo it. */

@@ -23,8 +23,9 @@ static bool is_rebasing(sq_pool *pool, const char *worktree)
 }
 
 /* Entries of two status letters, a space and a path. */
+/* With `refreshes` it updates the index, so that the next command need not read the same files. */
 static int read_status(sq_list *entries, sq_pool *pool, const char *worktree,
-                       const char *const *except, sq_error *err)
+                       const char *const *except, bool refreshes, sq_error *err)
 {
     sq_list args = sq_list_new(pool);
     sq_list_add_all(&args,
@@ -32,13 +33,18 @@ static int read_status(sq_list *entries, sq_pool *pool, const char *worktree,
                                "--untracked-files=all", "--ignore-submodules=dirty", "--", "."));
     for (; except && *except; except++)
         sq_list_add(&args, sq_fmt(pool, ":(exclude)%s", *except));
-    return sq_git_records(entries, pool, worktree, args.items, err);
+    sq_output output;
+    sq_proc status = {args.items, worktree,
+                      .env = refreshes ? SQ_STRINGS("GIT_OPTIONAL_LOCKS=1") : NULL};
+    int rc = sq_git_check(pool, &status, &output, err);
+    *entries = rc == 0 ? sq_records(pool, &output.out) : sq_list_new(pool);
+    return rc;
 }
 
 int sq_history_dirty(sq_list *paths, sq_pool *pool, const char *worktree, const char *const *except,
                      sq_error *err)
 {
-    int rc = read_status(paths, pool, worktree, except, err);
+    int rc = read_status(paths, pool, worktree, except, false, err);
     for (size_t i = 0; i < paths->len; i++)
         paths->items[i] += strlen("XY ");
     return rc;
@@ -66,7 +72,7 @@ static int commit_all(sq_pool *pool, const char *worktree, const char *message,
                       const char *const *except, sq_error *err)
 {
     sq_list entries;
-    if (read_status(&entries, pool, worktree, except, err) < 0)
+    if (read_status(&entries, pool, worktree, except, true, err) < 0)
         return -1;
     bool merging = has_marker(pool, worktree, "MERGE_HEAD");
     if (!entries.len && !merging)

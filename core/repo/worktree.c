@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 
 #include "core/repo/mend.h"
-#include "core/repo/refs.h"
 #include "util/error.h"
 #include "util/file.h"
 
@@ -63,7 +62,7 @@ const char *sq_branch_choose(sq_pool *pool, const sq_list *existing, int issue, 
 
 char *sq_branch_tip(sq_pool *pool, const sq_repo *repo, const char *branch)
 {
-    return sq_ref_commit(pool, repo, sq_fmt(pool, "refs/heads/%s", branch));
+    return sq_git_ref(pool, repo->git_dir, sq_fmt(pool, "refs/heads/%s", branch));
 }
 
 const char *sq_worktree_git_dir(sq_pool *pool, const char *worktree)

@@ -18,6 +18,9 @@ int sq_git_records(sq_list *out, sq_pool *pool, const char *folder, const char *
                    sq_error *err);
 /* The commit that `revision` names, or NULL. */
 char *sq_git_commit(sq_pool *pool, const char *folder, const char *revision);
+/* The same for a full name under refs/heads/ or refs/remotes/, and far quicker. `git_dir` is the
+ * common one. */
+char *sq_git_ref(sq_pool *pool, const char *git_dir, const char *ref);
 bool sq_git_is_ancestor(const char *folder, const char *ancestor, const char *commit);
 /* What identifies the change from `base` to `head` wherever it is applied; "" for no change. */
 char *sq_git_patch_id(sq_pool *pool, const char *folder, const char *base, const char *head,

@@ -12,6 +12,7 @@ libsequant_sdk_a_SOURCES += sdk/util/file.h
 libsequant_sdk_a_SOURCES += sdk/util/git.c
 libsequant_sdk_a_SOURCES += sdk/util/git.h
 libsequant_sdk_a_SOURCES += sdk/util/git_objects.c
+libsequant_sdk_a_SOURCES += sdk/util/git_refs.c
 libsequant_sdk_a_SOURCES += sdk/util/json.c
 libsequant_sdk_a_SOURCES += sdk/util/json.h
 libsequant_sdk_a_SOURCES += sdk/util/json_io.c

@@ -2,25 +2,25 @@
 #include <criterion/criterion.h>
 #include <unistd.h>
 
-#include "core/repo/refs.h"
 #include "util/file.h"
+#include "util/git.h"
 
 static sq_pool *pool;
-static sq_repo repo;
+static const char *checkout, *git_dir;
 
 #define GIT(...) run_git(SQ_STRINGS("-c", "user.name=Dev", "-c", "user.email=d@e", __VA_ARGS__))
 
 static const char *run_git(const char *const *args)
 {
     sq_error err;
-    const char *text = sq_git_text(pool, repo.checkout, args, &err);
+    const char *text = sq_git_text(pool, checkout, args, &err);
     cr_assert(text, "%s", err.message);
     return text;
 }
 
 static const char *commit(const char *path, const char *data, size_t length)
 {
-    cr_assert_eq(sq_file_write(sq_path(pool, repo.checkout, path), data, length, NULL), 0);
+    cr_assert_eq(sq_file_write(sq_path(pool, checkout, path), data, length, NULL), 0);
     GIT("add", "--all");
     GIT("commit", "--no-gpg-sign", "-qm", "Change");
     return GIT("rev-parse", "HEAD");
@@ -29,8 +29,8 @@ static const char *commit(const char *path, const char *data, size_t length)
 static void start(void)
 {
     pool = sq_pool_new();
-    repo.checkout = sq_dir_temp(pool, "test", NULL);
-    repo.git_dir = sq_path(pool, repo.checkout, ".git");
+    checkout = sq_dir_temp(pool, "test", NULL);
+    git_dir = sq_path(pool, checkout, ".git");
     GIT("init", "-qb", "main");
 }
 
@@ -46,8 +46,8 @@ static void expect_refs_as_git_has_them(void)
     static const char *const names[] = {"main", "a/b", "a", "b", "a/b/c", "link", "main~1", "none"};
     for (size_t i = 0; i < SQ_COUNT(names); i++) {
         const char *ref = sq_fmt(pool, "refs/heads/%s", names[i]);
-        const char *ours = sq_ref_commit(pool, &repo, ref);
-        const char *theirs = sq_git_commit(pool, repo.checkout, ref);
+        const char *ours = sq_git_ref(pool, git_dir, ref);
+        const char *theirs = sq_git_commit(pool, checkout, ref);
         cr_expect_str_eq(ours ? ours : "", theirs ? theirs : "", "%s", ref);
     }
 }
@@ -63,21 +63,21 @@ Test(git, refs_are_read_loose_packed_moved_deleted_and_linked)
     const char *moved = commit("file", "2", 1);
     GIT("branch", "-D", "a/b");
     expect_refs_as_git_has_them();
-    cr_expect_str_eq(sq_ref_commit(pool, &repo, "refs/heads/main"), moved);
+    cr_expect_str_eq(sq_git_ref(pool, git_dir, "refs/heads/main"), moved);
 }
 
 Test(git, each_blob_keeps_its_place_among_names_that_are_not_files)
 {
     static const char bytes[] = "blob 1\n\0x\n";
-    cr_assert_eq(symlink("dir/file", sq_path(pool, repo.checkout, "inside")), 0);
-    cr_assert_eq(symlink("/etc/passwd", sq_path(pool, repo.checkout, "outside")), 0);
-    cr_assert_eq(symlink("nothing", sq_path(pool, repo.checkout, "dangling")), 0);
+    cr_assert_eq(symlink("dir/file", sq_path(pool, checkout, "inside")), 0);
+    cr_assert_eq(symlink("/etc/passwd", sq_path(pool, checkout, "outside")), 0);
+    cr_assert_eq(symlink("nothing", sq_path(pool, checkout, "dangling")), 0);
     commit("empty", "", 0);
     commit("dir/file", bytes, sizeof bytes - 1);
     sq_list names = sq_list_new(pool);
     sq_list_add_all(&names, SQ_STRINGS("HEAD:blob 12", "HEAD:dir", "HEAD:outside", "HEAD:dangling",
                                        "HEAD:empty\nHEAD:empty", "HEAD:empty", "HEAD:inside"));
-    const sq_blob *blobs = sq_git_blobs(pool, repo.git_dir, &names, NULL);
+    const sq_blob *blobs = sq_git_blobs(pool, git_dir, &names, NULL);
     for (int i = 0; i < 5; i++)
         cr_expect_null(blobs[i].data, "%s", names.items[i]);
     cr_expect_str_eq(blobs[5].data, "");
@@ -88,7 +88,7 @@ Test(git, each_blob_keeps_its_place_among_names_that_are_not_files)
 static const char *changed(const char *base, const char *head)
 {
     sq_buf out;
-    sq_proc git = {SQ_STRINGS("diff-tree", "--name-only", base, head), .folder = repo.git_dir};
+    sq_proc git = {SQ_STRINGS("diff-tree", "--name-only", base, head), .folder = git_dir};
     cr_assert_eq(sq_git_compare(&out, pool, &git, base, head, NULL), 0);
     return out.data;
 }
@@ -100,6 +100,6 @@ Test(git, only_answers_about_full_ids_are_remembered)
     cr_expect_str_eq(changed(base, "HEAD"), "b\n");
     commit("c", "", 0);
     cr_expect_str_eq(changed(base, "HEAD"), "b\nc\n");
-    sq_remove(repo.git_dir, NULL);
+    sq_remove(git_dir, NULL);
     cr_expect_str_eq(changed(base, head), "b\n");
 }

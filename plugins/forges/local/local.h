@@ -14,7 +14,7 @@
 
 typedef struct local_forge {
     sq_pool *pool;
-    const char *checkout;
+    const char *checkout, *git_dir;
 } local_forge;
 
 /* ---- files.c ---- */

@@ -21,7 +21,7 @@ static sq_json *read_page(sq_slot *slot, int number)
 static const char *tip(sq_slot *slot, const char *prefix, const char *branch)
 {
     const local_forge *forge = slot->self;
-    return sq_git_commit(slot->pool, forge->checkout, sq_fmt(slot->pool, "%s%s", prefix, branch));
+    return sq_git_ref(slot->pool, forge->git_dir, sq_fmt(slot->pool, "%s%s", prefix, branch));
 }
 
 /* People merge a local pull request with git, here or at origin, and seldom edit its file. */
@@ -29,10 +29,15 @@ static bool is_merged(sq_slot *slot, const char *head, const char *base)
 {
     const local_forge *forge = slot->self;
     static const char *const prefixes[] = {"refs/heads/", "refs/remotes/origin/"};
-    for (size_t i = 0; i < SQ_COUNT(prefixes); i++)
-        if (sq_git_is_ancestor(forge->checkout, head,
-                               sq_fmt(slot->pool, "%s%s", prefixes[i], base)))
+    for (size_t i = 0; i < SQ_COUNT(prefixes); i++) {
+        const char *end = tip(slot, prefixes[i], base);
+        sq_proc git = {SQ_STRINGS("rev-list", "-n1", head, "--not", end, "--"),
+                       .folder = forge->checkout};
+        sq_buf unmerged;
+        if (end && sq_git_compare(&unmerged, slot->pool, &git, end, head, NULL) == 0 &&
+            !unmerged.len)
             return true;
+    }
     return false;
 }
 
