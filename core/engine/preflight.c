@@ -54,6 +54,14 @@ static int check_agent(sq_run *run, const sq_module *phase, sq_list *found, sq_e
     return 0;
 }
 
+static int fail_with_no_phase(const sq_run *run, const sq_plan *plan, sq_error *err)
+{
+    if (!plan->repairer || !sq_among(plan->repairer->name, plan->listed.items))
+        return sq_fail(err, SQ_EINPUT, "there is no phase to run; see 'sequant plugins'");
+    return sq_fail(err, SQ_EINPUT, "%s repairs what a review finds; use --phases %s,%s",
+                   plan->repairer->name, sq_review_phase(run->core), plan->repairer->name);
+}
+
 static int check_plans(sq_run *run, sq_error *err)
 {
     sq_list listed = sq_setting_list(run->pool, run->host, "run.only"),
@@ -65,7 +73,7 @@ static int check_plans(sq_run *run, sq_error *err)
                          sq_json_arr(item->issue, "labels"), err) < 0)
             return -1;
         if (!plan.count && !sq_json_get(run->request, "handoff"))
-            return sq_fail(err, SQ_EINPUT, "there is no phase to run; see 'sequant plugins'");
+            return fail_with_no_phase(run, &plan, err);
         if (sq_json_bool(run->request, "built", false))
             sq_plan_keep_judges(&plan, run->core, NULL);
         item->phases = sq_plan_names(run->pool, &plan);

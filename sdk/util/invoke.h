@@ -39,6 +39,14 @@ typedef struct sq_invocation {
         .help = (its_help)                                                                         \
     }
 
+/* Warns if the flag with this key, which has no default, was given. */
+static inline void sq_flag_is_idle(const sq_invocation *call, const char *key, const char *flag,
+                                   const char *missing)
+{
+    if (sq_setting(call->pool, call->host, key))
+        sq_say(call->host, "warning", "%s has no effect without %s", flag, missing);
+}
+
 /* Fails, naming the first argument, if there is any. */
 static inline int sq_no_arguments(const sq_invocation *call)
 {

@@ -58,14 +58,30 @@ def test_what_means_nothing_here_is_accepted_with_a_notice(project):
     said += project.sequant("init", *inert["init"]).stderr
     noticed = re.findall(r"(\S+) has no effect\. \w", said)
     assert sorted(noticed) == sorted(name for names in inert.values() for name in names)
-    assert "without --chain" in project.run(1, "-d", "--strict-preflight").stderr
     project.write({".claude/.local/skills/spec/overrides.md": "Plan in French.\n"})
     assert ".sequant/prompts/PHASE.md" in project.sequant("doctor", code=None).stdout
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run 1 -d --strict-preflight",
+        "status --dry-run",
+        "status --max-age=3",
+        "logs --dry-run",
+        "state init --max-age=3",
+        "state rebuild --all",
+    ],
+)
+def test_a_flag_that_needs_another_says_so(project, line):
+    said = project.sequant(*line.split(), env={"SEQUANT_AGENT": str(project.agent)}).stderr
+    assert f"{line.split()[-1].split('=')[0]} has no effect without" in said
 
 
 def test_what_is_gone_names_its_alternative(project):
     for command, alternative in old_tool.REFUSED.items():
         assert alternative in project.sequant(command, "report.json", code=1).stderr
+    assert "use --phases qa,loop" in project.run(1, "--phases", "loop", code=1).stderr
 
 
 def test_the_differences_are_written_down():

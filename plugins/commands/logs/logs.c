@@ -53,6 +53,8 @@ static int logs(sq_invocation *call)
 {
     if (call->argc > 1)
         return sq_fail(call->err, SQ_EINPUT, "give one issue, or none to see every run");
+    if (!sq_setting_bool(call->host, "logs.rotate"))
+        sq_flag_is_idle(call, "logs.dryRun", "--dry-run", "--rotate");
     query ask = {.pool = call->pool,
                  .host = call->host,
                  .json = sq_setting_bool(call->host, "logs.json"),

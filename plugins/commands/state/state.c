@@ -87,6 +87,10 @@ static int upkeep_command(sq_invocation *call)
                   .patch = sq_json_new_obj(pool),
                   .changes = sq_json_new_arr(pool),
                   .err = call->err};
+    if (!sq_eq(call->argv[0], "clean")) {
+        sq_flag_is_idle(call, "state.maxAge", "--max-age", "the action clean");
+        sq_flag_is_idle(call, "state.all", "--all", "the action clean");
+    }
     return keep_up(&job, call->argc == 1 ? call->argv[0] : NULL);
 }
 

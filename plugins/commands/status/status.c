@@ -132,6 +132,8 @@ static int status(sq_invocation *call)
         return sq_fail(err, SQ_EINPUT, "give one issue, or --rebuild, or --cleanup");
     if (rebuild || cleanup)
         return become_state(pool, host, rebuild, err);
+    sq_flag_is_idle(call, "status.dryRun", "--dry-run", "--cleanup or --rebuild");
+    sq_flag_is_idle(call, "status.maxAge", "--max-age", "--cleanup");
     int number = 0;
     if (call->argc && sq_issue_number(&number, call->argv[0], err) < 0)
         return -1;
