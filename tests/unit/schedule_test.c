@@ -1,5 +1,6 @@
 /* Seeded properties of the scheduler and of the verdict rule. */
 #include <criterion/criterion.h>
+#include <limits.h>
 
 #include "core/engine/schedule.h"
 #include "util/verdict.h"
@@ -34,6 +35,14 @@ static sq_schedule random_schedule(sq_pool *pool, uint64_t *state)
     return schedule;
 }
 
+static bool waits_for(const sq_task *task, const sq_task *other)
+{
+    for (size_t i = 0; i < task->after_count; i++)
+        if (task->after[i] == other || waits_for(task->after[i], other))
+            return true;
+    return false;
+}
+
 static void assert_may_start(const sq_schedule *schedule, const sq_task *task)
 {
     int running = 0;
@@ -46,6 +55,24 @@ static void assert_may_start(const sq_schedule *schedule, const sq_task *task)
         cr_assert(!schedule->stops_on_failure || other->progress != SQ_FAILED);
     }
     cr_assert_lt(running, schedule->concurrency);
+}
+
+/* No place stays free while a task could take it. */
+static void assert_none_is_held_back(const sq_schedule *schedule)
+{
+    int running = 0, batch = INT_MAX;
+    for (size_t i = 0; i < schedule->count; i++) {
+        const sq_task *task = schedule->tasks[i];
+        running += task->progress == SQ_RUNNING;
+        batch = task->progress <= SQ_RUNNING && task->batch < batch ? task->batch : batch;
+    }
+    for (size_t i = 0; i < schedule->count && running < schedule->concurrency; i++) {
+        const sq_task *task = schedule->tasks[i];
+        bool ready = task->progress == SQ_WAITING && task->batch == batch;
+        for (size_t j = 0; j < task->after_count; j++)
+            ready &= task->after[j]->progress == SQ_PASSED;
+        cr_assert_not(ready);
+    }
 }
 
 static bool end_one(const sq_schedule *schedule, uint64_t *state)
@@ -73,11 +100,13 @@ Test(properties, every_task_is_dealt_with_once_and_only_when_it_may_be)
             const sq_task *blocker;
             for (sq_task *task; (task = sq_schedule_next(&schedule, &blocker)); dealt++) {
                 if (blocker)
-                    cr_assert_eq(blocker->progress, SQ_FAILED);
+                    cr_assert(blocker->progress == SQ_FAILED &&
+                              (schedule.stops_on_failure || waits_for(task, blocker)));
                 else
                     assert_may_start(&schedule, task);
                 task->progress = blocker ? SQ_FAILED : SQ_RUNNING;
             }
+            assert_none_is_held_back(&schedule);
         } while (end_one(&schedule, &state));
         cr_assert_eq(dealt, schedule.count, "seed %d", (int)seed);
         sq_pool_free(pool);
@@ -103,4 +132,27 @@ Test(properties, no_finding_ever_raises_the_verdict)
         }
         sq_pool_free(pool);
     }
+}
+
+Test(properties, an_order_is_found_unless_there_is_a_cycle)
+{
+    int cycles = 0;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        uint64_t state = seed;
+        sq_pool *pool = sq_pool_new();
+        sq_schedule schedule = random_schedule(pool, &state);
+        sq_task *from = schedule.tasks[draw(&state, schedule.count)];
+        sq_task *to = schedule.tasks[draw(&state, schedule.count)];
+        bool closes_cycle = from == to || waits_for(to, from);
+        sq_task_follow(pool, from, to);
+        cr_assert_eq(sq_schedule_sort(pool, &schedule, NULL) < 0, closes_cycle, "seed %d",
+                     (int)seed);
+        for (size_t i = 0; !closes_cycle && i < schedule.count; i++)
+            for (size_t later = i + 1; later < schedule.count; later++)
+                cr_assert(schedule.tasks[i] != schedule.tasks[later] &&
+                          !waits_for(schedule.tasks[i], schedule.tasks[later]));
+        cycles += closes_cycle;
+        sq_pool_free(pool);
+    }
+    cr_assert(cycles > SEEDS / 10 && cycles < SEEDS * 9 / 10, "both outcomes must be common");
 }
