@@ -2,6 +2,7 @@ unit_sources += tests/unit/diff_test.c
 unit_sources += tests/unit/git_test.c
 unit_sources += tests/unit/runner.c
 unit_sources += tests/unit/schedule_test.c
+unit_sources += tests/unit/scaling_test.c
 unit_sources += tests/unit/language_test.c
 unit_sources += tests/unit/paths_test.c
 unit_sources += tests/unit/results_test.c

@@ -55,9 +55,8 @@ static const char *span_end(const char *text)
     return end && end[1] != '`' ? end + 1 : NULL;
 }
 
-static bool starts_a_list(const char *line, const char *at)
+static bool starts_a_list(const char *line, size_t digits, const char *at)
 {
-    size_t digits = strspn(line, "0123456789");
     return at == line + digits && strchr(digits ? ".)" : "-+=#", *at);
 }
 
@@ -65,6 +64,7 @@ char *sq_markdown_inline(sq_pool *pool, const char *text)
 {
     sq_buf out = sq_buf_new(pool);
     const char *line = sq_text_line(pool, text);
+    size_t digits = strspn(line, "0123456789");
     for (const char *c = line; *c; c++) {
         /* After an escaped backtick, cmark would count the two as one run. */
         const char *end = c > line && c[-1] == '`' ? NULL : span_end(c);
@@ -73,7 +73,7 @@ char *sq_markdown_inline(sq_pool *pool, const char *text)
             c = end - 1;
             continue;
         }
-        if (strchr("\\`*_[]<>~&$", *c) || starts_a_list(line, c))
+        if (strchr("\\`*_[]<>~&$", *c) || starts_a_list(line, digits, c))
             sq_buf_add_char(&out, '\\');
         sq_buf_add_char(&out, *c);
         bool digit_follows = c[1] >= '0' && c[1] <= '9';

@@ -59,12 +59,17 @@ static const char *const made_up_words[] = {
     "change-me", "change_me", "redacted", "insert", "replace", NULL};
 
 /* strspn, but it gives up after VALUE_MAX bytes, so that no input makes the search quadratic. */
-static size_t span(const char *text, const char *alphabet)
+static size_t span_up_to(const char *text, const char *alphabet, size_t limit)
 {
     size_t length = 0;
-    while (length < VALUE_MAX && text[length] && strchr(alphabet, text[length]))
+    while (length < limit && text[length] && strchr(alphabet, text[length]))
         length++;
     return length;
+}
+
+static size_t span(const char *text, const char *alphabet)
+{
+    return span_up_to(text, alphabet, VALUE_MAX);
 }
 
 static size_t span_until(const char *text, const char *stops)
@@ -195,7 +200,7 @@ static bool match_authorization(sq_secret *out, const char *text)
 /* scheme://user:password@host */
 static bool match_url(sq_secret *out, const char *text)
 {
-    size_t at = span(text, ALNUM "+");
+    size_t at = span_up_to(text, ALNUM "+", NAME_MAX_LENGTH);
     if (!sq_starts(text + at, "://"))
         return false;
     at += 3 + span_until(text + at + 3, ":/@ \n\"'");
@@ -242,7 +247,7 @@ static size_t assignment(const char *text)
 
 static bool match_assignment(sq_secret *out, const char *text)
 {
-    size_t name = span(text, URL_SAFE), between = assignment(text + name);
+    size_t name = span_up_to(text, URL_SAFE, NAME_MAX_LENGTH), between = assignment(text + name);
     if (!between)
         return false;
     bool password = named(text, name, SQ_STRINGS("password", "passwd", "passphrase", "dbpass"));

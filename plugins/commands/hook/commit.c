@@ -85,12 +85,14 @@ void note_add(hook *h, const char *folder, const char *const *args)
 
 int guard_commit(hook *h, const char *folder, const char *const *args)
 {
-    for (const struct staging *staging = h->stagings; staging; staging = staging->next) {
+    for (const struct staging *staging = h->stagings; staging != h->judged;
+         staging = staging->next) {
         bool only_tracked = args_have(staging->args, "u", SQ_STRINGS("--update"));
         if (guard_diff(h, staging->folder, staging->paths.items) < 0 ||
             (!only_tracked && guard_new_files(h, staging) < 0))
             return -1;
     }
+    h->judged = h->stagings;
     sq_list named = sq_list_new(h->pool),
             operands = args_operands(h->pool, args, SQ_STRINGS("-m", "-F"));
     sq_list_add(&named, "--");
@@ -101,5 +103,7 @@ int guard_commit(hook *h, const char *folder, const char *const *args)
         sq_list_add(&named, ":/");
     if (named.len > 1 && guard_diff(h, folder, named.items) < 0)
         return -1;
-    return guard_text(h, NULL, h->script) < 0 ? -1 : guard_diff(h, folder, SQ_STRINGS("--cached"));
+    if (h->commits++ == 0 && guard_text(h, NULL, h->script) < 0)
+        return -1;
+    return guard_diff(h, folder, SQ_STRINGS("--cached"));
 }

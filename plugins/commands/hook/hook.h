@@ -27,6 +27,8 @@ typedef struct hook {
     /* What earlier commands of the script will have done. */
     const char *new_branch; /* checked out */
     const struct staging *stagings;
+    const struct staging *judged; /* those from here on, for an earlier commit */
+    int commits;
     bool saved; /* committed or stashed the changes */
 } hook;
 

@@ -52,36 +52,43 @@ static bool judges_directly(struct gate *gate, const char *body)
     return false;
 }
 
-/* Whether the file imports `name` from other test code. */
-static bool is_a_helper(struct gate *gate, const source *file, const char *name)
+/* What a test may call: the file's own functions, and what it imports from other test code. */
+struct callees {
+    sq_json *functions;
+    const char *imports;
+};
+
+static const char *imports_of_helpers(struct gate *gate, const source *file)
 {
     static const char test_code[] =
         "\\b(import|require|use|from)\\b.*"
         "([hH]elper|[uU]til|support|common|conftest|fixture|harness|[ ./'\"_-][tT]est)";
+    sq_buf imports = sq_buf_new(gate->pool);
     for (int line = 1; line <= file->line_count; line++)
-        if (has_word(file->code.lines[line], name) &&
-            gate_matches(gate, test_code, file->plain.lines[line]) &&
+        if (gate_matches(gate, test_code, file->plain.lines[line]) &&
             !gate_matches(gate, "\\b(lib|src)/|node:|\\{ *test\\b|, test\\b",
                           file->plain.lines[line]))
-            return true;
-    return false;
+            sq_buf_fmt(&imports, "%s\n", file->code.lines[line]);
+    return imports.data;
 }
 
-static bool judges_through(struct gate *gate, const source *file, sq_json *functions,
+static bool judges_through(struct gate *gate, const source *file, struct callees *callees,
                            const char *body, const char *fixtures, int depth)
 {
     if (judges_directly(gate, body))
         return true;
+    if (!callees->imports)
+        callees->imports = imports_of_helpers(gate, file);
     match call;
     for (; gate_find(gate, &call, "(\\w+)[.!(]", body); body += call.end) {
-        sq_json *local = sq_json_find(functions, "name", call.group);
+        sq_json *local = sq_json_find(callees->functions, "name", call.group);
         int first = sq_json_int(local, "line", 0), last = sq_json_int(local, "endLine", 0);
         if (local && depth < HELPER_DEPTH && source_in_test(file, first) &&
             last <= file->line_count) {
             const char *code = slice(gate, file, file->starts[first], file->starts[last + 1] - 1);
-            if (judges_through(gate, file, functions, code, "", depth + 1))
+            if (judges_through(gate, file, callees, code, "", depth + 1))
                 return true;
-        } else if (!local && (is_a_helper(gate, file, call.group) ||
+        } else if (!local && (has_word(callees->imports, call.group) ||
                               (body[call.end - 1] == '(' && has_word(fixtures, call.group)))) {
             return true;
         }
@@ -90,7 +97,7 @@ static bool judges_through(struct gate *gate, const source *file, sq_json *funct
 }
 
 static void look_at_test(struct gate *gate, const source *file, const test_case *test,
-                         sq_json *functions)
+                         struct callees *callees)
 {
     int above = test->line;
     while (above > 1 && above > test->line - ATTRIBUTE_LINES &&
@@ -103,7 +110,7 @@ static void look_at_test(struct gate *gate, const source *file, const test_case 
                      heading))
         return;
     const char *parameters = strchr(slice(gate, file, file->starts[test->line], test->body), '(');
-    if (judges_through(gate, file, functions, body,
+    if (judges_through(gate, file, callees, body,
                        parameters && source_is(file, "python ") ? parameters : "", 0))
         return;
     const char *title = sq_dup_n(gate->pool, file->plain.all + file->starts[test->line],
@@ -146,11 +153,12 @@ static void look(struct gate *gate, const source *file)
 {
     if (source_is(file, "shell "))
         look_at_script(gate, file);
-    sq_json *functions = sq_source_functions(gate->pool, file->language, file->text.all);
+    struct callees callees = {sq_source_functions(gate->pool, file->language, file->text.all),
+                              NULL};
     test_case test;
     for (int line = 1; test_case_next(gate, &test, file, line); line = test.last + 1)
         if (source_changed(file, test.line, test.last))
-            look_at_test(gate, file, &test, functions);
+            look_at_test(gate, file, &test, &callees);
 }
 
 int gate_assertions(struct gate *gate)

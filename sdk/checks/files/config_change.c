@@ -1,4 +1,5 @@
 /* Whether a change to a file changes how tests are run or judged. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "checks/files/parts.h"
@@ -66,11 +67,27 @@ static sq_list words_in(sq_pool *pool, const char *like, const char *text)
     return sq_split(pool, text, " \t\r\n\\,;()[]{}=:\"'");
 }
 
+static int by_bytes(const void *word, const void *item)
+{
+    return strcmp(word, *(const char *const *)item);
+}
+
+/* Those of `words` that `known` lacks. */
+static sq_list lacking(const sq_list *words, const sq_list *known)
+{
+    sq_list sorted = sq_list_new(words->pool), rest = sq_list_new(words->pool);
+    sq_list_add_all(&sorted, known->items);
+    sq_list_sort(&sorted);
+    for (size_t i = 0; i < words->len; i++)
+        if (!bsearch(words->items[i], sorted.items, sorted.len, sizeof *sorted.items, by_bytes))
+            sq_list_add(&rest, words->items[i]);
+    return rest;
+}
+
 static bool has_muffle(sq_pool *pool, const sq_list *words, const sq_list *known)
 {
-    for (size_t i = 0; i < words->len; i++)
-        if (!sq_among(words->items[i], known->items) &&
-            sq_path_matches_any(muffles, sq_replace(pool, words->items[i], "/", "./")))
+    for (const char **word = lacking(words, known).items; *word; word++)
+        if (sq_path_matches_any(muffles, sq_replace(pool, *word, "/", "./")))
             return true;
     return false;
 }
@@ -83,8 +100,8 @@ static bool names_file(const char *word)
 /* Whether every word of `words` that `known` lacks could name a test. */
 static bool adds_only_files(const sq_list *words, const sq_list *known)
 {
-    for (size_t i = 0; i < words->len; i++)
-        if (!sq_among(words->items[i], known->items) && !names_file(words->items[i]))
+    for (const char **word = lacking(words, known).items; *word; word++)
+        if (!names_file(*word))
             return false;
     return true;
 }
@@ -104,10 +121,7 @@ static sq_config_change listing_change(sq_pool *pool, const sq_list *old, const 
         return SQ_CONFIG_CHANGED;
     if (keeps_all(old, now))
         return SQ_CONFIG_SAME;
-    sq_list lost = sq_list_new(pool);
-    for (size_t i = 0; i < old->len; i++)
-        if (!sq_among(old->items[i], now->items))
-            sq_list_add(&lost, old->items[i]);
+    sq_list lost = lacking(old, now);
     bool renamed = lost.len && now->len >= old->len && adds_only_files(&lost, now) &&
                    adds_only_files(now, old);
     return renamed ? SQ_CONFIG_MAYBE : SQ_CONFIG_CHANGED;
@@ -132,25 +146,16 @@ static size_t count_definitions(const sq_parts *parts, const char *text, const c
 {
     size_t count = 0;
     for (size_t i = 0; i < parts->len; i++) {
+        if (!sq_eq(parts->items[i].name, name))
+            continue;
         const char *part = sq_part_text(parts->pool, text, &parts->items[i]);
         const char *sign = part + strcspn(part, ":=(");
         bool assigns = sq_starts(sign, "=") || sq_starts(sign, ":=");
         bool defines =
             assigns ? sign == part || sign[-1] != '+' : sq_contains(part, "\n\t") && *sign == ':';
-        count += defines && sq_eq(parts->items[i].name, name);
+        count += defines;
     }
     return count;
-}
-
-/* Whether some command of a recipe is no longer there as it was. */
-static bool alters_command(sq_pool *pool, const char *part, const char *after)
-{
-    sq_list lines = sq_lines(pool, part), now = sq_lines(pool, after ? after : "");
-    for (size_t i = 1; i < lines.len; i++)
-        if (*lines.items[i] == '\t' && !sq_ends(lines.items[i - 1], "\\") &&
-            !sq_among(lines.items[i], now.items) && part[strcspn(part, ":=(")] == ':')
-            return true;
-    return false;
 }
 
 typedef struct versions {
@@ -159,7 +164,27 @@ typedef struct versions {
     sq_parts old, now;
 } versions;
 
-static sq_config_change listed_part_change(const versions *of, const sq_part *part, bool is_old)
+/* Whether some command of a recipe with this name is no longer there as it was. */
+static bool alters_command(const versions *of, const char *name)
+{
+    sq_pool *pool = of->old.pool;
+    sq_list commands = sq_list_new(pool);
+    for (size_t n = 0; n < of->old.len; n++) {
+        const char *part = sq_eq(of->old.items[n].name, name)
+                               ? sq_part_text(pool, of->before, &of->old.items[n])
+                               : NULL;
+        if (!part || part[strcspn(part, ":=(")] != ':')
+            continue;
+        sq_list lines = sq_lines(pool, part);
+        for (size_t i = 1; i < lines.len; i++)
+            if (*lines.items[i] == '\t' && !sq_ends(lines.items[i - 1], "\\"))
+                sq_list_add(&commands, lines.items[i]);
+    }
+    sq_list now = sq_lines(pool, commands.len && of->after ? of->after : "");
+    return lacking(&commands, &now).len > 0;
+}
+
+static sq_config_change listed_part_change(const versions *of, const sq_part *part)
 {
     sq_pool *pool = of->old.pool;
     sq_list was = words_named(of->format, &of->old, of->before, part->name);
@@ -167,8 +192,7 @@ static sq_config_change listed_part_change(const versions *of, const sq_part *pa
     size_t definitions = count_definitions(&of->old, of->before, part->name);
     if (definitions && count_definitions(&of->now, of->after, part->name) > definitions)
         return SQ_CONFIG_CHANGED;
-    if (is_old && is.len && !adds_only_files(&is, &was) &&
-        alters_command(pool, sq_part_text(pool, of->before, part), of->after))
+    if (is.len && !adds_only_files(&is, &was) && alters_command(of, part->name))
         return SQ_CONFIG_CHANGED;
     if (is.len)
         return listing_change(pool, &was, &is);
@@ -191,10 +215,15 @@ static void judge_parts(judgement *judged, sq_pool *pool, const sq_format *forma
     versions of = {format, before, after, sq_parts_in(pool, format, before),
                    sq_parts_in(pool, format, after)};
     bool lists = format->traits & SQ_FORMAT_LISTS;
+    sq_json *seen = sq_json_new_obj(pool); /* all the parts of one name are judged together */
     for (size_t i = 0; i < of.old.len + of.now.len; i++) {
         bool is_old = i < of.old.len;
         const sq_part *part = is_old ? &of.old.items[i] : &of.now.items[i - of.old.len];
-        raise_to(judged, lists ? listed_part_change(&of, part, is_old) : part_change(&of, part),
+        const char *key = sq_fmt(pool, "%d %s", part->indirect, part->name);
+        if (sq_json_get(seen, key))
+            continue;
+        sq_json_set(seen, key, sq_json_new_bool(pool, true));
+        raise_to(judged, lists ? listed_part_change(&of, part) : part_change(&of, part),
                  part->name);
     }
     if (lists && sq_contains(after, "NDEBUG") && !sq_contains(before, "NDEBUG"))

@@ -228,10 +228,28 @@ void sq_find_in_shell(sq_functions *found)
 
 /* ---- Any language ---- */
 
+/* Finding where a function ends reads all that is inside it, so nesting has to have a limit. What
+ * lies beyond that is blanked. */
+static char *without_deep_nesting(char *code)
+{
+    enum { DEPTH_LIMIT = 200 };
+    static const char brackets[] = "()[]{}";
+    size_t depths[3] = {0};
+    for (char *at = code; (at = strpbrk(at, brackets)); at++) {
+        size_t which = (size_t)(strchr(brackets, *at) - brackets), *depth = &depths[which / 2];
+        if (which % 2)
+            *depth -= *depth > 0;
+        else if (++*depth > DEPTH_LIMIT)
+            memset(at, ' ', strlen(at));
+    }
+    return code;
+}
+
 sq_functions sq_functions_of(sq_pool *pool, const sq_language *language, const char *text)
 {
     sq_functions found = {.pool = pool, .language = language};
-    found.code = sq_source_blank(pool, language, text, SQ_BLANK_COMMENTS | SQ_BLANK_STRINGS);
+    found.code = without_deep_nesting(
+        sq_source_blank(pool, language, text, SQ_BLANK_COMMENTS | SQ_BLANK_STRINGS));
     if (language->find)
         language->find(&found);
     return found;
