@@ -1,5 +1,6 @@
 #include "core/store/settings.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "util/error.h"
@@ -32,6 +33,20 @@ void sq_settings_declare(sq_settings *settings, const sq_option *rows, const cha
     }
 }
 
+/* To JSON Schema, and to whatever wrote the file, 30.0 is 30. */
+static void make_whole(sq_pool *pool, sq_json *object)
+{
+    for (const char **key = sq_json_keys(pool, object).items; *key; key++) {
+        sq_json *value = sq_json_get(object, *key);
+        double number =
+            json_object_is_type(value, json_type_double) ? sq_json_as_num(value, 0) : 0.5;
+        if (number >= INT_MIN && number <= INT_MAX && number == (int)number)
+            sq_json_set(object, *key, sq_json_new_int(pool, (int)number));
+        else
+            make_whole(pool, value);
+    }
+}
+
 int sq_settings_load(sq_settings *settings, const char *path, sq_error *err)
 {
     settings->path = path;
@@ -46,6 +61,7 @@ int sq_settings_load(sq_settings *settings, const char *path, sq_error *err)
                        err->message);
     if (!sq_json_is_obj(file))
         return sq_fail(err, SQ_EINPUT, "%s: line 1, column 1: expected an object, {...}", path);
+    make_whole(settings->pool, file);
     settings->file = file;
     return 0;
 }

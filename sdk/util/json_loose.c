@@ -9,7 +9,7 @@ enum { HAND_WRITTEN_MAX = 4 << 20 };
 
 static char *skip_string(char *at)
 {
-    for (at++; *at && *at != '"' && *at != '\n'; at++)
+    for (at++; *at && *at != '"'; at++)
         at += *at == '\\' && at[1];
     return at + (*at == '"');
 }

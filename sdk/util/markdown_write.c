@@ -21,6 +21,15 @@ char *sq_markdown_marker(sq_pool *pool, const char *name, sq_json *payload)
     return out.data;
 }
 
+/* cmark counts no further than 80 backticks around inline code and 255 in a fence, so a longer run
+ * inside could not be outdone. */
+static const char *with_short_runs(sq_pool *pool, const char *text)
+{
+    enum { RUN_MAX = 64 };
+    const char *run = memset(sq_alloc(pool, RUN_MAX + 1), '`', RUN_MAX);
+    return strstr(text, run) ? sq_replace(pool, text, run, sq_fmt(pool, "%s" JOINER, run)) : text;
+}
+
 /* A run of at least `shortest` backticks that is longer than any in `text`. */
 static char *longer_run(sq_pool *pool, const char *text, size_t shortest)
 {
@@ -35,6 +44,7 @@ static char *longer_run(sq_pool *pool, const char *text, size_t shortest)
 
 char *sq_markdown_fence(sq_pool *pool, const char *language, const char *text)
 {
+    text = with_short_runs(pool, text);
     const char *fence = longer_run(pool, text, 3);
     return sq_fmt(pool, "%s%s\n%s%s%s\n", fence, language, text, sq_ends(text, "\n") ? "" : "\n",
                   fence);
@@ -43,6 +53,7 @@ char *sq_markdown_fence(sq_pool *pool, const char *language, const char *text)
 char *sq_markdown_code(sq_pool *pool, const char *text)
 {
     const char *line = sq_replace(pool, sq_trim(pool, sq_text_plain(pool, text)), "\n", " ⏎ ");
+    line = with_short_runs(pool, line);
     const char *ticks = longer_run(pool, line, 1);
     const char *pad = ticks[1] || !*line ? " " : "";
     return sq_fmt(pool, "%s%s%s%s%s", ticks, pad, line, pad, ticks);

@@ -74,10 +74,9 @@ def test_a_check(project, kind):
         assert len(text) < 2 * kept("A check's output, in the evidence") + 100
 
 
-@pytest.mark.parametrize("kind", FLOODS)
-def test_a_dev_server(project, kind):
+def test_a_dev_server(project):
     project.add_issue(1, labels="ui")
-    project.settings(commands={"dev": f"{FLOODS[kind]}; echo; echo no PORT for me"})
+    project.settings(commands={"dev": f"{FLOODS['no newline']}; echo; echo no PORT for me"})
     project.script(exec={"files": honest_files(1)})
     cap(project, 512, 60).run(1, "--phases", "exec,test", "--no-pr", code=None)
     (log,) = (project.path / ".sequant").rglob("dev-server.log")

@@ -19,7 +19,7 @@ SETTINGS = """\
 // Für alle
 {
 \t"commands": {"test": "sh run-tests.sh", "lint": "echo 'é // /*'",}, /* so */
-\t"run":\u00a0{"timeout": 77,},
+\t"run":\u00a0{"timeout": 77.0,},
 }
 """
 SERVERS = '{\n  // mine\n  "mcpServers": {"süd": {"command": "a b", "args": ["é",],},},\n}\n'
@@ -116,6 +116,12 @@ def test_a_title_after_another_keyboards_space(project, space):
     project.write({".sequant/issues/1.md": f"#{space}{TITLE}\nLabels: a\n\n- AC-1: x\n"})
     issue = json.loads(project.sequant("issue", 1, "--json").stdout)
     assert (issue["title"], issue["labels"]) == (TITLE, ["a"])
+
+
+def test_an_issue_that_was_saved_empty_costs_no_token(project):
+    project.write({".sequant/issues/1.md": "\ufeff\r\n"})
+    assert "1.md is empty; write" in project.run(1, code=1).stderr
+    assert not project.calls()
 
 
 def test_an_escaped_nul_hides_no_criterion(project, github):

@@ -20,7 +20,9 @@ FUZZ(json)
         return;
     HOLDS(fuzz_is_utf8(sq_json_text(in->pool, value)));
     HOLDS(same(in->pool, value, sq_json_parse(in->pool, sq_json_pretty(in->pool, value), NULL)));
-    HOLDS(same(in->pool, value, sq_json_parse_loose(in->pool, fuzz_utf8(in), NULL)));
+    /* Only json-c's single quotes are refused in a person's file. */
+    sq_json *loose = sq_json_parse_loose(in->pool, fuzz_utf8(in), NULL);
+    HOLDS(loose ? same(in->pool, value, loose) : memchr(in->data, '\'', in->size) != NULL);
 }
 
 /* An edit changes one member of a person's file and nothing else. */

@@ -63,7 +63,9 @@ FUZZ(quoting)
     sq_pool *pool = in->pool;
     const char *text = sq_replace(pool, fuzz_utf8(in), "\r", "");
     const char *block = sq_markdown_last_block(pool, sq_markdown_fence(pool, "data", text), "data");
-    HOLDS(sq_eq(block, text) || sq_eq(block, sq_fmt(pool, "%s\n", text)));
+    const char *joiner = "\xE2\x81\xA0", *bare = sq_replace(pool, text, joiner, "");
+    HOLDS(block && sq_eq(sq_replace(pool, block, joiner, ""),
+                         sq_ends(text, "\n") ? bare : sq_fmt(pool, "%s\n", bare)));
     HOLDS(is_only_text(pool, sq_markdown_inline(pool, text)));
     HOLDS(is_only_text(pool, sq_markdown_code(pool, text)));
     const char *marker = sq_markdown_marker(pool, "M", sq_json_make(pool, "text:s", text));

@@ -24,7 +24,7 @@ static sq_json *labels_of(sq_slot *slot, int number, const char *line)
     return labels;
 }
 
-static sq_json *read_issue(sq_slot *slot, int number)
+static sq_json *read_issue(sq_slot *slot, int number, bool may_be_empty)
 {
     const char *path = local_path(slot, "issues/%d.md", number);
     if (!sq_exists(path))
@@ -35,6 +35,9 @@ static sq_json *read_issue(sq_slot *slot, int number)
     sq_json *labels = page ? labels_of(slot, number, sq_json_str(page, "labels", "")) : NULL;
     if (!labels)
         return NULL;
+    if (!may_be_empty && !sq_json_get(page, "title") && sq_blank(sq_json_str(page, "body", "")))
+        return sq_fail_null(slot->err, SQ_EINPUT,
+                            "%s is empty; write a '# Title' line and what is wanted", path);
     bool open = sq_eq(sq_json_str(page, "state", "open"), "open");
     return sq_json_make(slot->pool, "number:i title:s body:s labels:j state:s isPull:b author:s",
                         number, sq_json_str(page, "title", sq_fmt(slot->pool, "Issue %d", number)),
@@ -45,14 +48,14 @@ static sq_json *read_issue(sq_slot *slot, int number)
 sq_json *local_issue_get(sq_slot *slot)
 {
     int number = sq_slot_number(slot, "number");
-    return number < 0 ? NULL : read_issue(slot, number);
+    return number < 0 ? NULL : read_issue(slot, number, false);
 }
 
 sq_json *local_issue_list(sq_slot *slot)
 {
     sq_json *issues = sq_json_new_arr(slot->pool);
     SQ_JSON_EACH (number, local_numbers(slot, "issues")) {
-        sq_json *issue = read_issue(slot, (int)sq_json_as_int(number, 0));
+        sq_json *issue = read_issue(slot, (int)sq_json_as_int(number, 0), true);
         if (!issue)
             return NULL;
         if (sq_slot_wants_issue(slot, issue) && !sq_slot_is_full(slot, issues))

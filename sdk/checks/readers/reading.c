@@ -16,6 +16,12 @@ static const char *without_checkout(sq_pool *pool, const sq_reading *reading, co
     return sq_replace(pool, text, reading->checkout, ".");
 }
 
+/* Repaired first, since that makes it longer. */
+static const char *clip(sq_pool *pool, const char *text, size_t limit)
+{
+    return sq_text_clip(pool, sq_utf8_repair(pool, text, strlen(text)), limit);
+}
+
 void sq_reading_exceeds(sq_reading *reading, const char *limit)
 {
     reading->partial = true;
@@ -30,9 +36,8 @@ sq_json *sq_reading_add(sq_reading *reading, const char *name, const char *statu
         return NULL;
     }
     sq_pool *pool = sq_pool_new();
-    name = sq_text_clip(pool, sq_trim(pool, without_checkout(pool, reading, name)), SQ_NAME_LIMIT);
-    file =
-        sq_blank(file) ? NULL : sq_text_clip(pool, without_checkout(pool, reading, file), PATH_MAX);
+    name = clip(pool, sq_trim(pool, without_checkout(pool, reading, name)), SQ_NAME_LIMIT);
+    file = sq_blank(file) ? NULL : clip(pool, without_checkout(pool, reading, file), PATH_MAX);
     reading->bytes +=
         strlen(name) + (file ? strlen(file) : 0) + (sq_eq(status, "failed") ? SQ_MESSAGE_LIMIT : 0);
     sq_json *test = sq_json_make(pool, "name:s status:s file:s", name, status, file);
@@ -59,7 +64,7 @@ void sq_test_set(sq_json *test, const char *key, const char *value)
     if (!test || !value)
         return;
     sq_pool *pool = sq_pool_new();
-    sq_json_set(test, key, sq_json_new_str(pool, sq_text_clip(pool, value, SQ_NAME_LIMIT)));
+    sq_json_set(test, key, sq_json_new_str(pool, clip(pool, value, SQ_NAME_LIMIT)));
     sq_pool_free(pool);
 }
 
