@@ -5,7 +5,8 @@
 #include "core/issue/parts.h"
 #include "util/text.h"
 
-#define LOWEST_RANK 7 /* of bold, plain and <summary> headings */
+#define TITLE_BYTES 100 /* of a column, which is read again for each of its cells */
+#define LOWEST_RANK 7   /* of bold, plain and <summary> headings */
 
 typedef struct section {
     issue_topic topic;
@@ -363,13 +364,18 @@ static void on_cell(walker *w, issue_line cell, issue_line header)
 static void on_table(walker *w, cmark_node *table)
 {
     cmark_node *headers = cmark_node_first_child(table);
+    sq_list titles = sq_list_new(w->pool);
+    for (cmark_node *cell = cmark_node_first_child(headers); cell; cell = cmark_node_next(cell))
+        sq_list_add(&titles, sq_text_clip(w->pool, issue_lines_of(w->pool, cell).items[0].text,
+                                          TITLE_BYTES));
     for (cmark_node *row = cmark_node_next(headers); row; row = cmark_node_next(row)) {
         start_draft(w, issue_line_plain(w->pool, ""), FROM_ITEM);
-        cmark_node *header = cmark_node_first_child(headers), *cell = cmark_node_first_child(row);
-        for (; header && cell; header = cmark_node_next(header), cell = cmark_node_next(cell))
+        cmark_node *cell = cmark_node_first_child(row);
+        for (const char **title = titles.items; *title && cell;
+             title++, cell = cmark_node_next(cell))
             if (cmark_node_first_child(cell))
                 on_cell(w, issue_lines_of(w->pool, cell).items[0],
-                        issue_lines_of(w->pool, header).items[0]);
+                        issue_line_plain(w->pool, *title));
     }
 }
 

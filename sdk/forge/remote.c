@@ -26,8 +26,9 @@ static void read_path(sq_pool *pool, sq_remote *remote, const char *path, bool i
     if (sq_ends(repo, ".git"))
         repo[strlen(repo) - strlen(".git")] = '\0';
     remote->repo = sq_remote_is_repo(repo) ? repo : NULL;
-    for (size_t i = 0; is_web && i + 2 < parts.len; i++)
-        remote->root = sq_fmt(pool, "%s/%s", remote->root, parts.items[i]);
+    parts.items[parts.len - 2] = NULL;
+    if (is_web && parts.items[0])
+        remote->root = sq_fmt(pool, "%s/%s", remote->origin, sq_join(pool, parts.items, "/"));
 }
 
 sq_remote sq_remote_parse(sq_pool *pool, const char *url)

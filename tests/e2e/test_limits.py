@@ -233,7 +233,9 @@ def test_a_limit_is_where_the_manual_says(project, request, row):
 
 def test_a_range_of_issues_is_refused(project):
     for command in ("run", "merge"):
-        assert "ranges are not read" in cap(project).sequant(command, "1-99999999", code=None).stderr
+        assert (
+            "ranges are not read" in cap(project).sequant(command, "1-99999999", code=None).stderr
+        )
 
 
 # ---- Below the limits, nothing takes quadratic time. Each of these once took minutes. ----
@@ -246,11 +248,12 @@ HIDING = "<div> x\n```\n\n"  # looks like the start of a fenced block, and is no
     [
         ("a <?" * 100_000, "AC-1  x"),
         ("a <!A " * 100_000, "AC-1  x"),
+        (AC + "|" + "h" * 500_000 + "\n|-\n" + "y\n" * 5000, "AC-5001  y"),
         (HIDING + "![[]()" * 45_000, "more than 2000 images"),
         (HIDING + "a\n-|-\n" * 20_000, "table cells"),
         (HIDING + "- " * 20_000 + "x\n" * 20_000, "100 deep"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_markup_that_is_left_open_in_an_issue(project, body, outcome):
     assert outcome in read_issue(cap(project, cpu_seconds=5), f"{AC}- x\n\n# Notes\n{body}")

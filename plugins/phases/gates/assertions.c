@@ -56,6 +56,7 @@ static bool judges_directly(struct gate *gate, const char *body)
 struct callees {
     sq_json *functions;
     const char *imports;
+    sq_json *depths; /* of the functions that the present test was followed into */
 };
 
 static const char *imports_of_helpers(struct gate *gate, const source *file)
@@ -83,8 +84,9 @@ static bool judges_through(struct gate *gate, const source *file, struct callees
     for (; gate_find(gate, &call, "(\\w+)[.!(]", body); body += call.end) {
         sq_json *local = sq_json_find(callees->functions, "name", call.group);
         int first = sq_json_int(local, "line", 0), last = sq_json_int(local, "endLine", 0);
-        if (local && depth < HELPER_DEPTH && source_in_test(file, first) &&
-            last <= file->line_count) {
+        if (local && depth < sq_json_int(callees->depths, call.group, HELPER_DEPTH) &&
+            source_in_test(file, first) && last <= file->line_count) {
+            sq_json_set(callees->depths, call.group, sq_json_new_int(gate->pool, depth));
             const char *code = slice(gate, file, file->starts[first], file->starts[last + 1] - 1);
             if (judges_through(gate, file, callees, code, "", depth + 1))
                 return true;
@@ -110,6 +112,7 @@ static void look_at_test(struct gate *gate, const source *file, const test_case 
                      heading))
         return;
     const char *parameters = strchr(slice(gate, file, file->starts[test->line], test->body), '(');
+    callees->depths = sq_json_new_obj(gate->pool);
     if (judges_through(gate, file, callees, body,
                        parameters && source_is(file, "python ") ? parameters : "", 0))
         return;
@@ -153,7 +156,7 @@ static void look(struct gate *gate, const source *file)
 {
     if (source_is(file, "shell "))
         look_at_script(gate, file);
-    struct callees callees = {sq_source_functions(gate->pool, file->language, file->text.all),
+    struct callees callees = {sq_source_functions(gate->pool, file->language, file->text.all), NULL,
                               NULL};
     test_case test;
     for (int line = 1; test_case_next(gate, &test, file, line); line = test.last + 1)

@@ -127,7 +127,7 @@ sq_json *manifest_dependencies(struct gate *gate, const char *path, const char *
         read_names(gate, found, text,
                    "([iI]mplementation|[aA]pi|Only|Processor)[ (]+['\"]([^:'\"]+:[^:'\"]+)");
     else if (sq_eq(name, "Gemfile"))
-        read_names(gate, found, text, "(^|\n)\\s*gem\\s+['\"]([^'\"]+)");
+        read_names(gate, found, text, "(^|\n)[ \t]*gem\\s+['\"]([^'\"]+)");
     else
         return NULL;
     return found;
