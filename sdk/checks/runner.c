@@ -32,6 +32,9 @@ sq_runner *sq_runner_open(sq_step *step)
     if (sq_scratch_take(runner) < 0 || sq_checkout_prefetch(runner) < 0)
         return NULL;
     const char *objects = sq_path(pool, runner->slot, "objects");
+    /* They are quick to make again, and one that a power cut has torn would stay so. */
+    if (sq_remove(objects, step->err) < 0)
+        return NULL;
     runner->trees = sq_trees_open(pool, runner->git_dir, objects, step->err);
     return runner->trees ? runner : NULL;
 }

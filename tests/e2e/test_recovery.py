@@ -191,7 +191,7 @@ def test_every_stored_file_may_be_damaged(project, damage):
     expected, store = project.evidence(), project.path / ".sequant"
     project.write({".sequant/locks/1.lock": '{"pid": 1}', ".sequant/work/1/inbox.jsonl": "{}\n"})
     slots = project.home / ".cache/sequant/checkouts"
-    files = [*store.rglob("*"), *slots.glob("*/*"), *project.path.glob(".git/sequant-*")]
+    files = [*store.rglob("*"), *slots.rglob("*"), *project.path.glob(".git/sequant-*")]
     peoples = {"settings.json", "1.md", ".gitignore"}
     for path in [path for path in files if path.is_file() and path.name not in peoples]:
         path.write_bytes(DAMAGE[damage](path.read_bytes()))
