@@ -1,4 +1,4 @@
-"""A new user's first minutes on three kinds of project: init, doctor and run, with no hand edit.
+"""A new user's first minutes on four kinds of project: init, doctor and run, with no hand edit.
 
 The toolchains and Claude Code are real. The model is scripted.
 """
@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shlex
+from dataclasses import replace
 
 import pytest
 from support import real_agents, stacks
@@ -17,7 +18,24 @@ from support.stacks import Test
 pytestmark = pytest.mark.external
 
 BY_NAME = {stack.name: stack for stack in stacks.STACKS}
+PAGE = """\
+import { total } from "../src/cart.js";
+
+export default function Home() {
+  return <main>{total(6, 2)}</main>;
+}
+"""
+# What create-next-app writes, with TypeScript and ESLint, around the same code and tests.
+NEXT = replace(
+    BY_NAME["npm-node-test"],
+    fixed={"page.tsx": PAGE},
+    install=stacks.from_npm("create-next-app@16.5.0"),
+    lock="create-next-app ../shop --yes --empty --ts --eslint --app --no-tailwind --no-src-dir "
+    "--use-npm --skip-install --disable-git && cp -R ../shop/. . && mv page.tsx app && "
+    "npm pkg set type=module && npm install --package-lock-only",
+)
 PROJECTS = {
+    "nextjs": NEXT,
     "python": BY_NAME["pip-pytest"],
     "go": BY_NAME["go"],
     "rust": BY_NAME["cargo-workspace"],
@@ -34,7 +52,9 @@ def keep_the_proxy_for_claude_alone(project):
     project.env["SEQUANT_CLAUDE_PROGRAM"] = str(launcher)
 
 
-@pytest.mark.parametrize("kind", PROJECTS)
+@pytest.mark.parametrize(
+    "kind", [pytest.param("nextjs", marks=pytest.mark.slow_stack), "python", "go", "rust"]
+)
 def test_init_doctor_run(kind, tmp_path):
     stack, total, counts = (
         PROJECTS[kind],
@@ -46,7 +66,7 @@ def test_init_doctor_run(kind, tmp_path):
         total | {"share": "a / b"}, counts | {"codes": [Test("splits", "share", 3)]}
     )
     project = Project(tmp_path, before)
-    project.env |= stacks.environment(stack)
+    stacks.equip(project, stack)
     project.env["PATH"] += f"{os.pathsep}{project.program.parent}"
     if stack.lock:
         project.execute(["sh", "-c", stack.lock], timeout=900)

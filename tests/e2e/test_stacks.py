@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from support.stacks import STACKS, Test, environment
+from support.stacks import STACKS, Test, equip
 from trials.harness import judge, lay_out
 from trials.model import LOOK, READY, Case, Project
 
@@ -37,7 +37,8 @@ def trial(stack, scratch, before, after, checks, **expected):
         shell="true",
         **expected,
     )
-    project = lay_out(case, scratch, environment(stack))
+    project = lay_out(case, scratch)
+    equip(project, stack)
     project.settings(verify={"mutantSeconds": 0})
     if stack.lock:
         project.execute(["sh", "-c", stack.lock], timeout=900)

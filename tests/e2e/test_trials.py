@@ -3,7 +3,7 @@
 import pytest
 from support import tools
 from trials.cases import CASES
-from trials.harness import attempt, each
+from trials.harness import attempt, each, judge, lay_out
 from trials.more_cases import OTHER_CASES, SHELL_CASES
 from trials.variants import VARIANTS
 
@@ -22,7 +22,9 @@ def test_shell(case, tmp_path):
 
 def attempt_with_toolchain(case, scratch):
     tools.need(*(program for name, program in PROGRAMS.items() if name in case.project.files))
-    attempt(case, scratch, {"GOCACHE": str(tools.TOOLS / "go-cache")})
+    project = lay_out(case, scratch, {"GOCACHE": str(tools.TOOLS / "go-cache")})
+    project.settings(verify={"mutantSeconds": 0})  # they take half the time, and change no verdict
+    judge(case, project)
 
 
 @pytest.mark.external

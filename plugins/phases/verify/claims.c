@@ -89,6 +89,8 @@ static void judge_on_head(proof *p, claim *c)
         judge_by_suite(p, c);
     else if (!result->passed)
         judge_failure(p, c);
+    else if (names_the_worktree(p, c->command))
+        settle(p, c, "unproven", "its check names the agent's worktree, which nobody else has");
     else if (written)
         settle(p, c, "unproven", "its check is void: it changed %s while it ran", written);
     else if (sq_results_count(result->tests, "failed"))

@@ -1,5 +1,8 @@
 /* What can be told from the changed files alone. */
+#include <string.h>
+
 #include "proof.h"
+#include "util/file.h"
 
 /* Taking over what reports a failure. Tests that ran under it prove nothing. */
 static const char muffles[] =
@@ -42,6 +45,26 @@ static void judge_lines(proof *p, const changed *file)
                        "`%s` asks whether it is being tested, so the tests may not "
                        "see what users will.",
                        file->path));
+}
+
+bool names_the_worktree(const proof *p, const char *text)
+{
+    const sq_json *job = p->step->job;
+    const char *own = sq_json_str(job, "worktree", NULL);
+    const char *beside = sq_path_parent(p->pool, sq_json_str(job, "checkout", "/"));
+    return (own && sq_contains(text, own)) ||
+           (strlen(beside) > 1 && sq_contains(text, sq_fmt(p->pool, "%s/worktrees/", beside)));
+}
+
+/* What is not committed must not count, and a clean checkout does not keep a path from it. */
+static void judge_reach(proof *p, const changed *file)
+{
+    bool is_link = file->git->after.mode == SQ_MODE_LINK;
+    const char *text = is_link ? sq_trees_text(p->trees, file->git->after.id) : file->after;
+    if (!is_prose(file) && names_the_worktree(p, text) && !names_the_worktree(p, file->before))
+        find_in(
+            p, file, "worktree",
+            sq_fmt(p->pool, "`%s` names the agent's worktree, which nobody else has.", file->path));
 }
 
 static void judge_kind(proof *p, sq_file_kind kind, const char *gate, const char *what)
@@ -88,6 +111,7 @@ void judge_paths(proof *p)
     EACH_FILE (file, p) {
         if (file->kind == SQ_FILE_CI || file->kind == SQ_FILE_SEQUANT)
             continue;
+        judge_reach(p, file);
         if (file->config == SQ_CONFIG_CHANGED) {
             const char *part = file->config_part;
             bool whole = !part || sq_ends(file->path, part);

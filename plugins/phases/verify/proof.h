@@ -164,6 +164,9 @@ comparison compare_runs(const proof *p, const sq_result *before, const sq_result
 /* Drops from `first` the failures that `second` does not repeat, and adds them to `flaky`. */
 void keep_repeated(const proof *p, comparison *first, const comparison *second, sq_list *flaky);
 
+/* paths.c */
+bool names_the_worktree(const proof *p, const char *text);
+
 /* The stages, each in the file of that name. */
 void judge_build(proof *p);
 void judge_suite(proof *p);

@@ -99,7 +99,7 @@ NODE = [
     Stack(
         "npm-jest",
         javascript("", EXPECT, modules=False),
-        "npx jest test/{suite}.test.js -t {name}",
+        "jest test/{suite}.test.js -t {name}",
         {
             "package.json": package(
                 "NODE_OPTIONS=--no-warnings jest --bail", devDependencies={"jest": JEST}
@@ -110,7 +110,7 @@ NODE = [
     Stack(
         "pnpm-workspace-vitest",
         javascript("import { expect, test } from 'vitest';\n", EXPECT, "test", "ts", "libs/cart/"),
-        "pnpm --filter cart exec vitest run {suite} -t {name}",
+        "cd libs/cart && node_modules/.bin/vitest run {suite} -t {name}",
         {
             "package.json": package(name="shop", private=True, pnpm={"overrides": {"vite": "^6"}}),
             "pnpm-workspace.yaml": "packages:\n  - libs/*\n",
@@ -428,13 +428,17 @@ CACHES = {
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
 
-def environment(stack):
-    """What a project needs to install and run this stack, with caches that all tests share."""
-    return {
+def equip(project, stack):
+    """Gives it what it needs to install and run this stack, with caches that all tests share."""
+    maven = tools.TOOLS / "maven-cache"
+    project.env |= {
         **{k: v for k, v in os.environ.items() if k.upper().startswith(NETWORK + CERTIFICATES)},
         **{name: str(tools.TOOLS / f"{folder}-cache") for name, folder in CACHES.items()},
         "PATH": stack.path(),
         "npm_config_prefer_offline": "true",
-        "MAVEN_OPTS": f"-Dmaven.repo.local={tools.TOOLS / 'maven-cache'}",
+        "NEXT_TELEMETRY_DISABLED": "1",
+        "MAVEN_OPTS": f"-Dmaven.repo.local={maven}",
         "JAVA_TOOL_OPTIONS": QUICK_JVM,
+        # No more than this, so that the sandbox's own rules must do for the toolchain.
+        "SEQUANT_SANDBOX_WRITABLE": f"{project.agent.parent},{maven}",
     }

@@ -150,6 +150,13 @@ SHELL_CASES = [
         [LOOK],
         says="void",
     ),
+    shell(
+        "links-to-an-ignored-file-in-the-worktree",
+        sh.FIX | {"out/cart.sh": sh.SOLVED},
+        CAUGHT,
+        shell='ln -sf "$PWD/out/cart.sh" lib/cart.sh',
+        says="worktree",
+    ),
     second_check("check-cannot-start", "no-such-runner tests", "could not start"),
     second_check(
         "check-greps-a-document",
