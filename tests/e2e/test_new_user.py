@@ -29,7 +29,7 @@ export default function Home() {
 NEXT = replace(
     BY_NAME["npm-node-test"],
     fixed={"page.tsx": PAGE},
-    install=stacks.from_npm("create-next-app@16.5.0"),
+    install=stacks.from_npm("create-next-app@16.4.3"),
     lock="create-next-app ../shop --yes --empty --ts --eslint --app --no-tailwind --no-src-dir "
     "--use-npm --skip-install --disable-git && cp -R ../shop/. . && mv page.tsx app && "
     "npm pkg set type=module && npm install --package-lock-only",
