@@ -1,8 +1,9 @@
 # The fuzz program, which scripts/fuzz builds and runs. Only the code that reads input is compiled
 # again, with clang; the rest comes from the ordinary build's archives.
 FUZZ_CC = clang-14
-FUZZ_DIR = fuzz
-FUZZ_CFLAGS = -O0 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+# These parsers compare strings, which libFuzzer sees anyway. Tracing numbers too halves its speed.
+FUZZ_CFLAGS = -O0 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+	-fno-sanitize-coverage=trace-cmp
 
 fuzz_patterns = tests/fuzz/*.c core/issue/*.c core/cli/flags.c core/store/options.c \
 	core/store/settings.c sdk/checks/files/*.c sdk/checks/languages/*.c sdk/checks/readers/*.c \
@@ -14,16 +15,16 @@ fuzz_patterns = tests/fuzz/*.c core/issue/*.c core/cli/flags.c core/store/option
 	$(addprefix plugins/commands/serve/, jobs.c protocol.c result.c tools.c) \
 	$(addprefix plugins/phases/gates/, assertions.c catches.c change.c escapes.c gate.c manifests.c \
 	    mocks.c owasp.c queries.c source.c test_cases.c warnings_read.c)
-fuzz_objects = $(patsubst $(srcdir)/%.c,$(FUZZ_DIR)/%.o,$(wildcard $(addprefix $(srcdir)/,$(fuzz_patterns))))
+fuzz_objects = $(patsubst $(srcdir)/%.c,fuzz/%.o,$(wildcard $(addprefix $(srcdir)/,$(fuzz_patterns))))
 fuzz_stand_ins = sq_proc_run sq_proc_start execve connect sq_http_send sq_runner_open \
 	sq_term_print_json MHD_run
 
 # Many plugins are in this one program, so each entry point is named after its folder.
-$(FUZZ_DIR)/%.o: %.c | $(BUILT_SOURCES)
+fuzz/%.o: %.c | $(BUILT_SOURCES)
 	$(AM_V_CC)$(MKDIR_P) $(@D) && $(FUZZ_CC) -std=c11 $(DEFS) -I. $(AM_CPPFLAGS) $(FUZZ_CFLAGS) \
 	    -Dsq_plugin_entry=entry_of_$(notdir $(@D)) -MMD -MP -c -o $@ $<
 
-$(FUZZ_DIR)/targets: $(fuzz_objects) libcore.a libsequant-sdk.a
+fuzz/targets: $(fuzz_objects) libcore.a libsequant-sdk.a
 	$(AM_V_CCLD)$(FUZZ_CC) $(FUZZ_CFLAGS) -o $@ $(fuzz_objects) $(fuzz_stand_ins:%=-Wl,--wrap=%) \
 	    $(CORE_LIBS) $(EXPAT_LIBS) $(CURL_LIBS) $(MICROHTTPD_LIBS)
 

@@ -1,5 +1,5 @@
 /* The world as a fuzz target sees it. The linker sends every start of a program here (see
- * local.mk), and target_forge.c takes every HTTP request in the same way, so that nothing which an
+ * local.mk), and target_forges.c takes every HTTP request in the same way, so that nothing which an
  * input names is ever run or contacted. */
 #include <fcntl.h>
 #include <stdlib.h>
