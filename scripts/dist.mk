@@ -1,7 +1,7 @@
 # What is installed besides the program, and the tarball, which holds all that git does.
 
 EXTRA_DIST += .ci .clang-format .clang-tidy .gitignore LICENSE biome.json bootstrap pyproject.toml
-EXTRA_DIST += contrib docs scripts tests
+whole_folders = contrib docs scripts tests
 
 doc_DATA = README.md
 
@@ -22,10 +22,11 @@ uninstall-local: uninstall-manual
 uninstall-manual:
 	for file in $(manual) $(examples); do rm -f "$(DESTDIR)$(docdir)/$$file"; done
 
-# Whole folders are distributed, and tools leave things in them.
+# EXTRA_DIST would add the build's folders of the same names. Tools leave things in these too.
 dist-hook:
+	cp -fpR $(addprefix $(srcdir)/,$(whole_folders)) $(distdir)
 	chmod -R u+w $(distdir)
-	cd $(distdir) && find contrib docs scripts tests \( -name __pycache__ -o -name node_modules \
+	cd $(distdir) && find $(whole_folders) \( -name __pycache__ -o -name node_modules \
 	    -o -name target -o -name .deps -o -name .libs -o -name .dirstamp -o -name '*.o' \
 	    -o -name '*.l[ao]' -o -name '*.so' -o -name '*.inc' -o -name '*~' -o -path tests/unit/run \
 	    \) -prune -exec rm -rf {} +
