@@ -1,7 +1,7 @@
 """Checks who includes whom: check_includes.py FILE..., from the top of the source tree.
 
-The SDK includes only itself, a plugin only the SDK and its own folder, and a folder of the core
-only the SDK and the folders after it in CORE_ORDER.
+A plugin includes only the SDK and its own folder, and the core only the SDK and itself. Within the
+SDK and the core, a folder includes only those after it in SDK_ORDER or CORE_ORDER.
 """
 
 import os
@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 CORE_ORDER = ["cli", "engine", "host", "issue", "repo", "store", "os"]
+SDK_ORDER = ["setup", "command", "view", "phase", "checks", "forge", "agent", "util", "include"]
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 
 
@@ -26,6 +27,9 @@ def resolve(source: Path, name: str) -> Path | None:
 def objection(source: Path, target: Path) -> str | None:
     ours, theirs = source.parts, target.parts
     if theirs[0] == "sdk":
+        is_ranked = ours[0] == "sdk" and ours[1] in SDK_ORDER
+        if is_ranked and theirs[1] not in SDK_ORDER[SDK_ORDER.index(ours[1]) :]:
+            return f"the SDK's includes point down this list: {', '.join(SDK_ORDER)}"
         return None
     if ours[:2] == ("sdk", "setup") and theirs[:2] == ("contrib", "claude-plugin"):
         return None  # the text that `sequant init` writes

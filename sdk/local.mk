@@ -17,5 +17,9 @@ libsequant_sdk_a_SOURCES += sdk/abi.c
 
 include sdk/util/local.mk
 include sdk/checks/local.mk
+include sdk/agent/local.mk
+include sdk/phase/local.mk
+include sdk/view/local.mk
+include sdk/command/local.mk
 include sdk/forge/local.mk
 include sdk/setup/local.mk

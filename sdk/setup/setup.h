@@ -4,7 +4,7 @@
 #ifndef SQ_SETUP_SETUP_H
 #define SQ_SETUP_SETUP_H
 
-#include "util/invoke.h"
+#include "command/invoke.h"
 
 #define SQ_SETUP_MANIFEST ".sequant-manifest.json"
 

@@ -76,6 +76,8 @@ def test_bootstrap_installs_with_dnf_and_homebrew(tmp_path, manager, user, comma
         ("core/store/a.c", "core/engine/x.h", False),
         ("core/cli/a.c", "plugins/phases/b/b.h", False),
         ("sdk/util/a.c", "core/os/x.h", False),
+        ("sdk/phase/a.c", "sdk/util/x.h", True),
+        ("sdk/util/a.c", "sdk/phase/x.h", False),
     ],
 )
 def test_includes_point_down(tmp_path, source, target, allowed):

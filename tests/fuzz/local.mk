@@ -8,9 +8,10 @@ FUZZ_CFLAGS = -O0 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sa
 fuzz_patterns = tests/fuzz/*.c core/issue/*.c core/cli/flags.c core/store/options.c \
 	core/store/settings.c sdk/checks/files/*.c sdk/checks/languages/*.c sdk/checks/readers/*.c \
 	sdk/checks/stacks/*.c sdk/forge/*.c sdk/setup/jsonc.c plugins/agents/*/*.c plugins/forges/*/*.c \
-	$(addprefix sdk/util/, analytics.c buf.c clock.c diff.c failure.c json*.c loopback.c markdown*.c \
-	    mask.c narrate.c predict.c runview.c secrets.c shape.c str.c stream.c summary.c tally.c \
-	    term.c text.c turn*.c version.c) \
+	sdk/agent/*.c sdk/command/loopback.c sdk/command/version.c sdk/phase/diff.c \
+	$(addprefix sdk/view/, analytics.c narrate.c runview.c summary.c tally.c) \
+	$(addprefix sdk/util/, buf.c clock.c json*.c markdown*.c mask.c predict.c secrets.c shape.c \
+	    str.c stream.c term.c text.c) \
 	$(addprefix plugins/commands/hook/, commit.c git.c merge.c shell.c words.c) \
 	$(addprefix plugins/commands/serve/, jobs.c protocol.c result.c tools.c) \
 	$(addprefix plugins/phases/gates/, assertions.c catches.c change.c escapes.c gate.c manifests.c \

@@ -6,10 +6,10 @@
 #include "fuzz.h"
 #include "plugins/commands/hook/hook.h"
 #include "plugins/commands/serve/serve.h"
-#include "util/analytics.h"
 #include "util/file.h"
-#include "util/narrate.h"
-#include "util/runview.h"
+#include "view/analytics.h"
+#include "view/narrate.h"
+#include "view/runview.h"
 
 FUZZ(shell)
 {

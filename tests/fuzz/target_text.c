@@ -1,4 +1,5 @@
 /* Decoding, cutting and showing text. */
+#include "command/version.h"
 #include "fuzz.h"
 #include "util/call.h"
 #include "util/clock.h"
@@ -6,7 +7,6 @@
 #include "util/secrets.h"
 #include "util/term.h"
 #include "util/text.h"
-#include "util/version.h"
 
 static void add_unit(sq_buf *out, uint32_t unit, bool big)
 {

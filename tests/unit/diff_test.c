@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "util/diff.h"
+#include "phase/diff.h"
 #include "util/file.h"
 #include "util/proc.h"
 

@@ -3,8 +3,8 @@
 
 #include "acp.h"
 
+#include "agent/failure.h"
 #include "util/call.h"
-#include "util/failure.h"
 #include "util/file.h"
 
 enum { PROTOCOL_VERSION = 1, AUTHENTICATION_REQUIRED = -32000 };

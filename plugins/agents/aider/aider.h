@@ -1,7 +1,7 @@
 #ifndef AIDER_H
 #define AIDER_H
 
-#include "util/turn.h"
+#include "agent/turn.h"
 
 struct aider_turn {
     sq_turn base;

@@ -6,7 +6,7 @@
 
 #include "aider.h"
 
-#include "util/failure.h"
+#include "agent/failure.h"
 #include "util/file.h"
 
 enum {

@@ -1,7 +1,7 @@
 #ifndef CLAUDE_H
 #define CLAUDE_H
 
-#include "util/turn.h"
+#include "agent/turn.h"
 
 struct claude_turn {
     sq_turn base;

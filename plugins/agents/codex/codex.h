@@ -1,7 +1,7 @@
 #ifndef CODEX_H
 #define CODEX_H
 
-#include "util/turn.h"
+#include "agent/turn.h"
 
 struct codex_turn {
     sq_turn base;

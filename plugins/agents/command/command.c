@@ -1,10 +1,10 @@
 /* Any program as an agent: the prompt goes to its stdin, and its stdout is its final message. */
 #include <string.h>
 
+#include "agent/turn.h"
 #include "util/call.h"
 #include "util/error.h"
 #include "util/file.h"
-#include "util/turn.h"
 
 enum { OUTPUT_EXCERPT_BYTES = 4 << 20, LAST_WORDS_BYTES = 1000 };
 

@@ -1,7 +1,7 @@
 #ifndef OPENCODE_H
 #define OPENCODE_H
 
-#include "util/turn.h"
+#include "agent/turn.h"
 
 struct opencode_turn {
     sq_turn base;

@@ -1,7 +1,7 @@
 #ifndef ASSESS_H
 #define ASSESS_H
 
-#include "util/invoke.h"
+#include "command/invoke.h"
 
 typedef struct candidate {
     int number;

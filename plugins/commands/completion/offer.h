@@ -3,7 +3,7 @@
 #ifndef COMPLETION_OFFER_H
 #define COMPLETION_OFFER_H
 
-#include "util/invoke.h"
+#include "command/invoke.h"
 
 typedef struct typed_word {
     sq_invocation *call;

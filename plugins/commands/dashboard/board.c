@@ -4,8 +4,8 @@
 
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/history.h"
-#include "util/standing.h"
+#include "view/history.h"
+#include "view/standing.h"
 
 /* A branch can move, and a lock's holder die, with no change to the files that are watched. */
 enum { RECHECK_MS = 10000 };

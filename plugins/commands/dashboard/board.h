@@ -2,8 +2,8 @@
 #ifndef SQ_DASHBOARD_BOARD_H
 #define SQ_DASHBOARD_BOARD_H
 
+#include "command/loopback.h"
 #include "util/call.h"
-#include "util/loopback.h"
 
 typedef struct board {
     sq_pool *pool;
@@ -18,13 +18,13 @@ typedef struct board {
 
 /* Changes whenever the file or folder `name` of the state folder does. */
 uint64_t board_stamp(const board *self, const char *name);
-/* {project, usual, error?, issues: as in util/standing.h}, or only issue `key`'s. */
+/* {project, usual, error?, issues: as in view/standing.h}, or only issue `key`'s. */
 SQ_NEVER_NULL sq_json *board_issues(sq_pool *pool, const board *self, const char *key);
 /* Sends the event "issues" to every page, if they have changed. */
 void board_follow_issues(board *self);
 
 /* Sends the event "run" to every page for each recent run that has changed: its view
- * (util/runview.h) with `feed`, its latest events, and `lost` if it died without ending. */
+ * (view/runview.h) with `feed`, its latest events, and `lost` if it died without ending. */
 void journals_follow(board *self);
 void journals_send_all(const board *self, int stream);
 void journals_free(board *self);

@@ -3,13 +3,13 @@
 #include <string.h>
 
 #include "board.h"
-#include "util/analytics.h"
+#include "command/invoke.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/history.h"
-#include "util/invoke.h"
 #include "util/proc.h"
 #include "util/term.h"
+#include "view/analytics.h"
+#include "view/history.h"
 
 enum { FOLLOW_MS = 250, IDLE_MS = 1000 };
 

@@ -7,8 +7,8 @@
 #include "board.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/runview.h"
 #include "util/text.h"
+#include "view/runview.h"
 
 enum {
     RECENT_RUNS = 40,

@@ -7,12 +7,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "command/invoke.h"
+#include "command/version.h"
 #include "setup/chat.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/invoke.h"
 #include "util/text.h"
-#include "util/version.h"
 
 /* Claude Code lets a tool through on any other exit code. */
 enum { EXIT_BLOCK = 2 };

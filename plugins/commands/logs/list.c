@@ -1,7 +1,7 @@
 /* Listing run logs. */
 #include "logs.h"
 #include "util/clock.h"
-#include "util/history.h"
+#include "view/history.h"
 
 enum { ERROR_LINES = 3, VERBOSE_LINES = 50 };
 

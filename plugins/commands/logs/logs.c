@@ -1,9 +1,9 @@
 /* `sequant logs`: past runs, their transcripts, and rotation. */
 #include "logs.h"
 
-#include "util/history.h"
-#include "util/invoke.h"
+#include "command/invoke.h"
 #include "util/rotate.h"
+#include "view/history.h"
 
 static int rotate(const query *ask, const char *folder)
 {

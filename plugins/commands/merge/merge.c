@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "batch.h"
-#include "util/invoke.h"
+#include "command/invoke.h"
 #include "util/term.h"
 #include "util/text.h"
 

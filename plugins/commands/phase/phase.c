@@ -2,13 +2,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "command/invoke.h"
 #include "setup/chat.h"
 #include "util/file.h"
-#include "util/invoke.h"
 #include "util/markdown.h"
-#include "util/narrate.h"
 #include "util/step.h"
 #include "util/text.h"
+#include "view/narrate.h"
 
 enum { ANSWER_MAX = SQ_MARKDOWN_TAIL };
 

@@ -1,7 +1,7 @@
 #ifndef RESPOND_H
 #define RESPOND_H
 
-#include "util/target.h"
+#include "command/target.h"
 
 typedef enum ending {
     GREEN,

@@ -8,9 +8,9 @@
 #include "serve.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/narrate.h"
 #include "util/proc.h"
-#include "util/runview.h"
+#include "view/narrate.h"
+#include "view/runview.h"
 
 enum {
     EVENT_MAX = 16 << 20,

@@ -7,7 +7,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "util/invoke.h"
+#include "command/invoke.h"
 
 typedef struct console {
     server *self;

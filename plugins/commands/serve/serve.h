@@ -10,8 +10,8 @@
 
 #include <sys/types.h>
 
+#include "command/loopback.h"
 #include "util/call.h"
-#include "util/loopback.h"
 #include "util/text.h"
 
 typedef struct server server;
@@ -29,7 +29,7 @@ struct job {
     int code, out_fd, errors_fd;
     bool detached;  /* it goes on when no call waits for it */
     sq_json *calls; /* that wait for it */
-    sq_json *view;  /* of util/runview.h, if it is a run */
+    sq_json *view;  /* of view/runview.h, if it is a run */
     sq_liner events;
     sq_buf out;
     sq_excerpt errors;

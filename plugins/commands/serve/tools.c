@@ -3,8 +3,8 @@
 #include "util/clock.h"
 #include "util/error.h"
 #include "util/file.h"
-#include "util/runview.h"
-#include "util/standing.h"
+#include "view/runview.h"
+#include "view/standing.h"
 
 enum { SETTINGS_MAX = 4 << 20, DEFAULT_LOGS = 5, ISSUES_MAX = 1000 };
 

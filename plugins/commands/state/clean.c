@@ -4,8 +4,8 @@
 #include "state.h"
 #include "util/file.h"
 #include "util/git.h"
-#include "util/standing.h"
 #include "util/term.h"
+#include "view/standing.h"
 
 typedef struct candidate {
     sq_json *entry;

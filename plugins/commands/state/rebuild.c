@@ -1,8 +1,8 @@
 /* Making entries of the state file from worktrees and run logs. */
 #include "state.h"
 #include "util/clock.h"
-#include "util/history.h"
-#include "util/standing.h"
+#include "view/history.h"
+#include "view/standing.h"
 
 static const char *key_of(const upkeep *job, int number)
 {

@@ -4,7 +4,7 @@
 #include "stats.h"
 #include "util/clock.h"
 #include "util/step.h"
-#include "util/tally.h"
+#include "view/tally.h"
 
 static double total(sq_json *runs, const char *dotted)
 {

@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-#include "util/analytics.h"
+#include "command/invoke.h"
 #include "util/clock.h"
-#include "util/history.h"
-#include "util/invoke.h"
+#include "view/analytics.h"
+#include "view/history.h"
 
 /* A spreadsheet runs a cell that starts with one of these as a formula. */
 static const char *defuse(sq_pool *pool, const char *text)

@@ -2,7 +2,7 @@
 #ifndef COMMAND_VERIFY_H
 #define COMMAND_VERIFY_H
 
-#include "util/invoke.h"
+#include "command/invoke.h"
 
 /* What is to be judged again. */
 typedef struct subject {

@@ -1,5 +1,5 @@
 /* The phase that implements an issue and names a check for each criterion. */
-#include "util/work.h"
+#include "phase/work.h"
 
 static const char task[] = {
 #include "plugins/phases/exec/prompt.md.inc"

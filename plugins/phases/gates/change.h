@@ -4,7 +4,7 @@
 
 #include "checks/language.h"
 #include "checks/paths.h"
-#include "util/diff.h"
+#include "phase/diff.h"
 
 /* A file's text, or a copy with some parts blanked. Offsets are the same in each. */
 typedef struct view {

@@ -2,7 +2,7 @@
 #ifndef MERGER_MERGER_H
 #define MERGER_MERGER_H
 
-#include "util/diff.h"
+#include "phase/diff.h"
 #include "util/step.h"
 
 struct peer {

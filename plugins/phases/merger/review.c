@@ -1,10 +1,10 @@
 /* Asks the agent what no test can say: whether the changes make sense together. It can add
  * warnings, and take none away. */
 #include "merger.h"
-#include "util/ask.h"
+#include "phase/ask.h"
+#include "phase/prompt.h"
 #include "util/git.h"
 #include "util/mask.h"
-#include "util/prompt.h"
 #include "util/text.h"
 
 enum { DIFFS_MAX = 400 * 1024, SAID_MAX = 2000 };

@@ -1,6 +1,6 @@
 /* What the reviewer is given. The implementer's own account is not part of it. */
+#include "phase/ask.h"
 #include "qa.h"
-#include "util/ask.h"
 #include "util/text.h"
 
 enum { DIFF_LIMIT = 160 * 1024, QUESTIONS_LIMIT = 32 * 1024 };

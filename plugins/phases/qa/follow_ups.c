@@ -1,8 +1,8 @@
 /* Work that a review puts off. An item stays open, from review to review, until it is resolved. */
 #include <string.h>
 
+#include "phase/ask.h"
 #include "qa.h"
-#include "util/ask.h"
 #include "util/markdown.h"
 #include "util/text.h"
 

@@ -1,7 +1,7 @@
 #ifndef QA_H
 #define QA_H
 
-#include "util/prompt.h"
+#include "phase/prompt.h"
 
 /* The prompt's material: the evidence, the open questions and the diff. */
 int qa_brief(sq_prompt *prompt);

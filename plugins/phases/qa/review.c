@@ -3,10 +3,10 @@
 #include <string.h>
 #include <strings.h>
 
+#include "phase/ask.h"
+#include "phase/rules.h"
 #include "qa.h"
-#include "util/ask.h"
 #include "util/markdown.h"
-#include "util/rules.h"
 #include "util/text.h"
 
 enum { TEXT_LIMIT = 4000, ROW_LIMIT = 400 };

@@ -1,7 +1,7 @@
 /* The phase that turns a plan's threats into requirements, which the review holds the diff to. */
-#include "util/ask.h"
+#include "phase/ask.h"
+#include "phase/prompt.h"
 #include "util/markdown.h"
-#include "util/prompt.h"
 #include "util/text.h"
 
 enum { REQUIREMENT_LIMIT = 1000 };

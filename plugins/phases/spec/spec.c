@@ -1,8 +1,8 @@
 /* The phase that plans an issue and gives each criterion its kind. */
 #include "spec.h"
 
-#include "util/ask.h"
-#include "util/prompt.h"
+#include "phase/ask.h"
+#include "phase/prompt.h"
 #include "util/text.h"
 
 static const char template[] = {

@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "util/ask.h"
+#include "phase/ask.h"
+#include "phase/prompt.h"
 #include "util/file.h"
 #include "util/markdown.h"
-#include "util/prompt.h"
 #include "util/text.h"
 
 enum { DIFF_LIMIT = 48 * 1024, STEP_LIMIT = 500 };

@@ -3,11 +3,11 @@
 
 #include "checks/paths.h"
 #include "checks/runner.h"
-#include "util/ask.h"
-#include "util/diff.h"
+#include "phase/ask.h"
+#include "phase/diff.h"
+#include "phase/rules.h"
+#include "phase/work.h"
 #include "util/file.h"
-#include "util/rules.h"
-#include "util/work.h"
 
 static const char template[] = {
 #include "plugins/phases/testgen/prompt.md.inc"

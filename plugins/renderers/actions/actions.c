@@ -6,9 +6,9 @@
 #include "report.h"
 #include "util/call.h"
 #include "util/file.h"
-#include "util/narrate.h"
-#include "util/runview.h"
 #include "util/text.h"
+#include "view/narrate.h"
+#include "view/runview.h"
 
 enum { GROUP_HALF_MAX = 128 << 10 };
 

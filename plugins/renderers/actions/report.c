@@ -5,10 +5,10 @@
 #include "util/file.h"
 #include "util/markdown.h"
 #include "util/mask.h"
-#include "util/narrate.h"
-#include "util/runview.h"
 #include "util/text.h"
 #include "util/verdict.h"
+#include "view/narrate.h"
+#include "view/runview.h"
 
 /* GitHub drops a job summary of more than 1 MiB, and shows ten annotations of each level. */
 enum { DETAILS_MAX = 700 << 10, FINDINGS_ANNOTATED = 10, MESSAGE_MAX = 4000, CELL_MAX = 500 };

@@ -3,8 +3,8 @@
 
 #include "util/call.h"
 #include "util/clock.h"
-#include "util/narrate.h"
-#include "util/runview.h"
+#include "view/narrate.h"
+#include "view/runview.h"
 
 typedef struct lines {
     sq_pool *pool;

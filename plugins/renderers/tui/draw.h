@@ -1,4 +1,4 @@
-/* Drawing a run's view (util/runview.h) as lines that fit the screen. */
+/* Drawing a run's view (view/runview.h) as lines that fit the screen. */
 #ifndef SQ_TUI_DRAW_H
 #define SQ_TUI_DRAW_H
 

@@ -3,7 +3,7 @@
 
 #include "draw.h"
 #include "util/clock.h"
-#include "util/runview.h"
+#include "view/runview.h"
 
 enum { BAR_COLUMNS = 16 };
 

@@ -6,9 +6,9 @@
 #include "draw.h"
 #include "util/call.h"
 #include "util/clock.h"
-#include "util/history.h"
-#include "util/narrate.h"
-#include "util/runview.h"
+#include "view/history.h"
+#include "view/narrate.h"
+#include "view/runview.h"
 
 enum { FRAME_GAP_MS = 100, NOTICES_MAX = 500 };
 

@@ -1,4 +1,4 @@
-#include "util/failure.h"
+#include "agent/failure.h"
 
 #include <stdlib.h>
 #include <string.h>

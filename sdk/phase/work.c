@@ -1,10 +1,10 @@
-#include "util/work.h"
+#include "phase/work.h"
 
-#include "util/ask.h"
-#include "util/tryout.h"
+#include "phase/ask.h"
+#include "phase/tryout.h"
 
 static const char rules[] = {
-#include "sdk/util/work.md.inc"
+#include "sdk/phase/work.md.inc"
 };
 
 static const char shape_format[] =

@@ -1,4 +1,4 @@
-#include "util/history.h"
+#include "view/history.h"
 
 #include <stdlib.h>
 #include <string.h>

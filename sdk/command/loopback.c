@@ -1,4 +1,4 @@
-#include "util/loopback.h"
+#include "command/loopback.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

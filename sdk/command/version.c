@@ -1,4 +1,4 @@
-#include "util/version.h"
+#include "command/version.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "phase/prompt.h"
 #include "util/git.h"
-#include "util/prompt.h"
 #include "util/text.h"
 
 enum { SMALLEST_SHARE = 400, LIST_LIMIT = 32 * 1024 };

@@ -1,4 +1,4 @@
-#include "util/diff.h"
+#include "phase/diff.h"
 
 #include <stdlib.h>
 #include <string.h>

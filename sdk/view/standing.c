@@ -1,13 +1,13 @@
-#include "util/standing.h"
+#include "view/standing.h"
 
 #include "util/call.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/git.h"
-#include "util/history.h"
-#include "util/narrate.h"
-#include "util/runview.h"
 #include "util/verdict.h"
+#include "view/history.h"
+#include "view/narrate.h"
+#include "view/runview.h"
 
 typedef struct sources {
     const sq_host *host;

@@ -2,7 +2,7 @@
 #ifndef SQ_UTIL_WORK_H
 #define SQ_UTIL_WORK_H
 
-#include "util/prompt.h"
+#include "phase/prompt.h"
 
 /* Asks for the work that `task` describes, a template to which the rules for checks and the
  * answer's shape are added. Fills the report with the summary, the checks and the mutations, or

@@ -1,4 +1,4 @@
-#include "util/tally.h"
+#include "view/tally.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "util/runview.h"
+#include "view/runview.h"
 
 #include <math.h>
 

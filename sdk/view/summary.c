@@ -1,8 +1,8 @@
 /* The end of a run: the part of narrate.h that sums it up. */
 #include "util/clock.h"
-#include "util/narrate.h"
-#include "util/runview.h"
 #include "util/verdict.h"
+#include "view/narrate.h"
+#include "view/runview.h"
 
 enum { FINDINGS_SHOWN = 8, FINDING_COLUMNS = 400, ERROR_LINES_SHOWN = 12 };
 

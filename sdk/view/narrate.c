@@ -1,7 +1,7 @@
-#include "util/narrate.h"
+#include "view/narrate.h"
 
 #include "util/clock.h"
-#include "util/runview.h"
+#include "view/runview.h"
 
 enum { QUOTED_LINES_MAX = 200 };
 

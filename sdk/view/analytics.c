@@ -1,15 +1,15 @@
-#include "util/analytics.h"
+#include "view/analytics.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/history.h"
 #include "util/step.h"
-#include "util/tally.h"
 #include "util/text.h"
 #include "util/verdict.h"
+#include "view/history.h"
+#include "view/tally.h"
 
 enum { DAY_MS = 86400000, ERROR_MAX = 100, COMMON_FAILURES = 20 };
 

@@ -1,4 +1,4 @@
-#include "util/tryout.h"
+#include "phase/tryout.h"
 
 #include "checks/stack.h"
 #include "util/file.h"

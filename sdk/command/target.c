@@ -1,4 +1,4 @@
-#include "util/target.h"
+#include "command/target.h"
 
 #include <cmark-gfm.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 /* The parts of turn.h that collect a result. */
 #include <string.h>
 
-#include "util/failure.h"
+#include "agent/failure.h"
+#include "agent/turn.h"
 #include "util/markdown.h"
 #include "util/shape.h"
-#include "util/turn.h"
 
 /* No call uses more, and sums of such figures cannot overflow. */
 #define TOKENS_MAX 1000000000000

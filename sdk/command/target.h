@@ -2,7 +2,7 @@
 #ifndef SQ_UTIL_TARGET_H
 #define SQ_UTIL_TARGET_H
 
-#include "util/invoke.h"
+#include "command/invoke.h"
 
 typedef struct sq_target {
     int issue; /* the PR's own number, if it belongs to no issue */

@@ -1,4 +1,4 @@
-#include "util/rules.h"
+#include "phase/rules.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
-#include "util/prompt.h"
+#include "phase/prompt.h"
 
 #include <string.h>
 
-#include "util/ask.h"
+#include "phase/ask.h"
+#include "phase/rules.h"
 #include "util/markdown.h"
-#include "util/rules.h"
 #include "util/text.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include "util/call.h"
 #include "util/clock.h"
 #include "util/error.h"
-#include "util/standing.h"
+#include "view/standing.h"
 
 /* A page of a list is one request, so it pays once more than a few things are wanted. */
 enum { FEW = 3, PAGE = 100, PAGES_MAX = 100 };

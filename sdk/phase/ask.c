@@ -1,4 +1,4 @@
-#include "util/ask.h"
+#include "phase/ask.h"
 
 #include <string.h>
 

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "agent/turn.h"
 #include "util/call.h"
 #include "util/error.h"
 #include "util/file.h"
-#include "util/turn.h"
 
 enum { ERROR_EXCERPT_BYTES = 700 };
 

@@ -1,0 +1,14 @@
+libsequant_sdk_a_SOURCES += sdk/phase/ask.c
+libsequant_sdk_a_SOURCES += sdk/phase/ask.h
+libsequant_sdk_a_SOURCES += sdk/phase/diff.c
+libsequant_sdk_a_SOURCES += sdk/phase/diff.h
+libsequant_sdk_a_SOURCES += sdk/phase/prompt.c
+libsequant_sdk_a_SOURCES += sdk/phase/prompt.h
+libsequant_sdk_a_SOURCES += sdk/phase/prompt_diff.c
+libsequant_sdk_a_SOURCES += sdk/phase/rules.c
+libsequant_sdk_a_SOURCES += sdk/phase/rules.h
+libsequant_sdk_a_SOURCES += sdk/phase/tryout.c
+libsequant_sdk_a_SOURCES += sdk/phase/tryout.h
+libsequant_sdk_a_SOURCES += sdk/phase/work.c
+libsequant_sdk_a_SOURCES += sdk/phase/work.h
+embedded += sdk/phase/work.md

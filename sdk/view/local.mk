@@ -1,0 +1,14 @@
+libsequant_sdk_a_SOURCES += sdk/view/analytics.c
+libsequant_sdk_a_SOURCES += sdk/view/analytics.h
+libsequant_sdk_a_SOURCES += sdk/view/history.c
+libsequant_sdk_a_SOURCES += sdk/view/history.h
+libsequant_sdk_a_SOURCES += sdk/view/narrate.c
+libsequant_sdk_a_SOURCES += sdk/view/narrate.h
+libsequant_sdk_a_SOURCES += sdk/view/reconcile.c
+libsequant_sdk_a_SOURCES += sdk/view/runview.c
+libsequant_sdk_a_SOURCES += sdk/view/runview.h
+libsequant_sdk_a_SOURCES += sdk/view/standing.c
+libsequant_sdk_a_SOURCES += sdk/view/standing.h
+libsequant_sdk_a_SOURCES += sdk/view/summary.c
+libsequant_sdk_a_SOURCES += sdk/view/tally.c
+libsequant_sdk_a_SOURCES += sdk/view/tally.h
