@@ -107,10 +107,8 @@ static bool commits_are_safe(const request *r, const char *branch)
             : NULL;
     if (sq_eq(alone, ""))
         return true;
-    sq_json *found = sq_forge_call(r->pool, r->host, pull_find,
-                                   sq_json_make(r->pool, "branch:s state:s", branch, "any"), NULL);
-    return sq_json_is(sq_json_obj(found, "pull"), "state", "merged") &&
-           sq_json_is(sq_json_obj(found, "pull"), "headSha", tip);
+    sq_json *pull = sq_forge_pull_of(r->pool, r->host, branch, NULL);
+    return sq_json_is(pull, "state", "merged") && sq_json_is(pull, "headSha", tip);
 }
 
 /* Stricter than a commit: work may lie in a folder that set-up made, or inside a submodule. */

@@ -152,11 +152,10 @@ int sq_backlog_find_tip(sq_run *run, sq_item *item, sq_error *err)
     if (sq_json_is(item->issue, "state", "closed") || sq_json_is(entry, "status", "merged") ||
         !branch)
         return 0;
-    sq_json *found = sq_forge_call(pool, run->host, pull_find,
-                                   sq_json_make(pool, "branch:s state:s", branch, "any"), err);
-    if (!found && err->code == SQ_ENETWORK)
+    sq_json *pull = sq_forge_pull_of(pool, run->host, branch, err);
+    if (!pull && err->code == SQ_ENETWORK)
         return -1;
-    if (sq_json_is(sq_json_obj(found, "pull"), "state", "merged"))
+    if (sq_json_is(pull, "state", "merged"))
         return 0;
     const char *refs[] = {sq_fmt(pool, "refs/heads/%s", branch),
                           sq_fmt(pool, "refs/remotes/origin/%s", branch),

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/host/events.h"
+#include "util/spent.h"
 
 const char *sq_budget_path(sq_pool *pool, const sq_repo *repo, const char *run)
 {
@@ -33,8 +34,8 @@ void sq_budget_spend(sq_job *job, const char *agent, const char *model, sq_json 
                                   job->phase->as.phase.role == SQ_ROLE_IMPLEMENTS);
     sq_json_take(event, usage, "inputTokens outputTokens cacheTokens costUsd");
     sq_events_raise(job->core, "usage", event);
-    sq_spent_add(job->spent, usage);
-    sq_spent_add(sq_json_need_obj(job->record, "spent"), usage);
+    sq_spent_add_call(job->spent, usage);
+    sq_spent_add_call(sq_json_need_obj(job->record, "spent"), usage);
     if (usage)
         tally_add(job, event);
     if (!sq_json_get(usage, "costUsd") && !sq_json_get(job->spent, "warned") &&
@@ -58,7 +59,7 @@ int sq_budget_check(sq_job *job, double *dollars_left, sq_error *err)
                    {"run.budgetUsd", "--budget-usd", "costUsd", true}};
     sq_json *run = sq_json_new_obj(job->pool);
     SQ_JSON_EACH (entry, tally_read(job))
-        sq_spent_add(run, entry);
+        sq_spent_add_call(run, entry);
     *dollars_left = NAN;
     for (size_t i = 0; i < SQ_COUNT(budgets); i++) {
         double limit = sq_json_as_num(sq_setting(job->pool, job->host, budgets[i].key), NAN);

@@ -145,18 +145,3 @@ bool sq_job_has_commits(const sq_job *job)
 {
     return job->patch_id && *job->patch_id;
 }
-
-void sq_spent_add(sq_json *total, const sq_json *usage)
-{
-    static const char *const parts[] = {"inputTokens", "outputTokens", "cacheTokens", "tokens"};
-    for (size_t i = 0; i < SQ_COUNT(parts); i++) {
-        int64_t count = sq_json_long(usage, parts[i], -1);
-        if (count >= 0 && count < INT64_MAX / 1024)
-            sq_json_put(total, "tokens:l", sq_json_long(total, "tokens", 0) + count);
-    }
-    double cost = sq_json_num(usage, "costUsd", -1);
-    if (cost >= 0)
-        sq_json_put(total, "costUsd:d", sq_json_num(total, "costUsd", 0) + cost);
-    else if (sq_json_get(total, "tokens"))
-        sq_json_put(total, "unpriced:b", true);
-}

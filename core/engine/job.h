@@ -12,7 +12,7 @@
  *          owed: {KEY: a comment that could not be sent}, planToOffer: see pipeline.c,
  *          deaf: the run takes no messages,
  *          setup: a digest of the set-up that succeeded, litter: pathspecs never to commit,
- *          loop: see loop.c, spent: {tokens?, costUsd?, unpriced?}} */
+ *          loop: see loop.c, spent: see spent.h, plugins: see host.h} */
 #ifndef SQ_CORE_JOB_H
 #define SQ_CORE_JOB_H
 
@@ -88,8 +88,5 @@ int sq_job_look(sq_job *job, sq_error *err);
 bool sq_job_has_commits(const sq_job *job);
 /* Adds a finding for each of notes.fixedFiles that the head has changed. */
 void sq_job_find_edited_tests(sq_job *job);
-
-/* Adds one call's usage, or another total, to a total of {tokens?, costUsd?, unpriced?}. */
-void sq_spent_add(sq_json *total, const sq_json *usage);
 
 #endif

@@ -112,10 +112,10 @@ static sq_json *recommended_workflow(sq_pool *pool, const char *body)
 
 static bool is_trusted(const sq_job *job, const sq_json *comment)
 {
-    sq_json *author = sq_json_make(job->pool, "user:s", sq_json_str(comment, "author", ""));
-    return sq_json_bool(comment, "ours", false) ||
-           sq_json_bool(sq_forge_call(job->pool, job->host, can_write, author, NULL), "canWrite",
-                        false);
+    bool trusted = sq_json_bool(comment, "ours", false);
+    if (!trusted)
+        sq_forge_can_write(&trusted, job->host, sq_json_str(comment, "author", ""), NULL);
+    return trusted;
 }
 
 /* What a planning phase would have reported, or NULL if the comment is no plan. */

@@ -20,6 +20,7 @@
 #include "core/store/store.h"
 #include "util/clock.h"
 #include "util/file.h"
+#include "util/spent.h"
 
 /* How long a worker may take to stop. Its keepers end what it started in any case. */
 enum { STOP_GRACE_MS = 15000 };
@@ -195,7 +196,7 @@ static sq_json *conclude(sq_run *run)
         const char *outcome = sq_json_str(item->end, "outcome", "failed");
         sq_json_set(end, outcome, sq_json_new_int(run->pool, sq_json_int(end, outcome, 0) + 1));
         if (sq_json_get(item->end, "tokens") || sq_json_get(item->end, "costUsd"))
-            sq_spent_add(end, item->end);
+            sq_spent_add_total(end, item->end);
         ok = ok && sq_json_bool(item->end, "ok", false);
         sq_json_put(item->end, "phases:j", item->attempts);
         sq_json_push(issues, item->end);

@@ -119,6 +119,9 @@ int sq_descriptor_take(sq_module *module, const sq_plugin *head, sq_error *err)
     module->kind = head->kind;
     size_t known = sq_descriptor_size(head->kind);
     memcpy(&module->as, head, head->size < known ? head->size : known);
+    /* Plugins get this copy of a forge, and ask its size before they use a newer slot. */
+    if (head->size > known)
+        module->as.head.size = (uint32_t)known;
     const char *missing = missing_member(module);
     if (missing)
         return sq_fail(err, SQ_EPLUGIN, "its descriptor has no %s", missing);

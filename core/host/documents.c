@@ -20,8 +20,7 @@ typedef struct reading {
 
 static sq_json *read_paths(const reading *r)
 {
-    return sq_json_make(r->pool, "program:s dataDir:s pluginDirs:j", sq_self_path(),
-                        sq_data_folder(r->pool),
+    return sq_json_make(r->pool, "program:s pluginDirs:j", sq_self_path(),
                         sq_json_new_strings(r->pool, sq_plugin_folders(r->pool).items));
 }
 
@@ -166,11 +165,11 @@ static sq_json *read_issue(const reading *r)
     }
     sq_json_take(issue, parsed, "criteria dependsOn nonGoals warnings");
     sq_error why = {0};
-    sq_json *author = sq_json_make(r->pool, "user:s", sq_json_str(issue, "author", ""));
-    sq_json *access = sq_forge_call(r->pool, host, can_write, author, &why);
-    if (!access && why.code == SQ_ENETWORK)
+    bool trusted;
+    if (sq_forge_can_write(&trusted, host, sq_json_str(issue, "author", ""), &why) < 0 &&
+        why.code == SQ_ENETWORK)
         return sq_fail_null(r->err, why.code, "%s", why.message);
-    sq_json_put(issue, "trusted:b", sq_json_bool(access, "canWrite", false));
+    sq_json_put(issue, "trusted:b", trusted);
     return issue;
 }
 
@@ -262,6 +261,9 @@ int sq_documents_read(const sq_host *host, const char *name, const sq_sink *docu
 static int patch_record(reading *r, const char *name, sq_json *patch)
 {
     const char *store = r->core->repo->store;
+    if (sq_json_keys(r->pool, patch).len != 1 || !sq_json_obj(patch, "plugins"))
+        return sq_fail(r->err, SQ_EINPUT,
+                       "a plugin may patch %s only with {\"plugins\": {NAME: ...}}", name);
     if (sq_issue_number(&r->issue, name + strlen("record/"), r->err) < 0 ||
         sq_store_prepare(store, r->err) < 0)
         return -1;

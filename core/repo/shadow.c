@@ -86,15 +86,11 @@ static void open_objects(sq_view *view, const sq_repo *repo)
     sq_pool *pool = view->pool;
     const char *packs = sq_path(pool, repo->git_dir, "objects/pack");
     const char *info = sq_path(pool, repo->git_dir, "objects/info");
-    sq_list names = sq_dir_list(pool, packs);
-    bool is_partial = false;
-    for (size_t i = 0; i < names.len; i++)
-        is_partial = is_partial || sq_ends(names.items[i], ".promisor");
     sq_dir_make(info, NULL);
     sq_view_set(view, sq_path(pool, repo->git_dir, "objects"), SQ_WRITE);
     sq_view_set(view, sq_path(pool, repo->git_dir, "lfs"), SQ_WRITE);
     sq_view_set(view, info, SQ_READ);
-    if (!is_partial)
+    if (!sq_git_is_partial(pool, repo->git_dir))
         sq_view_set(view, packs, SQ_READ);
 }
 

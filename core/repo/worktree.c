@@ -14,7 +14,7 @@
 #define UNFILLED "sequant-unfilled"
 enum { SLUG_MAX = 50 };
 
-char *sq_branch_name(sq_pool *pool, int issue, const char *title)
+static char *name_branch(sq_pool *pool, int issue, const char *title)
 {
     char *lower = sq_lower(pool, title);
     for (char *c = lower; *c; c++)
@@ -57,7 +57,7 @@ const char *sq_branch_choose(sq_pool *pool, const sq_list *existing, int issue, 
     for (size_t i = 0; i < existing->len; i++)
         if (sq_branch_issue(existing->items[i]) == issue)
             return existing->items[i];
-    return sq_branch_name(pool, issue, title);
+    return name_branch(pool, issue, title);
 }
 
 char *sq_branch_tip(sq_pool *pool, const sq_repo *repo, const char *branch)

@@ -7,7 +7,6 @@
 /* Where files are committed before a recovery replaces them. */
 #define SQ_RESCUED_REFS "refs/sequant/rescued/"
 
-SQ_NEVER_NULL char *sq_branch_name(sq_pool *pool, int issue, const char *title);
 /* Matches the issue's branch whatever its title was, for a fetch or a listing. */
 SQ_NEVER_NULL char *sq_branch_pattern(sq_pool *pool, int issue);
 /* The issue that a branch's name stands for, or 0. */

@@ -22,10 +22,8 @@
 
 /* An `open` that makes the host table the plugin's instance. */
 int sq_agent_open(void **self, const sq_host *host, sq_error *err);
-/* run.NAME.program, else the program NAME in PATH. `install` is the command that installs it. */
-char *sq_agent_program(sq_pool *pool, const sq_host *host, const char *name, const char *install,
-                       sq_error *err);
-/* The same, as the answer of `locate`. */
+/* The answer of `locate`: run.NAME.program, else the program NAME in PATH. `install` is the command
+ * that installs it. */
 int sq_agent_locate(const sq_host *host, const char *name, const char *install,
                     const sq_sink *found, sq_error *err);
 
@@ -75,7 +73,7 @@ typedef struct sq_turn_kind {
 int sq_turn_start(const sq_turn_kind *kind, const sq_host *host, void **out, const char *request,
                   const sq_sink *command, sq_error *err);
 
-/* Begins argv with what sq_agent_program finds. */
+/* Begins argv with what sq_agent_locate finds. */
 int sq_turn_program(sq_turn *turn, const char *install, sq_error *err);
 #define sq_turn_args(turn, ...) sq_list_add_all(&(turn)->argv, SQ_STRINGS(__VA_ARGS__))
 /* Adds both, or nothing if `value` is NULL. */

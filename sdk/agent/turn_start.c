@@ -17,8 +17,8 @@ int sq_agent_open(void **self, const sq_host *host, sq_error *err)
     return 0;
 }
 
-char *sq_agent_program(sq_pool *pool, const sq_host *host, const char *name, const char *install,
-                       sq_error *err)
+static char *find_program(sq_pool *pool, const sq_host *host, const char *name, const char *install,
+                          sq_error *err)
 {
     const char *key = sq_fmt(pool, "run.%s.program", name);
     const char *chosen = sq_setting_str(pool, host, key);
@@ -38,7 +38,7 @@ int sq_agent_locate(const sq_host *host, const char *name, const char *install,
                     const sq_sink *found, sq_error *err)
 {
     sq_pool *pool = sq_pool_new();
-    const char *path = sq_agent_program(pool, host, name, install, err);
+    const char *path = find_program(pool, host, name, install, err);
     if (path)
         sq_json_write(found,
                       sq_json_make(pool, "program:s versionArgs:j install:s", path,
@@ -115,7 +115,7 @@ int sq_turn_start(const sq_turn_kind *kind, const sq_host *host, void **out, con
 
 int sq_turn_program(sq_turn *turn, const char *install, sq_error *err)
 {
-    const char *path = sq_agent_program(turn->pool, turn->host, turn->name, install, err);
+    const char *path = find_program(turn->pool, turn->host, turn->name, install, err);
     if (!path)
         return -1;
     sq_list_add(&turn->argv, path);

@@ -12,20 +12,10 @@ static const char *ask_git(const sq_runner *runner, const char *const *args)
     return sq_git_text(runner->pool, checkout, args, runner->err);
 }
 
-static bool is_partial_clone(const sq_runner *runner)
-{
-    sq_pool *pool = runner->pool;
-    sq_list packs = sq_dir_list(pool, sq_path(pool, runner->git_dir, "objects/pack"));
-    for (size_t i = 0; i < packs.len; i++)
-        if (sq_ends(packs.items[i], ".promisor"))
-            return true;
-    return false;
-}
-
 int sq_checkout_prefetch(sq_runner *runner)
 {
     const char *head = sq_json_str(runner->step->job, "head", runner->base);
-    if (!is_partial_clone(runner))
+    if (!sq_git_is_partial(runner->pool, runner->git_dir))
         return 0;
     /* Git fetches what these have to read. */
     bool fetched =

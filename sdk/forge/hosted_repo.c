@@ -13,10 +13,9 @@ sq_json *sq_hosted_repo_get(sq_slot *slot)
     /* An app's token shows no permission, whatever it may do. */
     sq_json *can_push =
         sq_ends(forge->login, "[bot]") ? NULL : sq_json_path(repository, "permissions.push");
-    return sq_json_make(slot->pool, "name:s url:s defaultBranch:s canPush:j login:s",
+    return sq_json_make(slot->pool, "name:s url:s canPush:j login:s",
                         sq_json_str(repository, "full_name", forge->repo),
-                        sq_hosted_str(repository, "html_url"),
-                        sq_hosted_str(repository, "default_branch"), can_push, forge->login);
+                        sq_hosted_str(repository, "html_url"), can_push, forge->login);
 }
 
 sq_json *sq_hosted_can_write(sq_slot *slot, int (*if_forbidden)(sq_slot *, const char *user))

@@ -126,6 +126,24 @@ sq_json *sq_forge_call_at(sq_pool *pool, const sq_host *host, size_t offset, con
                                 handle.forge->head.name, slot);
 }
 
+int sq_forge_can_write(bool *out, const sq_host *host, const char *user, sq_error *err)
+{
+    sq_error why = {0};
+    sq_pool *pool = sq_pool_new();
+    sq_json *reply = sq_forge_call(pool, host, can_write, sq_json_make(pool, "user:s", user), &why);
+    bool answered = reply || why.code == SQ_EUNSUPPORTED || why.code == SQ_ENOTFOUND;
+    *out = sq_json_bool(reply, "canWrite", false);
+    sq_pool_free(pool);
+    return answered ? 0 : sq_fail(err, why.code, "%s", why.message);
+}
+
+sq_json *sq_forge_pull_of(sq_pool *pool, const sq_host *host, const char *branch, sq_error *err)
+{
+    sq_json *request = sq_json_make(pool, "branch:s state:s", branch, "any");
+    sq_json *reply = sq_forge_call(pool, host, pull_find, request, err);
+    return reply ? sq_json_need_obj(reply, "pull") : NULL;
+}
+
 int sq_issue_number(int *out, const char *text, sq_error *err)
 {
     int64_t number;

@@ -33,6 +33,11 @@ sq_json *sq_host_judge(sq_pool *pool, const sq_host *host, sq_json *request, sq_
 sq_json *sq_forge_call_at(sq_pool *pool, const sq_host *host, size_t offset, const char *slot,
                           sq_json *request, sq_error *err);
 
+/* Whether `user` has write access. Where the forge cannot tell, nobody has. */
+int sq_forge_can_write(bool *out, const sq_host *host, const char *user, sq_error *err);
+/* The newest pull request of `branch`, in any state; an empty object if there is none. */
+sq_json *sq_forge_pull_of(sq_pool *pool, const sq_host *host, const char *branch, sq_error *err);
+
 /* Reads an issue's number as a user types it: 42 or #42. */
 int sq_issue_number(int *out, const char *text, sq_error *err);
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/file.h"
 #include "util/git.h"
 
 enum { MEMORY_SLOTS = 8, ANSWER_MAX = 32 * 1024 };
@@ -90,4 +91,13 @@ int sq_git_compare(sq_buf *out, sq_pool *pool, const sq_proc *proc, const char *
     if (sq_git_is_id(base) && sq_git_is_id(head) && out->len <= ANSWER_MAX)
         remember(question, out);
     return 0;
+}
+
+bool sq_git_is_partial(sq_pool *pool, const char *git_dir)
+{
+    sq_list packs = sq_dir_list(pool, sq_path(pool, git_dir, "objects/pack"));
+    for (size_t i = 0; i < packs.len; i++)
+        if (sq_ends(packs.items[i], ".promisor"))
+            return true;
+    return false;
 }

@@ -76,12 +76,10 @@ static sq_json *changes_for(const lookup *issues, const lookup *pulls, const sq_
     const char *branch = sq_json_str(entry, "branch", NULL);
     if (closed && !abandoned && branch && !sq_json_is(pull, "state", "merged")) {
         /* A person may have opened a pull request of their own for the branch. */
-        sq_json *request = sq_json_make(pool, "branch:s state:s", branch, "any");
-        sq_json *reply = sq_forge_call(pool, issues->host, pull_find, request, err);
-        if (!reply)
+        pull = sq_forge_pull_of(pool, issues->host, branch, err);
+        if (!pull)
             return NULL;
-        pull = sq_json_obj(reply, "pull");
-        if (pull)
+        if (sq_json_get(pull, "number"))
             sq_json_take(sq_json_need_obj(changes, "pr"), pull, "number url");
     }
     if (sq_json_is(pull, "state", "merged")) {

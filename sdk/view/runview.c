@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "util/clock.h"
+#include "util/spent.h"
 #include "util/term.h"
 #include "util/text.h"
 
@@ -125,22 +126,10 @@ static void on_activity(const folding *at)
         sq_json_put(at->issue, "activity:s", line);
 }
 
-static void spend(sq_json *spender, const sq_json *usage)
-{
-    double cost = sq_json_num(usage, "costUsd", NAN);
-    if (isnan(cost))
-        sq_json_put(spender, "unpriced:b", true);
-    else
-        sq_json_put(spender, "costUsd:d", sq_json_num(spender, "costUsd", 0) + cost);
-    double tokens = sq_json_num(usage, "inputTokens", 0) + sq_json_num(usage, "outputTokens", 0);
-    if (tokens > 0 && tokens < 1e12)
-        sq_json_put(spender, "tokens:l", sq_json_long(spender, "tokens", 0) + (int64_t)tokens);
-}
-
 static void on_usage(const folding *at)
 {
-    spend(at->issue, at->event);
-    spend(at->view, at->event);
+    sq_spent_add_call(at->issue, at->event);
+    sq_spent_add_call(at->view, at->event);
 }
 
 static void on_criterion(const folding *at)

@@ -44,7 +44,8 @@ static int run(void *self, const sq_host *host, int argc, const char *const *arg
     (void)self;
     sq_forge_handle open;
     const char *pipeline = "{\"issues\": [1], \"silent\": true}";
-    if (argc != 1 || host->patch(host, "record/1", "{\"witnessed\": true}", err) < 0 ||
+    const char *mark = "{\"plugins\": {\"witness\": {\"seen\": true}}}";
+    if (argc != 1 || host->patch(host, "record/1", mark, err) < 0 ||
         read_documents(host, err) < 0 || host->forge(host, &open, err) < 0 ||
         open.forge->pull_get(open.self, "{\"number\": 1}", KEEP("pull"), err) < 0 ||
         open.forge->comment_list(open.self, "{\"number\": 1}", KEEP("comments"), err) < 0 ||

@@ -93,8 +93,8 @@ static void find_earlier_work(const survey *s, candidate *c)
     if (!name)
         return;
     name += sq_starts(name, "origin/") ? strlen("origin/") : 0;
-    sq_json *request = sq_json_make(pool, "branch:s state:s", name, "any");
-    c->pull = sq_json_obj(sq_forge_call(pool, s->call->host, pull_find, request, NULL), "pull");
+    sq_json *pull = sq_forge_pull_of(pool, s->call->host, name, NULL);
+    c->pull = sq_json_get(pull, "number") ? pull : NULL;
 }
 
 /* To those that the issue names, add those that its plan names and its branch has changed. */

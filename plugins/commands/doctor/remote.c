@@ -69,9 +69,8 @@ static bool was_closed_unmerged(doctor *d, int number, const char *branch)
         sq_forge_call(d->pool, d->host, issue_get, sq_json_make(d->pool, "number:i", number), NULL);
     if (!sq_json_is(issue, "state", "closed"))
         return false;
-    sq_json *found = sq_forge_call(d->pool, d->host, pull_find,
-                                   sq_json_make(d->pool, "branch:s state:s", branch, "any"), NULL);
-    return found && !sq_json_is(sq_json_obj(found, "pull"), "state", "merged");
+    sq_json *pull = sq_forge_pull_of(d->pool, d->host, branch, NULL);
+    return pull && !sq_json_is(pull, "state", "merged");
 }
 
 void check_closed_issues(doctor *d)

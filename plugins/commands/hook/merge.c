@@ -51,9 +51,7 @@ int guard_merge(hook *h, const shell_command *command)
 
 static bool is_merged(const hook *h, const char *branch)
 {
-    sq_json *request = sq_json_make(h->pool, "branch:s state:s", branch, "any");
-    sq_json *found = sq_forge_call(h->pool, h->host, pull_find, request, NULL);
-    return sq_json_is(sq_json_obj(found, "pull"), "state", "merged");
+    return sq_json_is(sq_forge_pull_of(h->pool, h->host, branch, NULL), "state", "merged");
 }
 
 /* `sequant worktree clean` refuses one that holds work which is nowhere else. */

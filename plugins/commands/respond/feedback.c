@@ -26,12 +26,10 @@ static int mark_trust(respond_round *round, sq_json *all)
     SQ_JSON_EACH (comment, all) {
         const char *author = sq_json_str(comment, "author", NULL);
         if (author && !sq_json_get(known, author)) {
-            sq_json *reply = sq_forge_call(round->pool, round->host, can_write,
-                                           sq_json_make(round->pool, "user:s", author), round->err);
-            if (!reply && round->err->code != SQ_EUNSUPPORTED && round->err->code != SQ_ENOTFOUND)
+            bool trusted;
+            if (sq_forge_can_write(&trusted, round->host, author, round->err) < 0)
                 return -1;
-            sq_json_set(known, author,
-                        sq_json_new_bool(round->pool, sq_json_bool(reply, "canWrite", false)));
+            sq_json_set(known, author, sq_json_new_bool(round->pool, trusted));
         }
         sq_json_put(comment, "trusted:b", author && sq_json_bool(known, author, false));
     }

@@ -21,8 +21,9 @@ sq_json *respond_record(respond_round *round)
 int respond_remember(respond_round *round, sq_json *patch)
 {
     sq_json_merge(round->memory, patch);
+    sq_json *ours = sq_json_make(round->pool, "respond:j", patch);
     return sq_host_patch(round->host, record_name(round),
-                         sq_json_make(round->pool, "respond:j", patch), round->err);
+                         sq_json_make(round->pool, "plugins:j", ours), round->err);
 }
 
 /* What the repairing phase said of a comment. */

@@ -35,7 +35,7 @@ typedef struct respond_round {
     sq_target target;
 
     sq_json *pull;
-    /* What the issue's record keeps under "respond": {answered: {KEY: true, or a reply that is
+    /* What the issue's record keeps for us: {answered: {KEY: true, or a reply that is
      * still to be posted}, repairs: since CI was last green or a person last spoke, gaveUpAt: a
      * commit whose failures a repair did not change}. */
     sq_json *memory;

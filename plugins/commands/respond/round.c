@@ -1,6 +1,7 @@
 /* One round: look at the pull request, repair what is wrong, and answer. */
 #include "respond.h"
 #include "util/git.h"
+#include "util/spent.h"
 
 /* A budget covers all rounds, though each is a run of its own. */
 static const struct {
@@ -17,12 +18,10 @@ static sq_json *find_pull(respond_round *round, sq_json *record)
     int number = round->target.pull;
     const char *branch = sq_json_str(record, "branch", NULL);
     if (!number && branch) {
-        sq_json *found =
-            sq_forge_call(pool, round->host, pull_find,
-                          sq_json_make(pool, "branch:s state:s", branch, "any"), round->err);
-        if (!found)
+        sq_json *pull = sq_forge_pull_of(pool, round->host, branch, round->err);
+        if (!pull)
             return NULL;
-        number = sq_json_int(sq_json_obj(found, "pull"), "number", 0);
+        number = sq_json_int(pull, "number", 0);
     }
     if (!number) {
         const char *path = sq_fmt(pool, "issues.%d.pr.number", round->target.issue);
@@ -54,18 +53,6 @@ static bool share_budgets(const session *self, sq_pool *pool, sq_json *settings)
                                          : sq_json_new_num(pool, left));
     }
     return true;
-}
-
-static void add_up(session *self, const sq_json *ended)
-{
-    sq_json *result = self->result;
-    if (sq_json_get(ended, "tokens"))
-        sq_json_put(result, "tokens:l",
-                    sq_json_long(result, "tokens", 0) + sq_json_long(ended, "tokens", 0));
-    if (sq_json_get(ended, "costUsd"))
-        sq_json_put(result, "costUsd:d",
-                    sq_json_num(result, "costUsd", 0) + sq_json_num(ended, "costUsd", 0));
-    sq_json_take(result, ended, "verdict error");
 }
 
 /* The commit that the run's evidence is about, if it is new and origin has it. */
@@ -133,7 +120,8 @@ static ending repair(session *self, respond_round *round)
     if (!summary)
         return BROKEN;
     sq_json *ended = sq_json_at(sq_json_arr(summary, "issues"), 0);
-    add_up(self, ended);
+    sq_spent_add_total(self->result, ended);
+    sq_json_take(self->result, ended, "verdict error");
     return conclude(self, round, ended);
 }
 
@@ -174,7 +162,7 @@ static ending look(session *self, sq_pool *pool)
     round.pull = record ? find_pull(&round, record) : NULL;
     if (!round.pull)
         return BROKEN;
-    round.memory = sq_json_need_obj(record, "respond");
+    round.memory = sq_json_need_obj(sq_json_need_obj(record, "plugins"), "respond");
     sq_json_put(self->result, "pull:j url:j", sq_json_get(round.pull, "number"),
                 sq_json_get(round.pull, "url"));
     if (!sq_json_is(round.pull, "state", "open"))

@@ -136,13 +136,6 @@ int subject_of_issue(subject *out, const sq_invocation *call, int number)
     return 0;
 }
 
-static bool author_can_write(const sq_invocation *call, const sq_json *pull)
-{
-    sq_json *question = sq_json_make(call->pool, "user:s", sq_json_str(pull, "author", ""));
-    return sq_json_bool(sq_forge_call(call->pool, call->host, can_write, question, NULL),
-                        "canWrite", false);
-}
-
 static sq_json *record_of(const sq_invocation *call, const sq_json *pull, int number)
 {
     sq_json *records =
@@ -175,7 +168,9 @@ int subject_of_pull(subject *out, const sq_invocation *call, int number)
     make_request(pool, out, base, head);
     take_issue(pool, out, issue);
     sq_json_put(out->request, "baseBranch:s", sq_json_str(pull, "base", NULL));
-    if (!author_can_write(call, pull))
+    bool trusted;
+    sq_forge_can_write(&trusted, call->host, sq_json_str(pull, "author", ""), NULL);
+    if (!trusted)
         sq_json_put(out->request, "reviewed:b", false);
     return 0;
 }

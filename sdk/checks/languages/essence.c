@@ -94,7 +94,8 @@ static void add_code(reducer *reduce, char c)
     sq_buf_add_char(&reduce->out, (char)(either_quote && c == '\'' ? '"' : c));
 }
 
-char *sq_source_essence(sq_pool *pool, const sq_language *language, const char *text)
+/* The text without comments and layout. */
+static char *essence_of(sq_pool *pool, const sq_language *language, const char *text)
 {
     reducer reduce = {language, text, sq_source_scan(pool, language, text), sq_buf_new(pool), 0};
     for (size_t at = 0, end; text[at]; at = end) {
@@ -113,7 +114,7 @@ char *sq_source_essence(sq_pool *pool, const sq_language *language, const char *
 bool sq_source_same(const sq_language *language, const char *a, const char *b)
 {
     sq_pool *pool = sq_pool_new();
-    bool same = sq_eq(sq_source_essence(pool, language, a), sq_source_essence(pool, language, b));
+    bool same = sq_eq(essence_of(pool, language, a), essence_of(pool, language, b));
     sq_pool_free(pool);
     return same;
 }

@@ -62,8 +62,6 @@ SQ_NEVER_NULL sq_function *sq_functions_add(sq_functions *found, size_t name, si
 /* One of enum sq_blank for each byte of `text`. */
 SQ_NEVER_NULL unsigned char *sq_source_scan(sq_pool *pool, const sq_language *language,
                                             const char *text);
-/* The text without comments and layout. */
-SQ_NEVER_NULL char *sq_source_essence(sq_pool *pool, const sq_language *language, const char *text);
 
 /* These take code whose comments and strings are blanked, and return offsets. */
 bool sq_code_is_word(char c);
