@@ -62,6 +62,7 @@
       <enumerator name='SQ_OPTION_HIDDEN' value='2'/>
       <enumerator name='SQ_OPTION_NEGATABLE' value='4'/>
       <enumerator name='SQ_OPTION_WHOLE' value='8'/>
+      <enumerator name='SQ_OPTION_INERT' value='16'/>
     </enum-decl>
     <enum-decl name='sq_option_type' id='53022609'>
       <underlying-type type-id='9cac1fee'/>

@@ -63,7 +63,7 @@ typedef struct sq_agent {
      * the turn. `exit_code` is -1 if a signal or the host ended it.
      *
      * result: {text: the final message, answer?: the structured answer, model?, session?,
-     *          usage?: {inputTokens?, outputTokens?, cacheTokens?, costUsd?},
+     *          usage?: {inputTokens?: without the cached, outputTokens?, cacheTokens?, costUsd?},
      *          failure?: {class, message: the agent's own words, resetAt?: epoch seconds,
      *                     retryAfterSeconds?}}
      *

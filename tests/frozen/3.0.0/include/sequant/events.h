@@ -21,8 +21,9 @@
      * baseEffort what the effort was before it was raised. */                                     \
     EVENT("phase_start", "phase:s iteration:i agent:s model:s effort:s baseEffort:s")              \
     /* status: success, failure, timeout or skipped (its result still stands). class: see          \
-     * agent.h. transcript: the file to read. context: {stdoutTail[], stderrTail[], exitCode?}     \
-     * of an agent that failed. After a review: verdict, summary: {acMet, acTotal, gaps[]}. */     \
+     * agent.h, or the host's setup, git or publish. transcript: the file to read. context:        \
+     * {stdoutTail[], stderrTail[], exitCode?} of an agent that failed. After a review: verdict,   \
+     * summary: {acMet, acTotal, gaps[], suggestions[], findings[]}, as in the run log. */         \
     EVENT("phase_end", "phase:s iteration:i status:s seconds:d error:s class:s transcript:s "      \
                        "commit:s context:j verdict:s summary:j")                                   \
     /* kind: text (the agent's words), tool (what it does) or check (what the host runs). */       \

@@ -31,11 +31,11 @@ typedef struct sq_forge {
     sq_forge_fn *pull_update; /* {number, title?, body?, base?} -> pull */
 
     /* Optional. */
-    sq_forge_fn *repo_get;   /* {} -> {name, url?, defaultBranch?, canPush?, login?} */
+    sq_forge_fn *repo_get;   /* {} -> {name, url?, canPush?, login?} */
     sq_forge_fn *can_write;  /* {user} -> {canWrite}; without it, nobody is trusted */
     sq_forge_fn *issue_list; /* {label?, state?: open (default)|any, limit?} -> [issue], no PRs */
     sq_forge_fn *blockers;   /* {number} -> [{number, state}], in this repository */
-    sq_forge_fn *labels_set; /* {number, add?: [], remove?: []} -> {} */
+    sq_forge_fn *labels_set; /* {number, add?: [], remove?: []} -> {}; for others' plugins */
     sq_forge_fn *pull_get;   /* {number} -> pull */
     sq_forge_fn *pull_list;  /* {state?: open (default)|any, limit?} -> [pull], newest first */
 
@@ -59,8 +59,11 @@ typedef struct sq_forge {
 
 /* An open forge. It lives as long as the host does. */
 typedef struct sq_forge_handle {
-    const sq_forge *forge; /* as large as the host's own idea of it: test a slot for NULL */
+    const sq_forge *forge; /* ask SQ_FORGE_HAS before you call an optional slot */
     void *self;            /* pass it to each slot */
 } sq_forge_handle;
+
+/* Whether both the forge and the host are new enough for `slot`, and the forge fills it. */
+#define SQ_FORGE_HAS(forge, slot) (offsetof(sq_forge, slot) < (forge)->head.size && (forge)->slot)
 
 #endif

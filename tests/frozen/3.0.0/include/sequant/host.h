@@ -55,7 +55,7 @@ struct sq_host {
 
     /* Writes one of these documents:
      *
-     *   paths     {program, dataDir, pluginDirs[]}
+     *   paths     {program, pluginDirs[]}
      *   repo      {checkout: the main one, here: the checkout or worktree that we were started
      *              in, gitDir, stateDir, logDir, remote?: origin's URL}
      *   plugins   [{kind, name, path, summary?, error?, aliases?, role?, order?, labels?,
@@ -72,11 +72,14 @@ struct sq_host {
      *   worktrees [{issue, branch, path}]
      *   issue/N   forge.h's issue with {trusted, criteria[], dependsOn[], nonGoals[], warnings[]}
      *   evidence/N  the evidence file, with `stale` if the branch has moved since
-     *   record/N  what the host keeps of an issue: {branch, reports, spent, ...}
+     *   record/N  what is kept of an issue: {branch?, baseBranch?, reports?: {PHASE: {report: its
+     *             last, which may no longer hold}}, spent?: {tokens?, costUsd?, unpriced?},
+     *             plugins?: {NAME: whatever that plugin put there}}. Other keys are the host's own.
      */
     int (*read)(const sq_host *host, const char *name, const sq_sink *document, sq_error *err);
 
-    /* Applies a JSON merge patch (RFC 7396) to "state" or "record/N", under its lock. */
+    /* Applies a JSON merge patch (RFC 7396) to "state" or "record/N", under its lock. Of a record,
+     * only `plugins` can be patched, and not while its issue runs: that is SQ_EBUSY. */
     int (*patch)(const sq_host *host, const char *name, const char *patch, sq_error *err);
 
     /* Opens the repository's forge, or returns the one that is open. */

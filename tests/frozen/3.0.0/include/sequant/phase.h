@@ -24,18 +24,21 @@
  *       peers?: [{issue, branch, base, head, criteria}]: for a phase that spans issues}
  *
  * criterion: {id, text, kind: change|text|keep|manual, evidence?, risk?, humanDecision?,
+ *             evidenceCommand?: the command that the issue gives, trusted or not,
  *             derived?: written by a plan, command?: its check,
  *             commandFrom?: "issue" or a phase, commandFixed?: later phases cannot replace it,
  *             status: proven|holds|failed|pending|unproven, why?: the reason for that status,
  *             before?, after?: a few words on the check's result without and with the change}
  *
  * finding: {gate: a short name, ceiling: the best verdict that it allows, text, file?, line?,
- *           criterion?, command?, output?, needsPerson?: no repair can settle it}
+ *           criterion?, command?, output?, needsPerson?: no repair can settle it,
+ *           phase?, role?: whose it is, added by the host}
  *
  * The verdicts, lowest first: AC_NOT_MET, NEEDS_VERIFICATION, AC_MET_BUT_NOT_A_PLUS and
  * READY_FOR_MERGE. A finding with the last is a remark, and any other word counts as the first. The
  * host itself adds the finding for a criterion that is failed, unproven or pending, with that
- * criterion's why, command and output.
+ * criterion's why, command and output, and the gate "criterion". A finding to repair whose gate is
+ * "conflict" makes the host merge the base in first, and leave the conflicts in the files.
  *
  * report: {criteria?: [{id, ...}], findings?: [finding], notes?: {}, details?: {},
  *          summary?: plain text for the top of the PR, from a phase that writes code,
@@ -51,10 +54,14 @@
  * `output`, and where two disagree the worse status stands.
  *
  * `notes` last, and are for later phases. The shipped ones write plan (text), files (that the plan
- * expects to change), mutations ([{criterion, file, find, replace}]) and requirements ([text]).
+ * expects to change), mutations ([{criterion, file, find, replace}]), requirements ([text]),
+ * fixedFiles ({PATH: blob id} of tests that must not change; the host checks that) and replies
+ * ({a comment's key: what a repair says to it}).
+ *
  * `findings`, `details` and `sections` of a phase that checks hold for one commit, those of a
  * review while the change's patch id is the same, and all others until the phase runs again.
- * `details` are published in the evidence. Their `questions` ([text]) go to the reviewer. */
+ * `details` are published in the evidence. Their `questions` ([text]) go to the reviewer, and a
+ * plan's `scopeAssessment` into the state file. */
 #ifndef SEQUANT_PHASE_H
 #define SEQUANT_PHASE_H
 

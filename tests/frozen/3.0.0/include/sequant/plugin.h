@@ -34,6 +34,9 @@ enum sq_option_trait {
     SQ_OPTION_HIDDEN = 1 << 1,    /* accepted, but left out of help and completions */
     SQ_OPTION_NEGATABLE = 1 << 2, /* --no-flag sets it to false */
     SQ_OPTION_WHOLE = 1 << 3,     /* a list whose flag is not split at commas */
+    /* Accepted for old scripts, and has no effect. The host says so when it is given, or set to
+     * other than its default. Its `help` says why, or what to use instead. */
+    SQ_OPTION_INERT = 1 << 4,
 };
 
 /* One value that a user can set: by flag, else by variable, else in the settings file. Parsing,
