@@ -103,6 +103,8 @@ static bool parse(junit_state *state, int fd)
     for (XML_Index total = 0; total <= SQ_REPORT_LIMIT;) {
         XML_Index done = XML_GetCurrentByteIndex(state->parser);
         int room = 16384 + (int)(total - (done > 0 ? done : 0));
+        if (room > SQ_REPORT_LIMIT + 1 - total)
+            room = (int)(SQ_REPORT_LIMIT + 1 - total);
         char *chunk = XML_GetBuffer(state->parser, room);
         ssize_t got = chunk ? read(fd, chunk, (size_t)room) : -1;
         total += got;
