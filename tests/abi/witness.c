@@ -45,6 +45,9 @@ static int run(void *self, const sq_host *host, int argc, const char *const *arg
     sq_forge_handle open;
     const char *pipeline = "{\"issues\": [1], \"silent\": true}";
     const char *mark = "{\"plugins\": {\"witness\": {\"seen\": true}}}";
+    sq_error refused = {0};
+    if (host->patch(host, "record/1", "{\"phases\": null}", &refused) == 0)
+        abort(); /* A plugin could then forge a review. */
     if (argc != 1 || host->patch(host, "record/1", mark, err) < 0 ||
         read_documents(host, err) < 0 || host->forge(host, &open, err) < 0 ||
         open.forge->pull_get(open.self, "{\"number\": 1}", KEEP("pull"), err) < 0 ||

@@ -123,6 +123,17 @@ def test_the_run_budget_spans_issues_and_unknown_is_not_zero(project):
     assert "costUsd" not in events(done, "run_end")[0]
 
 
+def test_a_total_counts_cached_tokens_and_says_when_a_call_had_no_price(project):
+    project.add_issue(2)
+    priced = reporting(usage={"inputTokens": 60, "cacheTokens": 30, "costUsd": 0.25})
+    unpriced = reporting(usage={"outputTokens": 10})
+    project.script({"1:spec": {"shell": priced}, "2:spec": {"shell": unpriced}})
+    done = plan(project, 1, 2)
+    assert "unpriced" not in ends(done)[1] and ends(done)[2]["unpriced"]
+    total = events(done, "run_end")[0]
+    assert (total["tokens"], total["costUsd"], total["unpriced"]) == (100, 0.25, True)
+
+
 def test_models_efforts_and_agents_for_each_phase(project):
     other = project.agent.with_name("other")
     other.write_text(f'#!/bin/sh\nREVIEWER=other exec "{project.agent}"\n')

@@ -52,7 +52,7 @@
                        "filesChanged:i linesAdded:l")                                              \
     /* signal: the name of the one that ended the run. log: the run log's path. advice: text[]. */ \
     EVENT("run_end", "passed:i failed:i skipped:i stopped:i seconds:d tokens:l costUsd:d "         \
-                     "signal:s log:s advice:j")
+                     "unpriced:b signal:s log:s advice:j")
 /* clang-format on */
 
 #endif
