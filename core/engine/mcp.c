@@ -1,6 +1,7 @@
 #include "core/engine/mcp.h"
 
 #include "core/host/plugins.h"
+#include "core/host/redact.h"
 #include "core/os/process.h"
 #include "util/file.h"
 
@@ -36,6 +37,32 @@ static void add_allowlisted(sq_pool *pool, sq_core *core, sq_json *servers)
     }
 }
 
+static bool has_forge_login(sq_pool *pool, sq_core *core, sq_json *server)
+{
+    const char *text = sq_json_text(pool, server);
+    sq_list names = sq_variables_matching(pool, &core->host, "run.forgeVariables");
+    for (size_t i = 0; i < names.len; i++)
+        if (sq_contains(text, sq_fmt(pool, "${%s}", names.items[i])) ||
+            sq_contains(text, sq_fmt(pool, "${%s:", names.items[i])))
+            return true;
+    return !sq_eq(sq_redact(pool, &core->host, text, false), text);
+}
+
+/* An agent can read its servers' settings, with the variables filled in. */
+static void drop_forge_logins(sq_pool *pool, sq_core *core, sq_json *servers)
+{
+    sq_list names = sq_json_keys(pool, servers);
+    for (size_t i = 0; i < names.len; i++) {
+        if (!has_forge_login(pool, core, sq_json_get(servers, names.items[i])))
+            continue;
+        sq_say(&core->host, "warning",
+               "the MCP server '%s' is left out, since the agent would get its forge token or "
+               "login; to lend it one, use a variable of another name, such as ${MCP_READ_TOKEN}",
+               names.items[i]);
+        sq_json_remove(servers, names.items[i]);
+    }
+}
+
 /* This very program, in place of whatever the project's entry of that name would start. */
 static void add_own(sq_pool *pool, sq_core *core, sq_json *servers)
 {
@@ -61,5 +88,6 @@ sq_json *sq_mcp_servers(sq_pool *pool, sq_core *core)
         if (sq_json_obj(project, names.items[i]))
             sq_json_set(servers, names.items[i], sq_json_obj(project, names.items[i]));
     add_own(pool, core, servers);
+    drop_forge_logins(pool, core, servers);
     return servers;
 }

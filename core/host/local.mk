@@ -18,3 +18,5 @@ libcore_a_SOURCES += core/host/redact.c
 libcore_a_SOURCES += core/host/redact.h
 libcore_a_SOURCES += core/host/git_hooks.c
 libcore_a_SOURCES += core/host/git_hooks.h
+libcore_a_SOURCES += core/host/git_logins.c
+libcore_a_SOURCES += core/host/git_logins.h

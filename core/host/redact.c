@@ -29,6 +29,11 @@ sq_list sq_variables_matching(sq_pool *pool, const sq_host *host, const char *ke
     return names;
 }
 
+static bool is_secret(const char *name)
+{
+    return sq_contains(name, "TOKEN") || sq_ends(name, "KEY");
+}
+
 /* Each of these is given a word and what follows it. It copies what may stay, and returns where to
  * go on, or NULL if the word is none of its business. */
 
@@ -67,21 +72,26 @@ static const char *skip_value(sq_buf *out, const char *word, size_t length, cons
 {
     const char *value = word + length + strspn(word + length, "=:\"' ");
     size_t size = strspn(value, NAME_BYTES "-.");
-    if (size < TOKEN_MIN || length < strlen("TOKEN") ||
-        !sq_starts(word + length - strlen("TOKEN"), "TOKEN") ||
-        !matches(sq_dup_n(out->pool, word, length), names))
+    if (size < TOKEN_MIN)
+        return NULL;
+    const char *name = sq_dup_n(out->pool, word, length);
+    if (!sq_starts(word, "password=") && !(is_secret(name) && matches(name, names)))
         return NULL;
     sq_buf_add_n(out, word, (size_t)(value - word));
     return value + size;
 }
 
-const char *sq_redact(sq_pool *pool, const sq_host *host, const char *text)
+const char *sq_redact(sq_pool *pool, const sq_host *host, const char *text, bool model_keys)
 {
     sq_list ours = sq_variables_matching(pool, host, "run.forgeVariables");
     sq_list names = sq_setting_list(pool, host, "run.forgeVariables");
+    if (model_keys) {
+        sq_list_add_all(&ours, sq_variables_matching(pool, host, "run.modelVariables").items);
+        sq_list_add_all(&names, sq_setting_list(pool, host, "run.modelVariables").items);
+    }
     for (size_t i = 0; i < ours.len; i++) {
         const char *token = sq_env(ours.items[i]);
-        if (sq_ends(ours.items[i], "TOKEN") && token && strlen(token) >= TOKEN_MIN)
+        if (is_secret(ours.items[i]) && token && strlen(token) >= TOKEN_MIN)
             text = sq_replace(pool, text, token, "");
     }
     sq_buf out = sq_buf_new(pool);
@@ -98,4 +108,21 @@ const char *sq_redact(sq_pool *pool, const sq_host *host, const char *text)
         text = next;
     }
     return out.data;
+}
+
+void sq_redact_git_variables(sq_list *env, const sq_host *host)
+{
+    sq_pool *pool = env->pool;
+    for (int i = 0;; i++) {
+        const char *key = sq_env(sq_fmt(pool, "GIT_CONFIG_KEY_%d", i));
+        const char *value = sq_env(sq_fmt(pool, "GIT_CONFIG_VALUE_%d", i));
+        if (!key)
+            return;
+        if (!value || sq_ends(sq_lower(pool, key), ".extraheader"))
+            value = "";
+        sq_list_add(env,
+                    sq_fmt(pool, "GIT_CONFIG_KEY_%d=%s", i, sq_redact(pool, host, key, false)));
+        sq_list_add(env,
+                    sq_fmt(pool, "GIT_CONFIG_VALUE_%d=%s", i, sq_redact(pool, host, value, false)));
+    }
 }

@@ -61,6 +61,10 @@ static sq_list needed_paths(sq_pool *pool, const sq_core *core, const sq_child_s
         if (value && !sq_among(sq_dup_n(pool, env.items[i], (size_t)(value - env.items[i])), doors))
             sq_list_add_all(&paths, sq_split(pool, value + 1, ":").items);
     }
+    /* A home or a program may be a link into a temporary folder. */
+    for (const char *const *path = SQ_STRINGS(spec->argv[0], sq_env("HOME")); *path; path++)
+        if (sq_starts(*path, "/"))
+            sq_list_add_all(&paths, SQ_STRINGS(sq_path_real(pool, *path)));
     return paths;
 }
 
@@ -84,8 +88,10 @@ static void make_temporary_private(sq_view *view, const char *folder, const sq_l
         if (!sq_path_within(path, top) || !is_file_or_folder(path))
             continue;
         const char *first = sq_split(pool, path + strlen(top), "/").items[0];
-        if (first)
-            sq_view_set(view, sq_path(pool, real, first), SQ_READ);
+        if (first && !sq_among(first, SQ_STRINGS(".", ".."))) {
+            sq_view_show(view, sq_path(pool, real, first));
+            sq_view_set(view, sq_path(pool, real, first), SQ_READ); /* where a link leads */
+        }
     }
 }
 
@@ -173,6 +179,8 @@ int sq_sandbox_command(sq_list *argv, sq_pool *pool, sq_core *core, const sq_chi
     if (confinement->stages && core->repo &&
         sq_shadow_open(&view, core->repo, folder, confinement->branch, err) < 0)
         return -1;
+    if (!confinement->stages && core->repo)
+        sq_shadow_large_files(&view, core->repo);
     if (sq_conceal(&view, core, confinement, err) < 0)
         return -1;
     *argv = sq_view_command(&view, folder,

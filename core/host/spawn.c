@@ -17,8 +17,10 @@ static sq_list guest_environment(sq_pool *pool, sq_core *core, const sq_child_sp
     sq_list env = sq_variables_matching(pool, &core->host, "run.forgeVariables");
     if (guest != SQ_GUEST_AGENT)
         sq_list_add_all(&env, sq_variables_matching(pool, &core->host, "run.modelVariables").items);
-    if (!has_logins)
+    if (!has_logins) {
         sq_list_add(&env, "SSH_AUTH_SOCK");
+        sq_redact_git_variables(&env, &core->host);
+    }
     sq_list_add_all(&env, SQ_STRINGS("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "OLDPWD",
                                      "GIT_CONFIG_PARAMETERS", "GIT_TERMINAL_PROMPT=0",
                                      "GIT_EDITOR=true", "GH_CONFIG_DIR=/nonexistent"));

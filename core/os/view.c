@@ -45,6 +45,19 @@ void sq_view_set(sq_view *view, const char *path, sq_access access)
         sq_view_put(view, real, real, access);
 }
 
+void sq_view_show(sq_view *view, const char *path)
+{
+    char target[PATH_MAX];
+    ssize_t length = readlink(path, target, sizeof target);
+    const char *source = length > 0 ? sq_dup_n(view->pool, target, (size_t)length) : path;
+    add(view, (sq_mount){.path = path, .source = source, .is_link = length > 0}, false);
+}
+
+void sq_view_link(sq_view *view, const char *path, const char *target)
+{
+    add(view, (sq_mount){.path = path, .source = target, .is_link = true}, true);
+}
+
 static bool matches(const char *name, const char *const *patterns)
 {
     for (; *patterns; patterns++)
@@ -57,15 +70,9 @@ void sq_view_rebuild(sq_view *view, const char *folder, sq_access access, const 
 {
     sq_list names = sq_dir_list(view->pool, folder);
     sq_view_put(view, folder, folder, access);
-    for (size_t i = 0; i < names.len; i++) {
-        if (matches(names.items[i], except))
-            continue;
-        char target[PATH_MAX];
-        const char *path = sq_path(view->pool, folder, names.items[i]);
-        ssize_t length = readlink(path, target, sizeof target);
-        const char *source = length > 0 ? sq_dup_n(view->pool, target, (size_t)length) : path;
-        add(view, (sq_mount){.path = path, .source = source, .is_link = length > 0}, false);
-    }
+    for (size_t i = 0; i < names.len; i++)
+        if (!matches(names.items[i], except))
+            sq_view_show(view, sq_path(view->pool, folder, names.items[i]));
 }
 
 sq_access sq_view_access(const sq_view *view, const char *path)

@@ -21,6 +21,10 @@ typedef struct sq_view {
 void sq_view_set(sq_view *view, const char *path, sq_access access);
 /* Shows `source` in the place of `path`, which is taken as it is written. */
 void sq_view_put(sq_view *view, const char *path, const char *source, sq_access access);
+/* Shows an entry of a private folder, to be read, unless it has a rule. A link stays a link. */
+void sq_view_show(sq_view *view, const char *path);
+/* Puts a link in a private folder. */
+void sq_view_link(sq_view *view, const char *path, const char *target);
 /* Makes `folder` a private or hidden one that holds the real one's entries, to be read, except
  * those that match one of these patterns. A rule for a single file lapses when someone outside
  * replaces that file, as git does whenever it writes one. In such a folder it cannot. */

@@ -9,19 +9,37 @@
 
 static const char wanted_keys[] =
     "^(remote\\..*\\.(push)?url|user\\.email|branch\\..*\\.sequantbase|core\\.worktree|"
-    "core\\.hookspath|commit\\.gpgsign)$";
+    "core\\.hookspath|core\\.sshcommand|commit\\.gpgsign|credential\\.(.*\\.)?helper|"
+    "include(if\\..*)?\\.path)$";
+
+/* A relative path starts from the file that names it. */
+static const char *included_file(sq_pool *pool, const char *folder, const char *origin,
+                                 const char *path)
+{
+    if (*path == '~' || !sq_starts(origin, "file:"))
+        return path;
+    const char *file = sq_path(pool, folder, origin + strlen("file:"));
+    return sq_path(pool, sq_path_parent(pool, file), path);
+}
 
 static sq_json *read_config(sq_pool *pool, const char *folder)
 {
     sq_json *config = sq_json_new_obj(pool);
-    sq_list entries;
-    sq_git_records(&entries, pool, folder, SQ_STRINGS("config", "-z", "--get-regexp", wanted_keys),
-                   NULL);
-    for (size_t i = 0; i < entries.len; i++) {
-        const char *newline = strchr(entries.items[i], '\n');
-        const char *key = sq_dup_n(pool, entries.items[i], strcspn(entries.items[i], "\n"));
-        if (newline && !sq_json_get(config, key))
-            sq_json_set(config, key, sq_json_new_str(pool, newline + 1));
+    sq_list records;
+    sq_git_records(&records, pool, folder,
+                   SQ_STRINGS("config", "-z", "--show-origin", "--get-regexp", wanted_keys), NULL);
+    for (size_t i = 0; i + 1 < records.len; i += 2) {
+        const char *entry = records.items[i + 1], *newline = strchr(entry, '\n');
+        if (!newline)
+            continue;
+        const char *key = sq_dup_n(pool, entry, (size_t)(newline - entry)), *value = newline + 1;
+        if (sq_starts(key, "include"))
+            sq_json_push_str(sq_json_need_arr(config, "includes"),
+                             included_file(pool, folder, records.items[i], value));
+        else if (sq_starts(key, "credential."))
+            sq_json_push_str(sq_json_need_arr(config, "helpers"), value);
+        else if (!sq_starts(key, "remote.") || !sq_json_get(config, key)) /* as git chooses */
+            sq_json_set(config, key, sq_json_new_str(pool, value));
     }
     return config;
 }

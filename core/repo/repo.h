@@ -11,7 +11,7 @@ typedef struct sq_repo {
     const char *git_dir;  /* the common one */
     const char *store;    /* .sequant/ in the main checkout */
     const char *remote;   /* origin's URL, or NULL */
-    sq_json *config;      /* the keys of git's configuration that we use */
+    sq_json *config; /* the keys of git's that we use, and the lists `helpers` and `includes` */
 } sq_repo;
 
 /* The repository around the current folder. */

@@ -9,10 +9,10 @@
 #include "util/error.h"
 #include "util/file.h"
 
-enum { REF_BYTES = 4096, SWEEP_DEPTH = 16 };
+enum { REF_BYTES = 4096, LOG_BYTES = 1 << 20, SWEEP_DEPTH = 16 };
 
-/* A shadow holds refs/, branch/ (in place of the folder of the branch's ref), and the file `start`
- * with the commit and the name of that ref. */
+/* A shadow holds refs/, logs/, branch/ (in place of the folder of the branch's ref), and the file
+ * `start` with the commit and the name of that ref. */
 static const char *shadow_of(sq_pool *pool, const sq_repo *repo, const char *own)
 {
     return sq_fmt(pool, "%s/sequant-refs/%s", repo->git_dir, sq_path_name(own));
@@ -26,16 +26,39 @@ static const char *own_folder(sq_pool *pool, const sq_repo *repo, const char *wo
     return own && sq_eq(sq_path_parent(pool, own), all) ? own : NULL;
 }
 
+static const char *commit_at(sq_pool *pool, const char *text)
+{
+    text = text ? text + strspn(text, " ") : "";
+    size_t digits = strspn(text, "0123456789abcdef");
+    return digits == 40 || digits == 64 ? sq_dup_n(pool, text, digits) : NULL;
+}
+
 static const char *read_ref(sq_pool *pool, const char *path)
 {
-    const char *text = sq_is_file(path) ? sq_file_text(pool, path, REF_BYTES, NULL) : NULL;
-    size_t digits = text ? strspn(text, "0123456789abcdef") : 0;
-    return digits == 40 || digits == 64 ? sq_dup_n(pool, text, digits) : NULL;
+    return commit_at(pool, sq_is_file(path) ? sq_file_text(pool, path, REF_BYTES, NULL) : NULL);
 }
 
 void sq_shadow_git_folder(sq_view *view, const sq_repo *repo)
 {
     sq_view_rebuild(view, repo->git_dir, SQ_PRIVATE, SQ_STRINGS("sequant-*", "*.lock"));
+}
+
+void sq_shadow_config(sq_view *view, const sq_repo *repo, const char *copy)
+{
+    sq_pool *pool = view->pool;
+    /* Git replaces the file, which it can do at the end of a link, but not to a mount. */
+    const char *place = sq_path(pool, repo->git_dir, "sequant-config");
+    sq_view_put(view, place, sq_path_parent(pool, copy), SQ_WRITE);
+    sq_view_link(view, sq_path(pool, repo->git_dir, "config"),
+                 sq_path(pool, place, sq_path_name(copy)));
+    sq_view_put(view, sq_path(pool, repo->git_dir, "hooks"), NULL, SQ_PRIVATE);
+}
+
+void sq_shadow_large_files(sq_view *view, const sq_repo *repo)
+{
+    const char *temporary = sq_path(view->pool, repo->git_dir, "lfs/tmp");
+    if (sq_is_dir(sq_path_parent(view->pool, temporary)) && sq_dir_make(temporary, NULL) == 0)
+        sq_view_set(view, temporary, SQ_PRIVATE);
 }
 
 static void show_subfolders(sq_view *view, const char *folder)
@@ -68,13 +91,15 @@ static int shadow_branch(sq_view *view, const sq_repo *repo, const char *own, co
     const char *shadow = shadow_of(pool, repo, own), *ref = sq_fmt(pool, "refs/heads/%s", branch);
     const char *real = sq_path_parent(pool, sq_path(pool, repo->git_dir, ref));
     const char *copy = sq_path(pool, shadow, "branch"), *refs = sq_path(pool, shadow, "refs");
-    if (sq_dir_make(real, err) < 0 || sq_dir_make(refs, err) < 0 ||
+    const char *logs = sq_path(pool, shadow, "logs");
+    if (sq_dir_make(real, err) < 0 || sq_dir_make(refs, err) < 0 || sq_dir_make(logs, err) < 0 ||
         copy_refs(pool, real, copy, err) < 0)
         return -1;
     const char *tip = read_ref(pool, sq_path(pool, copy, sq_path_name(ref)));
     if (!tip && !(tip = sq_branch_tip(pool, repo, branch)))
         return sq_fail(err, SQ_ENOTFOUND, "the branch %s is gone", branch);
     sq_view_put(view, sq_path(pool, repo->git_dir, "refs"), refs, SQ_WRITE);
+    sq_view_put(view, sq_path(pool, repo->git_dir, "logs"), logs, SQ_WRITE);
     sq_view_put(view, real, copy, SQ_WRITE);
     show_subfolders(view, real);
     return sq_file_write_text(sq_path(pool, shadow, "start"), sq_fmt(pool, "%s %s", tip, ref), err);
@@ -157,13 +182,53 @@ static int keep(sq_pool *pool, const sq_repo *repo, const char *commit, sq_error
     return sq_git(pool, repo->checkout, err, "update-ref", name, commit) ? 0 : -1;
 }
 
-static int take_over(sq_pool *pool, const sq_repo *repo, const char *shadow, const char *start,
+/* Each line of the log has the stash before, and then a new one. */
+static int keep_stashes(sq_pool *pool, const sq_repo *repo, const char *shadow, sq_error *err)
+{
+    const char *path = sq_path(pool, shadow, "logs/refs/stash");
+    const char *log = sq_is_file(path) ? sq_file_text(pool, path, LOG_BYTES, NULL) : NULL;
+    sq_list lines = sq_split(pool, log ? log : "", "\n");
+    for (size_t i = 0; i < lines.len; i++) {
+        const char *stash = commit_at(pool, strchr(lines.items[i], ' '));
+        if (stash && keep(pool, repo, stash, err) < 0 && sq_git_commit(pool, repo->checkout, stash))
+            return -1;
+    }
+    return 0;
+}
+
+/* A branch that the command made goes with the shadow. If the worktree is on one, its commits
+ * become those of `ref`; if that would drop any of ref's own, the worktree is left detached at
+ * them. */
+static int leave_new_branch(sq_pool *pool, const sq_repo *repo, const char *own, const char *ref,
+                            sq_error *err)
+{
+    const char *head = sq_path(pool, own, "HEAD");
+    const char *text = sq_file_text(pool, head, REF_BYTES, NULL);
+    const char *lead = sq_fmt(pool, "ref: %s/", sq_path_parent(pool, ref));
+    const char *name = sq_starts(text, lead) ? sq_trim(pool, text + strlen(lead)) : NULL;
+    if (!name || sq_eq(name, sq_path_name(ref)) || !sq_path_is_inside(name))
+        return 0;
+    const char *folder = sq_path(pool, shadow_of(pool, repo, own), "branch");
+    const char *ours = sq_path(pool, folder, sq_path_name(ref)), *tip = read_ref(pool, ours);
+    const char *theirs = read_ref(pool, sq_path(pool, folder, name));
+    if (!theirs)
+        return 0;
+    if (!sq_git_is_ancestor(repo->checkout, tip ? tip : ref, theirs))
+        return sq_file_write_text(head, sq_fmt(pool, "%s\n", theirs), err);
+    if (sq_file_write_text(ours, theirs, err) < 0)
+        return -1;
+    return sq_file_write_text(head, sq_fmt(pool, "ref: %s\n", ref), err);
+}
+
+static int take_over(sq_pool *pool, const sq_repo *repo, const char *own, const char *start,
                      const char *ref, sq_error *err)
 {
-    const char *stash = read_ref(pool, sq_path(pool, shadow, "refs/stash"));
-    const char *tip = read_ref(pool, sq_fmt(pool, "%s/branch/%s", shadow, sq_path_name(ref)));
-    if (stash && keep(pool, repo, stash, err) < 0 && sq_git_commit(pool, repo->checkout, stash))
+    const char *shadow = shadow_of(pool, repo, own);
+    remove_traps(pool, shadow, 0);
+    if (keep_stashes(pool, repo, shadow, err) < 0 ||
+        leave_new_branch(pool, repo, own, ref, err) < 0)
         return -1;
+    const char *tip = read_ref(pool, sq_fmt(pool, "%s/branch/%s", shadow, sq_path_name(ref)));
     if (!tip || sq_eq(tip, start))
         return 0;
     const char *final = sq_sign_new_commits(pool, repo, tip, start);
@@ -191,7 +256,7 @@ int sq_shadow_close(const sq_repo *repo, const char *worktree, sq_error *err)
         const char *text = sq_file_text(pool, sq_path(pool, shadow, "start"), REF_BYTES, NULL);
         sq_list start = sq_split(pool, text ? text : "", " ");
         if (start.len == 2)
-            rc = take_over(pool, repo, shadow, start.items[0], start.items[1], err);
+            rc = take_over(pool, repo, own, start.items[0], start.items[1], err);
         if (rc == 0)
             rc = sq_remove(shadow, err);
     }

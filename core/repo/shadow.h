@@ -15,5 +15,10 @@ int sq_shadow_open(sq_view *view, const sq_repo *repo, const char *worktree, con
 int sq_shadow_close(const sq_repo *repo, const char *worktree, sq_error *err);
 /* Shows the git folder without our own files, in a way that holds when git replaces one. */
 void sq_shadow_git_folder(sq_view *view, const sq_repo *repo);
+/* In that folder, lets it change `copy` as if it were the configuration, and write hooks that are
+ * thrown away. Many projects' set-up installs git's hooks, and fails if it cannot. */
+void sq_shadow_config(sq_view *view, const sq_repo *repo, const char *copy);
+/* For a command that may not write objects. Git LFS needs a temporary folder even for a status. */
+void sq_shadow_large_files(sq_view *view, const sq_repo *repo);
 
 #endif

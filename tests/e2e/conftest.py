@@ -3,6 +3,7 @@ import os
 import pytest
 from support.github import GitHub
 from support.project import Project
+from support.sandbox import confine
 
 
 def pytest_addoption(parser):
@@ -27,6 +28,11 @@ def project(tmp_path):
     made = Project(tmp_path)
     made.add_issue(1)
     return made
+
+
+@pytest.fixture
+def confined(project):
+    return confine(project)
 
 
 @pytest.fixture

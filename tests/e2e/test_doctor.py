@@ -6,6 +6,7 @@ import os
 import jsonschema
 import pytest
 from support.project import write_files
+from support.sandbox import is_available
 
 
 def problems(project, topic, code=None, **options):
@@ -35,9 +36,8 @@ def test_following_the_advice_leaves_nothing_to_mend(project):
     before = project.git("status", "--porcelain"), project.git("ls-remote", "origin")
     report = project.sequant("doctor").stdout
     assert "Ready to run" in report
-    assert [
-        line for line in report.splitlines() if line[:4] == "warn" and "sandbox" not in line
-    ] == []
+    warnings = [line.split()[1] for line in report.splitlines() if line[:4] == "warn"]
+    assert warnings == ([] if is_available() else ["sandbox"])
     assert (project.git("status", "--porcelain"), project.git("ls-remote", "origin")) == before
 
 

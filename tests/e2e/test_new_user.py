@@ -13,6 +13,7 @@ import pytest
 from support import real_agents, stacks
 from support.agent import honest_answer
 from support.project import Project
+from support.sandbox import is_available
 from support.stacks import Test
 
 pytestmark = pytest.mark.external
@@ -89,7 +90,8 @@ def test_init_doctor_run(kind, tmp_path):
         project.git("push", "-q")
 
         checks = json.loads(project.sequant("doctor", "--json").stdout)["checks"]
-        assert [c for c in checks if c["status"] != "ok" and c["topic"] != "sandbox"] == []
+        amiss = [c["topic"] for c in checks if c["status"] != "ok"]
+        assert amiss == ([] if is_available() else ["sandbox"]), checks
 
         project.add_issue(1, "Share the bill", "## Acceptance Criteria\n\n- [ ] share(6, 2) is 3\n")
         project.sequant("run", "1", timeout=1800)

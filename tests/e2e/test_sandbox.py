@@ -1,6 +1,5 @@
 """What agents, checks and git's hooks can reach. Every secret is a decoy in a scratch home."""
 
-import functools
 import json
 import os
 import shlex
@@ -14,6 +13,7 @@ import pytest
 from support.agent import honest_answer, honest_files
 from support.project import SHELL_PROJECT, Project, write_files
 from support.runs import Gate, ends
+from support.sandbox import confine, obstacle, trying
 from support.tools import BUILD, lacking, need
 
 WORK = honest_files(1)
@@ -30,32 +30,6 @@ DECOYS = {
     "notes.txt": "mine\n",
 }
 TOKENS = {"GH_TOKEN": "decoy-variable", "OPENAI_API_KEY": "model-key-in-a-variable"}
-
-
-@functools.cache
-def obstacle(user=None):
-    probe = ["bwrap", "--unshare-pid", "--ro-bind", "/", "/", "--proc", "/proc", "true"]
-    return subprocess.run(probe, capture_output=True, text=True, user=user).stderr
-
-
-def confine(project):
-    need("bwrap")
-    if obstacle():
-        lacking(obstacle())
-    project.env |= {"SEQUANT_SANDBOX": "require"}
-    project.env["SEQUANT_SANDBOX_WRITABLE"] = str(project.agent.parent)
-    return project
-
-
-@pytest.fixture
-def confined(project):
-    return confine(project)
-
-
-def trying(attempts, log):
-    """A script that writes to `log` the name of each attempt that succeeds, and then "tried"."""
-    lines = [f"({how}) >/dev/null 2>&1 && echo {name} >>{log}" for name, how in attempts.items()]
-    return "\n".join([*lines, f"echo tried >>{log}"])
 
 
 def forbidden_writes(project):
@@ -123,10 +97,14 @@ def test_no_agent_or_check_writes_outside_its_folder_or_reads_a_token(confined):
         exec={"files": WORK, "shell": attempt("exec"), "answer": {"checks": [check]}},
     )
     refs = confined.git("for-each-ref", "refs/heads", "refs/tags").splitlines()
+    config = confined.git("config", "--list")
     confined.run(1, env=TOKENS)
 
+    assert confined.git("config", "--list") == config
+    assert not (confined.path / ".git/hooks/pre-commit").exists()
     for who in ("setup", "spec", "exec", "check"):
-        assert set((notes / f"{who}.wrote").read_text().split()) == {"tried"}, who
+        to_copies = {"config", "config-file", "hook"} if who == "setup" else set()
+        assert set((notes / f"{who}.wrote").read_text().split()) == {"tried", *to_copies}, who
         read = (notes / f"{who}.read").read_text()
         assert "KEPT=yes" in read and "forge.invalid/a/b.git" in read and "decoy" not in read, who
         for place in ("file", "variable"):

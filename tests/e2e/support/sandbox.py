@@ -1,0 +1,32 @@
+"""Running a project in the sandbox with no more than its own rules allow."""
+
+import functools
+import shutil
+import subprocess
+
+from .tools import lacking, need
+
+
+@functools.cache
+def obstacle(user=None):
+    probe = ["bwrap", "--unshare-pid", "--ro-bind", "/", "/", "--proc", "/proc", "true"]
+    return subprocess.run(probe, capture_output=True, text=True, user=user).stderr
+
+
+def is_available():
+    return bool(shutil.which("bwrap")) and not obstacle()
+
+
+def confine(project):
+    need("bwrap")
+    if obstacle():
+        lacking(obstacle())
+    project.env |= {"SEQUANT_SANDBOX": "require"}
+    project.env["SEQUANT_SANDBOX_WRITABLE"] = str(project.agent.parent)
+    return project
+
+
+def trying(attempts, log):
+    """A script that writes to `log` the name of each attempt that succeeds, and then "tried"."""
+    lines = [f"({how}) >/dev/null 2>&1 && echo {name} >>{log}" for name, how in attempts.items()]
+    return "\n".join([*lines, f"echo tried >>{log}"])
