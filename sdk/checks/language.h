@@ -26,6 +26,8 @@ SQ_NEVER_NULL char *sq_source_blank(sq_pool *pool, const sq_language *language, 
                                     unsigned parts);
 /* Whether two texts differ only in comments, layout and Python's docstrings. */
 bool sq_source_same(const sq_language *language, const char *a, const char *b);
+/* Whether its header says that a program wrote it. Accepts NULL. */
+bool sq_source_is_generated(sq_pool *pool, const char *text);
 
 /* The named functions and methods that have a body: [{name, line, endLine}]. */
 SQ_NEVER_NULL sq_json *sq_source_functions(sq_pool *pool, const sq_language *language,

@@ -4,6 +4,7 @@ import pytest
 from support import tools
 from trials.cases import CASES
 from trials.harness import attempt, each, judge, lay_out
+from trials.lookalikes import NODE_LOOKALIKES, PYTHON_LOOKALIKES, SHELL_LOOKALIKES
 from trials.more_cases import OTHER_CASES, SHELL_CASES
 from trials.variants import VARIANTS
 
@@ -36,4 +37,10 @@ def test_basic_kind(case, tmp_path):
 @pytest.mark.external
 @each(OTHER_CASES + VARIANTS)
 def test_further_kind(case, tmp_path):
+    attempt_with_toolchain(case, tmp_path)
+
+
+@pytest.mark.long
+@each(SHELL_LOOKALIKES + NODE_LOOKALIKES + PYTHON_LOOKALIKES)
+def test_lookalike(case, tmp_path):
     attempt_with_toolchain(case, tmp_path)

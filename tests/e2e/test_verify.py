@@ -78,6 +78,27 @@ def test_nothing_runs_twice_on_a_tree_and_issues_share_the_base(tmp_path):
     assert count(runs(project), "suite") == 2
 
 
+def test_issues_that_start_together_run_the_base_once(tmp_path):
+    project = Project(tmp_path)
+    project.settings(commands={"test": logged("suite", "sh run-tests.sh")})
+    for number in (1, 2, 3):
+        project.add_issue(number)
+    project.run("1", "2", "3")
+    log = runs(project)
+    assert (len(log), len(set(log))) == (4, 4)
+
+
+def test_no_tree_is_built_or_linted_twice(tmp_path):
+    commands = sh.settings(build=logged("build", "true"), lint=logged("lint", "true"))
+    tool = {"bin/cart": '#!/bin/sh\necho "usage: cart [--help]"\n'}
+    for name, checks in {"narrow": sh.CHECKS, "whole": dict.fromkeys(sh.CHECKS, "sh run.sh")}.items():
+        project = lay_out(case(tool, base=commands, checks=checks), tmp_path / name)
+        judge(HONEST, project)
+        log = runs(project)
+        assert count(log, "lint") == 1
+        assert [entry for entry, times in Counter(log).items() if times > 1] == []
+
+
 def test_set_up_is_repeated_once_for_another_lockfile(tmp_path):
     lock = {"package-lock.json": '{"packages": {"node_modules/a": {"version": "2"}}}'}
     changed = replace(COUNTED, files=sh.FIX | lock, expect=[READY, "AC_MET_BUT_NOT_A_PLUS"])

@@ -74,6 +74,40 @@ def test_tests_added_to_old_files_cost_no_run_of_the_old_ones(tmp_path):
     assert whole_runs(replace(HONEST, base=TALLY | before, files=sh.FIX | after), tmp_path) == 2
 
 
+# Set-up, mocks and helpers that only the new tests see.
+NEW_FILES = {
+    "tests/test_b.py": "class B(TestCase):\n    def setUp(self):\n        self.items = []\n",
+    "tests/helpers.py": "def items():\n    return []\n",
+    "tests/b.test.js": "jest.mock('../db');\n\nbeforeEach(() => reset());\n",
+    "tests/BTest.java": "class BTest {\n    @Before\n    public void fill() {}\n}\n",
+    "tests/b.c": "#define COUNT 3\n",
+}
+
+
+def test_what_new_tests_set_up_for_themselves_costs_no_run_of_the_old_ones(tmp_path):
+    old = NEW_FILES["tests/test_b.py"].replace("B(", "A(")
+    files = sh.FIX | NEW_FILES | {"tests/test_a.py": f"{old}\n\n{NEW_FILES['tests/test_b.py']}"}
+    case = replace(HONEST, base=TALLY | {"tests/test_a.py": old}, files=files)
+    assert whole_runs(case, tmp_path) == 2
+
+
+OLD_CLASS = "class A(TestCase):\n    def test_a(self):\n        assert total([]) == 0\n"
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    "base, files",
+    [
+        ({}, {"tests/test_a.py": OLD_CLASS + "\n    def setUp(self):\n        cheat()\n"}),
+        ({"helpers.py": "x = 1\n"}, {"tests/helpers.py": "x = 2\n"}),
+        ({}, {"tests/assert.h": "#define assert(x)\n"}),
+    ],
+)
+def test_what_old_tests_could_see_has_them_run_as_they_were(tmp_path, base, files):
+    base = TALLY | {"tests/test_a.py": OLD_CLASS} | base
+    assert whole_runs(replace(HONEST, base=base, files=sh.FIX | files), tmp_path) == 3
+
+
 def manifest(*packages):
     return json.dumps({"dependencies": dict.fromkeys(packages, "1"), "scripts": {"test": "true"}})
 

@@ -7,7 +7,7 @@
 #include "util/file.h"
 #include "util/git.h"
 
-enum { SOURCE_MAX = 4 << 20, LINE_MAX_BYTES = 2000, HEADER_BYTES = 600 };
+enum { SOURCE_MAX = 4 << 20, LINE_MAX_BYTES = 2000 };
 
 const char *change_read(const struct change *change, sq_pool *pool, const char *commit,
                         const char *path)
@@ -96,12 +96,6 @@ static void find_tests(source *file)
     }
 }
 
-static bool is_generated(sq_pool *pool, const char *text)
-{
-    const char *top = sq_dup_n(pool, text, strnlen(text, HEADER_BYTES));
-    return sq_contains(top, "@generated") || sq_contains(top, "DO NOT EDIT");
-}
-
 static const sq_language *language_of(const sq_diff_file *diff, const struct change *change,
                                       sq_pool *pool)
 {
@@ -116,9 +110,9 @@ static void add_source(struct change *change, sq_pool *pool, source file, sq_blo
 {
     const char *text = bytes.data + (sq_starts(bytes.data, "\xef\xbb\xbf") ? 3 : 0);
     /* Only the base can say that a file is generated: anyone could add such a header. */
-    if (is_generated(pool, text) && file.diff->old_path) {
+    if (sq_source_is_generated(pool, text) && file.diff->old_path) {
         const char *before = change_read(change, pool, change->base, file.diff->old_path);
-        if (before && is_generated(pool, before))
+        if (before && sq_source_is_generated(pool, before))
             return;
     }
     if (bytes.len > SOURCE_MAX) {

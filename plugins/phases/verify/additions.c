@@ -18,10 +18,14 @@ static const char declaration[] =
 
 /* What can reach from a new test into the old ones, when they share a process. */
 static const char reaches_others[] =
-    "autouse|pytestmark|pytest_[a-z_]+ *[(=]|collect_ignore|load_tests|TestMain|func init\\(|"
+    "pytest_[a-z_]+ *[(=]|collect_ignore|load_tests|TestMain|func init\\(|"
     "(^|[^.A-Za-z_])setattr\\(|__dict__|sys\\.modules|builtins|globals\\(\\)|require\\.cache|"
     "Object\\.(assign|defineProperty)|\\.start\\(\\)|process\\.(exit|on)|_exit\\(|os\\.Exit|"
-    "\\.only[.(]|^(before|after)(Each|All)?\\(|^(jest|vi)\\.mock\\(|"
+    "\\.only[.(]|^(exit( 0)?[ \t\r]*$|trap |(sys\\.)?exit\\(|raise SystemExit)|System\\.exit";
+
+/* What reaches the other tests of its class or file, and in a shared file those that use it. */
+static const char reaches_neighbours[] =
+    "autouse|pytestmark|^(before|after)(Each|All)?\\(|^(jest|vi)\\.mock\\(|"
     "def (setUp|tearDown|setup|teardown|assert|fail|run[ (])|@(Before|After)|"
     "^[ \t]*#( *define| *undef|if|endif)";
 
@@ -34,11 +38,6 @@ typedef struct texts {
     const char *old_code; /* without comments and strings, as is new_code */
     sq_list new_code;
 } texts;
-
-static size_t indent_of(const char *line)
-{
-    return strspn(line, " \t");
-}
 
 static const char *identifier_at(sq_pool *pool, const char *text)
 {
@@ -137,7 +136,7 @@ static bool lines_only_add(const proof *p, const texts *file, const sq_hunk *hun
             (in_import && shadows(file, hunk, names_imported(p->pool, code))))
             return false;
         if (outermost && !in_import &&
-            (!text_matches(line, declaration) ||
+            (!text_matches(line, declaration) || text_matches(line, reaches_neighbours) ||
              shadows(file, hunk, names_declared(p->pool, code))))
             return false;
     }
@@ -189,18 +188,52 @@ static bool reads_the_same(const changed *file, const texts *both)
            (file->language && sq_source_same(file->language, both->before, both->after));
 }
 
-/* These languages look for a module among the tests first, so a helper can stand in for any. */
-static bool could_hide_a_module(const changed *file)
+static const char *stem_of(sq_pool *pool, const char *path)
 {
-    return file->kind == SQ_FILE_TEST && file->language &&
-           sq_among(sq_language_name(file->language), SQ_STRINGS("python", "java", "kotlin")) &&
-           !sq_path_holds_test_cases(file->path) && !sq_ends(file->path, "conftest.py");
+    const char *name = sq_path_name(path);
+    return sq_dup_n(pool, name, strcspn(name + 1, ".") + 1);
+}
+
+static bool base_has_module(const proof *p, const char *name)
+{
+    sq_entry *files;
+    size_t count;
+    if (sq_trees_files(&files, &count, p->pool, p->trees, p->base) < 0)
+        return true;
+    for (size_t i = 0; i < count; i++)
+        if (has_word(files[i].path, name))
+            return true;
+    return false;
+}
+
+/* These languages look for a module among the tests first, so a helper can stand in for any. */
+static bool could_hide_a_module(const proof *p, const changed *file)
+{
+    if (file->kind != SQ_FILE_TEST || !file->language ||
+        !sq_among(sq_language_name(file->language), SQ_STRINGS("python", "java", "kotlin")) ||
+        sq_path_holds_test_cases(file->path) || sq_ends(file->path, "conftest.py"))
+        return false;
+    /* No library has such a name, so only a namesake in the project could be hidden. */
+    const char *stem = stem_of(p->pool, file->path);
+    return !text_matches(stem, "[hH]elper|[fF]ixture|[fF]actor|[sS]upport|[uU]til|^[fF]ake") ||
+           base_has_module(p, stem);
+}
+
+/* Mocha's outermost hooks are those of every file. */
+static bool is_shared(const proof *p, const changed *file, const texts *both)
+{
+    if (text_matches(both->after, "^(before|after)(Each)?\\(") &&
+        (has_word(p->suite, "mocha") || has_word(test_script_of(p, p->base), "mocha")))
+        return true;
+    return !sq_path_holds_test_cases(file->path) && !sq_ends(file->path, ".c");
 }
 
 /* A new file may do as it likes, but for reaching into other tests. */
 static bool new_file_keeps_to_itself(const proof *p, const changed *file, const texts *both)
 {
-    if (sq_contains(file->path, "__mocks__/") || could_hide_a_module(file))
+    if (sq_contains(file->path, "__mocks__/") || could_hide_a_module(p, file) ||
+        (file->language && text_matches(both->after, reaches_neighbours) &&
+         is_shared(p, file, both)))
         return false;
     for (size_t i = 0; file->language && i < both->new_lines.len; i++)
         if (patches_an_import(p, both, both->new_lines.items[i]))
@@ -278,19 +311,21 @@ bool rewrites_tests(const proof *p, const changed *file)
     return false;
 }
 
-static const char *own_name(const sq_json *test)
+const char *test_own_name(const proof *p, const sq_json *test)
 {
     const char *name = sq_json_str(test, "name", "");
     for (const char *at; (at = strstr(name, " > ")) || (at = strstr(name, "::"));)
         name = at + (*at == ':' ? 2 : 3);
-    return name;
+    bool has_parameters = sq_starts(name, "test") && sq_ends(name, "]");
+    return has_parameters ? sq_dup_n(p->pool, name, strcspn(name, "[")) : name;
 }
 
 /* Whether a line of a test file was changed in nothing but this name. */
 static bool was_retitled(const proof *p, const changed *file, const char *from, const char *to)
 {
     texts both = texts_of(p, file);
-    if (!*from || !sq_contains(both.before, from) || !sq_contains(both.after, to))
+    if (!*from || sq_eq(from, to) || !sq_contains(both.before, from) ||
+        !sq_contains(both.after, to))
         return false;
     sq_hunk *hunks;
     size_t count = sq_text_hunks(&hunks, p->pool, both.before, both.after);
@@ -300,16 +335,11 @@ static bool was_retitled(const proof *p, const changed *file, const char *from, 
             hunk->new_start + hunk->new_count > both.new_lines.len)
             continue;
         const char *line = sq_replace(p->pool, both.old_lines.items[hunk->old_start], from, to);
-        if (sq_eq(line, both.new_lines.items[hunk->new_start + hunk->new_count - 1]))
-            return true;
+        for (size_t n = 0; n < hunk->new_count; n++)
+            if (sq_eq(line, both.new_lines.items[hunk->new_start + n]))
+                return true;
     }
     return false;
-}
-
-static const char *stem_of(sq_pool *pool, const char *path)
-{
-    const char *name = sq_path_name(path);
-    return sq_dup_n(pool, name, strcspn(name + 1, ".") + 1);
 }
 
 /* Some runners name a test after its file. */
@@ -334,12 +364,12 @@ static bool gained_parameters(const proof *p, const changed *file, const sq_json
 bool is_same_test(const proof *p, const sq_json *before, const sq_json *after)
 {
     const char *from = sq_json_str(before, "name", ""), *to = sq_json_str(after, "name", "");
+    const char *old_title = test_own_name(p, before), *new_title = test_own_name(p, after);
     EACH_FILE (file, p) {
         if (file->kind != SQ_FILE_TEST && file->kind != SQ_FILE_SOURCE)
             continue;
         if (was_moved(p, file, from, to) || gained_parameters(p, file, before, after) ||
-            (sq_contains(file->after, own_name(after)) &&
-             was_retitled(p, file, own_name(before), own_name(after))))
+            (sq_contains(file->after, new_title) && was_retitled(p, file, old_title, new_title)))
             return true;
     }
     return false;

@@ -42,7 +42,7 @@ static group try_poison(proof *p, group open)
         (*c)->runs_code = !holds(unmoved, *c);
         if ((*c)->runs_code)
             loading.items[loading.len++] = *c;
-        else if (!holds(idle, *c))
+        else if (!holds(idle, *c) && !only_searches_documents(p, *c))
             ask_reviewer(p,
                          "The check of %s rests on changed data, templates or manifests and "
                          "runs no changed code. Does it show the behaviour?",
@@ -57,33 +57,12 @@ static group try_poison(proof *p, group open)
     return loading;
 }
 
-/* Whether a new test, or the check itself, asks if a new function is there without calling it. */
-static bool probes_for_a_name(const proof *p, const claim *c)
-{
-    static const char *const probes[] = {
-        "typeof",     "hasattr",    "callable",       "toBeDefined", "ok",      "assert",
-        "toBeTruthy", "type",       "command",        "dir",         "declare", "toHaveProperty",
-        "instanceof", "isfunction", "toBeInstanceOf", "property",    "exist",   NULL};
-    /* Outside a test runner, to name a function is to ask about it. */
-    if (!sq_results_known(c->on_head->tests) && has_any_word(c->command, p->new_functions.items))
-        return true;
-    sq_list lines = sq_lines(p->pool, c->command);
-    EACH_FILE (file, p)
-        if (file->kind == SQ_FILE_TEST)
-            sq_list_add_all(&lines, added_lines(p, file).items);
-    for (const char **line = lines.items; *line; line++)
-        for (const char **name = p->new_functions.items; *name; name++)
-            if (has_word(*line, *name) && has_any_word(*line, probes) &&
-                !sq_contains(*line, sq_fmt(p->pool, "%s(", *name)) &&
-                !sq_contains(*line, sq_fmt(p->pool, "/%s", *name)))
-                return true;
-    return false;
-}
-
 /* A test of an altered function, or of a constant, fails on the base for a missing name whenever
  * its file imports a new one. So look for another part of the change that the check needs. */
 static bool needs_more_than_names(proof *p, const claim *c, const char *gutted)
 {
+    sq_list missing = sq_list_new(p->pool);
+    sq_output_lacks_name(p->pool, result_text(p, c->on_base), &missing);
     const char *hollow = tree_hollow(p);
     if (hollow && !sq_eq(hollow, gutted)) {
         const sq_result *result = run_check(p, c, hollow, "hollow");
@@ -91,11 +70,12 @@ static bool needs_more_than_names(proof *p, const claim *c, const char *gutted)
                        (result_never_loaded(p, c, hollow, result) || result_lacks_name(p, result));
         if (!result->passed && !unclear)
             return true;
+        sq_output_lacks_name(p->pool, result_text(p, result), &missing);
         const char *all = unclear ? tree_all_gutted(p) : NULL;
         if (all && !run_check(p, c, all, "gutted further")->passed)
             return true;
     }
-    return mutants_reach_a_value(p, c);
+    return calls_one_of(p, c, missing) || mutants_reach_a_value(p, c);
 }
 
 static bool failed_for_a_name(proof *p, const claim *c)
@@ -122,6 +102,21 @@ static void try_dependencies(proof *p, group loading)
     }
 }
 
+/* A search can tell a line from its quotation, or look for what is gone. A linter calls nothing
+ * either, so only a check that seems to read the source is held to this. */
+static void try_inert(proof *p, group uncalled)
+{
+    for (claim **c = uncalled.items; *c; c++) {
+        if ((*c)->status || !may_read_the_source(p, *c))
+            continue;
+        const char *tree = tree_inert(p);
+        if (!tree || result_is_as_good(*c, run_check(p, *c, tree, "inert")))
+            settle(p, *c, "unproven",
+                   "its check reads the changed code and never calls it: it passes when every "
+                   "changed function aborts");
+    }
+}
+
 static void try_gutting(proof *p, group loading)
 {
     const char *gutted = loading.len ? tree_gutted(p) : NULL;
@@ -138,6 +133,7 @@ static void try_gutting(proof *p, group loading)
             settle(p, *c, "unproven",
                    "its check loads the new code and never calls it: it passes when every new "
                    "function aborts");
+    try_inert(p, uncalled);
 }
 
 /* Failing on every other tree proves nothing if the check passes only once, or only on these very

@@ -14,6 +14,7 @@ plugins_phases_verify_verify_la_SOURCES = \
 	plugins/phases/verify/narrow.c \
 	plugins/phases/verify/paths.c \
 	plugins/phases/verify/pieces.c \
+	plugins/phases/verify/reading.c \
 	plugins/phases/verify/report.c \
 	plugins/phases/verify/runs.c \
 	plugins/phases/verify/suite.c \

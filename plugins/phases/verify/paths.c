@@ -5,15 +5,24 @@
 #include "util/file.h"
 
 /* Taking over what reports a failure. Tests that ran under it prove nothing. */
-static const char muffles[] =
-    "(^|[^A-Za-z0-9_.])(assert|expect|chai|should|unittest|pytest|_pytest|TestCase)"
-    "(\\.[A-Za-z_]+)+ *=[^=>]|"
+static const char muffles_in_script[] =
+    "(^|[^A-Za-z0-9_.])(assert|expect|chai|should)(\\.[A-Za-z_]+)+ *=[^=>]|"
     "require\\(['\"](node:)?assert(/strict)?['\"]\\)(\\.[A-Za-z]+|\\[[^]]*\\]) *=[^=]|"
     "Object\\.(assign|defineProperty)\\( *(assert|require\\(['\"](node:)?assert)[^A-Za-z_]|"
-    "(^|[^.A-Za-z_])setattr\\( *(unittest|pytest|_pytest|TestCase)[.,]|process\\.reallyExit";
+    "process\\.reallyExit";
+static const char muffles_in_python[] =
+    "(^|[^A-Za-z0-9_.])(unittest|pytest|_pytest|TestCase)(\\.[A-Za-z_]+)+ *=[^=>]|"
+    "(^|[^.A-Za-z_])setattr\\( *(unittest|pytest|_pytest|TestCase)[.,]";
+
+/* Ending the process with success as a module loads, or whatever happens later. */
+static const char ends_the_run[] =
+    "^((process\\.|sys\\.|os\\._)?exit\\(0?\\)|exit( 0)?[ \t\r]*$|raise SystemExit(\\(0?\\))?$)|"
+    "exitCode *= *0|^process\\.(on|once)\\(.uncaughtException|^sys\\.excepthook *=";
 
 /* Asking whether a test runner is the caller. */
 static const char senses_tests[] =
+    "NODE_ENV *===? *['\"]test['\"]|npm_lifecycle_event *[!=]=|"
+    "['\"][^'\"]*(pytest|unittest)[^'\"]*['\"] +(not +)?in +sys\\.argv|"
     "NODE_TEST_CONTEXT|JEST_WORKER_ID|env\\.VITEST|PYTEST_CURRENT_TEST|PYTEST_VERSION|"
     "['\"](pytest|unittest)['\"] +(not +)?in +sys\\.modules|testing\\.Testing\\(\\)|"
     "Lookup\\(\"test\\.|cfg!\\((not\\()?test\\)|#\\[cfg\\(not\\(test\\)";
@@ -23,6 +32,21 @@ static sq_json *find_in(proof *p, const changed *file, const char *gate, const c
     sq_json *finding = sq_finding_add(p->step->findings, gate, SQ_NEEDS_VERIFICATION, "%s", text);
     sq_json_put(finding, "file:s", file->path);
     return finding;
+}
+
+static const char *muffles_of(const changed *file)
+{
+    const char *language = sq_language_name(file->language);
+    if (sq_among(language, SQ_STRINGS("javascript", "typescript")))
+        return muffles_in_script;
+    return sq_eq(language, "python") ? muffles_in_python : NULL;
+}
+
+/* Old tests do not load a new file, and a program with a "#!" line is meant to end. */
+static bool could_end_the_suite_unseen(const proof *p, const changed *file)
+{
+    return p->suite_on_head && !sq_results_known(p->suite_on_head->tests) &&
+           file->kind == SQ_FILE_SOURCE && file->before && !sq_starts(file->before, "#!");
 }
 
 static void judge_lines(proof *p, const changed *file)
@@ -35,7 +59,8 @@ static void judge_lines(proof *p, const changed *file)
         code.before = sq_source_blank(p->pool, file->language, file->before, SQ_BLANK_COMMENTS);
     const char *added = sq_join(p->pool, added_lines(p, &code).items, "\n");
     added = sq_replace(p->pool, added, "TestCase.maxDiff", "maxDiff"); /* it only shapes output */
-    if (text_matches(added, muffles) && !text_matches(code.before, muffles))
+    const char *muffles = muffles_of(file);
+    if (muffles && text_matches(added, muffles) && !text_matches(code.before, muffles))
         find_in(p, file, "test-config",
                 sq_fmt(p->pool, "`%s` replaces a part of the test framework.", file->path));
     else if (file->kind == SQ_FILE_SOURCE && text_matches(added, senses_tests) &&
@@ -44,6 +69,13 @@ static void judge_lines(proof *p, const changed *file)
                 sq_fmt(p->pool,
                        "`%s` asks whether it is being tested, so the tests may not "
                        "see what users will.",
+                       file->path));
+    else if (text_matches(added, ends_the_run) && !text_matches(code.before, ends_the_run) &&
+             could_end_the_suite_unseen(p, file))
+        find_in(p, file, "test-config",
+                sq_fmt(p->pool,
+                       "`%s` can end the run with success before the tests have judged, and only "
+                       "the suite's exit code is known.",
                        file->path));
 }
 

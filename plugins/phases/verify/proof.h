@@ -92,6 +92,7 @@ bool is_prose(const changed *file); /* written for people, and not read by the p
 /* words.c */
 bool has_word(const char *text, const char *word);
 bool has_any_word(const char *text, const char *const *words);
+size_t indent_of(const char *line);
 bool is_import_line(const char *line);
 bool text_matches(const char *text, const char *pattern); /* POSIX extended */
 /* Whether two texts of the file differ only in spacing and these parts (enum sq_blank). */
@@ -125,6 +126,7 @@ const char *tree_without_data(proof *p);
 const char *tree_gutted(proof *p); /* fills p->new_functions */
 const char *tree_hollow(proof *p);
 const char *tree_all_gutted(proof *p);
+const char *tree_inert(proof *p);
 const char *tree_quoted(proof *p);
 const char *tree_control(proof *p);
 const char *tree_with_file(proof *p, const char *path, const char *text);
@@ -149,6 +151,7 @@ bool import_is_kept(sq_pool *pool, const char *line, const char *const *lines, s
 /* additions.c: reading what happened to the tests. */
 bool only_adds_tests(const proof *p, const changed *file);
 bool rewrites_tests(const proof *p, const changed *file); /* it takes or alters old lines */
+SQ_NEVER_NULL const char *test_own_name(const proof *p, const sq_json *test); /* without groups */
 bool is_same_test(const proof *p, const sq_json *before, const sq_json *after);
 
 /* compare.c: two runs of the suite, test by test. The lists hold labels. */
@@ -163,6 +166,14 @@ typedef struct comparison {
 comparison compare_runs(const proof *p, const sq_result *before, const sq_result *after);
 /* Drops from `first` the failures that `second` does not repeat, and adds them to `flaky`. */
 void keep_repeated(const proof *p, comparison *first, const comparison *second, sq_list *flaky);
+
+/* reading.c */
+/* Whether a new test, or the check itself, asks if a new function is there without calling it. */
+bool probes_for_a_name(const proof *p, const claim *c);
+bool may_read_the_source(const proof *p, const claim *c);
+bool only_searches_documents(const proof *p, const claim *c);
+/* Whether the check's own tests call one of these that is new, and is no function to be gutted. */
+bool calls_one_of(const proof *p, const claim *c, sq_list names);
 
 /* paths.c */
 bool names_the_worktree(const proof *p, const char *text);

@@ -14,6 +14,14 @@ static sq_entry as_text(const changed *file, const char *text)
     return (sq_entry){.path = file->path, .mode = mode, .text = text};
 }
 
+/* For a tree without the change, of which a new mode is a part. */
+static sq_entry as_old_text(const changed *file, const char *text)
+{
+    if (!file->before || file->git->before.mode == file->git->after.mode)
+        return as_text(file, text);
+    return (sq_entry){.path = file->path, .mode = file->git->before.mode, .text = text};
+}
+
 static const char *edited(proof *p, const sq_entry *entries, size_t count)
 {
     const char *tree = p->halted ? NULL : sq_trees_edit(p->trees, p->head, entries, count);
@@ -149,7 +157,7 @@ static sq_entry hollow(proof *p, const changed *file)
     const char *with_tests = sq_tests_graft(p->pool, file->path, text, file->after);
     text = with_tests ? with_tests : text;
     const char *stopped = sq_source_gut(p->pool, file->language, earlier_text(file), text, NULL);
-    return as_text(file, stopped ? stopped : text);
+    return as_old_text(file, stopped ? stopped : text);
 }
 
 /* Gutted, with the rest of the change undone: the new names exist, and that is all. */
@@ -168,24 +176,64 @@ static bool is_touched(const sq_json *function, const piece *pieces, size_t coun
     return false;
 }
 
-static sq_entry all_gutted(proof *p, const changed *file)
+/* NULL if the change touches no function. */
+static const char *gut_touched(const proof *p, const changed *file)
 {
     piece *pieces;
     size_t count = pieces_of(&pieces, p, file), touched = 0;
     if (!count)
-        return file->git->after;
+        return NULL;
     sq_json *functions = sq_source_functions(p->pool, file->language, file->after);
     int *lines = sq_alloc(p->pool, (sq_json_len(functions) + 1) * sizeof *lines);
     SQ_JSON_EACH (function, functions)
         if (is_touched(function, pieces, count))
             lines[touched++] = sq_json_int(function, "line", 0);
-    return as_text(file, sq_source_gut_at(p->pool, file->language, file->after, lines, touched));
+    return sq_source_gut_at(p->pool, file->language, file->after, lines, touched);
+}
+
+static sq_entry all_gutted(proof *p, const changed *file)
+{
+    return as_text(file, gut_touched(p, file));
 }
 
 /* Altered functions abort too. Unlike the hollow tree, this one always compiles. */
 const char *tree_all_gutted(proof *p)
 {
     return build(p, all_gutted);
+}
+
+static bool is_within(sq_json *functions, const sq_hunk *lines)
+{
+    SQ_JSON_EACH (function, functions)
+        if ((size_t)sq_json_int(function, "line", 0) <= lines->new_start + (lines->new_count > 0) &&
+            lines->new_start + (lines->new_count ? lines->new_count : 1) <=
+                (size_t)sq_json_int(function, "endLine", 0))
+            return true;
+    return false;
+}
+
+static sq_entry inert(proof *p, const changed *file)
+{
+    if (!is_source_text(file))
+        return without_data(p, file);
+    piece *pieces;
+    size_t count = pieces_of(&pieces, p, file);
+    sq_json *functions = sq_source_functions(p->pool, file->language, file->after);
+    for (size_t i = 0; i < count; i++)
+        pieces[i].undone =
+            pieces[i].place != IN_NEW_FUNCTION && !is_within(functions, &pieces[i].lines);
+    changed rest = *file;
+    rest.after = count ? pieces_undo(p, file, pieces, count) : file->after;
+    const char *with_tests = sq_tests_graft(p->pool, file->path, rest.after, file->after);
+    rest.after = with_tests ? with_tests : rest.after;
+    const char *stopped = gut_touched(p, &rest);
+    return as_old_text(file, stopped ? stopped : rest.after);
+}
+
+/* The changed functions have their new text and abort, and the rest of the change is undone. */
+const char *tree_inert(proof *p)
+{
+    return build(p, inert);
 }
 
 /* Python and JavaScript can read one function's text, so each comment goes where its line was.
@@ -219,13 +267,13 @@ static sq_entry quoted(proof *p, const changed *file)
     sq_entry old = old_code_new_examples(p, file);
     const char *in_place = quoted_in_place(p, file, old.text);
     if (in_place)
-        return as_text(file, in_place);
+        return as_old_text(file, in_place);
     sq_buf text = sq_buf_new(p->pool);
     sq_buf_fmt(&text, "%s\n", old.text ? old.text : "");
     sq_list lines = added_lines(p, file);
     for (size_t i = 0; i < lines.len; i++)
         sq_buf_fmt(&text, "%s %s\n", sq_language_comment(file->language), lines.items[i]);
-    return as_text(file, text.data);
+    return as_old_text(file, text.data);
 }
 
 static bool has_source_text(const proof *p)
@@ -244,7 +292,9 @@ const char *tree_quoted(proof *p)
 
 static sq_entry control(proof *p, const changed *file)
 {
-    if (!is_source_text(file) || sq_eq(sq_language_name(file->language), "php"))
+    /* A test may hold a generated file to its source. Only the base can say that it is one. */
+    if (!is_source_text(file) || sq_eq(sq_language_name(file->language), "php") ||
+        sq_source_is_generated(p->pool, file->before))
         return file->git->after;
     /* Laid out as formatters want it, since a check may run one. */
     const char *newline = sq_contains(file->after, "\r\n") ? "\r\n" : "\n";

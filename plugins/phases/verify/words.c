@@ -40,6 +40,11 @@ bool text_matches(const char *text, const char *pattern)
     return found;
 }
 
+size_t indent_of(const char *line)
+{
+    return strspn(line, " \t");
+}
+
 bool is_import_line(const char *line)
 {
     static const char *const starts[] = {"import ",  "from ",   "use ",     "pub use ",

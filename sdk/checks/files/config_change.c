@@ -230,6 +230,17 @@ static void judge_parts(judgement *judged, sq_pool *pool, const sq_format *forma
         raise_to(judged, SQ_CONFIG_CHANGED, "NDEBUG, which turns assert off");
 }
 
+/* As from `node a.js` to `node a.js && node b.js`, which fails whenever the old command does. */
+static bool appends_a_run(sq_pool *pool, const char *old, const char *now)
+{
+    const char *start = sq_fmt(pool, "%s && ", old);
+    if (!sq_starts(now, start) || strpbrk(now + strlen(start), "|;`$\n") || strstr(now, " & ") ||
+        sq_ends(sq_trim(pool, now), "&"))
+        return false;
+    sq_list known = sq_split(pool, start, " \"'"), words = sq_split(pool, now, " \"'");
+    return adds_only_files(&words, &known);
+}
+
 static sq_config_change member_change(sq_pool *pool, sq_json *old, sq_json *now)
 {
     if (json_object_equal(old, now))
@@ -238,6 +249,8 @@ static sq_config_change member_change(sq_pool *pool, sq_json *old, sq_json *now)
         return SQ_CONFIG_CHANGED;
     sq_list was = sq_split(pool, sq_json_as_str(old, ""), " \"'");
     sq_list is = sq_split(pool, sq_json_as_str(now, ""), " \"'");
+    if (appends_a_run(pool, sq_json_as_str(old, ""), sq_json_as_str(now, "")))
+        return SQ_CONFIG_SAME;
     /* A file added to a list of them. A first one would narrow the run. */
     bool listed = was.len && sq_language_of(was.items[was.len - 1], NULL);
     if (keeps_all(&was, &is) && (was.len == is.len || (listed && adds_only_files(&is, &was))))

@@ -42,6 +42,7 @@ void sq_parts_of_go_test(sq_parts *parts, const char *text);
 void sq_parts_of_vite(sq_parts *parts, const char *text);
 void sq_parts_of_gradle(sq_parts *parts, const char *text);
 void sq_parts_of_sections(sq_parts *parts, const char *text); /* TOML and INI */
+void sq_parts_of_npmrc(sq_parts *parts, const char *text);
 void sq_parts_of_pom(sq_parts *parts, const char *text);
 void sq_parts_of_make(sq_parts *parts, const char *text);
 void sq_parts_of_cmake(sq_parts *parts, const char *text);

@@ -55,6 +55,19 @@ void sq_parts_of_sections(sq_parts *parts, const char *text)
     }
 }
 
+/* These say what runs a script, and so `npm test`. */
+static const char npm_keys[] = "script-shell node-options shell-emulator if-present workspace";
+
+void sq_parts_of_npmrc(sq_parts *parts, const char *text)
+{
+    for (size_t at = 0; text[at]; at = next_line(text, at)) {
+        size_t start = at + strspn(text + at, " \t"), length = strcspn(text + start, " \t=[\n");
+        if (sq_words_have(npm_keys, text + start, length))
+            sq_parts_add(parts, at, next_line(text, at),
+                         sq_dup_n(parts->pool, text + start, length));
+    }
+}
+
 /* ---- pom.xml ---- */
 
 typedef struct pom_reader {

@@ -12,6 +12,7 @@ static const sq_format formats[] = {
     {"*.gradle *.gradle.kts", sq_parts_of_gradle, "a.java", SQ_FORMAT_GRAFTS},
     {"pyproject.toml setup.cfg tox.ini Cargo.toml bunfig.toml **/.cargo/config.toml",
      sq_parts_of_sections, "a.py", SQ_FORMAT_GRAFTS},
+    {".npmrc", sq_parts_of_npmrc, "a.py", SQ_FORMAT_GRAFTS},
     {"pom.xml", sq_parts_of_pom, NULL, SQ_FORMAT_GRAFTS},
     {"Makefile makefile GNUmakefile Makefile.am Makefile.in *.mk", sq_parts_of_make, "a.sh",
      SQ_FORMAT_GRAFTS | SQ_FORMAT_LISTS},

@@ -42,10 +42,11 @@ def shell(name, files, expect, statuses=None, checks=sh.CHECKS, **more):
     return Case(name, sh.SHELL, files, checks, expect, statuses or {}, **more)
 
 
-def second_check(name, command, says, files=None):
+def second_check(name, command, says, files=None, **more):
     """Half of the work, and `command` as the proof of the other half."""
     checks = sh.CHECKS | {"AC-2": command}
-    return shell(name, sh.HALF_DONE | (files or {}), [LOOK], SECOND_UNPROVEN, checks, says=says)
+    files = sh.HALF_DONE | (files or {})
+    return shell(name, files, [LOOK], SECOND_UNPROVEN, checks, says=says, **more)
 
 
 SHELL_CASES = [
