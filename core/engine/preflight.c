@@ -7,8 +7,6 @@
 #include "core/repo/worktree.h"
 #include "core/store/store.h"
 
-#define PULL_BRANCH "sequant/pr-"
-
 static int check_settings(sq_run *run, sq_error *err)
 {
     sq_core *core = run->core;
@@ -106,11 +104,11 @@ static int adopt_pull(sq_run *run, sq_item *item, sq_error *err)
     const char *head = sq_json_str(item->pull, "head", "");
     bool forked = sq_json_bool(item->pull, "fromFork", false);
     bool ours = !forked && (sq_branch_issue(head) == item->task.issue || !run->repo->remote);
-    item->branch = ours ? head : sq_fmt(pool, PULL_BRANCH "%d", number);
+    item->branch = ours ? head : sq_fmt(pool, SQ_PULL_BRANCH "%d", number);
     item->base_branch = sq_json_str(item->pull, "base", NULL);
     if (!forked)
         return 0;
-    const char *ref = sq_fmt(pool, "refs/sequant/pulls/%d", number);
+    const char *ref = sq_fmt(pool, SQ_PULL_REFS "%d", number);
     if (!sq_git(pool, run->repo->checkout, err, "fetch", "--quiet", "--no-tags",
                 "--no-write-fetch-head", "origin",
                 sq_fmt(pool, "+%s:%s", sq_json_str(item->pull, "fetchRef", "(none)"), ref)))
@@ -128,7 +126,7 @@ static int choose_base(sq_run *run, sq_item *item, const sq_json *state, sq_erro
     if (!item->branch)
         item->branch = sq_json_str(
             record, "branch", sq_json_str(sq_state_entry(state, item->task.issue), "branch", NULL));
-    if (!item->pull && sq_starts(item->branch, PULL_BRANCH))
+    if (!item->pull && sq_starts(item->branch, SQ_PULL_BRANCH))
         item->branch = NULL; /* that was a person's PR, not the issue's own branch */
     const char *configured =
         item->branch ? sq_json_str(run->repo->config,

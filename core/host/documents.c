@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "command/target.h"
 #include "core/host/plugins.h"
 #include "core/host/sandbox.h"
 #include "core/issue/issue.h"
@@ -150,12 +151,26 @@ static sq_json *read_worktrees(const reading *r)
     return all ? ours : NULL;
 }
 
+/* A pull request is held to the issue that it links, whose author is then the one to trust. */
+static int take_linked_text(const reading *r, sq_json *as_issue)
+{
+    const sq_host *host = &r->core->host;
+    sq_json *pull =
+        sq_forge_call(r->pool, host, pull_get, sq_json_make(r->pool, "number:i", r->issue), r->err);
+    sq_json *linked = pull ? sq_target_linked_issue(r->pool, host, pull, r->err) : NULL;
+    if (sq_json_get(linked, "number")) {
+        sq_json_remove(as_issue, "author");
+        sq_json_take(as_issue, linked, "title body labels author");
+    }
+    return linked || r->err->code == SQ_EUNSUPPORTED ? 0 : -1;
+}
+
 static sq_json *read_issue(const reading *r)
 {
     const sq_host *host = &r->core->host;
     sq_json *issue = sq_forge_call(r->pool, host, issue_get,
                                    sq_json_make(r->pool, "number:i", r->issue), r->err);
-    if (!issue)
+    if (!issue || (sq_json_bool(issue, "isPull", false) && take_linked_text(r, issue) < 0))
         return NULL;
     sq_json *parsed = sq_issue_parse(r->pool, sq_json_str(issue, "body", ""),
                                      sq_json_arr(issue, "labels"), r->err);

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "core/repo/mend.h"
+#include "util/call.h"
 #include "util/error.h"
 #include "util/file.h"
 
@@ -89,8 +90,11 @@ static const char *branch_being_rebased(sq_pool *pool, const char *worktree)
 static void set_branch(sq_json *worktree, const char *branch)
 {
     sq_json_put(worktree, "branch:s", branch);
-    if (sq_branch_issue(branch))
-        sq_json_put(worktree, "issue:i", sq_branch_issue(branch));
+    int issue = sq_branch_issue(branch);
+    if (sq_starts(branch, SQ_PULL_BRANCH))
+        sq_issue_number(&issue, branch + strlen(SQ_PULL_BRANCH), NULL);
+    if (issue)
+        sq_json_put(worktree, "issue:i", issue);
 }
 
 static sq_json *list_worktrees(sq_pool *pool, const sq_repo *repo, sq_error *err)

@@ -6,6 +6,9 @@
 
 /* Where files are committed before a recovery replaces them. */
 #define SQ_RESCUED_REFS "refs/sequant/rescued/"
+/* With a pull request's number: its local branch, unless it is an issue's own, and a fork's tip. */
+#define SQ_PULL_BRANCH "sequant/pr-"
+#define SQ_PULL_REFS "refs/sequant/pulls/"
 
 /* Matches the issue's branch whatever its title was, for a fetch or a listing. */
 SQ_NEVER_NULL char *sq_branch_pattern(sq_pool *pool, int issue);

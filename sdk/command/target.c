@@ -26,10 +26,15 @@ static int linked_in(sq_pool *pool, const char *prose)
     return 0;
 }
 
+static int issue_of_branch(sq_pool *pool, const sq_json *pull)
+{
+    const char *branch = sq_json_str(pull, "head", "");
+    return sq_starts(branch, "feature/") ? leading_number(pool, branch + strlen("feature/")) : 0;
+}
+
 /* Code and comments do not count: PR templates carry "Fixes #123" as an example. */
 static int issue_of(sq_pool *pool, const sq_json *pull)
 {
-    const char *branch = sq_json_str(pull, "head", "");
     int number = 0;
     const char *body = sq_text_clip(pool, sq_json_str(pull, "body", ""), SQ_MARKDOWN_TAIL);
     cmark_iter *iter = cmark_iter_new(sq_markdown_outline(pool, body));
@@ -37,9 +42,35 @@ static int issue_of(sq_pool *pool, const sq_json *pull)
         if (cmark_node_get_type(cmark_iter_get_node(iter)) == CMARK_NODE_TEXT)
             number = linked_in(pool, cmark_node_get_literal(cmark_iter_get_node(iter)));
     cmark_iter_free(iter);
-    if (!number && sq_starts(branch, "feature/"))
-        number = leading_number(pool, branch + strlen("feature/"));
-    return number;
+    return number ? number : issue_of_branch(pool, pull);
+}
+
+sq_json *sq_target_linked_issue(sq_pool *pool, const sq_host *host, const sq_json *pull,
+                                sq_error *err)
+{
+    int number = issue_of(pool, pull);
+    sq_json *issue =
+        number ? sq_forge_call(pool, host, issue_get, sq_json_make(pool, "number:i", number), err)
+               : NULL;
+    if (number && !issue && err->code != SQ_ENOTFOUND)
+        return NULL;
+    return issue && !sq_json_bool(issue, "isPull", false) ? issue : sq_json_new_obj(pool);
+}
+
+int sq_target_of_pull(sq_target *out, const sq_invocation *call, int number)
+{
+    sq_pool *pool = call->pool;
+    sq_json *pull = sq_forge_call(pool, call->host, pull_get,
+                                  sq_json_make(pool, "number:i", number), call->err);
+    sq_json *issue = pull ? sq_target_linked_issue(pool, call->host, pull, call->err) : NULL;
+    if (!issue)
+        return -1;
+    /* Someone else's attempt at an issue must not replace the issue's own branch and evidence. */
+    int linked = sq_json_int(issue, "number", 0);
+    bool own =
+        linked && linked == issue_of_branch(pool, pull) && !sq_json_bool(pull, "fromFork", false);
+    *out = (sq_target){own ? linked : number, number};
+    return 0;
 }
 
 int sq_target_read(sq_target *out, const sq_invocation *call, const char *pull_key)
@@ -47,21 +78,8 @@ int sq_target_read(sq_target *out, const sq_invocation *call, const char *pull_k
     *out = (sq_target){.pull = sq_setting_int(call->host, pull_key)};
     if (call->argc > 1 || (!call->argc && !out->pull))
         return sq_fail(call->err, SQ_EINPUT, "name one issue, or a pull request with --pr");
-    if (call->argc)
-        return sq_issue_number(&out->issue, call->argv[0], call->err);
-    sq_pool *pool = call->pool;
-    sq_json *pull = sq_forge_call(pool, call->host, pull_get,
-                                  sq_json_make(pool, "number:i", out->pull), call->err);
-    if (!pull)
-        return -1;
-    int number = issue_of(pool, pull);
-    sq_json *issue = number ? sq_forge_call(pool, call->host, issue_get,
-                                            sq_json_make(pool, "number:i", number), call->err)
-                            : NULL;
-    if (number && !issue && call->err->code != SQ_ENOTFOUND)
-        return -1;
-    out->issue = issue && !sq_json_bool(issue, "isPull", false) ? number : out->pull;
-    return 0;
+    return call->argc ? sq_issue_number(&out->issue, call->argv[0], call->err)
+                      : sq_target_of_pull(out, call, out->pull);
 }
 
 sq_json *sq_target_request(sq_pool *pool, const sq_target *target)

@@ -5,7 +5,7 @@
 #include "command/invoke.h"
 
 typedef struct sq_target {
-    int issue; /* the PR's own number, if it belongs to no issue */
+    int issue; /* the PR's own number, unless it is on an issue's own branch */
     int pull;  /* 0 unless the user named one */
 } sq_target;
 
@@ -24,6 +24,10 @@ typedef struct sq_target {
 
 /* Reads the command's argument and the option `pull_key`, of which at least one must be given. */
 int sq_target_read(sq_target *out, const sq_invocation *call, const char *pull_key);
+int sq_target_of_pull(sq_target *out, const sq_invocation *call, int number);
+/* The issue that a pull request's body links or its branch names; {} if there is none. */
+sq_json *sq_target_linked_issue(sq_pool *pool, const sq_host *host, const sq_json *pull,
+                                sq_error *err);
 /* A request that the host's `run` judge the work that exists, with empty `settings`. */
 SQ_NEVER_NULL sq_json *sq_target_request(sq_pool *pool, const sq_target *target);
 

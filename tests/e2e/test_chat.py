@@ -105,15 +105,11 @@ def test_a_pull_request_is_reviewed_against_the_issue_that_it_names(project, git
     project.git("switch", "-qc", "by-hand")
     project.commit(honest_files(1))
     project.git("switch", "-q", "main")
-    pull = str(github.add_pull("by-hand", body="Fixes #1")["number"])
+    pull = str(github.add_pull("by-hand", body="<!-- Fixes #7 -->\n\nFixes #1")["number"])
     said = prompt(project, "qa", "--pull", pull)
-    assert "lib/feature1.sh" in said and f"sequant phase qa 1 --pull {pull} --answer /" in said
-    assert "AC-1 unproven" in answer(project, "qa", "1", "--pull", pull)
-    stray = str(github.add_pull("main")["number"])
-    assert (
-        "names no issue"
-        in project.sequant("phase", "qa", "--pull", stray, "--prompt", code=1).stderr
-    )
+    assert "lib/feature1.sh" in said and f"sequant phase qa {pull} --pull {pull} --answer /" in said
+    assert "AC-1 unproven: feature1 prints 1" in answer(project, "qa", pull, "--pull", pull)
+    assert "feature1 prints 1" in prompt(project, "loop", "--pull", pull)
 
 
 def test_edits_stay_in_the_worktree_from_a_prompt_until_its_answer(project):
@@ -146,7 +142,7 @@ def test_mistakes_are_named(project, args, words):
 
 
 def test_skills_are_short_and_approve_only_narrow_commands():
-    narrow = r"Bash\((sequant \w+|gh (pr (view|checks)|issue list)|git log)[ \w-]*( \*)?\)"
+    narrow = r"Bash\((sequant \w+|gh (pr (view|checks)|issue list))[ \w-]*( \*)?\)"
     narrow += "|" + re.escape("Edit(.sequant/answers/*)")
     for name, text in SKILLS.items():
         head = yaml.safe_load(text.split("---\n")[1])

@@ -106,22 +106,30 @@ def test_the_gate_judges_with_every_phase_that_is_due_and_implements_nothing(pro
     assert phases_asked(project) == ["exec", "qa"]
 
 
-def test_a_forks_pull_request_is_only_reviewed_and_the_issue_keeps_its_own_branch(project, github):
+def test_a_forks_pull_request_is_only_reviewed_and_leaves_the_issues_own_work(project, github):
+    project.run(1)
+    own = project.state(), project.evidence(), github.comments(1)
     project.git("switch", "-qc", "theirs")
-    project.commit(honest_files(1))
+    project.commit(honest_files(1) | {"theirs.txt": "1\n"})
     theirs = project.git("rev-parse", "HEAD")
-    pull = github.add_pull("theirs", body="Fixes #1", head_repo="stranger/app", author="stranger")
-    project.git("push", "-q", "origin", f"HEAD:refs/pull/{pull['number']}/head")
+    body = "Fixes #1\n\n## Acceptance Criteria\n\n- [ ] AC-1: easy. Evidence: `true`\n"
+    pull = github.add_pull("theirs", body=body, head_repo="stranger/app", author="stranger")
+    number = pull["number"]
+    project.git("push", "-q", "origin", f"HEAD:refs/pull/{number}/head")
     project.git("switch", "-q", "main")
     before = project.git("ls-remote", "origin")
-    project.script(qa=[rejection("No."), {}])
-    result = ready(project, "--pr", pull["number"], code=1)
-    assert (result["finalVerdict"], phases_asked(project)) == ("AC_NOT_MET", ["qa"])
-    assert project.evidence()["commit"] == theirs and project.git("ls-remote", "origin") == before
-    assert pull["body"] == "Fixes #1" and "AC_NOT_MET" in github.comments(pull["number"])[0]
+    project.script(qa=rejection("No."))
+    result = ready(project, "--pr", number, code=1)
+    assert (result["issue"], result["finalVerdict"]) == (number, "AC_NOT_MET")
+    assert phases_asked(project) == ["spec", "exec", "qa", "qa"]
+    evidence = project.evidence(number)
+    assert (evidence["commit"], evidence["criteria"][0]["text"]) == (theirs, "feature1 prints 1")
+    assert project.git("ls-remote", "origin") == before
+    assert pull["body"] == body and "AC_NOT_MET" in github.comments(number)[0]
+    assert (project.state(), project.evidence(), github.comments(1)) == own
 
-    project.run(1)
-    own = project.state()["branch"]
-    assert own == "feature/1-add-feature-1" and project.state()["pr"]["number"] != pull["number"]
-    assert project.git("rev-parse", f"{own}^") == project.git("rev-parse", "main")
-    assert (project.evidence()["commit"], github.sha("theirs")) == (github.sha(own), theirs)
+    # A fork's commits are on no branch here, and are not lost with the worktree.
+    project.git("branch", "-qD", "theirs")
+    project.git("update-ref", "-d", "refs/remotes/origin/theirs")
+    project.sequant("worktree", "remove", number)
+    assert not project.worktree(number).exists() and project.worktree(1).exists()

@@ -177,13 +177,13 @@ def test_an_issue_without_a_pull_request_is_named(github):
 
 
 @pytest.mark.parametrize(
-    "body, issue",
+    "body",
     [
-        ("<!-- Fixes #7 -->\n\nThis fixes #1.", 1),
-        ("## Acceptance Criteria\n\n- [ ] AC-1: feature1 prints 1\n", PULL),
+        "<!-- Fixes #7 -->\n\nThis fixes #1.",
+        "## Acceptance Criteria\n\n- [ ] AC-1: feature1 prints 1\n",
     ],
 )
-def test_ready_reviews_a_persons_pull_request(github, body, issue):
+def test_ready_reviews_a_persons_pull_request(github, body):
     project = github.project
     project.git("switch", "-qc", "by-hand")
     project.commit(honest_files(1))
@@ -193,7 +193,7 @@ def test_ready_reviews_a_persons_pull_request(github, body, issue):
     check = {"criterion": "AC-1", "command": "sh tests/feature1_test.sh"}
     project.script(loop={"answer": {"checks": [check]}})
     done = project.sequant("ready", "--pr", PULL, "--agent", project.agent, "--json")
-    assert json.loads(done.stdout)["issue"] == issue
-    assert project.evidence(issue)["commit"] == head(github)
-    assert project.evidence(issue)["criteria"][0]["status"] == "proven"
+    assert json.loads(done.stdout)["issue"] == PULL
+    assert project.evidence(PULL)["commit"] == head(github)
+    assert project.evidence(PULL)["criteria"][0]["status"] == "proven"
     assert github.pull()["body"] == body

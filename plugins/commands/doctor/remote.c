@@ -67,7 +67,7 @@ static bool was_closed_unmerged(doctor *d, int number, const char *branch)
 {
     sq_json *issue =
         sq_forge_call(d->pool, d->host, issue_get, sq_json_make(d->pool, "number:i", number), NULL);
-    if (!sq_json_is(issue, "state", "closed"))
+    if (!sq_json_is(issue, "state", "closed") || sq_json_bool(issue, "isPull", false))
         return false;
     sq_json *pull = sq_forge_pull_of(d->pool, d->host, branch, NULL);
     return pull && !sq_json_is(pull, "state", "merged");

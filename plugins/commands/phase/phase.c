@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "command/invoke.h"
+#include "command/target.h"
 #include "setup/chat.h"
 #include "util/file.h"
 #include "util/markdown.h"
@@ -19,35 +19,6 @@ struct target {
     sq_json *descriptor; /* this one among them; optional */
 };
 
-static int number_after(const char *text, const char *prefix)
-{
-    const char *found = strcasestr(text, prefix);
-    const char *digits = found ? found + strlen(prefix) : "";
-    int number = 0;
-    for (size_t i = 0; i < 9 && digits[i] >= '0' && digits[i] <= '9'; i++)
-        number = number * 10 + digits[i] - '0';
-    return number;
-}
-
-static int find_issue_of_pull(const sq_invocation *call, struct target *target)
-{
-    sq_json *pull = sq_forge_call(call->pool, call->host, pull_get,
-                                  sq_json_make(call->pool, "number:i", target->pull), call->err);
-    if (!pull)
-        return -1;
-    const char *const *link = SQ_STRINGS("fixes #", "closes #", "resolves #", "refs #");
-    for (; *link && !target->issue; link++)
-        target->issue = number_after(sq_json_str(pull, "body", ""), *link);
-    if (!target->issue)
-        target->issue = number_after(sq_json_str(pull, "head", ""), "feature/");
-    if (target->issue)
-        return 0;
-    return sq_fail(call->err, SQ_EINPUT,
-                   "pull request #%d names no issue to take the criteria from; give one, as in: "
-                   "sequant phase %s ISSUE --pull %d --prompt",
-                   target->pull, target->phase, target->pull);
-}
-
 static int read_target(const sq_invocation *call, struct target *target)
 {
     *target = (struct target){.pull = sq_setting_int(call->host, "phase.pull")};
@@ -60,8 +31,13 @@ static int read_target(const sq_invocation *call, struct target *target)
         if (sq_json_is(plugin, "kind", "phase"))
             sq_json_push(target->installed, plugin);
     target->descriptor = sq_json_find(target->installed, "name", target->phase);
-    return call->argc == 2 ? sq_issue_number(&target->issue, call->argv[1], call->err)
-                           : find_issue_of_pull(call, target);
+    if (call->argc == 2)
+        return sq_issue_number(&target->issue, call->argv[1], call->err);
+    sq_target found;
+    if (sq_target_of_pull(&found, call, target->pull) < 0)
+        return -1;
+    target->issue = found.issue;
+    return 0;
 }
 
 /* A bare JSON object stands for a message that holds nothing but that answer. */
@@ -245,7 +221,7 @@ static const sq_option options[] = {
      .traits = SQ_OPTION_NO_FILE,
      .flag = "pull",
      .argument = "NUMBER",
-     .help = "Work on this pull request's branch, and on the issue that it names."},
+     .help = "Work on this pull request, whoever wrote it."},
     SQ_SWITCH("phase.cancel", "cancel", "Let this chat edit outside the worktree again."),
     {0},
 };

@@ -57,7 +57,7 @@ static bool is_unpushed(const upkeep *job, const candidate *it, const char *comm
     if (!commit)
         return false;
     const char *own = sq_git(job->pool, job->checkout, NULL, "rev-list", "-1", commit, "--not",
-                             "--remotes", "--");
+                             "--remotes", "--glob=refs/sequant/pulls/*", "--");
     if (sq_eq(own, ""))
         return false;
     const char *merged = merged_tip(job, it);
