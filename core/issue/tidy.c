@@ -185,10 +185,33 @@ static int tidy_line(tidier *t, size_t depth, sq_error *err)
     return rc;
 }
 
+/* A marker needs a plain space after it, which pasted text and some keyboards do not give it. */
+static const char *with_plain_markers(sq_pool *pool, const char *text)
+{
+    sq_buf out = sq_buf_new(pool);
+    for (const char *line = text; *text;) {
+        size_t length = strspn(text, " \t>#-*+0123456789.)[xX]");
+        sq_buf_add_n(&out, text, length);
+        text += length;
+        length = sq_starts(text, "\xC2\xA0") ? 2 : sq_starts(text, "\xE3\x80\x80") ? 3 : 0;
+        if (length && text > line && strchr("#-*+.)[]", text[-1])) {
+            sq_buf_add_char(&out, ' ');
+        } else {
+            length = strcspn(text, "\n");
+            length += text[length] == '\n';
+            sq_buf_add_n(&out, text, length);
+            line = text + length;
+        }
+        text += length;
+    }
+    return out.data;
+}
+
 char *issue_tidy(sq_pool *pool, const char *body, sq_json *warnings, sq_error *err)
 {
     body += sq_starts(body, "\xEF\xBB\xBF") ? 3 : 0;
     body = sq_replace(pool, sq_replace(pool, body, "\r\n", "\n"), "\r", "\n");
+    body = with_plain_markers(pool, body);
     tidier t = {.out = sq_buf_new(pool), .warnings = warnings, .at = body};
     for (const char *c = body; *c; c++)
         t.last_comment = *c == '-' && sq_starts(c, "-->") ? c : t.last_comment;

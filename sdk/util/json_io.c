@@ -18,6 +18,8 @@ static const char *advice_on(sq_pool *pool, const char *text, size_t offset)
         return " (write a backslash twice)";
     if (point == '\'' || (point >= 0x2018 && point <= 0x201F))
         return " (use straight double quotes)";
+    if (sq_starts(text + offset, "```"))
+        return " (leave out the ``` lines around it)";
     if (point == '#')
         return " (a comment starts with //)";
     return point > '~' || (point && point < ' ') ? sq_fmt(pool, " (U+%04X)", (unsigned)point) : "";

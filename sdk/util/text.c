@@ -119,8 +119,8 @@ char *sq_text_decode(sq_pool *pool, const char *data, size_t length, sq_error *e
         size_t line = 1;
         for (size_t at = 0; at < good; at++)
             line += data[at] == '\n';
-        return sq_fail_null(err, SQ_EINPUT, "line %zu is not UTF-8 text; save the file as UTF-8",
-                            line);
+        return sq_fail_null(err, SQ_EINPUT, "line %zu %s save the file as UTF-8", line,
+                            data[good] ? "is not UTF-8 text;" : "has a NUL; remove that, or");
     }
     const char *text = sq_dup_n(pool, data, length);
     while (sq_starts(text, "\xEF\xBB\xBF"))

@@ -40,27 +40,40 @@ sq_json *local_numbers(const sq_slot *slot, const char *folder)
     return numbers;
 }
 
-/* Moves `*text` past its first line that is not blank, and returns that line, trimmed. */
+/* Moves `*text` past its first line that is not blank or a comment, and returns that line, trimmed
+ * and with plain spaces, whichever the keyboard made. */
 static const char *take_line(sq_pool *pool, const char **text)
 {
     const char *start = *text + strspn(*text, " \t\n");
+    for (const char *end; sq_starts(start, "<!--") && (end = strstr(start, "-->"));)
+        start = end + 3 + strspn(end + 3, " \t\n");
     size_t length = strcspn(start, "\n");
     *text = start + length + (start[length] == '\n');
-    return sq_trim(pool, sq_dup_n(pool, start, length));
+    return sq_trim(pool, sq_replace(pool, sq_dup_n(pool, start, length), "\xC2\xA0", " "));
 }
 
-/* The text of a "# Title" line, whichever space the keyboard put after the sign; or NULL. */
+/* The text of a "# Title" line, or NULL. */
 static const char *title_in(sq_pool *pool, const char *line)
 {
-    for (const char *const *start = SQ_STRINGS("# ", "#\t", "#\xC2\xA0", "#\xE3\x80\x80"); *start;
-         start++)
+    for (const char *const *start = SQ_STRINGS("# ", "#\t", "#\xE3\x80\x80"); *start; start++)
         if (sq_starts(line, *start))
             return sq_trim(pool, line + strlen(*start));
     return NULL;
 }
 
+/* Without bold, and with the punctuation of an East Asian keyboard as ASCII. */
+static const char *plain_field(sq_pool *pool, const char *line)
+{
+    static const char *const swaps[][2] = {
+        {"**", ""}, {"：", ":"}, {"，", ","}, {"、", ","}, {"\xE3\x80\x80", " "}};
+    for (size_t i = 0; i < SQ_COUNT(swaps); i++)
+        line = sq_replace(pool, line, swaps[i][0], swaps[i][1]);
+    return line;
+}
+
 static bool read_field(sq_pool *pool, sq_json *page, const char *line, const char *const *names)
 {
+    line = plain_field(pool, line);
     for (; *names; names++) {
         size_t length = strlen(*names);
         if (strncasecmp(line, *names, length) != 0 || line[length] != ':' ||

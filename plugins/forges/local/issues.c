@@ -38,6 +38,11 @@ static sq_json *read_issue(sq_slot *slot, int number, bool may_be_empty)
     if (!may_be_empty && !sq_json_get(page, "title") && sq_blank(sq_json_str(page, "body", "")))
         return sq_fail_null(slot->err, SQ_EINPUT,
                             "%s is empty; write a '# Title' line and what is wanted", path);
+    const local_forge *forge = slot->self;
+    if (!may_be_empty && !sq_json_get(page, "title"))
+        sq_say(forge->host, "warning",
+               "%s has no title; start it with a '# Title' line, and put any 'Labels:' line next",
+               path);
     bool open = sq_eq(sq_json_str(page, "state", "open"), "open");
     return sq_json_make(slot->pool, "number:i title:s body:s labels:j state:s isPull:b author:s",
                         number, sq_json_str(page, "title", sq_fmt(slot->pool, "Issue %d", number)),

@@ -18,8 +18,8 @@ static int open_forge(void **self, const sq_host *host, sq_error *err)
         return -1;
     }
     local_forge *forge = sq_alloc(pool, sizeof *forge);
-    *forge =
-        (local_forge){pool, sq_json_str(repo, "checkout", "."), sq_json_str(repo, "gitDir", ".")};
+    *forge = (local_forge){pool, host, sq_json_str(repo, "checkout", "."),
+                           sq_json_str(repo, "gitDir", ".")};
     *self = forge;
     return 0;
 }

@@ -14,6 +14,7 @@
 
 typedef struct local_forge {
     sq_pool *pool;
+    const sq_host *host;
     const char *checkout, *git_dir;
 } local_forge;
 
