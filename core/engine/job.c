@@ -115,14 +115,15 @@ int sq_job_look(sq_job *job, sq_error *err)
     if (sq_eq(head, job->head) && sq_eq(job->base, job->target))
         return 0;
     const char *folder = job->repo->checkout;
-    const char *base = sq_eq(head, job->target)
-                           ? head
-                           : sq_git(job->pool, folder, NULL, "merge-base", job->target, head);
-    if (!base)
-        return sq_fail(
-            err, SQ_EIO,
-            "%s shares no history with %s; in a shallow clone, run 'git fetch --unshallow'",
-            job->branch, job->base_branch);
+    const char *const *branches =
+        SQ_STRINGS(job->base_branch, sq_fmt(job->pool, "%s*", job->remote_branch));
+    const char *base = sq_eq(head, job->target) ? head
+                                                : sq_repo_merge_base(job->pool, job->repo, branches,
+                                                                     job->target, head, err);
+    if (!base) {
+        sq_error_wrap(err, "cannot tell where %s begins", job->branch);
+        return -1;
+    }
     if (sq_eq(head, job->head) && sq_eq(base, job->base))
         return 0;
     job->head = head;

@@ -6,10 +6,11 @@
 #include "core/repo/mend.h"
 #include "util/error.h"
 #include "util/file.h"
+#include "util/text.h"
 
 static const char wanted_keys[] =
     "^(remote\\..*\\.(push)?url|user\\.email|branch\\..*\\.sequantbase|core\\.worktree|"
-    "core\\.hookspath|core\\.sshcommand|commit\\.gpgsign|credential\\.(.*\\.)?helper|"
+    "core\\.bare|core\\.hookspath|core\\.sshcommand|commit\\.gpgsign|credential\\.(.*\\.)?helper|"
     "include(if\\..*)?\\.path)$";
 
 /* A relative path starts from the file that names it. */
@@ -52,7 +53,8 @@ static const char *main_checkout(sq_pool *pool, const char *git_dir, const char 
     const char *real = moved ? sq_path_real(pool, sq_path(pool, git_dir, moved)) : NULL;
     if (real)
         return real;
-    return sq_ends(git_dir, "/.git") ? sq_path_parent(pool, git_dir) : here;
+    bool is_bare = sq_json_is(config, "core.bare", "true");
+    return sq_ends(git_dir, "/.git") && !is_bare ? sq_path_parent(pool, git_dir) : here;
 }
 
 sq_repo *sq_repo_find(sq_pool *pool, sq_error *err)
@@ -68,6 +70,10 @@ sq_repo *sq_repo_find(sq_pool *pool, sq_error *err)
                             "'git init' here");
     if (!found)
         return sq_fail_null(err, why.code, "%s", why.message);
+    if (!sq_utf8_valid(found, strlen(found))) /* it could not be passed on as JSON */
+        return sq_fail_null(err, SQ_EINPUT,
+                            "this repository's path is not UTF-8; rename the folder that has "
+                            "letters in another encoding");
     sq_list paths = sq_lines(pool, found);
     if (paths.len != 3)
         return sq_fail_null(err, SQ_EIO, "cannot read git's answer; install git 2.38 or later");
@@ -137,7 +143,7 @@ const char *sq_repo_default_branch(sq_pool *pool, const sq_repo *repo, sq_error 
     return sq_dup_n(pool, answer, strcspn(answer, "\t"));
 }
 
-int sq_repo_fetch(const sq_repo *repo, const char *const *branches, sq_error *err)
+static int fetch(const sq_repo *repo, const char *depth, const char *const *branches, sq_error *err)
 {
     if (!repo->remote)
         return 0;
@@ -145,7 +151,7 @@ int sq_repo_fetch(const sq_repo *repo, const char *const *branches, sq_error *er
     sq_list args = sq_list_new(pool);
     sq_list_add_all(&args, SQ_STRINGS("fetch", "--quiet", "--prune", "--no-prune-tags", "--no-tags",
                                       "--no-auto-gc", "--no-write-fetch-head",
-                                      "--no-recurse-submodules", "origin"));
+                                      "--no-recurse-submodules", "origin", depth));
     for (; *branches; branches++)
         sq_list_add(&args,
                     sq_fmt(pool, "+refs/heads/%s:refs/remotes/origin/%s", *branches, *branches));
@@ -156,6 +162,26 @@ int sq_repo_fetch(const sq_repo *repo, const char *const *branches, sq_error *er
     sq_fd_close(&lock);
     sq_pool_free(pool);
     return rc;
+}
+
+int sq_repo_fetch(const sq_repo *repo, const char *const *branches, sq_error *err)
+{
+    return fetch(repo, NULL, branches, err);
+}
+
+const char *sq_repo_merge_base(sq_pool *pool, const sq_repo *repo, const char *const *branches,
+                               const char *one, const char *other, sq_error *err)
+{
+    const char *const *depth = SQ_STRINGS("--deepen=100", "--deepen=1000", "--unshallow");
+    for (;; depth++) {
+        const char *base = sq_git(pool, repo->checkout, NULL, "merge-base", one, other);
+        if (base)
+            return base;
+        if (!*depth || !sq_exists(sq_path(pool, repo->git_dir, "shallow")))
+            return sq_fail_null(err, SQ_EIO, "it shares no history with %s", *branches);
+        if (fetch(repo, *depth, branches, err) < 0)
+            return NULL;
+    }
 }
 
 const char *sq_repo_base_tip(sq_pool *pool, const sq_repo *repo, const char *branch, sq_error *err)

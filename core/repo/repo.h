@@ -28,6 +28,9 @@ int sq_repo_lock(const sq_repo *repo, sq_error *err);
 const char *sq_repo_default_branch(sq_pool *pool, const sq_repo *repo, sq_error *err);
 /* Updates our view of these branches of origin. One with a * in it need not exist. */
 int sq_repo_fetch(const sq_repo *repo, const char *const *branches, sq_error *err);
+/* A shallow clone is deepened along `branches`, the base first, until the commits meet. */
+const char *sq_repo_merge_base(sq_pool *pool, const sq_repo *repo, const char *const *branches,
+                               const char *one, const char *other, sq_error *err);
 /* Where a base branch stood at the last fetch; without an origin, where it stands. */
 const char *sq_repo_base_tip(sq_pool *pool, const sq_repo *repo, const char *branch, sq_error *err);
 

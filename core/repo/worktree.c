@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "core/repo/mend.h"
 #include "util/call.h"
@@ -134,6 +135,11 @@ sq_json *sq_worktree_list(sq_pool *pool, const sq_repo *repo, sq_error *err)
 static const char *free_path(sq_pool *pool, const sq_repo *repo, const char *branch, sq_error *err)
 {
     const char *root = sq_path(pool, sq_path_parent(pool, repo->checkout), "worktrees");
+    if (access(sq_exists(root) ? root : sq_path_parent(pool, root), W_OK) < 0)
+        return sq_fail_null(err, SQ_EIO,
+                            "worktrees go in '%s', which you cannot write; have it made as a "
+                            "folder of yours, or move the repository into one",
+                            root);
     const char *usual = sq_path(pool, root, branch);
     if (!sq_dir_list(pool, usual).len)
         return usual;

@@ -3,12 +3,21 @@
 #include <string.h>
 
 #include "util/error.h"
+#include "util/file.h"
 #include "util/text.h"
+
+static bool is_git_folder(sq_pool *pool, const char *folder)
+{
+    return folder && sq_is_file(sq_path(pool, folder, "HEAD")) &&
+           !sq_exists(sq_path(pool, folder, ".git"));
+}
 
 int sq_git_run(sq_pool *pool, const sq_proc *proc, sq_output *output, sq_error *err)
 {
     sq_list argv = sq_list_new(pool);
     sq_list_add_all(&argv, SQ_STRINGS("git", "-c", "core.quotePath=false"));
+    if (is_git_folder(pool, proc->folder)) /* we name it on purpose, which git cannot tell */
+        sq_list_add_all(&argv, SQ_STRINGS("-c", "safe.bareRepository=all"));
     sq_list_add_all(&argv, proc->argv);
     /* Started from a git hook, we inherit variables that would override `folder`. A replace ref
      * would let a commit be judged by the contents of another. */

@@ -2,6 +2,8 @@
 
 import codecs
 import json
+import os
+import sys
 
 import pytest
 from support.project import SHELL_PROJECT, Project
@@ -79,12 +81,14 @@ def test_init_finds_a_key_however_it_is_spelled(project):
         ('{"run": {"agent": “a”}}', "column 19: unexpected character (use straight double quotes)"),
         ('{\n# note\n"run": {}}', "(a comment starts with //)"),
         ('{"run": {"logPath": "C:\\logs"}}', "(write a backslash twice)"),
+        ("```json\n{}\n```\n", "(leave out the ``` lines around it)"),
+        ('{"run":\0{}}', "line 1 has a NUL"),
         ('{"run":\u200b{}}', "(U+200B)"),
         ('{\n/* note\n"run": {}}', "line 2, column 1: this comment is never closed"),
         ('{\n"a": "é"}'.encode("cp1252"), "line 2 is not UTF-8 text; save the file as UTF-8"),
         ("{}".encode("utf-32"), "save the file as UTF-8"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_what_cannot_be_read_is_named_and_left_alone(project, text, cause):
     data = text if isinstance(text, bytes) else text.encode()
@@ -111,11 +115,26 @@ def test_nothing_is_passed_over_in_silence(project):
     assert 'write them as {"mcpServers"' in output
 
 
-@pytest.mark.parametrize("space", ["\u00a0", "\u3000"])
-def test_a_title_after_another_keyboards_space(project, space):
-    project.write({".sequant/issues/1.md": f"#{space}{TITLE}\nLabels: a\n\n- AC-1: x\n"})
-    issue = json.loads(project.sequant("issue", 1, "--json").stdout)
-    assert (issue["title"], issue["labels"]) == (TITLE, ["a"])
+ISSUE = "# Size\nLabels: a, b\n\n## Acceptance criteria\n- [ ] x\n\n## Non-goals\n1. y\n"
+TYPED = {
+    "no-break": ISSUE.replace(" ", "\u00a0"),
+    "east-asian": ISSUE.replace(": a, ", "\uff1aa\u3001").replace(" ", "\u3000"),
+    "bold": ISSUE.replace("Labels:", "**Labels:**"),
+    "template": "<!-- Fill\nthis in -->\n" + ISSUE.replace("Labels", "<!-- a -->\nLabels"),
+}
+
+
+@pytest.mark.parametrize("how", TYPED)
+def test_an_issue_as_it_is_typed_or_pasted(project, how):
+    project.write({".sequant/issues/1.md": TYPED[how], ".sequant/issues/2.md": ISSUE})
+    typed, clean = (json.loads(project.sequant("issue", n, "--json").stdout) for n in (1, 2))
+    for key in ("title", "labels", "criteria", "nonGoals"):
+        assert typed[key] and typed[key] == clean[key]
+
+
+def test_labels_are_not_lost_in_silence_with_a_title(project):
+    project.write({".sequant/issues/1.md": ISSUE.replace("# Size", "#Size")})
+    assert project.run(1, "--phases", "spec").output.count("1.md has no title") == 1
 
 
 def test_an_issue_that_was_saved_empty_costs_no_token(project):
@@ -188,3 +207,31 @@ def test_starting_in_a_linked_worktree(project, folder):
     (linked / "README.md").write_text("not committed\n")
     assert_a_run_works(project, cwd=linked / folder)
     assert project.git("status", "--porcelain", cwd=linked) == "M README.md"
+
+
+def test_a_shallow_clone_takes_over_a_branch_that_began_before_its_history(project):
+    project.run(1, "--phases", "exec")
+    start = project.git("rev-parse", "HEAD")
+    project.commit({"later.txt": "The clone begins here.\n"})
+    project.git("clone", "-q", "--depth=1", f"file://{project.origin}", "../thin")
+    project.path = project.scratch / "thin"
+    project.add_issue(1)
+    project.run(1, "--phases", "spec")
+    assert project.stored("work/1/record.json")["base"] == start
+
+
+def test_a_worktree_of_a_bare_repository_where_git_distrusts_those(project):
+    bare, main = project.scratch / "all/.git", project.scratch / "all/main"
+    project.git("clone", "-q", "--bare", project.origin, bare)
+    project.git("worktree", "add", main, "main", cwd=bare)
+    project.git("config", "--global", "safe.bareRepository", "explicit")
+    project.path = main
+    project.add_issue(1)
+    project.run(1)
+    assert project.evidence()["verdict"] == "READY_FOR_MERGE"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_path_in_another_encoding_is_named_as_the_cause(project):
+    project.path = project.path.rename(project.scratch / os.fsdecode(b"gr\xf6\xdfe"))
+    assert "path is not UTF-8" in project.run(1, code=1).stderr
