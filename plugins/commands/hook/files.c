@@ -154,7 +154,7 @@ int guard_write(hook *h, const char *folder, const char *path)
     const char *full = resolve_path(h->pool, folder, with_home(h->pool, path));
     bool is_answer = sq_contains(full, SQ_CHAT_ANSWERS) && !sq_env("SEQUANT_WORKTREE");
     if (is_answer || is_within(full, h->worktree) || is_temporary(h, full, sq_env("TMPDIR")) ||
-        is_temporary(h, full, "/tmp") ||
+        is_temporary(h, full, "/tmp") || is_temporary(h, full, "/var/tmp") ||
         is_at_home(h->pool, full, SQ_STRINGS(".claude/plans", ".claude/projects", ".cache")))
         return 0;
     return hook_block(h, "%s is outside this issue's worktree. Make the change in %s.%s", full,
@@ -186,6 +186,35 @@ static int guard_argument(hook *h, const char *folder, const char *word, bool is
     return 0;
 }
 
+/* The files of a program whose first operand is a pattern or a script, unless an option gives it.
+ */
+static sq_list files_after_script(sq_pool *pool, const shell_command *command)
+{
+    bool searches = !sq_among(command->program, SQ_STRINGS("sed", "perl", "awk", "jq"));
+    const char *const *valued =
+        searches ? SQ_STRINGS("-e", "-A", "-B", "-C", "-m", "-g", "-t", "--glob", "--type",
+                              "--include", "--exclude", "--exclude-dir")
+                 : SQ_STRINGS("-e", "-pe", "-ne", "-v");
+    bool given = args_have(command->args, sq_eq(command->program, "jq") ? "f" : "ef",
+                           SQ_STRINGS("--regexp", "--expression"));
+    sq_list operands = args_operands(pool, command->args, valued), files = sq_list_new(pool);
+    const char *const *rest = operands.items + sq_eq(operands.items[0], ""); /* BSD's sed -i '' */
+    sq_list_add_all(&files, rest + (!given && *rest));
+    return files;
+}
+
+/* Where a copy goes, if an option says so and not the last operand. */
+static const char *target_folder(const shell_command *command)
+{
+    for (const char *const *word = command->args; *word; word++) {
+        if (sq_eq(*word, "-t") && !sq_eq(command->program, "rsync"))
+            return word[1];
+        if (sq_starts(*word, "--target-directory="))
+            return strchr(*word, '=') + 1;
+    }
+    return NULL;
+}
+
 static int guard_arguments(hook *h, const shell_command *command)
 {
     static const char *const readers[] = {"cat",    "head",    "tail",   "less", "more",
@@ -193,17 +222,19 @@ static int guard_arguments(hook *h, const shell_command *command)
                                           "base64", "strings", "source", ".",    NULL};
     static const char *const searchers[] = {"grep", "egrep", "rg", "sed", "awk", "jq", NULL};
     /* These name a file, or use it, without showing what is in it. */
-    static const char *const discreet[] = {"ls",     "test", "[",     "[[",    "stat", "echo",
-                                           "printf", "find", "touch", "chmod", "rm",   "mkdir",
-                                           "ssh",    "git",  "tee",   NULL};
+    static const char *const discreet[] = {
+        "ls",    "test",     "[",        "[[",       "stat",    "echo",   "printf", "find", "touch",
+        "chmod", "rm",       "mkdir",    "ssh",      "git",     "tee",    "wc",     "du",   "file",
+        "tree",  "realpath", "readlink", "basename", "dirname", "dotenv", NULL};
     const char *program = command->program;
     if (sq_among(program, discreet))
         return 0;
-    sq_list files =
-        args_operands(h->pool, command->args, SQ_STRINGS("--env-file", "--exclude", "--glob"));
-    bool searches = sq_among(program, searchers),
-         copies = sq_among(program, SQ_STRINGS("cp", "mv"));
-    for (size_t i = searches; i + copies < files.len; i++) {
+    sq_list files = sq_among(program, searchers)
+                        ? files_after_script(h->pool, command)
+                        : args_operands(h->pool, command->args,
+                                        SQ_STRINGS("--env-file", "--exclude", "--glob"));
+    bool last_is_written = sq_among(program, SQ_STRINGS("cp", "mv")) && !target_folder(command);
+    for (size_t i = 0; i + last_is_written < files.len; i++) {
         const char *word = files.items[i] + (files.items[i][0] == '@'); /* as curl spells it */
         if (guard_argument(h, command->folder, word, sq_among(program, readers)) < 0)
             return -1;
@@ -211,23 +242,57 @@ static int guard_arguments(hook *h, const shell_command *command)
     return 0;
 }
 
+/* Removing or renaming a link changes its folder, and not its target. */
+static const char *entry_changed(sq_pool *pool, const char *folder, const char *path)
+{
+    struct stat status;
+    bool is_link = lstat(sq_path(pool, folder, path), &status) == 0 && S_ISLNK(status.st_mode);
+    return is_link && !sq_ends(path, "/") ? sq_path_parent(pool, path) : path;
+}
+
+static bool edits_in_place(const shell_command *command)
+{
+    /* Other options of perl hold an i too, such as -Ilib. */
+    if (sq_eq(command->program, "perl"))
+        return sq_starts(command->args[0], "-pi") || sq_starts(command->args[0], "-i");
+    return sq_eq(command->program, "sed") &&
+           args_have(command->args, "i", SQ_STRINGS("--in-place"));
+}
+
 static sq_list files_written(sq_pool *pool, const shell_command *command)
 {
     const char *program = command->program;
     sq_list written = sq_list_new(pool);
-    sq_list files = args_operands(pool, command->args, SQ_STRINGS("-m", "-S"));
+    sq_list files = args_operands(pool, command->args,
+                                  sq_among(program, SQ_STRINGS("touch", "truncate"))
+                                      ? SQ_STRINGS("-r", "-d", "-s")
+                                      : SQ_STRINGS("-m", "-S"));
     sq_list_add_all(&written, command->writes.items);
-    if (sq_among(program, SQ_STRINGS("rm", "rmdir", "mv", "tee", "touch", "mkdir"))) {
+    if (sq_among(program, SQ_STRINGS("rm", "unlink", "mv"))) {
+        for (size_t i = 0; i < files.len; i++) {
+            bool is_target = sq_eq(program, "mv") && i + 1 == files.len;
+            sq_list_add(&written, is_target ? files.items[i]
+                                            : entry_changed(pool, command->folder, files.items[i]));
+        }
+    } else if (sq_among(program, SQ_STRINGS("rmdir", "tee", "touch", "truncate", "mkdir"))) {
         sq_list_add_all(&written, files.items);
-    } else if (sq_among(program, SQ_STRINGS("cp", "ln", "install")) && files.len > 1) {
-        sq_list_add(&written, files.items[files.len - 1]);
-    } else if (sq_eq(program, "sed") && args_have(command->args, "i", SQ_STRINGS("--in-place"))) {
-        /* Its script is among them, and is no file. */
-        for (size_t i = 0; i < files.len; i++)
-            if (sq_is_file(sq_path(pool, command->folder, files.items[i])))
-                sq_list_add(&written, files.items[i]);
+    } else if (sq_among(program, SQ_STRINGS("cp", "ln", "install", "rsync", "chmod")) &&
+               (files.len > 1 || target_folder(command))) {
+        sq_list_add(&written,
+                    target_folder(command) ? target_folder(command) : files.items[files.len - 1]);
+    } else if (edits_in_place(command)) {
+        sq_list_add_all(&written, files_after_script(pool, command).items);
     }
     return written;
+}
+
+static bool prints_token(const shell_command *command)
+{
+    const char *const *args = command->args;
+    if (sq_eq(command->program, "git"))
+        return sq_eq(args[0], "credential") && sq_eq(args[1], "fill");
+    return sq_eq(command->program, "gh") && sq_eq(args[0], "auth") &&
+           (sq_eq(args[1], "token") || args_have(args, "t", SQ_STRINGS("--show-token")));
 }
 
 int guard_files(hook *h, const shell_command *command)
@@ -235,9 +300,7 @@ int guard_files(hook *h, const shell_command *command)
     for (size_t i = 0; i < command->reads.len; i++)
         if (guard_read(h, command->folder, command->reads.items[i]) < 0)
             return -1;
-    if (sq_eq(command->program, "gh") && sq_eq(command->args[0], "auth") &&
-        (sq_eq(command->args[1], "token") ||
-         args_have(command->args, "t", SQ_STRINGS("--show-token"))))
+    if (prints_token(command))
         return hook_block(h, "that would print the forge's token.");
     sq_list written = files_written(h->pool, command);
     for (size_t i = 0; i < written.len; i++) {

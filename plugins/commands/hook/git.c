@@ -11,6 +11,7 @@ typedef struct git_call {
     const char *folder;
     const char *const *args; /* after the verb */
     const sq_list *assignments;
+    bool folder_unknown;
 } git_call;
 
 #define ask_git(git, ...) sq_git((git)->pool, (git)->folder, NULL, __VA_ARGS__)
@@ -82,19 +83,40 @@ static int guard_push(const git_call *git)
 }
 
 /* Bringing the base up to date with its own upstream merges nobody's work. */
-static int guard_local_merge(const git_call *git)
+static int guard_sources(const git_call *git, size_t first)
 {
-    sq_list sources = args_operands(git->pool, git->args, SQ_STRINGS("-m", "-s", "-X", "-F"));
-    const char *branch = sources.len ? current_branch(git) : NULL;
-    for (size_t i = 0; branch && i < sources.len; i++) {
+    sq_list sources =
+        args_operands(git->pool, git->args, SQ_STRINGS("-m", "-s", "-X", "-F", "--depth"));
+    const char *branch = sources.len > first ? current_branch(git) : NULL;
+    for (size_t i = first; branch && i < sources.len; i++) {
         const char *source = sources.items[i];
-        bool upstream = sq_ends(source, sq_fmt(git->pool, "/%s", branch)) || source[0] == '@';
+        bool upstream = sq_eq(source, branch) ||
+                        sq_ends(source, sq_fmt(git->pool, "/%s", branch)) || source[0] == '@' ||
+                        (first && sq_among(source, SQ_STRINGS("HEAD", "$")));
         if (!upstream && is_base(git, branch))
             return hook_block(
                 git->h, "that would merge %s into %s. A person merges, through a pull request.",
                 source, branch);
     }
     return 0;
+}
+
+static int guard_local_merge(const git_call *git)
+{
+    return guard_sources(git, 0);
+}
+
+static int guard_pull(const git_call *git)
+{
+    return guard_sources(git, 1); /* after the remote */
+}
+
+static bool names_everything(const sq_list *paths)
+{
+    for (size_t i = 0; i < paths->len; i++)
+        if (sq_among(paths->items[i], SQ_STRINGS(".", "./", "*", "./*", ":/", ":/*")))
+            return true;
+    return false;
 }
 
 static int guard_changes(const git_call *git)
@@ -105,16 +127,10 @@ static int guard_changes(const git_call *git)
         git->h, "that would discard changes that are not committed. Commit or stash them first.");
 }
 
-static int guard_reset(const git_call *git)
+/* Of moving the current branch to `target`. */
+static int guard_commits(const git_call *git, const char *target)
 {
-    if (!args_have(git->args, NULL, SQ_STRINGS("--hard")))
-        return 0;
-    const char *target = args_operands(git->pool, git->args, NULL).items[0];
     const char *branch = current_branch(git);
-    if (guard_changes(git) < 0)
-        return -1;
-    if (!target)
-        return 0;
     /* A target that only the shell can tell might be anywhere. */
     const char *kept = sq_git_commit(git->pool, git->folder, target);
     const char *lost = ask_git(git, "rev-list", "-1", "HEAD", "--not", kept ? kept : "--tags",
@@ -128,14 +144,24 @@ static int guard_reset(const git_call *git)
                       lost);
 }
 
+static int guard_reset(const git_call *git)
+{
+    if (!args_have(git->args, NULL, SQ_STRINGS("--hard")))
+        return 0;
+    const char *target = args_operands(git->pool, git->args, NULL).items[0];
+    if (guard_changes(git) < 0)
+        return -1;
+    return target ? guard_commits(git, target) : 0;
+}
+
 /* Going back on one named file is ordinary work. Doing so on all of them is a reset. */
 static int guard_restore(const git_call *git)
 {
     sq_list paths = args_operands(git->pool, git->args, NULL);
     bool only_index = args_have(git->args, "S", SQ_STRINGS("--staged")) &&
                       !args_have(git->args, "W", SQ_STRINGS("--worktree"));
-    bool everything = sq_among(".", paths.items) || sq_among(":/", paths.items);
-    return everything && !only_index ? guard_changes(git) : 0;
+    bool settles_conflicts = args_have(git->args, NULL, SQ_STRINGS("--ours", "--theirs"));
+    return names_everything(&paths) && !only_index && !settles_conflicts ? guard_changes(git) : 0;
 }
 
 static int guard_checkout(const git_call *git)
@@ -143,8 +169,15 @@ static int guard_checkout(const git_call *git)
     if (args_have(git->args, "f", SQ_STRINGS("--force", "--discard-changes")) &&
         guard_changes(git) < 0)
         return -1;
-    const char *first = args_operands(git->pool, git->args, NULL).items[0];
-    if (first && !sq_among("--", git->args) && !sq_exists(sq_path(git->pool, git->folder, first)))
+    sq_list operands = args_operands(git->pool, git->args, NULL);
+    const char *first = operands.items[0];
+    if (args_have(git->args, "BC", NULL) && operands.len > 1 && sq_eq(first, current_branch(git)) &&
+        guard_commits(git, operands.items[1]) < 0)
+        return -1;
+    bool names_files = !args_have(git->args, "bBcC", SQ_STRINGS("--create")) &&
+                       (operands.len != 1 || sq_among("--", git->args) ||
+                        sq_exists(sq_path(git->pool, git->folder, first)));
+    if (first && !names_files)
         git->h->new_branch = first;
     return guard_restore(git);
 }
@@ -154,7 +187,7 @@ static int guard_clean(const git_call *git)
     sq_list paths = args_operands(git->pool, git->args, SQ_STRINGS("-e"));
     if (!args_have(git->args, "f", SQ_STRINGS("--force")) ||
         args_have(git->args, "nX", SQ_STRINGS("--dry-run")) ||
-        (paths.len && !sq_among(".", paths.items)) ||
+        (paths.len && !names_everything(&paths)) ||
         sq_blank(ask_git(git, "ls-files", "--others", "--exclude-standard", "--directory",
                          "--no-empty-directory")))
         return 0;
@@ -170,7 +203,9 @@ static int on_add(const git_call *git)
 
 static int on_commit(const git_call *git)
 {
-    git->h->saved = git->h->stagings || args_have(git->args, "a", SQ_STRINGS("--all"));
+    const struct staging *last = git->h->stagings;
+    git->h->saved =
+        (last && names_everything(&last->paths)) || args_have(git->args, "a", SQ_STRINGS("--all"));
     return guard_commit(git->h, git->folder, git->args);
 }
 
@@ -190,6 +225,7 @@ static const struct {
     {"checkout", guard_checkout}, {"switch", guard_checkout},
     {"clean", guard_clean},       {"add", on_add},
     {"commit", on_commit},        {"stash", on_stash},
+    {"pull", guard_pull},
 };
 
 /* Git's own verbs cannot be aliases, and for these commonest ones that saves asking. */
@@ -226,10 +262,20 @@ static int guard_locked_checkout(const git_call *git, const char *verb)
     return 0;
 }
 
+/* The likeliest slip in a chat, whose folder is the user's checkout, is to leave out the `cd`. */
+static int guard_repository(const git_call *git, const char *verb)
+{
+    static const char *const writers[] = {
+        "add", "am",     "apply", "checkout", "cherry-pick", "clean", "commit", "merge",
+        "mv",  "rebase", "reset", "restore",  "revert",      "rm",    "switch", NULL};
+    return sq_among(verb, writers) && !git->folder_unknown ? guard_write(git->h, git->folder, ".")
+                                                           : 0;
+}
+
 static int guard_verb(git_call *git, const char *const *words, bool try_alias)
 {
     git->args = words + 1;
-    if (guard_locked_checkout(git, *words) < 0)
+    if (guard_locked_checkout(git, *words) < 0 || guard_repository(git, *words) < 0)
         return -1;
     for (size_t i = 0; i < SQ_COUNT(guards); i++)
         if (sq_eq(*words, guards[i].verb))
@@ -249,10 +295,13 @@ int guard_git(hook *h, const shell_command *command)
 {
     if (!sq_eq(command->program, "git"))
         return 0;
-    git_call git = {h, h->pool, command->folder, NULL, &command->assignments};
+    git_call git = {
+        h, h->pool, command->folder, NULL, &command->assignments, command->folder_unknown};
     const char *const *words = command->args;
     for (; sq_starts(*words, "-") && words[1]; words++) {
-        if (sq_eq(*words, "-C") && !strchr(words[1], '$'))
+        if (sq_eq(*words, "-C") && strchr(words[1], '$'))
+            git.folder_unknown = true;
+        else if (sq_eq(*words, "-C"))
             git.folder = sq_path(h->pool, git.folder, words[1]);
         words += sq_among(*words, SQ_STRINGS("-C", "-c", "--git-dir", "--work-tree"));
     }

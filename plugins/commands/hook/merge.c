@@ -13,7 +13,8 @@ static bool calls_merge_endpoint(const char *const *args)
     bool writes = false, names_it = false;
     for (; *args; args++) {
         if (sq_contains(*args, "mergePullRequest") ||
-            sq_contains(*args, "enablePullRequestAutoMerge"))
+            sq_contains(*args, "enablePullRequestAutoMerge") ||
+            fnmatch("*repos/*/merges", *args, 0) == 0)
             return true;
         names_it = names_it || fnmatch("*pulls/*/merge*", *args, 0) == 0;
         for (const char *const *method = SQ_STRINGS("PUT", "put", "POST", "post"); *method;

@@ -81,6 +81,17 @@ static const char *value_of(const struct reader *r, const char *name)
     return value ? value : "$";
 }
 
+/* What stands between the braces: a name, or one with a default, as in ${BASE:-main}. */
+static const char *value_in_braces(const struct reader *r, const char *text)
+{
+    size_t length = strspn(text, NAME_LETTERS);
+    const char *sign = text + length + (text[length] == ':');
+    if (*sign != '-' && *sign != '=')
+        return value_of(r, text);
+    const char *value = value_of(r, sq_dup_n(r->pool, text, length));
+    return sq_among(value, SQ_STRINGS("$", "")) ? sign + 1 : value;
+}
+
 static void skip_arithmetic(struct reader *r)
 {
     int open = 0;
@@ -101,7 +112,7 @@ static const char *read_expansion(struct reader *r)
         read_nested(r, NULL);
     } else if (*r->at == '{') {
         r->at++;
-        return value_of(r, read_until(r, '}', true));
+        return value_in_braces(r, read_until(r, '}', true));
     } else {
         size_t length = strspn(r->at, NAME_LETTERS);
         r->at += length;

@@ -13,10 +13,11 @@ static const struct {
     const char *valued; /* the letters of its options that take the next word */
     int operands;       /* that come before the command */
 } wrappers[] = {
-    {"builtin", "", 0},     {"command", "", 0}, {"doas", "u", 0},  {"env", "uC", 0},
-    {"exec", "a", 0},       {"nice", "n", 0},   {"nohup", "", 0},  {"setsid", "", 0},
-    {"stdbuf", "ioe", 0},   {"sudo", "ugC", 0}, {"time", "fo", 0}, {"timeout", "sk", 1},
-    {"xargs", "nIPLdE", 0},
+    {"builtin", "", 0},     {"command", "", 0},  {"doas", "u", 0},  {"env", "uC", 0},
+    {"exec", "a", 0},       {"nice", "n", 0},    {"nohup", "", 0},  {"setsid", "", 0},
+    {"stdbuf", "ioe", 0},   {"sudo", "ugC", 0},  {"time", "fo", 0}, {"timeout", "sk", 1},
+    {"xargs", "nIPLdE", 0}, {"npx", "p", 0},     {"bunx", "p", 0},  {"flock", "wE", 1},
+    {"watch", "n", 0},      {"function", "", 1},
 };
 
 static bool is_assignment(const char *word)
@@ -29,6 +30,13 @@ static bool is_assignment(const char *word)
 
 static const char *const *skip_wrapper(const char *const *words, sq_list *skipped)
 {
+    /* These start nothing. */
+    if (sq_among(words[1], sq_eq(*words, "command") ? SQ_STRINGS("-v", "-V")
+                                                    : SQ_STRINGS("--help", "--version")))
+        return words;
+    if (sq_among(*words, SQ_STRINGS("pnpm", "yarn")) &&
+        sq_among(words[1], SQ_STRINGS("exec", "dlx")))
+        return words + 2;
     for (size_t i = 0; i < SQ_COUNT(wrappers); i++) {
         if (!sq_eq(sq_path_name(*words), wrappers[i].name))
             continue;
