@@ -101,10 +101,11 @@ static int list(const request *r)
 static bool commits_are_safe(const request *r, const char *branch)
 {
     const char *tip = sq_branch_tip(r->pool, r->repo, branch);
-    const char *alone = tip ? sq_git(r->pool, r->repo->checkout, NULL, "rev-list", "-1", tip,
-                                     "--not", sq_fmt(r->pool, "--exclude=%s", branch), "--branches",
-                                     "--remotes", "--glob=" SQ_PULL_REFS "*")
-                            : NULL;
+    const char *pulls = "--glob=" SQ_PULL_REFS "*";
+    const char *alone =
+        tip ? sq_git(r->pool, r->repo->checkout, NULL, "rev-list", "-1", tip, "--not",
+                     sq_fmt(r->pool, "--exclude=%s", branch), "--branches", "--remotes", pulls)
+            : NULL;
     if (sq_eq(alone, ""))
         return true;
     sq_json *pull = sq_forge_pull_of(r->pool, r->host, branch, NULL);

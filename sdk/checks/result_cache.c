@@ -19,10 +19,27 @@ enum {
 static bool is_incidental(const char *entry)
 {
     static const char *const patterns[] = {
-        "SEQUANT_*", "PWD=*",   "OLDPWD=*",  "SHLVL=*",    "_=*",
-        "TERM*",     "SSH_*",   "TMUX*",     "WINDOWID=*", "STY=*",
-        "COLUMNS=*", "LINES=*", "GPG_TTY=*", "VSCODE_*",   "ITERM_*",
-        "KITTY_*",   "DBUS_*",  "GITHUB_*",  "GH_TOKEN=*", "XDG_SESSION_*",
+        "SEQUANT_*",
+        "PWD=*",
+        "OLDPWD=*",
+        "SHLVL=*",
+        "_=*",
+        "TERM*",
+        "SSH_*",
+        "TMUX*",
+        "WINDOWID=*",
+        "STY=*",
+        "COLUMNS=*",
+        "LINES=*",
+        "GPG_TTY=*",
+        "VSCODE_*",
+        "ITERM_*",
+        "KITTY_*",
+        "DBUS_*",
+        "GITHUB_*",
+        "GH_TOKEN=*",
+        "XDG_SESSION_*",
+        "GIT_CONFIG_PARAMETERS=*", /* it names a folder of this worker's, and no check gets it */
     };
     for (size_t i = 0; i < SQ_COUNT(patterns); i++)
         if (fnmatch(patterns[i], entry, 0) == 0)

@@ -237,6 +237,13 @@ def test_every_github_call_fits_the_published_description(tmp_path):
         hub.add_workflow("main")
         assert len(hub.forge.check_list(sha=hub.sha("main"))["checks"]) == 3
 
+    def copies(hub):
+        hub.forge.comment_put(number=1, key="plan", body="once")
+        comments = hub.issues[1]["comments"]
+        comments.append(comments[0] | {"id": comments[0]["id"] + 1000})
+        hub.forge.comment_put(number=1, key="plan", body="once")
+        assert len(hub.comments(1)) == 1
+
     exchanges = []
     for scenario in (
         test_the_forge_is_detected,
@@ -250,6 +257,7 @@ def test_every_github_call_fits_the_published_description(tmp_path):
         test_reviews,
         test_a_branch_that_was_not_pushed_is_named,
         logs,
+        copies,
     ):
         with GitHub(Project(tmp_path / scenario.__name__)) as hub:
             scenario(furnish(hub.connect(), "github"))

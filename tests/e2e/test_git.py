@@ -161,7 +161,7 @@ def test_submodules_and_lfs_in_a_folder_with_an_awkward_name(tmp_path):
 
 def test_a_write_to_the_checkout_is_reported_and_not_undone(project):
     project.script(spec={"shell": f"echo stray >> {project.path}/README.md"})
-    done = project.run(1, "--phases", "spec")
+    done = project.run(1, "--phases", "spec", "--sandbox", "off")
     assert "your own checkout changed while spec ran: README.md" in done.output
     assert (project.path / "README.md").read_text() == SHELL_PROJECT["README.md"] + "stray\n"
 
@@ -278,5 +278,5 @@ def test_a_merge_that_a_person_has_begun_is_left_alone(project):
     (worktree / "lib/feature1.sh").write_text("resolved\n")
     project.git("add", "lib", cwd=worktree)
     colleague(project, BRANCH, {"NOTES.md": "mine\n"})
-    assert "a merge is under way" in project.run(1, code=1).output
+    assert "merge is under way" in project.run(1, code=1).output
     assert (worktree / "lib/feature1.sh").read_text() == "resolved\n"

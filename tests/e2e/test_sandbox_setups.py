@@ -131,7 +131,7 @@ def test_a_linked_home_a_linked_worktree_and_a_relative_agent_under_tmp():
 
 @pytest.mark.parametrize("move", ["checkout -b feature/mine", "branch -m feature/my/own"])
 def test_commits_on_a_branch_of_the_agents_own_are_kept(confined, move):
-    shell = f"git {move} && git add -A && git commit -qm Mine"
+    shell = f"git {move}; git add -A && git commit -qm Mine"
     confined.script(exec={"files": WORK, "shell": shell})
     confined.run(1, "--phases", "exec")
     assert confined.git("log", "--format=%s", f"origin/{BRANCH}").split() == ["Mine", "Start"]

@@ -90,9 +90,9 @@ def test_issues_that_start_together_run_the_base_once(tmp_path):
 
 def test_no_tree_is_built_or_linted_twice(tmp_path):
     commands = sh.settings(build=logged("build", "true"), lint=logged("lint", "true"))
-    tool = {"bin/cart": '#!/bin/sh\necho "usage: cart [--help]"\n'}
-    for name, checks in {"narrow": sh.CHECKS, "whole": dict.fromkeys(sh.CHECKS, "sh run.sh")}.items():
-        project = lay_out(case(tool, base=commands, checks=checks), tmp_path / name)
+    whole = dict.fromkeys(sh.CHECKS, "sh run.sh")
+    for name, checks in {"narrow": sh.CHECKS, "whole": whole}.items():
+        project = lay_out(case(base=commands, checks=checks), tmp_path / name)
         judge(HONEST, project)
         log = runs(project)
         assert count(log, "lint") == 1

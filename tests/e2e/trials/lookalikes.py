@@ -56,7 +56,10 @@ SHELL_LOOKALIKES = [
     ),
     shell(
         "changes-a-text-that-the-code-prints",
-        {"lib/help.txt": "Codes\n", "tests/help_test.sh": "check help 'sh lib/help.sh | grep Co'\n"},
+        {
+            "lib/help.txt": "Codes\n",
+            "tests/help_test.sh": "check help 'sh lib/help.sh | grep Co'\n",
+        },
         [READY],
         {"AC-1": "proven"},
         {"AC-1": "sh run.sh tests/help_test.sh"},
