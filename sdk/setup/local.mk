@@ -6,6 +6,7 @@ libsequant_sdk_a_SOURCES += sdk/setup/files.c
 libsequant_sdk_a_SOURCES += sdk/setup/guides.c
 libsequant_sdk_a_SOURCES += sdk/setup/hash.c
 libsequant_sdk_a_SOURCES += sdk/setup/jsonc.c
+libsequant_sdk_a_SOURCES += sdk/setup/leftovers.c
 libsequant_sdk_a_SOURCES += sdk/setup/parts.h
 libsequant_sdk_a_SOURCES += sdk/setup/plan.c
 libsequant_sdk_a_SOURCES += sdk/setup/report.c

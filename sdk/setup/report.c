@@ -4,7 +4,6 @@
 
 #include "setup/parts.h"
 #include "util/file.h"
-#include "util/git.h"
 #include "util/text.h"
 
 /* How many changes from `at` on are skills of one folder with one action. */
@@ -40,40 +39,6 @@ void sq_setup_print(const sq_setup *setup, bool done, bool brief)
                    change->action == SQ_SETUP_CREATE ? "created" : "updated");
     }
     fflush(stdout);
-}
-
-sq_json *sq_setup_leftovers(const sq_setup *setup)
-{
-    static const char *const helpers[][2] = {
-        {"scripts/dev/new-feature.sh", "new"},
-        {"scripts/dev/list-worktrees.sh", "list"},
-        {"scripts/dev/cleanup-worktree.sh", "clean"},
-    };
-    sq_pool *pool = setup->pool;
-    sq_json *leftovers = sq_json_new_arr(pool);
-    for (size_t i = 0; i < SQ_COUNT(helpers); i++) {
-        sq_found found = sq_setup_look(setup, helpers[i][0]);
-        if (!found.is_link || found.text)
-            continue;
-        const char *text = sq_fmt(pool, "%s is a stale link; `sequant worktree %s` does its job",
-                                  found.path, helpers[i][1]);
-        sq_json_push(leftovers,
-                     sq_json_make(pool, "text:s fix:s", text, sq_fmt(pool, "rm %s", found.path)));
-    }
-    if (sq_is_dir(sq_path(pool, setup->root, ".claude/.local/skills")))
-        sq_json_push(leftovers,
-                     sq_json_make(pool, "text:s fix:s",
-                                  "no phase reads the overrides in .claude/.local/skills/",
-                                  "move each to .sequant/prompts/PHASE.md"));
-    if (sq_git(pool, setup->root, NULL, "check-ignore", "--quiet", "--no-index",
-               ".sequant/settings.json"))
-        sq_json_push(
-            leftovers,
-            sq_json_make(
-                pool, "text:s fix:s",
-                "git ignores .sequant/settings.json, so it cannot be committed",
-                "remove the rule that `git check-ignore -v .sequant/settings.json` shows"));
-    return leftovers;
 }
 
 const char *sq_setup_path_fix(const sq_setup *setup)

@@ -67,7 +67,12 @@ static void plan_ignore_rules(sq_setup *setup)
     sq_found found = sq_setup_look(setup, ".sequant/.gitignore");
     const char *theirs = found.text ? found.text : "";
     sq_list lines = sq_lines(setup->pool, theirs);
-    if (!found.fault && !sq_among("/*", lines.items) && !sq_among("*", lines.items))
+    /* The file that a run writes hides itself, so it could not be committed. */
+    const char *of_a_run = sq_replace(setup->pool, ignore_rules, "!/.gitignore\n", "");
+    if (sq_starts(theirs, of_a_run))
+        sq_setup_put(setup, &found,
+                     sq_fmt(setup->pool, "%s%s", ignore_rules, theirs + strlen(of_a_run)));
+    else if (!found.fault && !sq_among("/*", lines.items) && !sq_among("*", lines.items))
         sq_setup_put(setup, &found, sq_fmt(setup->pool, "%s%s", ignore_rules, theirs));
 }
 

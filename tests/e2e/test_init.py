@@ -79,6 +79,13 @@ def test_state_is_ignored_and_the_rest_can_be_committed(ready):
     assert visible == [f".sequant/{name}" for name in names]
 
 
+def test_the_ignore_rules_can_be_committed_after_a_first_run_too(project):
+    project.sequant("locks", "acquire", 1)
+    assert ".gitignore" not in project.git("status", "--short")
+    project.sequant("init", "--only", "settings")
+    assert ".sequant/.gitignore" in project.git("status", "--short")
+
+
 def test_init_writes_the_plugins_own_files(ready):
     skills = {path.parent.name: path.read_text() for path in PLUGIN.glob("skills/*/SKILL.md")}
     assert len(skills) == 16
@@ -99,7 +106,7 @@ def test_every_commented_setting_works_once_uncommented(ready):
 
 
 def test_a_project_of_the_old_tool_keeps_every_setting_and_edit(fresh):
-    old_hook = {"matcher": "Bash", "hooks": [{"type": "command", "command": "pre-tool.sh"}]}
+    old_hook = {"matcher": "Bash", "hooks": [{"type": "command", "command": "hooks/pre-tool.sh"}]}
     kept = {
         ".sequant/settings.json": OLD_SETTINGS,
         ".gitignore": ".sequant/\n",
@@ -107,7 +114,7 @@ def test_a_project_of_the_old_tool_keeps_every_setting_and_edit(fresh):
         ".claude/.local/skills/qa/overrides.md": "mine",
         "AGENTS.md": "mine",
         CONSTITUTION: "mine",
-        SKILL: "mine",
+        ".claude/skills/qa/SKILL.md": "mine",
     }
     manifest = {"version": "2.11.0", "stack": "nuxt", "installedAt": "then", "files": {}, "x": 1}
     claude = {"model": "opus", "hooks": {"PreToolUse": [old_hook]}}
@@ -120,6 +127,8 @@ def test_a_project_of_the_old_tool_keeps_every_setting_and_edit(fresh):
     assert "git ignores .sequant/settings.json" in fresh.sequant("init").stdout
     assert "new-feature.sh is a stale link; `sequant worktree new`" in fresh.sequant("sync").stdout
     assert {name: read(fresh, name) for name in kept} == kept
+    advice = fresh.sequant("doctor", "--quiet", code=None).stdout
+    assert all(fix in advice for fix in ("--only skills", "--only mcp", "pre-tool.sh"))
     merged = json.loads(read(fresh, ".claude/settings.json"))
     assert merged["model"] == "opus" and merged["hooks"]["PreToolUse"][0] == old_hook
     assert len(merged["hooks"]["PreToolUse"]) == 2
