@@ -3,6 +3,8 @@
 import json
 import shlex
 
+import pytest
+
 
 def assess(project, *args):
     report = json.loads(project.sequant("assess", "--json", *args).stdout)
@@ -63,6 +65,17 @@ def test_a_finished_issue_waits_and_then_closes(project):
     project.git("merge", "-q", "--ff-only", project.state()["branch"])
     project.git("push", "-q")
     assert assess(project, "1")["actions"] == {1: "CLOSE"}
+
+
+@pytest.mark.long
+def test_the_commands_for_a_conflict_resolve_it(project):
+    project.run(1, "--no-pr")
+    project.commit({"lib/feature1.sh": "other() {\n    echo 0\n}\n"})
+    project.script(loop={"shell": "sed -i -e '/^[<>]/d' -e 's/^=======/}/' lib/feature1.sh"})
+    for command in assess(project)["commands"]:
+        project.sequant(*command.split()[1:], "--agent", project.agent)
+    assert project.evidence()["verdict"] == "READY_FOR_MERGE"
+    assert assess(project)["actions"] == {1: "PARK"}
 
 
 def test_on_github(project, github):

@@ -46,12 +46,7 @@ static bool is_held(const survey *s, candidate *c)
 
 static bool is_stale(const survey *s, candidate *c)
 {
-    sq_output output;
-    sq_proc merge = {.argv = SQ_STRINGS("merge-tree", "--write-tree", s->base, c->branch),
-                     .folder = s->checkout};
-    bool conflicts = c->branch && sq_git_run(s->pool, &merge, &output, NULL) == 0 &&
-                     output.code == 1 && output.out.len;
-    if (conflicts ||
+    if ((c->branch && sq_git_conflicts(s->pool, s->checkout, s->base, c->branch)) ||
         (sq_json_is(c->pull, "state", "open") && sq_json_bool(c->pull, "conflicts", false)))
         return decide(s, c, "REWRITE", "its branch conflicts with the base");
     return false;

@@ -77,11 +77,11 @@ static void add_other_commands(const survey *s, sq_json *commands)
                   sq_eq(forge.forge->head.name, "github");
     for (const candidate *c = s->all; c < s->all + s->count; c++) {
         bool has_pull = sq_json_is(c->pull, "state", "open");
+        /* Only `respond` resolves a conflict, and it needs a pull request. */
+        if (sq_eq(c->action, "REWRITE") && !has_pull)
+            sq_json_push_str(commands, sq_fmt(s->pool, "sequant run %d -Q --force", c->number));
         if (sq_eq(c->action, "REWRITE"))
-            sq_json_push_str(commands,
-                             sq_fmt(s->pool,
-                                    has_pull ? "sequant respond %d" : "sequant run %d -Q --force",
-                                    c->number));
+            sq_json_push_str(commands, sq_fmt(s->pool, "sequant respond %d", c->number));
         if (sq_eq(c->action, "CLOSE") && has_gh && sq_json_is(c->issue, "state", "open"))
             sq_json_push_str(commands, sq_fmt(s->pool, "gh issue close %d --comment %s", c->number,
                                               sq_shell_quote(s->pool, c->reason)));

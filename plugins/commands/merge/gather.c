@@ -7,7 +7,7 @@
 #include "util/text.h"
 #include "util/verdict.h"
 
-enum { ISSUES_MAX = 1000, FETCH_SECONDS = 300 };
+enum { ISSUES_MAX = 1000 };
 
 static sq_json *read_about(struct batch *batch, const char *kind, int issue)
 {
@@ -55,14 +55,9 @@ static int named_issues(sq_json *numbers, struct batch *batch, int argc, const c
 
 static void fetch(struct batch *batch)
 {
-    sq_output output;
     sq_error why;
-    sq_proc git = {
-        .argv = SQ_STRINGS("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "origin"),
-        .folder = sq_json_str(batch->repo, "checkout", NULL),
-        .timeout_seconds = FETCH_SECONDS};
     if (sq_json_str(batch->repo, "remote", NULL) &&
-        sq_git_check(batch->pool, &git, &output, &why) < 0)
+        sq_git_fetch(batch->pool, sq_json_str(batch->repo, "checkout", NULL), &why) < 0)
         batch_note(batch, "branches", "warning", 0, "The branches may be out of date: %s",
                    sq_text_line(batch->pool, why.message));
 }

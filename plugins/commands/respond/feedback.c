@@ -1,5 +1,6 @@
 /* What people and CI have said of a pull request, as findings. */
 #include "respond.h"
+#include "util/git.h"
 #include "util/text.h"
 #include "util/verdict.h"
 
@@ -131,9 +132,25 @@ static void add_failure(respond_round *round, const sq_json *check)
                 "output:s", sq_text_ends(round->pool, text, LOG_LIMIT));
 }
 
+/* Git is asked if the forge does not know, as Gitea and the local one never do. */
+static bool conflicts_with_base(respond_round *round)
+{
+    const char *head = sq_json_str(round->pull, "headSha", NULL);
+    if (sq_json_get(round->pull, "conflicts") || !head)
+        return sq_json_bool(round->pull, "conflicts", false);
+    sq_json *repo = sq_host_read(round->pool, round->host, "repo", NULL);
+    const char *checkout = sq_json_str(repo, "checkout", ".");
+    bool has_origin = sq_json_get(repo, "remote");
+    if (has_origin && sq_git_fetch(round->pool, checkout, NULL) < 0)
+        return false;
+    const char *base = sq_fmt(round->pool, "refs/%s/%s", has_origin ? "remotes/origin" : "heads",
+                              sq_json_str(round->pull, "base", ""));
+    return sq_git_conflicts(round->pool, checkout, base, head);
+}
+
 int respond_read_checks(respond_round *round)
 {
-    if (sq_json_bool(round->pull, "conflicts", false))
+    if (conflicts_with_base(round))
         sq_finding_add(round->repair, "conflict", SQ_NOT_MET, "The branch conflicts with %s.",
                        sq_json_str(round->pull, "base", "its base"));
     round->ci = "pending"; /* also when no check has appeared yet */
