@@ -102,7 +102,8 @@ static int collect(sq_run *run, sq_error *err)
         return add_labelled(run, label, (int)batches.len, err);
     return run->schedule.count
                ? 0
-               : sq_fail(err, SQ_EINPUT, "name at least one issue, such as 'sequant run 42'");
+               : sq_fail(err, SQ_EINPUT,
+                         "name at least one issue, such as 42, or give --label NAME");
 }
 
 static int read_issue(sq_run *run, sq_item *item, sq_error *err)

@@ -74,13 +74,14 @@ def test_the_host_still_catches_a_false_claim_and_a_chat_can_repair_it(project):
 
 
 def test_a_plan_approved_in_chat_carries_into_a_run(project):
-    project.add_issue(1, labels="security")
+    project.add_issue(1, labels="security, complex")
     prompt(project, "spec")
     said = answer(project, "spec", changes={"plan": "Use the purple approach."})
-    assert "also calls for the phase security-review" in said
+    assert "also calls for the phase security-review" in said and "phase loop" not in said
     project.run("1", "--phases", "exec,qa")
     assert [call["phase"] for call in project.calls()] == ["exec", "qa"]
     assert "purple approach" in project.calls("exec")[0]["prompt"]
+    assert "also calls for the phase security-review" in prompt(project, "verify")
 
 
 def test_a_malformed_answer_is_refused_with_the_reason_and_loses_nothing(project):
@@ -133,6 +134,7 @@ def test_edits_stay_in_the_worktree_from_a_prompt_until_its_answer(project):
         (["spec", "1"], "--prompt"),
         (["spec", "--prompt"], "a phase and an issue"),
         (["spek", "1", "--prompt"], "spec"),
+        (["merger", "1", "--prompt"], "sequant merge"),
         (["spec", "9", "--prompt"], "#9"),
         (["spec", "1", "--answer", "gone.json"], "gone.json"),
     ],

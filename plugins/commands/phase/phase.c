@@ -31,6 +31,9 @@ static int read_target(const sq_invocation *call, struct target *target)
         if (sq_json_is(plugin, "kind", "phase"))
             sq_json_push(target->installed, plugin);
     target->descriptor = sq_json_find(target->installed, "name", target->phase);
+    if (sq_json_is(target->descriptor, "role", "spans"))
+        return sq_fail(call->err, SQ_EINPUT,
+                       "the phase %s spans several issues; use 'sequant merge'", target->phase);
     if (call->argc == 2)
         return sq_issue_number(&target->issue, call->argv[1], call->err);
     sq_target found;
@@ -112,7 +115,7 @@ static void print_result(sq_pool *pool, const struct target *target, const sq_js
     print_field(pool, "Next", result, "next");
 }
 
-/* A run would add these by itself. A chat has to be told. */
+/* A run would add these by itself. A chat has to be told, until they are done. */
 static void print_wanted_phases(const sq_invocation *call, const struct target *target)
 {
     sq_pool *pool = call->pool;
@@ -120,15 +123,19 @@ static void print_wanted_phases(const sq_invocation *call, const struct target *
     sq_json *record =
         sq_host_read(pool, call->host, sq_fmt(pool, "record/%d", target->issue), NULL);
     sq_json *reports = sq_json_obj(record, "reports");
-    sq_list added = sq_json_strings(
-        pool, sq_json_path(sq_json_get(reports, target->phase), "report.addPhases"));
+    sq_list added = sq_list_new(pool), done = sq_json_keys(pool, reports);
+    for (size_t i = 0; i < done.len; i++) {
+        sq_json *names = sq_json_path(sq_json_get(reports, done.items[i]), "report.addPhases");
+        sq_list_add_all(&added, sq_json_strings(pool, names).items);
+    }
     SQ_JSON_EACH (other, target->installed) {
         const char *name = sq_json_str(other, "name", "");
         sq_list labels = sq_json_strings(pool, sq_json_arr(other, "labels"));
-        if (!sq_json_get(reports, name) &&
+        if (!sq_json_get(reports, name) && !sq_json_is(other, "role", "repairs") &&
             (sq_among(name, added.items) ||
              sq_labels_have(sq_json_arr(issue, "labels"), labels.items)))
-            printf("This issue also calls for the phase %s.\n", name);
+            printf("This issue also calls for the phase %s: sequant phase %s %d --prompt\n", name,
+                   name, target->issue);
     }
 }
 
@@ -201,7 +208,8 @@ static int phase(sq_invocation *call)
         print_prompt(call, &target, result);
     else
         print_result(call->pool, &target, result);
-    if (!asks && sq_json_is(target.descriptor, "role", "plans"))
+    if (!asks && !target.pull && sq_json_is(result, "outcome", "passed") &&
+        sq_setting_bool(call->host, "run.autoDetectPhases"))
         print_wanted_phases(call, &target);
     return asks ? 0 : sq_json_int(summary, "exitCode", 1);
 }
