@@ -11,10 +11,10 @@ static void note_file(const sq_job *job, sq_json *view, const char *name, const 
 {
     struct stat status = {0};
     lstat(path, &status);
-    sq_json_set(
-        view, name,
-        sq_json_new_str(job->pool, sq_fmt(job->pool, "%lld %lld %lld", (long long)status.st_size,
-                                          (long long)status.st_mtime, (long long)status.st_ino)));
+    const char *stamp = sq_fmt(job->pool, "%lld %lld.%ld %lld", (long long)status.st_size,
+                               (long long)status.st_mtim.tv_sec, (long)status.st_mtim.tv_nsec,
+                               (long long)status.st_ino);
+    sq_json_set(view, name, sq_json_new_str(job->pool, stamp));
 }
 
 sq_json *sq_guard_look(const sq_job *job)
@@ -24,18 +24,18 @@ sq_json *sq_guard_look(const sq_job *job)
     sq_list entries;
     sq_git_records(&entries, job->pool, repo->checkout,
                    SQ_STRINGS("status", "--porcelain", "-z", "--no-renames",
-                              "--ignore-submodules=dirty", "--untracked-files=normal"),
+                              "--ignore-submodules=dirty", "--untracked-files=all"),
                    NULL);
     for (size_t i = 0; i < entries.len; i++) {
         const char *name = entries.items[i] + strlen("XY ");
-        /* We write in that folder ourselves, which moves its time. */
-        if (!sq_eq(name, ".sequant/"))
+        if (!sq_starts(entries.items[i], "?? .sequant/")) /* we write there ourselves */
             note_file(job, view, name, sq_path(job->pool, repo->checkout, name));
     }
     const char *refs = sq_git(job->pool, repo->checkout, NULL, "show-ref", "--head",
                               sq_fmt(job->pool, "refs/heads/%s", job->base_branch));
     sq_json_set(view, sq_fmt(job->pool, "the commit of HEAD or %s", job->base_branch),
                 sq_json_new_str(job->pool, refs ? refs : ""));
+    note_file(job, view, "its branch", sq_path(job->pool, repo->git_dir, "HEAD"));
     note_file(job, view, ".sequant/settings.json",
               sq_path(job->pool, repo->store, "settings.json"));
     note_file(job, view, "the evidence file",

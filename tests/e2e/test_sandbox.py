@@ -134,6 +134,14 @@ def test_without_the_sandbox_those_attempts_succeed_and_the_run_says_so(confined
     assert "your own checkout changed while spec ran" in output and "README.md" in output
 
 
+def test_without_the_sandbox_a_switch_of_branch_and_an_untracked_edit_are_noticed(project):
+    project.write({"notes/mine.txt": "1\n"})
+    shell = f"cd {project.path}; echo 2 >notes/mine.txt; git checkout -qb other"
+    project.script(spec={"shell": shell})
+    output = project.run(1, "--phases", "spec", "--sandbox", "off").output
+    assert "while spec ran: notes/mine.txt, its branch." in output
+
+
 def test_a_phase_that_only_reads_cannot_write_its_worktree(confined):
     log = confined.agent.with_name("log")
     attempts = {"edit": "echo >>README.md", "commit": "git commit --allow-empty -m Mine"}
