@@ -135,7 +135,8 @@ static int begin(sq_job *job, sq_error *err)
     return enter_state(job, "in_progress", err);
 }
 
-static void work(sq_core *core, sq_json *order)
+/* Returns whether the issue passed. */
+static bool work(sq_core *core, sq_json *order)
 {
     sq_error err = {0};
     const char *reason = NULL;
@@ -155,6 +156,7 @@ static void work(sq_core *core, sq_json *order)
     }
     sq_json_put(end, "seconds:d", (double)(sq_clock_steady_ms() - start) / 1000);
     sq_events_raise(core, "issue_end", end);
+    return sq_json_bool(end, "ok", false);
 }
 
 int sq_worker_main(sq_core *core)
@@ -179,8 +181,10 @@ int sq_worker_main(sq_core *core)
     core->on_event = send_event;
     core->on_deadline = send_deadline;
     sq_repo_ensure_identity(core->repo);
-    work(core, order);
-    if (adopts && sq_stop_requested()) /* a git that is ended leaves its hooks running */
+    sq_git_limit(sq_setting_int(&core->host, "run.timeout"));
+    bool passed = work(core, order);
+    if (adopts &&
+        (!passed || sq_stop_requested())) /* a git that is ended leaves its hooks running */
         sq_orphans_end(sq_clock_steady_ms(), sq_orphan_is_detached, NULL);
     return 0;
 }

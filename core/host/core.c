@@ -37,7 +37,10 @@ const sq_repo *sq_core_ready(sq_core *core, sq_error *err)
         return NULL;
     if (core->settings_error.code)
         return sq_fail_null(err, SQ_EINPUT, "%s", core->settings_error.message);
-    return sq_settings_check(&core->settings, err) == 0 ? core->repo : NULL;
+    if (sq_settings_check(&core->settings, err) < 0)
+        return NULL;
+    sq_git_limit(sq_setting_int(&core->host, "run.timeout"));
+    return core->repo;
 }
 
 sq_list sq_core_unknown_settings(sq_pool *pool, sq_core *core)

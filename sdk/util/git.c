@@ -2,9 +2,27 @@
 
 #include <string.h>
 
+#include "util/clock.h"
 #include "util/error.h"
 #include "util/file.h"
 #include "util/text.h"
+
+enum { LEAST_SECONDS = 5 };
+
+static int limit_seconds;
+
+void sq_git_limit(int seconds)
+{
+    limit_seconds = seconds < LEAST_SECONDS ? LEAST_SECONDS : seconds;
+}
+
+static const char *verb_of(const sq_proc *proc)
+{
+    const char *const *verb = proc->argv;
+    while (sq_eq(*verb, "-c") && verb[1] && verb[2])
+        verb += 2;
+    return *verb;
+}
 
 static bool is_git_folder(sq_pool *pool, const char *folder)
 {
@@ -29,7 +47,18 @@ int sq_git_run(sq_pool *pool, const sq_proc *proc, sq_output *output, sq_error *
     sq_proc git = *proc;
     git.argv = argv.items;
     git.env = env.items;
-    return sq_proc_run(pool, &git, output, err);
+    if (git.timeout_seconds || !limit_seconds)
+        return sq_proc_run(pool, &git, output, err);
+    git.timeout_seconds = limit_seconds;
+    int64_t due_ms = sq_clock_steady_ms() + limit_seconds * 1000LL;
+    if (sq_proc_run(pool, &git, output, err) == 0)
+        return 0;
+    if (sq_clock_steady_ms() < due_ms)
+        return -1;
+    return sq_fail(err, SQ_EIO,
+                   "git %s did not finish in %d s; see whether a hook or origin hangs, or raise "
+                   "--timeout",
+                   verb_of(proc), limit_seconds);
 }
 
 int sq_git_check(sq_pool *pool, const sq_proc *proc, sq_output *output, sq_error *err)
@@ -38,13 +67,10 @@ int sq_git_check(sq_pool *pool, const sq_proc *proc, sq_output *output, sq_error
         return -1;
     if (output->code == 0)
         return 0;
-    const char *const *verb = proc->argv;
-    while (sq_eq(*verb, "-c") && verb[1] && verb[2])
-        verb += 2;
     const char *words = sq_blank(output->errors.data) ? output->out.data : output->errors.data;
     if (sq_blank(words))
-        return sq_fail(err, SQ_EIO, "git %s exited with code %d", *verb, output->code);
-    return sq_fail(err, SQ_EIO, "git %s failed: %s", *verb,
+        return sq_fail(err, SQ_EIO, "git %s exited with code %d", verb_of(proc), output->code);
+    return sq_fail(err, SQ_EIO, "git %s failed: %s", verb_of(proc),
                    sq_text_ends(pool, sq_trim(pool, words), 1200));
 }
 

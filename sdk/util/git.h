@@ -4,6 +4,9 @@
 
 #include "util/proc.h"
 
+/* From now on a command with no time limit of its own has this one, but at least a few seconds. */
+void sq_git_limit(int seconds);
+
 /* Runs git with `proc->argv` as its arguments. Any exit code is a result. */
 int sq_git_run(sq_pool *pool, const sq_proc *proc, sq_output *output, sq_error *err);
 /* The same, but an exit code other than 0 fails, with git's own words. */

@@ -19,7 +19,7 @@
 
 extern char **environ; // NOLINT(readability-redundant-declaration): only some systems declare it
 
-enum { FDS_MAX = 8, OUTPUT_MAX = 512 << 20, LOOK_EVERY_MS = 250 };
+enum { FDS_MAX = 8, OUTPUT_MAX = 512 << 20, ERRORS_KEPT = 1 << 20, LOOK_EVERY_MS = 250 };
 
 static bool (*is_stopped)(void);
 
@@ -169,7 +169,7 @@ int sq_proc_wait(pid_t pid)
 typedef struct exchange {
     struct pollfd fds[3]; /* our ends of its stdin, stdout and stderr */
     const char *input;
-    size_t input_left;
+    size_t input_left, dropped;
 } exchange;
 
 static void feed(exchange *io)
@@ -193,6 +193,17 @@ static void drain(struct pollfd *from, sq_buf *to)
         sq_fd_close(&from->fd);
 }
 
+/* A hook may print without end. Its start and its end are enough to tell what went wrong. */
+static size_t drop_middle(sq_buf *errors)
+{
+    size_t half = ERRORS_KEPT / 2, length = errors->len;
+    if (length < 2 * (size_t)ERRORS_KEPT)
+        return 0;
+    memcpy(errors->data + half, errors->data + length - half, half);
+    sq_buf_truncate(errors, ERRORS_KEPT);
+    return length - ERRORS_KEPT;
+}
+
 static bool has_exited(pid_t pid)
 {
     siginfo_t info = {0};
@@ -209,7 +220,7 @@ static int converse(exchange *io, pid_t pid, const sq_proc *proc, sq_output *out
         if (proc->timeout_seconds && sq_clock_steady_ms() > deadline)
             return sq_fail(err, SQ_EIO, "'%s' did not finish in %d s", proc->argv[0],
                            proc->timeout_seconds);
-        if (output->out.len + output->errors.len > OUTPUT_MAX)
+        if (output->out.len + io->dropped > OUTPUT_MAX)
             return sq_fail(err, SQ_EIO, "'%s' printed more than %d MiB", proc->argv[0],
                            OUTPUT_MAX >> 20);
         /* A daemon that it started, such as an ssh master, may hold the pipes open. */
@@ -221,6 +232,7 @@ static int converse(exchange *io, pid_t pid, const sq_proc *proc, sq_output *out
             feed(io);
         drain(&io->fds[1], &output->out);
         drain(&io->fds[2], &output->errors);
+        io->dropped += drop_middle(&output->errors);
     }
     return 0;
 }
@@ -247,9 +259,10 @@ int sq_proc_run(sq_pool *pool, const sq_proc *proc, sq_output *output, sq_error 
     sq_fd_close(&in[0]);
     sq_fd_close(&out[1]);
     sq_fd_close(&errors[1]);
-    exchange io = {{{in[1], POLLOUT, 0}, {out[0], POLLIN, 0}, {errors[0], POLLIN, 0}},
-                   proc->input,
-                   proc->input && !proc->input_length ? strlen(proc->input) : proc->input_length};
+    exchange io = {.fds = {{in[1], POLLOUT, 0}, {out[0], POLLIN, 0}, {errors[0], POLLIN, 0}},
+                   .input = proc->input,
+                   .input_left = proc->input && !proc->input_length ? strlen(proc->input)
+                                                                    : proc->input_length};
     if (in[1] >= 0)
         fcntl(in[1], F_SETFL, O_NONBLOCK);
     int rc = pid > 1 ? converse(&io, pid, proc, output, err) : -1;

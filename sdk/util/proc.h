@@ -18,8 +18,8 @@ typedef struct sq_proc {
 } sq_proc;
 
 typedef struct sq_output {
-    int code; /* 128 + signal if one ended it */
-    sq_buf out, errors;
+    int code;           /* 128 + signal if one ended it */
+    sq_buf out, errors; /* of megabytes of errors, only the start and the end */
 } sq_output;
 
 /* Runs it to its end. Fails only if it cannot start, runs out of time or is stopped. */

@@ -74,6 +74,14 @@ def test_a_check(project, kind):
         assert len(text) < 2 * kept("A check's output, in the evidence") + 100
 
 
+def test_a_git_hook(project):
+    flood = "echo its start; head -c 300000000 /dev/zero | tr '\\0' x; echo its end; false"
+    project.write({".git/hooks/pre-commit": f"#!/bin/sh\n{flood}\n"})
+    (project.path / ".git/hooks/pre-commit").chmod(0o755)
+    output = cap(project, 256, 60).run(1, "--phases", "exec", "--no-retry", code=1).output
+    assert "its start" in output and "its end" in output
+
+
 def test_a_dev_server(project):
     project.add_issue(1, labels="ui")
     project.settings(commands={"dev": f"{FLOODS['no newline']}; echo; echo no PORT for me"})

@@ -177,6 +177,12 @@ def test_a_hook_does_not_outlive_a_killed_run(project, victim, sandbox):
     assert (project.worktree() / "lib/feature1.sh").exists()
 
 
+def test_a_hook_that_hangs_between_phases_is_ended(project):
+    hook(project, "post-checkout", Gate(project).shell)
+    output = project.run(1, *PLAN, "--sandbox", "off", "--timeout", 1, code=1).output
+    assert "git checkout did not finish in 5 s" in output and not guests(project)
+
+
 DAMAGE = {
     "empty": lambda data: b"",
     "truncated": lambda data: data[: len(data) // 2],
