@@ -45,19 +45,23 @@ static sq_json *parse_spec(sq_pool *pool, sq_core *core, const char *key, sq_err
     return values;
 }
 
-static int check_phase_settings(sq_pool *pool, sq_core *core, const char *name, sq_json *values,
+static int check_phase_settings(sq_list *warnings, sq_core *core, const char *name, sq_json *values,
                                 sq_error *err)
 {
+    sq_pool *pool = warnings->pool;
     if (!sq_plugin_find(core, SQ_KIND_PHASE, name, err))
-        sq_say(&core->host, "warning", "run.phases.%s is ignored: %s", name, err->message);
+        sq_list_add(warnings, sq_fmt(pool, "run.phases.%s is ignored: %s", name, err->message));
     if (!sq_json_is_obj(values))
         return sq_fail(err, SQ_EINPUT, "expected an object with agent, model or effort");
     sq_list keys = sq_json_keys(pool, values);
     for (size_t i = 0; i < keys.len; i++) {
         const char *value = sq_json_str(values, keys.items[i], NULL);
         if (!sq_among(keys.items[i], SQ_STRINGS("agent", "model", "effort")))
-            sq_say(&core->host, "warning", "unknown setting 'run.phases.%s.%s' is ignored", name,
-                   keys.items[i]);
+            sq_list_add(
+                warnings,
+                sq_fmt(pool,
+                       "unknown setting 'run.phases.%s.%s' is ignored; use agent, model or effort",
+                       name, keys.items[i]));
         else if (sq_blank(value))
             return sq_fail(err, SQ_EINPUT, "its %s must be a name in quotes", keys.items[i]);
         else if (sq_eq(keys.items[i], "effort") && check_effort(value, err) < 0)
@@ -66,8 +70,9 @@ static int check_phase_settings(sq_pool *pool, sq_core *core, const char *name, 
     return 0;
 }
 
-int sq_policy_check(sq_pool *pool, sq_core *core, sq_error *err)
+int sq_policy_check(sq_list *warnings, sq_core *core, sq_error *err)
 {
+    sq_pool *pool = warnings->pool;
     if (!parse_spec(pool, core, "run.models", err))
         return sq_fail(err, SQ_EINPUT, "--models: %s", err->message);
     if (!parse_spec(pool, core, "run.efforts", err))
@@ -76,8 +81,8 @@ int sq_policy_check(sq_pool *pool, sq_core *core, sq_error *err)
     sq_list names = sq_json_keys(pool, phases);
     for (size_t i = 0; i < names.len; i++) {
         const char *key = sq_fmt(pool, "run.phases.%s", names.items[i]);
-        if (check_phase_settings(pool, core, names.items[i], sq_json_get(phases, names.items[i]),
-                                 err) < 0)
+        if (check_phase_settings(warnings, core, names.items[i],
+                                 sq_json_get(phases, names.items[i]), err) < 0)
             return sq_fail(err, SQ_EINPUT, "%s: %s: %s",
                            sq_settings_place(pool, &core->settings, key), key, err->message);
     }

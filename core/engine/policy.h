@@ -10,8 +10,8 @@ typedef struct sq_policy {
     const char *base_effort; /* set if the effort was escalated */
 } sq_policy;
 
-/* Checks --models, --efforts and run.phases. */
-int sq_policy_check(sq_pool *pool, sq_core *core, sq_error *err);
+/* Checks --models, --efforts and run.phases. What would only be ignored is added to `warnings`. */
+int sq_policy_check(sq_list *warnings, sq_core *core, sq_error *err);
 /* Settles run.agent for this process and its workers: the one named, else the first installed. */
 int sq_policy_choose_agent(sq_pool *pool, sq_core *core, sq_error *err);
 

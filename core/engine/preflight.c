@@ -24,9 +24,12 @@ static int check_settings(sq_run *run, sq_error *err)
     SQ_JSON_EACH (name, listed)
         if (!sq_plugin_find(core, SQ_KIND_PHASE, sq_json_as_str(name, ""), err))
             return -1;
-    if (!sq_core_ready(core, err) || sq_policy_check(run->pool, core, err) < 0 ||
+    sq_list warnings = sq_list_new(run->pool);
+    if (!sq_core_ready(core, err) || sq_policy_check(&warnings, core, err) < 0 ||
         sq_chain_configure(run, err) < 0)
         return -1;
+    for (size_t i = 0; i < warnings.len; i++)
+        sq_say(run->host, "warning", "%s", warnings.items[i]);
     bool in_turn = run->is_chain || sq_setting_bool(run->host, "run.sequential");
     run->schedule.concurrency = in_turn ? 1 : sq_setting_int(run->host, "run.concurrency");
     run->schedule.stops_on_failure = in_turn;

@@ -9,6 +9,7 @@
 #include "core/engine/debris.h"
 #include "core/engine/job.h"
 #include "core/engine/judge.h"
+#include "core/engine/policy.h"
 #include "core/engine/preflight.h"
 #include "core/engine/runlog.h"
 #include "core/host/events.h"
@@ -277,4 +278,5 @@ void sq_engine_attach(sq_core *core)
     core->host.ask = sq_ask;
     core->host.run = host_run;
     core->host.judge = sq_judge;
+    core->check_settings = sq_policy_check;
 }

@@ -57,6 +57,8 @@ typedef struct sq_core {
     void *event_context;
     /* Makes the document "commands", which only the command line knows enough for. */
     sq_json *(*describe_commands)(sq_pool *pool, struct sq_core *core);
+    /* Checks the settings whose shape only the engine knows. */
+    int (*check_settings)(sq_list *warnings, struct sq_core *core, sq_error *err);
 
     enum { SQ_SANDBOX_UNDECIDED, SQ_SANDBOX_NONE, SQ_SANDBOX_ON } sandbox;
 

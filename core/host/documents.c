@@ -115,9 +115,11 @@ static sq_json *read_settings(const reading *r)
     sq_error why;
     const sq_settings *settings = &r->core->settings;
     sq_list warnings = sq_core_unknown_settings(r->pool, r->core);
+    bool sound =
+        sq_core_ready(r->core, &why) &&
+        (!r->core->check_settings || r->core->check_settings(&warnings, r->core, &why) == 0);
     return sq_json_make(r->pool, "path:s exists:b error:s warnings:j", settings->path,
-                        sq_exists(settings->path),
-                        sq_core_ready(r->core, &why) ? NULL : why.message,
+                        sq_exists(settings->path), sound ? NULL : why.message,
                         sq_json_new_strings(r->pool, warnings.items));
 }
 

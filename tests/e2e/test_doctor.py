@@ -65,6 +65,10 @@ def test_agents_and_their_versions(project):
 def test_settings(project):
     project.settings(run={"timeot": 5})
     assert "did you mean 'run.timeout'" in problems(project, "settings")
+    project.settings(run={"phases": {"exce": {}}})
+    assert "did you mean 'exec'" in problems(project, "settings")
+    project.settings(run={"phases": {"exec": {"effort": "turbo"}}})
+    assert "not an effort" in problems(project, "settings", code=1)
     project.write({".sequant/settings.json": '{\n  "run": oops\n}'})
     assert "line 2, column" in problems(project, "settings", code=1)
 
