@@ -272,9 +272,9 @@ def test_a_merge_in_chat_needs_the_persons_word_and_a_run_never_merges(project):
 
 
 def test_related_tests_run_after_an_edit(project):
-    def edit(smart):
+    def edit(smart, path="lib/greet.sh"):
         env = {"CLAUDE_HOOKS_SMART_TESTS": smart}
-        return hook(project, "Edit", "PostToolUse", env=env, file_path="lib/greet.sh").stdout
+        return hook(project, "Edit", "PostToolUse", env=env, file_path=path).stdout
 
     project.write({"tests/other_test.sh": "exit 1\n"})
     assert edit("true") == ""
@@ -282,6 +282,8 @@ def test_related_tests_run_after_an_edit(project):
     said = json.loads(edit("true"))["hookSpecificOutput"]["additionalContext"]
     assert "greet_test.sh" in said and "broken" in said
     assert edit("false") == edit("") == ""
+    project.write({"cart.js": "", "cart.test.js": "describe('of another runner', () => {})\n"})
+    assert edit("true", "cart.js") == ""
 
 
 def test_a_merged_issues_worktree_is_removed_only_if_clean(project):

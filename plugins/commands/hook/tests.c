@@ -7,7 +7,7 @@
 #include "util/git.h"
 #include "util/text.h"
 
-enum { TEST_SECONDS = 60, TESTS_MAX = 5, OUTPUT_BYTES = 2000 };
+enum { TEST_SECONDS = 60, TESTS_MAX = 5, OUTPUT_BYTES = 2000, TEST_BYTES = 1 << 20 };
 
 struct edit {
     sq_pool *pool;
@@ -100,8 +100,10 @@ static const char *choose_command(sq_list *argv, const struct edit *edit)
     else if (vitest || jest)
         sq_list_add_all(argv,
                         vitest ? SQ_STRINGS(vitest, "run") : SQ_STRINGS(jest, "--runTestsByPath"));
-    else
+    else if (sq_contains(sq_file_text(edit->pool, tests.items[0], TEST_BYTES, NULL), "node:test"))
         sq_list_add_all(argv, SQ_STRINGS("node", "--test"));
+    else
+        return NULL; /* under the wrong runner, sound tests would fail */
     sq_list_add_all(argv, tests.items);
     return shell ? edit->top : folder_with(edit, python ? "pyproject.toml" : "package.json");
 }
@@ -138,6 +140,9 @@ const char *run_related_tests(hook *h, const char *path)
     if (h->host->spawn(h->host, &spawn, &result, h->err) < 0 || result.code == 0 ||
         result.code == 127 || result.timed_out)
         return NULL;
+    const char *said = sq_excerpt_text(h->pool, &output);
+    if (sq_contains(said, "No module named pytest"))
+        return NULL;
     return sq_fmt(h->pool, "The tests that go with %s fail (%s):\n%s", path,
-                  sq_join(h->pool, argv.items, " "), sq_excerpt_text(h->pool, &output));
+                  sq_join(h->pool, argv.items, " "), said);
 }
