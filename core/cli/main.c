@@ -37,6 +37,10 @@ static const sq_command *find_command(sq_core *core, const char *name, sq_module
         return sq_fail_null(
             err, SQ_EINPUT,
             "flags go after the command, as in 'sequant COMMAND %s'; see 'sequant --help'", name);
+    if (sq_plugin_find(core, SQ_KIND_PHASE, name, err))
+        return sq_fail_null(err, SQ_EINPUT,
+                            "%s is a phase, not a command; use 'sequant run ISSUE --phases %s'",
+                            name, name);
     sq_list names = sq_list_new(core->pool);
     for (const sq_command **command = sq_describe_list(core); *command; command++)
         sq_list_add(&names, (*command)->head.name);

@@ -7,10 +7,13 @@ static const char ignore_rules[] = {
 #include "sdk/setup/gitignore.inc"
 };
 
-/* Those of `run` that a new user is most likely to want. */
-static const char *const offered[] = {
-    "run.agent",       "run.defaultBase",   "run.timeout", "run.concurrency",
-    "run.qualityLoop", "run.maxIterations", NULL};
+/* Those of `run` that a new user is most likely to want, with an example for want of a default. */
+static const struct {
+    const char *key, *example;
+} offered[] = {
+    {"run.agent", "\"claude\""}, {"run.defaultBase", "\"main\""}, {"run.timeout", NULL},
+    {"run.concurrency", NULL},   {"run.qualityLoop", NULL},       {"run.maxIterations", NULL},
+};
 
 static void offer_commands(const sq_setup *setup, sq_buf *text)
 {
@@ -22,12 +25,13 @@ static void offer_commands(const sq_setup *setup, sq_buf *text)
 
 static void offer_run_settings(sq_pool *pool, sq_buf *text, const sq_json *rows)
 {
-    for (const char *const *key = offered; *key; key++) {
-        sq_json *row = sq_json_find(rows, "key", *key), *value = sq_json_get(row, "default");
+    for (size_t i = 0; i < SQ_COUNT(offered); i++) {
+        sq_json *row = sq_json_find(rows, "key", offered[i].key),
+                *value = sq_json_get(row, "default");
         if (row)
-            sq_buf_fmt(text, "%s    // %s\n    // \"%s\": %s,\n", key == offered ? "" : "\n",
-                       sq_json_str(row, "help", ""), *key + strlen("run."),
-                       value ? sq_json_text(pool, value) : "\"\"");
+            sq_buf_fmt(text, "%s    // %s\n    // \"%s\": %s,\n", i ? "\n" : "",
+                       sq_json_str(row, "help", ""), offered[i].key + strlen("run."),
+                       value ? sq_json_text(pool, value) : offered[i].example);
     }
 }
 

@@ -103,6 +103,8 @@ def test_every_commented_setting_works_once_uncommented(ready):
     ready.write({".sequant/settings.json": text})
     done = ready.sequant("init")
     assert "true; npm" in done.stdout and done.stderr == ""
+    ready.add_issue(1)
+    assert "base main" in ready.run(1, "--dry-run").stdout
 
 
 def test_a_project_of_the_old_tool_keeps_every_setting_and_edit(fresh):

@@ -157,6 +157,7 @@ def test_the_first_run_as_it_is_written(tmp_path):
         (["--json", "status"], "after the command"),
         (["-v"], "--version"),
         (["version"], "--version"),
+        (["qa", "1"], "--phases qa"),
     ],
 )
 def test_a_first_guess_is_put_right(project, words, answer):
