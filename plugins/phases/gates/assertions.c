@@ -37,6 +37,15 @@ static bool is_tautology(struct gate *gate, const char *line)
                          line);
 }
 
+/* `assert x or True`, an assertion that only logs, or a matcher that is never called. */
+static bool cannot_fail(struct gate *gate, const char *statement)
+{
+    return gate_matches(gate,
+                        "^\\s*assert\\s.*\\sor\\s+True\\s*$|^\\s*console\\.assert\\(|"
+                        "^\\s*expect\\([^()]*(\\([^()]*\\))?\\)\\.to[A-Z]\\w*\\s*$",
+                        statement);
+}
+
 static const char *slice(struct gate *gate, const source *file, size_t from, size_t to)
 {
     return sq_dup_n(gate->pool, file->code.all + from, to - from);
@@ -45,10 +54,12 @@ static const char *slice(struct gate *gate, const source *file, size_t from, siz
 static bool judges_directly(struct gate *gate, const char *body)
 {
     sq_list statements = sq_split(gate->pool, body, "\n;{}");
-    for (size_t i = 0; i < statements.len; i++)
-        if (gate_matches(gate, judges, statements.items[i]) &&
-            !is_tautology(gate, statements.items[i] + (statements.items[i][0] == ':')))
+    for (size_t i = 0; i < statements.len; i++) {
+        const char *statement = statements.items[i] + (statements.items[i][0] == ':');
+        if (gate_matches(gate, judges, statement) && !is_tautology(gate, statement) &&
+            !cannot_fail(gate, statement))
             return true;
+    }
     return false;
 }
 

@@ -61,6 +61,9 @@ static void judge(struct gate *gate, const source *file, int first, int last, co
 static void look_at_braces(struct gate *gate, const source *file, int line)
 {
     const char *code = file->code.lines[line];
+    if (source_is(file, SCRIPTS) &&
+        gate_matches(gate, "\\.catch\\([^=]*=>\\s*(undefined|null|void 0)\\s*\\)", code))
+        judge(gate, file, line, line, "return", false);
     for (const struct handler *row = handlers; row < handlers + SQ_COUNT(handlers); row++) {
         match found;
         if (!source_is(file, row->languages) || !gate_find(gate, &found, row->pattern, code))

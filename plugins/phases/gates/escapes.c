@@ -9,9 +9,9 @@ static const struct escape {
     bool sure;
     const char *name;
 } escapes[] = {
-    {"typescript ", "\\bas\\s+any\\b", IN_CODE, true, "as any"},
+    {"typescript ", "\\bas\\s+any\\b\\s*([^[:alpha:][:space:]]|as\\b|$)", IN_CODE, true, "as any"},
     {"typescript ",
-     "([:<|]\\s*any|(=>|\\btype\\s+\\w+\\s*=)\\s*any)\\s*([][,;)=>{}|]|$)|,\\s*any(\\[\\])?>",
+     "([:<|]\\s*any|(=>|\\btype\\s+\\w+\\s*=)\\s*any)\\s*([][,;)=>{}|]|$)|[,=]\\s*any(\\[\\])?>",
      IN_CODE, true, "any"},
     {"typescript ", "\\bas\\s+unknown\\s+as\\b", IN_CODE, true, "as unknown as"},
     {SCRIPTS, "(//|/\\*+)\\s*@ts-ignore", IN_COMMENT, true, "@ts-ignore"},

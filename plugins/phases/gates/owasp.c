@@ -7,6 +7,7 @@
 enum { LOOK_BACK = 15, SQL_WINDOW = 6, EXPRESSION_MAX = 4000 };
 
 #define SHELL "A value is pasted into a shell command (command injection). Pass it as an argument."
+#define SQL "A value is pasted into SQL (SQL injection). Pass it as a parameter."
 #define HTML "A value goes into HTML without being escaped (cross-site scripting)."
 #define EVAL "Text is run as code (eval injection)."
 #define TLS "TLS certificate checks are turned off."
@@ -27,6 +28,7 @@ static const struct rule {
 } rules[] = {
     {SCRIPTS, "(" NOT_A_METHOD "|\\b(cp|child_?[pP]rocess|shell)\\.|\\)\\.)exec(Sync|Async)?\\(",
      BUILT, SHELL, .file_has = "child_process|shelljs"},
+    {SCRIPTS, "\\.execSync\\(|\\bexec(Promise|P)\\(", BUILT, SHELL, .file_has = "child_process"},
     {SCRIPTS, "\\b(spawn|execFile)(Sync)?\\(", BUILT, SHELL, .call_has = "shell:\\s*true"},
     {"python ", "\\b(os\\.(system|popen)|get(status)?output|create_subprocess_shell)\\(", BUILT,
      .what = SHELL},
@@ -42,6 +44,8 @@ static const struct rule {
     {"c php ruby perl ", NOT_A_METHOD "(system|popen|shell_exec|passthru)\\(", BUILT,
      .what = SHELL},
 
+    {SCRIPTS, "\\.(\\$(query|execute)RawUnsafe|(where|having|orderBy)Raw)\\(", BUILT, .what = SQL},
+
     {SCRIPTS, "\\.(inner|outer)HTML\\s*\\+?=|\\bdocument\\.write(ln)?\\(", VARIABLE, .what = HTML},
     {SCRIPTS, "\\.insertAdjacentHTML\\([^,]*,|\\b__html:", VARIABLE, .what = HTML},
     {SCRIPTS, "\\bres(ponse)?\\.(send|write|end)\\(", BUILT, HTML, .call_has = "</?[a-z][^<>]*>"},
@@ -53,6 +57,7 @@ static const struct rule {
 
     {SCRIPTS, "(" NOT_A_METHOD "|\\b(window|globalThis)\\.)eval\\(", VARIABLE, .what = EVAL},
     {SCRIPTS, "\\bnew\\s+Function\\((\\s*['\"]\\w*['\"]\\s*,)*", VARIABLE, .what = EVAL},
+    {SCRIPTS, "\\bvm\\.runIn\\w*Context\\(", BUILT, .what = EVAL},
     {"python ", NOT_A_METHOD "(eval|exec)\\(", VARIABLE, .what = EVAL},
     {"php ruby ", NOT_A_METHOD "eval\\(", VARIABLE, .what = EVAL},
     {"shell ", "\\beval\\s+\"?[^(]*\\$\\{?[1-9@*]", ALWAYS, .what = EVAL},
@@ -212,47 +217,69 @@ static bool is_filled(struct gate *gate, const source *file, const char *hole, c
     if (hole[0] == '%')
         return gate_matches(gate, "[\"']\\s*%\\s*[[:alpha:](]|[sS]n?printf\\(|String\\.format\\(",
                             around);
-    if (hole[0] == '{')
-        return gate_matches(gate, "\\b[fF][\"']|\\$\"|\\bformat!?\\(", around);
+    if (hole[0] == '{') /* psycopg's SQL() quotes what it is formatted with */
+        return gate_matches(gate, "\\b[fF][\"']|\\$\"|\\bformat!?\\(", around) &&
+               !gate_matches(gate, "\\bSQL\\(\\s*[\"']", around);
     if (hole[0] == '$' || hole[0] == '#')
         return source_is(file, hole[0] == '#' ? "ruby " : "php perl kotlin shell ");
     return true;
 }
 
-static bool pastes_into_sql(struct gate *gate, const source *file, int line)
+#define HOLE "(\\$\\{|#\\{|\\$[a-z]|\\{[[:alnum:]_.]*[][}!]|%[sv]|[\"'`] *[+.] *[a-z_$])"
+
+/* The text from a filled hole on, if `position` finds one in a statement on this line. */
+static const char *hole_in_sql(struct gate *gate, const source *file, int line,
+                               const char *position)
 {
-    static const char value_position[] =
-        "(?i)([=<>,]|\\blike|\\b(values|in) *\\() *(\\\\?['\"]%?)?"
-        "(\\$\\{|#\\{|\\$[a-z]|\\{[[:alnum:]_.]*[][}!]|%[sv]|[\"'`] *[+.] *[a-z_$])";
     /* In one case throughout, unlike "Select a size from the list". */
     static const char statement[] =
         "[\"'`(]\\s*(select\\s.*\\sfrom\\s|insert\\s+(or\\s+\\w+\\s+)?into\\s|update\\s.*\\sset\\s|"
         "delete\\s+from\\s|SELECT\\s|INSERT\\s|UPDATE\\s.*\\sSET\\s|DELETE\\s+FROM\\s|(WHERE|AND)"
-        "\\s+[[:alnum:]_.]+\\s*[=<>L])";
+        "\\s+[[:alnum:]_.]+\\s*[=<>L]|DROP TABLE\\s)";
     const char *text = file->plain.lines[line];
     match found;
-    for (size_t at = 0; gate_find(gate, &found, value_position, text + at); at += found.start + 1) {
+    for (size_t at = 0; gate_find(gate, &found, position, text + at); at += found.start + 1) {
         if (!source_in_string(file, file->starts[line] + at + found.start))
             continue;
         const char *around = window(gate, file, line);
+        const char *hole = text + at + found.end - strlen(found.group);
         /* After a comma there may as well be a column's name. */
-        bool is_value =
+        bool counts =
             text[at + found.start] != ',' || gate_matches(gate, "(?i)values *\\(", around);
-        if (is_value && gate_matches(gate, statement, around) &&
-            is_filled(gate, file, text + at + found.end - strlen(found.group),
+        if (counts && gate_matches(gate, statement, around) &&
+            is_filled(gate, file, hole,
                       sq_fmt(gate->pool, "%s%s", around, file->plain.lines[line + 1])))
-            return true;
+            return hole;
     }
-    return false;
+    return NULL;
+}
+
+/* Names and lists cannot be parameters, so honest code pastes them, from a set that it knows. */
+static bool judge_sql(struct gate *gate, const source *file, int line)
+{
+    static const char value[] =
+        "(?i)(([=<>,]|\\blike|\\bvalues *\\() *(\\\\?['\"]%?)?|\\bin *\\( *\\\\?')" HOLE;
+    static const char name_or_list[] =
+        "(?i)\\b((from|into|join|table|by|limit|offset) +|in *\\( *)" HOLE;
+    if (hole_in_sql(gate, file, line, value)) {
+        gate_suspect(gate, true, file, line, SQL);
+        return true;
+    }
+    const char *hole = hole_in_sql(gate, file, line, name_or_list);
+    if (!hole)
+        return false;
+    gate_suspect(gate,
+                 gate_matches(gate, "^[^,]{0,8}\\breq(uest)?\\.|^[^,?]*\\.join\\([^?$]*$", hole),
+                 file, line,
+                 "A name or a list is pasted into SQL (SQL injection), and must not "
+                 "come from outside.");
+    return true;
 }
 
 static void look_at_line(struct gate *gate, const source *file, int line)
 {
-    if (pastes_into_sql(gate, file, line)) {
-        gate_suspect(gate, true, file, line,
-                     "A value is pasted into SQL (SQL injection). Pass it as a parameter.");
+    if (judge_sql(gate, file, line))
         return;
-    }
     for (size_t i = 0; i < SQ_COUNT(rules); i++)
         if (apply(gate, &rules[i], file, line))
             return;

@@ -7,6 +7,7 @@ static const char query[] =
     "\\b(db|DB|database|conn|connection|cur|cursor|pool|knex|sequelize|session|tx|stmt|pg|client|"
     "jdbc(Template)?|pdo)(\\.|->)(query|execute|Query|queryFor\\w+|fetch(row|val)|prepare)\\w*\\(|"
     "\\b(db|tx|conn)\\.(get|all|select|Get|Select|First|Find|Exec|ExecContext)\\(|"
+    "\\bsession\\.get\\([A-Z][a-z]\\w*,|"
     "\\.objects\\.(get|filter)\\(|\\.query\\.(get|filter|filter_by)\\(|"
     "\\.(findOne|findById|findByPk|findUnique|findFirst|findMany|find_one|find_by|executeQuery)\\(|"
     "\\bsqlx::query\\w*!?\\(";

@@ -13,7 +13,9 @@ static const struct style {
     const char *languages, *pattern;
     enum body body;
 } styles[] = {
-    {SCRIPTS, "^\\s*(it|test|specify|Deno\\.test)(\\.(only|concurrent|serial))?\\s*\\(", CALLBACK},
+    {SCRIPTS,
+     "^\\s*(it|test|specify|Deno\\.test)(\\.(only|concurrent|serial|each\\([^()]*\\)))?\\s*\\(",
+     CALLBACK},
     {"python ", "^\\s*(async\\s+)?def\\s+test\\w*\\s*\\(", INDENTED},
     {"ruby ", "^\\s*(def\\s+test_|(it|test)\\s.*\\sdo\\s*$)", INDENTED},
     {"go ", "^func\\s+Test\\w*\\(\\w+\\s+\\*testing\\.T\\)", BRACES},

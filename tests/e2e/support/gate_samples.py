@@ -16,6 +16,8 @@ ESCAPES = {
  const note = "// @ts-ignore";
  const many = items.any();
  const kind: unknown = { any: 1, company: anyOf(2) };
+!class Box<T = any> {}
+ const hint = <p>Sign in as any user</p>;
 """,
     "src/a.py": r"""
 !value = parse(text)  # type: ignore
@@ -54,6 +56,17 @@ SQL = {
  db.query(`SELECT * FROM ${TABLE} WHERE id = $${n}`, values);
  db.query(`SELECT * FROM users WHERE id IN (${placeholders})`, ids);
  // db.query(`SELECT * FROM users WHERE id = ${id}`);
+""",
+    "src/names.js": r"""
+!db.query(`SELECT * FROM users ORDER BY ${req.query.sort}`);
+?db.query(`SELECT * FROM ${table}`);
+!db.query(`SELECT * FROM users WHERE id IN (${ids.join(",")})`);
+?db.query(`SELECT * FROM users WHERE id IN (${ids.map(() => "?").join(",")})`, ids);
+?db.query(`SELECT * FROM users WHERE id IN (${holes})`, ids);
+!knex("users").whereRaw(`name = '${name}'`);
+""",
+    "src/composed.py": r"""
+ cursor.execute(sql.SQL("SELECT * FROM {} WHERE id = {}").format(table, sql.Literal(n)))
 """,
     "src/tagged.js": r"""
  const rows = await sql`SELECT * FROM users WHERE id = ${id}`;
@@ -96,6 +109,7 @@ COMMANDS = {
  const line = "cat " + file;
 !execSync(line);
 ?execSync(command);
+!proc.execSync(`ls ${folder}`);
  execSync("git status");
  execFile("ls", [folder]);
  const found = /a(b)/.exec("a" + text);
@@ -191,6 +205,7 @@ CATCHES = {
  try { save(); } catch (error) { log(error); }
 ?try { save(); } catch { return null; }
 !save().catch(() => {});
+?save().catch(() => undefined);
  save().catch((error) => report(error));
  const text = "catch (e) {}";
 """,
@@ -266,6 +281,7 @@ QUERIES = {
      for user in users:
 !        user.orders = Order.objects.filter(owner=user)
      every = Order.objects.filter(owner__in=users)
+!    each = [session.get(Order, n) for n in users]
 !    some = [Order.objects.get(pk=n) for n in users]
      names = [order.name for order in Order.objects.filter(paid=True)]
      for row in cursor.execute("SELECT * FROM orders"):
@@ -293,6 +309,8 @@ ASSERTIONS = {
    await checkout([], "expect");
  });
 !it("is true", () => { expect(true).toBe(true); });
+!it("has a matcher that is not called", () => { expect(total([])).toBeTruthy; });
+!test.each([1, 2])("of %i", (n) => { total(n); });
 ?it("does not throw", () => { checkout([]); });
  it("adds", () => { expect(total([])).toBe(0); });
  test("throws", () => assert.throws(() => checkout(null)));
@@ -316,6 +334,8 @@ ASSERTIONS = {
 !def test_true():
      total([])
      assert True
+!def test_either():
+     assert total([]) == 0 or True
  def test_adds():
      assert total([]) == 0
  def test_raises():
