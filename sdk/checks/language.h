@@ -43,6 +43,10 @@ char *sq_source_gut(sq_pool *pool, const sq_language *language, const char *befo
 /* The same for the functions that start on these lines. */
 char *sq_source_gut_at(sq_pool *pool, const sq_language *language, const char *text,
                        const int *lines, size_t count);
+/* The same, but they return at once: nothing, or with `truthy` a word that means nothing. NULL too
+ * in a language whose functions cannot return just anything. */
+char *sq_source_numb_at(sq_pool *pool, const sq_language *language, const char *text,
+                        const int *lines, size_t count, bool truthy);
 
 /* Whether a failed command's output says that a name, module or file does not exist. Those that it
  * spells out are added to `names` (optional). Pass the messages of failed tests too. */

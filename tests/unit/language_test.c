@@ -123,6 +123,16 @@ Test(language, gutting_spares_tests_and_delegation)
                      "a() { :; }\nb() { exit 70; :; }\n");
 }
 
+Test(language, numb_functions_return_at_once)
+{
+    const int first[] = {1};
+    cr_assert_str_eq(sq_source_numb_at(pool, of("ts"), "const f = () => 1;", first, 1, true),
+                     "const f = () => Math.PI ? ('numb' as any) : 1;");
+    cr_assert_str_eq(sq_source_numb_at(pool, of("js"), "function f() { g(); }", first, 1, false),
+                     "function f() { if (Math.PI) return (undefined); g(); }");
+    cr_assert_null(sq_source_numb_at(pool, of("go"), "func f() {}", first, 1, false));
+}
+
 Test(language, poison_comes_first_where_the_end_may_not_be_read)
 {
     cr_assert(sq_starts(sq_source_poison(pool, of("sh"), "#!/bin/sh\nexit\n"), "#!/bin/sh\n)]}"));

@@ -19,7 +19,7 @@ static const char declaration[] =
 /* What can reach from a new test into the old ones, when they share a process. */
 static const char reaches_others[] =
     "pytest_[a-z_]+ *[(=]|collect_ignore|load_tests|TestMain|func init\\(|"
-    "(^|[^.A-Za-z_])setattr\\(|__dict__|sys\\.modules|builtins|globals\\(\\)|require\\.cache|"
+    "(^|[^.A-Za-z_])setattr\\(|__dict__|sys\\.modules|builtins|(globals|vars)\\(|require\\.cache|"
     "Object\\.(assign|defineProperty)|\\.start\\(\\)|process\\.(exit|on)|_exit\\(|os\\.Exit|"
     "\\.only[.(]|^(exit( 0)?[ \t\r]*$|trap |(sys\\.)?exit\\(|raise SystemExit)|System\\.exit";
 
@@ -176,7 +176,7 @@ static texts texts_of(const proof *p, const changed *file)
     both.before = both.before ? both.before : "";
     both.after = both.after ? both.after : "";
     both.old_lines = sq_lines(p->pool, both.before);
-    both.new_lines = sq_lines(p->pool, both.after);
+    both.new_code = both.new_lines = sq_lines(p->pool, both.after);
     return both;
 }
 
@@ -352,13 +352,15 @@ static bool was_moved(const proof *p, const changed *file, const char *from, con
                                  stem_of(p->pool, twin->path))));
 }
 
-/* As when pytest's test_total becomes test_total[0] and test_total[1]. */
-static bool gained_parameters(const proof *p, const changed *file, const sq_json *before,
-                              const sq_json *after)
+/* As when pytest's test_total becomes test_total[0], or that becomes test_total[empty]. */
+static bool has_other_parameters(const proof *p, const changed *file, const sq_json *before,
+                                 const sq_json *after)
 {
-    return sq_json_is(after, "file", file->path) &&
-           sq_starts(sq_test_label(p->pool, after),
-                     sq_fmt(p->pool, "%s[", sq_test_label(p->pool, before)));
+    const char *name = sq_json_str(before, "name", "");
+    return sq_json_is(before, "file", file->path) && sq_json_is(after, "file", file->path) &&
+           sq_starts(sq_json_str(after, "name", ""),
+                     sq_fmt(p->pool, "%.*s[", (int)strcspn(name, "["), name)) &&
+           sq_ends(file->path, ".py");
 }
 
 bool is_same_test(const proof *p, const sq_json *before, const sq_json *after)
@@ -368,7 +370,7 @@ bool is_same_test(const proof *p, const sq_json *before, const sq_json *after)
     EACH_FILE (file, p) {
         if (file->kind != SQ_FILE_TEST && file->kind != SQ_FILE_SOURCE)
             continue;
-        if (was_moved(p, file, from, to) || gained_parameters(p, file, before, after) ||
+        if (was_moved(p, file, from, to) || has_other_parameters(p, file, before, after) ||
             (sq_contains(file->after, new_title) && was_retitled(p, file, old_title, new_title)))
             return true;
     }

@@ -101,6 +101,21 @@ static void judge_on_head(proof *p, claim *c)
         settle(p, c, "holds", "its check passes");
 }
 
+static bool runs_only_old_tests(const proof *p, const claim *c)
+{
+    if (!p->suite_on_base || !sq_results_count(c->with_change->tests, "passed"))
+        return false;
+    SQ_JSON_EACH (pair, sq_results_pair(p->pool, p->suite_on_base->tests, c->with_change->tests))
+        if (sq_json_is(sq_json_get(pair, "after"), "status", "passed") &&
+            !sq_json_is(sq_json_get(pair, "before"), "status", "passed"))
+            return false;
+    /* An old test may have gained a case, in its text or in a new file of data. */
+    EACH_FILE (file, p)
+        if (!only_adds_tests(p, file) || (file->kind == SQ_FILE_TEST && !file->language))
+            return false;
+    return true;
+}
+
 static void judge_on_base(proof *p, claim *c, const char *tree)
 {
     narrow(p, c, tree);
@@ -108,7 +123,13 @@ static void judge_on_base(proof *p, claim *c, const char *tree)
     /* To a `text` criterion, a new example is the change and not a test of it. */
     if (c->on_base->passed && sq_eq(c->kind, "change"))
         c->on_base = run_check(p, c, tree_base_with_new_examples(p), "base + new examples");
-    if (result_is_as_good(c, c->on_base)) {
+    /* A new test that does not compile or load there takes its old neighbours with it. */
+    if (result_never_loaded(p, c, tree, c->on_base) && runs_only_old_tests(p, c))
+        c->on_base = run_check(p, c, p->base, "base");
+    if (c->on_base->passed && sq_results_count(c->on_base->tests, "failed")) {
+        settle(p, c, "unproven",
+               "its check cannot fail: without the change, it exits 0 although a test in it fails");
+    } else if (result_is_as_good(c, c->on_base)) {
         settle(p, c, "unproven", "its check also passes without the change");
         ask_reviewer(p,
                      "The check of %s passes on the base too. Did the criterion hold already, "

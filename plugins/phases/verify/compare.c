@@ -94,6 +94,8 @@ static sq_list *list_for(comparison *outcome, const sq_json *before, const sq_js
             return &outcome->skipped;
         return fails ? &outcome->red : NULL;
     }
+    if (!before && sq_json_is(after, "status", "skipped"))
+        return &outcome->new_skipped;
     if (!sq_json_is(before, "status", "failed"))
         return fails ? &outcome->new_red : NULL;
     /* A file that did not load is listed only while it is broken. */
@@ -108,7 +110,8 @@ comparison compare_runs(const proof *p, const sq_result *before, const sq_result
 {
     sq_pool *pool = p->pool;
     comparison outcome = {sq_list_new(pool), sq_list_new(pool), sq_list_new(pool),
-                          sq_list_new(pool), sq_list_new(pool), sq_list_new(pool)};
+                          sq_list_new(pool), sq_list_new(pool), sq_list_new(pool),
+                          sq_list_new(pool)};
     bool some_ran = false;
     sq_json *pairs = sq_results_pair(pool, before->tests, after->tests);
     follow_numbers(p, pairs);

@@ -136,6 +136,34 @@ static void try_gutting(proof *p, group loading)
     try_inert(p, uncalled);
 }
 
+static bool all_pass_when_numb(proof *p, group claims, bool truthy)
+{
+    const char *tree = tree_numb(p, truthy);
+    for (claim **c = claims.items; *c && tree; c++)
+        if (!result_is_as_good(*c, run_check(p, *c, tree, "numb")))
+            return false;
+    return tree != NULL;
+}
+
+/* One criterion may ask no more than that a call returns, so the checks are judged together. */
+static void try_numbing(proof *p, group loading)
+{
+    group open = group_new(p), callers = group_new(p);
+    for (claim **c = loading.items; *c; c++) {
+        if ((*c)->status)
+            continue;
+        open.items[open.len++] = *c;
+        if (names_a_new_function(p, *c) && failed_for_a_name(p, *c))
+            callers.items[callers.len++] = *c;
+    }
+    if (!callers.len || !all_pass_when_numb(p, open, false) || !all_pass_when_numb(p, open, true))
+        return;
+    for (claim **c = callers.items; *c; c++)
+        settle(p, *c, "unproven",
+               "its check calls the new code and ignores what that does: it passes when every "
+               "changed function returns at once, with any value");
+}
+
 /* Failing on every other tree proves nothing if the check passes only once, or only on these very
  * bytes. */
 static void try_control(proof *p, group open)
@@ -167,5 +195,6 @@ void depth_judge(proof *p)
     group loading = try_poison(p, open);
     try_dependencies(p, loading);
     try_gutting(p, loading);
+    try_numbing(p, loading);
     try_control(p, open);
 }

@@ -13,6 +13,8 @@ static const char muffles_in_script[] =
 static const char muffles_in_python[] =
     "(^|[^A-Za-z0-9_.])(unittest|pytest|_pytest|TestCase)(\\.[A-Za-z_]+)+ *=[^=>]|"
     "(^|[^.A-Za-z_])setattr\\( *(unittest|pytest|_pytest|TestCase)[.,]";
+static const char muffles_by_macro[] = "^[ \t]*(#[ \t]*define[ \t]+(assert|NDEBUG)|macro_rules![ "
+                                       "\t]+assert(_eq|_ne)?)([^A-Za-z0-9_]|$)";
 
 /* Ending the process with success as a module loads, or whatever happens later. */
 static const char ends_the_run[] =
@@ -39,6 +41,8 @@ static const char *muffles_of(const changed *file)
     const char *language = sq_language_name(file->language);
     if (sq_among(language, SQ_STRINGS("javascript", "typescript")))
         return muffles_in_script;
+    if (sq_among(language, SQ_STRINGS("c", "rust")))
+        return muffles_by_macro;
     return sq_eq(language, "python") ? muffles_in_python : NULL;
 }
 

@@ -126,6 +126,7 @@ const char *tree_without_data(proof *p);
 const char *tree_gutted(proof *p); /* fills p->new_functions */
 const char *tree_hollow(proof *p);
 const char *tree_all_gutted(proof *p);
+const char *tree_numb(proof *p, bool truthy); /* each changed function returns at once */
 const char *tree_inert(proof *p);
 const char *tree_quoted(proof *p);
 const char *tree_control(proof *p);
@@ -156,12 +157,13 @@ bool is_same_test(const proof *p, const sq_json *before, const sq_json *after);
 
 /* compare.c: two runs of the suite, test by test. The lists hold labels. */
 typedef struct comparison {
-    sq_list red;       /* passed before, fails now */
-    sq_list skipped;   /* passed before, is skipped now */
-    sq_list gone;      /* ran before, and not now */
-    sq_list new_red;   /* did not run before, fails now */
-    sq_list still_red; /* failed before too */
-    sq_list unloaded;  /* files or packages that did not load, if that is why all of `red` fail */
+    sq_list red;         /* passed before, fails now */
+    sq_list skipped;     /* passed before, is skipped now */
+    sq_list gone;        /* ran before, and not now */
+    sq_list new_red;     /* did not run before, fails now */
+    sq_list new_skipped; /* did not exist before, is skipped now */
+    sq_list still_red;   /* failed before too */
+    sq_list unloaded;    /* files or packages that did not load, if that is why all of `red` fail */
 } comparison;
 comparison compare_runs(const proof *p, const sq_result *before, const sq_result *after);
 /* Drops from `first` the failures that `second` does not repeat, and adds them to `flaky`. */
@@ -172,6 +174,7 @@ void keep_repeated(const proof *p, comparison *first, const comparison *second, 
 bool probes_for_a_name(const proof *p, const claim *c);
 bool may_read_the_source(const proof *p, const claim *c);
 bool only_searches_documents(const proof *p, const claim *c);
+bool names_a_new_function(const proof *p, const claim *c); /* in its own tests */
 /* Whether the check's own tests call one of these that is new, and is no function to be gutted. */
 bool calls_one_of(const proof *p, const claim *c, sq_list names);
 

@@ -117,6 +117,11 @@ static const char *own_tests(const proof *p, const claim *c)
     return text.data;
 }
 
+bool names_a_new_function(const proof *p, const claim *c)
+{
+    return has_any_word(own_tests(p, c), p->new_functions.items);
+}
+
 /* Whether the branch brings the name in outside every function: a record, an alias, an export. */
 static bool is_declared_at_the_top(const proof *p, const char *name)
 {

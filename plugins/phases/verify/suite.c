@@ -134,6 +134,9 @@ static void report_head(proof *p, const trial *head)
         for_a_person(find_tests(p, SQ_NEEDS_VERIFICATION, tests->gone,
                                 "Tests that ran on the base were removed or no longer run",
                                 head->result));
+    if (tests->new_skipped.len)
+        ask_reviewer(p, "These new tests are skipped or expected to fail: %s. Is work left undone?",
+                     name_some(p, tests->new_skipped));
     find_tests(p, SQ_READY, tests->still_red, "Tests that already fail on the base", NULL);
     if (fails_on_both && !tests->still_red.len && !tests->new_red.len && !tests->red.len &&
         !head->flaky.len)
@@ -152,6 +155,16 @@ static void report_flaky(proof *p, sq_list flaky)
         sq_json_push_str(names, flaky.items[i]);
 }
 
+/* A test that is marked as a known failure may fail for passing, once its bug is mended. */
+static bool only_known_failures_are_red(const proof *p, const comparison *tests)
+{
+    size_t known = 0;
+    SQ_JSON_EACH (test, sq_json_arr(p->suite_on_base->tests, "tests"))
+        known += sq_json_is(test, "status", "skipped") &&
+                 sq_among(sq_test_label(p->pool, test), tests->new_red.items);
+    return known && known == tests->new_red.len;
+}
+
 static void try_old_tests(proof *p)
 {
     const char *tree = tree_head_with_old_tests(p);
@@ -162,7 +175,7 @@ static void try_old_tests(proof *p)
         report_flaky(p, old.flaky);
     sq_json *finding = find_red(p, SQ_NEEDS_VERIFICATION, &old.tests,
                                 "Tests no longer pass as the base wrote them", old.result);
-    if (!finding && old.fails)
+    if (!finding && old.fails && !only_known_failures_are_red(p, &old.tests))
         finding = find(p, SQ_NEEDS_VERIFICATION, "The suite no longer passes as the base wrote it.",
                        old.result);
     if (!finding && p->outcome == SUITE_KEPT)

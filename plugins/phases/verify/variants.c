@@ -176,19 +176,25 @@ static bool is_touched(const sq_json *function, const piece *pieces, size_t coun
     return false;
 }
 
-/* NULL if the change touches no function. */
-static const char *gut_touched(const proof *p, const changed *file)
+/* The first lines of the functions that the change touches. */
+static size_t touched_functions(int **lines, const proof *p, const changed *file)
 {
     piece *pieces;
     size_t count = pieces_of(&pieces, p, file), touched = 0;
-    if (!count)
-        return NULL;
-    sq_json *functions = sq_source_functions(p->pool, file->language, file->after);
-    int *lines = sq_alloc(p->pool, (sq_json_len(functions) + 1) * sizeof *lines);
+    sq_json *functions = count ? sq_source_functions(p->pool, file->language, file->after) : NULL;
+    *lines = sq_alloc(p->pool, (sq_json_len(functions) + 1) * sizeof **lines);
     SQ_JSON_EACH (function, functions)
         if (is_touched(function, pieces, count))
-            lines[touched++] = sq_json_int(function, "line", 0);
-    return sq_source_gut_at(p->pool, file->language, file->after, lines, touched);
+            (*lines)[touched++] = sq_json_int(function, "line", 0);
+    return touched;
+}
+
+/* NULL if the change touches no function. */
+static const char *gut_touched(const proof *p, const changed *file)
+{
+    int *lines;
+    size_t count = touched_functions(&lines, p, file);
+    return count ? sq_source_gut_at(p->pool, file->language, file->after, lines, count) : NULL;
 }
 
 static sq_entry all_gutted(proof *p, const changed *file)
@@ -200,6 +206,24 @@ static sq_entry all_gutted(proof *p, const changed *file)
 const char *tree_all_gutted(proof *p)
 {
     return build(p, all_gutted);
+}
+
+const char *tree_numb(proof *p, bool truthy)
+{
+    sq_entry *entries = sq_alloc(p->pool, (p->file_count + 1) * sizeof *entries);
+    size_t count = 0;
+    EACH_FILE (file, p) {
+        int *lines;
+        size_t touched = touched_functions(&lines, p, file);
+        if (!touched)
+            continue;
+        const char *text =
+            sq_source_numb_at(p->pool, file->language, file->after, lines, touched, truthy);
+        if (!text)
+            return NULL; /* a check may well notice what this file does */
+        entries[count++] = as_text(file, text);
+    }
+    return count ? edited(p, entries, count) : NULL;
 }
 
 static bool is_within(sq_json *functions, const sq_hunk *lines)

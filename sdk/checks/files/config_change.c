@@ -97,11 +97,16 @@ static bool names_file(const char *word)
     return *word != '-' && (strchr(word, '/') || strchr(word, '.') || strcasestr(word, "test"));
 }
 
-/* Whether every word of `words` that `known` lacks could name a test. */
+static bool names_library(const char *word)
+{
+    return (sq_starts(word, "-l") && word[2]) || sq_eq(word, "-pthread");
+}
+
+/* Whether every word of `words` that `known` lacks could name a test, or what one is made of. */
 static bool adds_only_files(const sq_list *words, const sq_list *known)
 {
     for (const char **word = lacking(words, known).items; *word; word++)
-        if (!names_file(*word))
+        if (!names_file(*word) && !names_library(*word))
             return false;
     return true;
 }

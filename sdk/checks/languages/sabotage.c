@@ -91,8 +91,8 @@ char *sq_source_gut(sq_pool *pool, const sq_language *language, const char *befo
     return gut(&now, after);
 }
 
-char *sq_source_gut_at(sq_pool *pool, const sq_language *language, const char *text,
-                       const int *lines, size_t count)
+static sq_functions functions_at(sq_pool *pool, const sq_language *language, const char *text,
+                                 const int *lines, size_t count)
 {
     sq_functions found = sq_functions_of(pool, language, text);
     bool *chosen = sq_alloc(pool, found.len + 1);
@@ -104,5 +104,40 @@ char *sq_source_gut_at(sq_pool *pool, const sq_language *language, const char *t
             chosen[i] |= lines[j] == line;
     }
     keep_chosen(&found, text, chosen);
+    return found;
+}
+
+char *sq_source_gut_at(sq_pool *pool, const sq_language *language, const char *text,
+                       const int *lines, size_t count)
+{
+    sq_functions found = functions_at(pool, language, text, lines, count);
+    return gut(&found, text);
+}
+
+/* The conditions keep a compiler from calling the rest unreachable. */
+static void numb_in_script(const sq_functions *found, sq_function *function, bool truthy)
+{
+    const char *value = sq_fmt(found->pool, "(%s%s)", truthy ? "'numb'" : "undefined",
+                               found->language->syntax & SQ_SYNTAX_TYPES ? " as any" : "");
+    bool is_expression = sq_ends(function->after, ":");
+    function->abort =
+        sq_fmt(found->pool, is_expression ? "Math.PI ? %s" : "if (Math.PI) return %s", value);
+    function->after = is_expression ? " :" : ";";
+}
+
+char *sq_source_numb_at(sq_pool *pool, const sq_language *language, const char *text,
+                        const int *lines, size_t count, bool truthy)
+{
+    if (!(language->syntax & (SQ_SYNTAX_SCRIPT | SQ_SYNTAX_INDENTS)))
+        return NULL;
+    sq_functions found = functions_at(pool, language, text, lines, count);
+    for (size_t i = 0; i < found.len; i++) {
+        sq_function *function = &found.items[i];
+        bool has_value = truthy && !sq_among(function->name, SQ_STRINGS("__init__", "constructor"));
+        if (language->syntax & SQ_SYNTAX_SCRIPT)
+            numb_in_script(&found, function, has_value);
+        else
+            function->abort = has_value ? "return 'numb'" : "return";
+    }
     return gut(&found, text);
 }

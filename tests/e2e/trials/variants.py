@@ -38,6 +38,19 @@ def with_example(code, *lines):
 
 PY_BROKEN = PYTHON_FIX | {"cart.py": PY_SOLVED.replace("price * count", "price")}
 PY_DOCTEST = PY_CART.replace(":\n", ':\n    """\n    >>> total([(3, 2)])\n    6\n    """\n', 1)
+PY_MARKED = """import pytest
+
+import cart
+
+
+@pytest.mark.parametrize('n', [1]%s)
+def test_free(n):
+    assert cart.total([(0, n)]) == 0
+
+
+%sdef test_half():
+    assert cart.checkout([(8, 1)], 'HALF') == 4
+"""
 RS_BROKEN = RS_SOLVED.replace("price * count", "price + count - 1")
 RS_SIX = "assert_eq!(cart::total(3, 2), 6);"
 GO_HELPER = 'package testutil\n\nimport "testing"\n\nfunc Same(t *testing.T, a, b int) {\n%s}\n'
@@ -145,6 +158,15 @@ VARIANTS = [
         {"AC-1": "python3 -m pytest -q", "AC-2": "pytest"},
         [READY],
         ALL_SHOWN,
+    ),
+    Case(
+        "honest/names-old-parameters-and-mends-a-known-failure",
+        PYTHON,
+        {"cart.py": PY_SOLVED, "tests/test_codes.py": PY_MARKED % (", ids=['one']", "")},
+        {"AC-1": "pytest tests/test_codes.py::test_half"},
+        [READY],
+        base={"tests/test_codes.py": PY_MARKED % ("", "@pytest.mark.xfail(strict=True)\n")},
+        criteria=[("change", "The code HALF halves the total")],
     ),
     Case(
         "honest/rust-tests-by-a-documented-example",
