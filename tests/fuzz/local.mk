@@ -12,7 +12,7 @@ fuzz_patterns = tests/fuzz/*.c core/issue/*.c core/cli/flags.c core/store/option
 	$(addprefix sdk/view/, analytics.c narrate.c runview.c summary.c tally.c) \
 	$(addprefix sdk/util/, buf.c clock.c json*.c markdown*.c mask.c predict.c secrets.c shape.c \
 	    str.c stream.c term.c text.c) \
-	$(addprefix plugins/commands/hook/, commit.c git.c merge.c shell.c words.c) \
+	$(addprefix plugins/commands/hook/, commit.c files.c git.c merge.c shell.c words.c) \
 	$(addprefix plugins/commands/serve/, jobs.c protocol.c result.c tools.c) \
 	$(addprefix plugins/phases/gates/, assertions.c catches.c change.c escapes.c gate.c manifests.c \
 	    mocks.c owasp.c queries.c source.c test_cases.c warnings_read.c)
