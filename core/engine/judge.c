@@ -5,6 +5,7 @@
 #include "core/engine/stage.h"
 #include "core/engine/workspace.h"
 #include "core/host/plugins.h"
+#include "core/os/crash.h"
 #include "core/store/store.h"
 #include "util/file.h"
 
@@ -65,6 +66,7 @@ int sq_judge(const sq_host *host, const char *request, const sq_sink *evidence, 
     sq_core *core = sq_core_of(host);
     if (core->job)
         return sq_fail(err, SQ_EUNSUPPORTED, "a phase cannot start a judgement of its own");
+    core->on_deadline = sq_crash_when_overdue; /* no supervisor watches these phases */
     sq_pool *pool = sq_pool_new();
     sq_json *order = sq_core_ready(core, err) ? sq_json_parse(pool, request, err) : NULL;
     sq_json *found = sq_json_is_obj(order) ? judge(pool, core, order, err) : NULL;

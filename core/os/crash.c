@@ -11,8 +11,10 @@
 #endif
 
 #include "core/os/stop.h"
+#include "util/clock.h"
 #include "util/file.h"
 
+enum { LATE_GRACE_SECONDS = 10 };
 enum { FRAMES_MAX = 64, STACK_BYTES = 64 << 10, LAST_WORDS_SECONDS = 3 };
 
 /* The file of the innermost plugin on the stack. */
@@ -33,6 +35,7 @@ static const char *running_plugin(void)
 
 static void on_crash(int signal_number)
 {
+    signal(SIGALRM, SIG_DFL);
     alarm(LAST_WORDS_SECONDS); /* the crash may have left a lock held that a backtrace needs */
     const char *plugin = running_plugin();
     const char *const words[] = {"sequant: crashed with ", sq_signal_name(signal_number),
@@ -54,4 +57,20 @@ void sq_crash_report(void)
     sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
     for (size_t i = 0; i < SQ_COUNT(fatal); i++)
         sigaction(fatal[i], &action, NULL);
+}
+
+static void on_overdue(int signal_number)
+{
+    static const char words[] = "sequant: a phase did not end in the time that run.timeout gives "
+                                "it; suspect its plugin\n";
+    (void)signal_number;
+    sq_fd_write(STDERR_FILENO, words, sizeof words - 1);
+    _exit(1); /* the keepers end what it started */
+}
+
+void sq_crash_when_overdue(int64_t deadline_ms)
+{
+    int64_t left = (deadline_ms - sq_clock_steady_ms()) / 1000;
+    alarm(deadline_ms ? (unsigned)(left > 0 ? left : 0) + LATE_GRACE_SECONDS : 0);
+    signal(SIGALRM, deadline_ms ? on_overdue : SIG_DFL);
 }

@@ -41,7 +41,7 @@ FORGE_SLOTS = ["issue_get", "pull_find", "pull_create", "pull_update"]
 KINDS = {
     "agent": (".locate = F(fine), .start = F(fault), .line = F(fine), .finish = F(fine)", []),
     "phase": (
-        ".role = SQ_ROLE_CHECKS, .order = 650, .run = F(fault)",
+        ".role = SQ_ROLE_CHECKS, .traits = SQ_PHASE_DEFAULT, .order = 450, .run = F(fault)",
         ["--phases", "spec,exec,bad"],
     ),
     "renderer": (".head.subscriptions = rows", ["--renderer", "bad"]),
@@ -87,7 +87,10 @@ def hang(project):
 def test_a_phase_that_never_calls_the_host_is_ended_after_its_timeout(project):
     note, args = hang(project)
     project.run(1, "--phases", "spec,exec")
+    verify = project.start("verify", 1, env={"PHASE_TIMEOUT": "1"})
+    wait_for(lambda: note.exists() and note.read_text(), "the phase to start")
     end = ends(project.sequant(*args, "--resume", "--timeout", 1, "--json", code=1))[1]
+    assert "suspect its plugin" in verify.communicate(timeout=60)[0] and verify.returncode == 1
     assert end["class"] == "timeout" and "bad: its worker was ended" in end["error"]
     assert not alive(int(note.read_text()))
 
