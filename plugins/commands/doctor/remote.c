@@ -37,7 +37,9 @@ void check_forge(doctor *d)
 
 void check_push(doctor *d)
 {
-    const char *root = d->project->root;
+    /* Origin may be a path that is relative to the main checkout. */
+    const char *root =
+        sq_json_str(sq_host_read(d->pool, d->host, "repo", NULL), "checkout", d->project->root);
     if (!sq_git_commit(d->pool, root, "HEAD")) {
         doctor_fail(d, "git add -A && git commit -m 'First commit'", "there is no commit yet");
         return;
