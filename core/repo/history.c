@@ -260,6 +260,11 @@ static int push(sq_pool *pool, const sq_repo *repo, const char *worktree, const 
 {
     sq_list args = sq_list_new(pool);
     anchor_origin(&args, repo);
+    /* A shallow clone tracks one branch alone, so git would not note that this one is pushed. */
+    sq_list_add_all(
+        &args,
+        SQ_STRINGS("-c", sq_fmt(pool, "remote.origin.fetch=+refs/heads/%s:refs/remotes/origin/%s",
+                                branch, branch)));
     sq_list_add_all(&args, SQ_STRINGS("push", "--porcelain", "--no-follow-tags"));
     if (replacing)
         sq_list_add(&args, sq_fmt(pool, "--force-with-lease=refs/heads/%s:%s", branch, replacing));

@@ -163,6 +163,8 @@ def assert_a_run_works(project, cwd=None):
     assert {"lib/feature1.sh", "README.md", *SHELL_PROJECT} <= {*pushed.split("\n")}
     assert "READY_FOR_MERGE" in project.sequant("verify", 1, cwd=cwd).stdout
     assert project.git("status", "--porcelain") == before
+    tracked = project.git("rev-parse", f"origin/{project.state()['branch']}")
+    assert tracked == project.evidence()["commit"]
 
 
 def test_awkward_names_for_the_repository_home_agent_and_tmpdir(tmp_path):
