@@ -233,7 +233,8 @@ def test_scope_follows_the_plan_and_the_non_goals(project):
         1, extra="## Non-Goals\n\n- Changing `lib/billing.js`\n- Rewriting lib/cart.js\n"
     )
     files = {
-        "lib/cart.js": "const money = require('./money');\n",
+        "lib/cart.js": "const money = require('./money');\nitem.rebate = 1;\n",
+        "lib/types.ts": "interface Item {\n  rebate?: number;\n}\n",
         "lib/money.js": "exports.round = 1;\n",
         "lib/theme.js": "// old\nexports.dark = true;\n",
         "lib/billing.js": "exports.vat = 2;\n",
@@ -245,7 +246,7 @@ def test_scope_follows_the_plan_and_the_non_goals(project):
     )
     result = Gates(project, None, "scope", phases="spec,exec,gates")
     assert result.places == ["lib/billing.js:1", "lib/theme.js:2"]
-    assert result.asked == ["lib/cart.js", "lib/money.js"]
+    assert result.asked == ["lib/cart.js", "lib/money.js", "lib/types.ts"]
 
 
 def test_a_plan_that_guessed_wrong_only_raises_questions(project):
@@ -310,6 +311,7 @@ def test_changed_scripts_are_started_or_parsed(project):
         "bin/hello": '#!/bin/sh\ncase $1 in --help) echo "usage: hello";; esac\n',
         "bin/picky": "#!/bin/sh\necho 'expected a file' >&2; exit 2\n",
         "bin/old": "#!/bin/sh\nno-such-program again\n",
+        "bin/retry": '#!/bin/sh\n"$@" || "$@"\n',
         "bin/deploy": f"#!/bin/sh\ntouch {ran}\n",
         "scripts/tidy.sh": f"touch {ran}\n",
         "scripts/broken.sh": "if true; then\n",
@@ -324,6 +326,13 @@ def test_changed_scripts_are_started_or_parsed(project):
     assert not ran.exists()
     assert "usage: hello" in project.pull()
     assert "it runs\n" in project.pull()
+
+
+def test_a_command_inside_a_package_is_started_as_a_module(project):
+    project.commit({"src/shop/__init__.py": "NAME = 'shop'\n"})
+    text = "import argparse\nfrom . import NAME\nif __name__ == '__main__': print(%s)\n"
+    files = {"src/shop/good.py": text % "NAME", "src/shop/bad.py": text % "NMAE"}
+    assert Gates(project, files, "smoke").places == ["src/shop/bad.py:1"]
 
 
 # ---- Semgrep ----

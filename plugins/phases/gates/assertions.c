@@ -10,7 +10,8 @@ static const char judges[] =
     "[aA]ssert|[eE]xpect|ASSERT|EXPECT|REQUIRE|CHECK|[sS]hould|[sS]napshot|unwrap|[vV]erify|"
     "\\b(raise|throw|panic|reject|catch_warnings|waitFor|cy\\.|require[._]|[gf][a-z]+(All)?By[A-Z])"
     "|"
-    "(\\b|_)([cC]heck|ensure|must|fail|compare|confirm)([_A-Z]\\w*)?\\s*[!(.]|\\.warns|"
+    "(\\b|_)([cC]heck|ensure|must|fail|compare|confirm)([_A-Z]\\w*)?\\s*[!(.]|\\.warns|\\."
+    "deprecated_call|"
     "\\b((not|deep|strict|Deep|Strict)*[eE]quals?|same|ok|is|eq|match)\\(|"
     "\\bt\\.([a-z]|Skip|Run\\(.*,\\s*([^f ]|f[^u]))|\\.(Fatal|Error|Fail)\\w*\\(|"
     "[(,{]\\s*t\\s*[,)}]|\\bdone\\s*[,)]|\\bdone\\(\\w|\\)\\?";

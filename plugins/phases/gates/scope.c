@@ -63,6 +63,25 @@ static bool uses_changed_function(sq_pool *pool, const char *text, const source 
     return false;
 }
 
+/* Whether `user` gains a use of a field, a type or a constant that `file` gains. */
+static bool uses_new_name(struct gate *gate, const source *user, const source *file)
+{
+    static const char declares[] =
+        "^\\s*((export|pub|const|let|var|type|class|struct|enum|interface|readonly|#define) +)*"
+        "([A-Za-z_]\\w{2,})";
+    static const char keyword[] =
+        "^(return|throw|raise|else|elif|for|while|try|catch|except|import|from|def|func|function|"
+        "async|await|case|break|continue|switch|with|const|let|var|static|int|void|err)$";
+    const char *edits = changed_text(gate->pool, user->diff);
+    match name;
+    for (int line = 1; line <= file->line_count; line++)
+        if (file->is_new[line] && gate_find(gate, &name, declares, file->code.lines[line]) &&
+            file->code.lines[line][name.end] != '.' && !gate_matches(gate, keyword, name.group) &&
+            has_word(edits, name.group))
+            return true;
+    return false;
+}
+
 static bool serves_the_plan(const struct scope *scope, const sq_diff_file *file)
 {
     sq_pool *pool = scope->gate->pool;
@@ -76,7 +95,8 @@ static bool serves_the_plan(const struct scope *scope, const sq_diff_file *file)
             continue;
         if (mentions(scope, other->plain.all, file->path) || mentions(scope, edits, other->path) ||
             uses_changed_function(pool, edits, other) ||
-            (own < end && uses_changed_function(pool, other->code.all, own)))
+            (own < end && (uses_changed_function(pool, other->code.all, own) ||
+                           uses_new_name(scope->gate, other, own))))
             return true;
     }
     return mentions(scope, scope->asked, file->path) || sq_contains(scope->plan, file->path);

@@ -59,6 +59,24 @@ static const char *program_for(struct gate *gate, const source *file, const stru
                                                                                      : "bash";
 }
 
+/* A Python file inside a package can only be started as a module. NULL for any other. */
+static const char *start_as_module(struct gate *gate, const source *file)
+{
+    sq_pool *pool = gate->pool;
+    const char *path = file->path, *name = sq_path_name(path), *module = name;
+    while (module > path &&
+           change_read(gate->change, pool, gate->change->head,
+                       sq_fmt(pool, "%.*s__init__.py", (int)(module - path), path)))
+        for (module--; module > path && module[-1] != '/';)
+            module--;
+    if (module == name || !sq_ends(path, ".py"))
+        return NULL;
+    const char *root = sq_fmt(pool, "./%.*s", (int)(module - path), path);
+    module = sq_replace(pool, sq_dup_n(pool, module, strlen(module) - strlen(".py")), "/", ".");
+    return sq_fmt(pool, "PYTHONPATH=%s:$PYTHONPATH python3 -m %s", sq_shell_quote(pool, root),
+                  sq_shell_quote(pool, module));
+}
+
 static bool plan_script(struct trial *out, struct gate *gate, const source *file,
                         const struct interpreter *row)
 {
@@ -71,11 +89,13 @@ static bool plan_script(struct trial *out, struct gate *gate, const source *file
         return false;
     const char *path = sq_shell_quote(gate->pool, sq_fmt(gate->pool, "./%s", file->path));
     const char *program = program_for(gate, file, row);
+    const char *start = start_as_module(gate, file);
+    start = start ? start : sq_fmt(gate->pool, "%s %s", program, path);
     /* A shell script may only be passing --help to some other program. */
     if (source_is(file, "shell "))
         helps = gate_matches(gate, "--help[\"']?\\s*(\\)|\\||\\])", file->plain.all);
     if (helps || (is_command && !gate_matches(gate, has_effects, sq_path_name(file->path))))
-        *out = (struct trial){sq_fmt(gate->pool, "%s %s --help", program, path),
+        *out = (struct trial){sq_fmt(gate->pool, "%s --help", start),
                               helps ? ASKS_FOR_HELP : TRIES_HELP, SCRIPT_SECONDS};
     else
         *out = (struct trial){sq_fmt(gate->pool, "%s %s %s", program, row->parses, path),
@@ -114,7 +134,9 @@ static bool is_broken(struct gate *gate, const struct trial *trial, const sq_res
 {
     if (result->passed || trial->how == MUST_PASS)
         return !result->passed;
-    if (result->timed_out)
+    /* One that does not know the flag may take it, or the empty input, for its data. */
+    if (result->timed_out || (trial->how == TRIES_HELP &&
+                              gate_matches(gate, "--help|SyntaxError: .*JSON", result->output)))
         return false;
     return trial->how == ONLY_PARSES || result->code < 0 || result->code > NOT_FOUND ||
            gate_matches(gate, does_not_load, result->output) ||
