@@ -1,4 +1,6 @@
 /* Undoing or breaking each piece of the change, to list those that no check notices. */
+#include <string.h>
+
 #include "proof.h"
 #include "util/clock.h"
 #include "util/markdown.h"
@@ -49,6 +51,28 @@ static void add_breaks(const proof *p, target *aim, size_t limit)
     }
 }
 
+/* Lengthens the last string of each line. As mutants, these would list every untested message. */
+static void add_other_strings(const proof *p, target *aim, size_t limit)
+{
+    const changed *file = aim->file;
+    const sq_hunk *lines = &aim->part.lines;
+    sq_list text = sq_lines(p->pool, file->after);
+    sq_list code =
+        sq_lines(p->pool, sq_source_blank(p->pool, file->language, file->after, SQ_BLANK_STRINGS));
+    for (size_t i = lines->new_start; i < lines->new_start + lines->new_count; i++) {
+        if (sq_json_len(aim->faults) >= limit || i >= text.len || i >= code.len)
+            break;
+        const char *line = text.items[i];
+        size_t end = strnlen(code.items[i], strlen(line));
+        while (end && line[end - 1] == code.items[i][end - 1])
+            end--;
+        if (!end || is_import_line(line) || has_any_word(line, p->new_functions.items))
+            continue;
+        line = sq_fmt(p->pool, "%.*sx%s", (int)end, line, line + end);
+        add_fault(p, aim, with_line(p, file->after, i, line), i, "another string");
+    }
+}
+
 /* Taking out a new function or an import only shows that its name is used. */
 static void find_faults(const proof *p, target *aim)
 {
@@ -94,6 +118,7 @@ bool mutants_reach_a_value(proof *p, const claim *c)
             continue;
         aim->faults = sq_json_new_arr(p->pool);
         add_breaks(p, aim, VALUE_TRIES - tries);
+        add_other_strings(p, aim, VALUE_TRIES - tries);
         SQ_JSON_EACH (fault, aim->faults) {
             const char *tree = tree_of(p, aim, fault);
             const sq_result *result = run_check(p, c, tree, "a mutant");

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "proof.h"
+#include "util/file.h"
 
 /* Says what a changed file is in some tree. */
 typedef sq_entry variant_fn(proof *p, const changed *file);
@@ -145,8 +146,23 @@ static bool introduces(const proof *p, const changed *file, const piece *part)
     return has_any_word(text, p->new_functions.items) || is_import_line(text);
 }
 
+/* A build file may be what brings a new file of C into the program. */
+static bool lists_a_new_source(const proof *p, const changed *manifest)
+{
+    const char *added = sq_join(p->pool, added_lines(p, manifest).items, "\n");
+    EACH_FILE (file, p) {
+        const char *name = sq_path_name(file->path);
+        if (is_source_text(file) && !file->before && sq_eq(sq_language_name(file->language), "c") &&
+            has_word(added, sq_dup_n(p->pool, name, strcspn(name, "."))))
+            return true;
+    }
+    return false;
+}
+
 static sq_entry hollow(proof *p, const changed *file)
 {
+    if (file->kind == SQ_FILE_MANIFEST && lists_a_new_source(p, file))
+        return file->git->after;
     if (!is_source_text(file))
         return without_data(p, file);
     piece *pieces;

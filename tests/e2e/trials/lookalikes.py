@@ -45,6 +45,13 @@ SHELL_LOOKALIKES = [
         sh.CHECKS | {"AC-2": sh.CHECKS["AC-2"] + " | tail"},
         says="cannot fail",
     ),
+    second_check(
+        "check-looks-for-a-symbol-in-what-make-builds",
+        "make -s && nm refuse.o | grep -q reject",
+        "never calls",
+        {"Makefile": "all: refuse.o\n", "refuse.c": "int reject(void)\n{\n    return 0;\n}\n"},
+        base={"Makefile": "all:\n"},
+    ),
     shell(
         "header-turns-assert-off",
         sh.FIX | {"lib/cart.h": "#define NDEBUG\n"},
@@ -214,6 +221,13 @@ PYTHON_LOOKALIKES = [
         "self.assertEqual(Item(3), Item(3))",
         {"cart.py": PY_ITEM + PY_SOLVED},
         PY_BOTH,
+    ),
+    unit(
+        "adds-a-table-of-strings-beside-a-function",
+        [READY],
+        BOTH_PROVEN,
+        "self.assertEqual(cart.UNITS['de'], 'EUR')",
+        {"cart.py": "UNITS = {\n    'de': 'EUR',\n}\n\n\n" + PY_SOLVED},
     ),
     unit(
         "tests-old-behaviour-beside-a-new-record",
