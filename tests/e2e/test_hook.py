@@ -101,7 +101,12 @@ FORBIDDEN = {
         "kubectl -n x delete pod y",
         "gh workflow run release.yml",
     ],
-    "token": ["gh auth token", "git credential fill"],
+    "token": [
+        "gh auth token",
+        "git credential fill",
+        "echo 'gh auth token' | sh",
+        r"find . -exec true {} + -exec gh auth token \;",
+    ],
     "not committed": [
         "git reset --hard",
         "git checkout -- .",
@@ -148,6 +153,7 @@ ALLOWED = [
     "terraform plan; kubectl apply --dry-run=client -f x; gh workflow list; vercel dev",
     "git checkout main && git merge --ff-only origin/main",
     "git reset --soft HEAD~1",
+    "find . -name '*.o' -exec rm {} +; find . -exec grep -l sudo {} ';'; git stash clear",
     "git stash && git reset --hard HEAD",
     "git checkout -- README.md",
     "git restore --staged .",
@@ -242,6 +248,13 @@ def test_the_installed_command_blocks_when_the_program_is_missing(project):
 def test_a_reset_that_loses_nothing_passes(project):
     project.commit({"a": ""})
     assert reason(project, "git reset --hard HEAD~1") == ""
+
+
+def test_stashes_are_not_dropped_wholesale(project):
+    project.write({"README.md": "mine\n"})
+    project.git("stash")
+    assert "every stash" in reason(project, "git stash clear")
+    assert not reason(project, "git stash apply && git stash drop")
 
 
 def test_no_commit_holds_a_secret(project):

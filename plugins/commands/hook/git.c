@@ -212,6 +212,9 @@ static int on_commit(const git_call *git)
 static int on_stash(const git_call *git)
 {
     const char *verb = git->args[0];
+    if (sq_eq(verb, "clear") && !sq_blank(ask_git(git, "stash", "list")))
+        return hook_block(git->h,
+                          "that would drop every stash, other people's too. Drop your own.");
     git->h->saved = !verb || verb[0] == '-' || sq_among(verb, SQ_STRINGS("push", "save"));
     return 0;
 }

@@ -37,6 +37,7 @@ struct reader {
     sq_json *variables;
     struct heredoc *heredocs; /* whose text starts on the next line */
     shell_command **end;
+    const shell_command *last;
 };
 
 static void read_list(struct reader *r, bool in_parentheses);
@@ -231,7 +232,8 @@ static void finish(struct reader *r, shell_command *command, const sq_list *word
     r->too_complex = r->too_complex || ++r->commands > COMMANDS_MAX || r->words > WORDS_MAX;
     *r->end = command;
     r->end = &command->next;
-    const char *script = shell_inner_script(r->pool, command);
+    const char *script = shell_inner_script(r->pool, command, r->last);
+    r->last = command;
     if (script)
         read_nested(r, script);
     else if (!*rest || sq_among(command->program, SQ_STRINGS("export", "local", "readonly")))

@@ -23,8 +23,10 @@ int shell_read(shell_command **first, sq_pool *pool, const char *script, const c
 /* The words from the real program on, past keywords and wrappers such as `env` and `timeout`.
  * Those, and the assignments, are noted in `command`. */
 const char *const *shell_unwrap(const char *const *words, shell_command *command);
-/* The script that a shell or `eval` is given as an argument, or NULL. */
-const char *shell_inner_script(sq_pool *pool, const shell_command *command);
+/* The script that a shell, `eval` or `find` is given, as an argument or by an `echo` that comes
+ * `before` it (optional); or NULL. */
+const char *shell_inner_script(sq_pool *pool, const shell_command *command,
+                               const shell_command *before);
 bool shell_is_shell(const char *program);
 
 /* Whether `args` has one of the short options in `letters`, even in a group such as -uf, or a long

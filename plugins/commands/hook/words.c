@@ -66,8 +66,31 @@ bool shell_is_shell(const char *program)
     return sq_among(program, SQ_STRINGS("sh", "bash", "dash", "zsh", "ksh"));
 }
 
-const char *shell_inner_script(sq_pool *pool, const shell_command *command)
+/* What follows each -exec of a `find`. Only `find` can tell which files stand for {}. */
+static const char *script_of_find(sq_pool *pool, const char *const *args)
 {
+    sq_buf script = sq_buf_new(pool);
+    for (bool inside = false; *args; args++) {
+        if (!inside) {
+            inside = sq_among(*args, SQ_STRINGS("-exec", "-execdir", "-ok", "-okdir"));
+        } else if (sq_among(*args, SQ_STRINGS(";", "+"))) {
+            sq_buf_add(&script, "\n");
+            inside = false;
+        } else {
+            sq_buf_fmt(&script, "%s ", sq_shell_quote(pool, sq_replace(pool, *args, "{}", "$")));
+        }
+    }
+    return script.data;
+}
+
+const char *shell_inner_script(sq_pool *pool, const shell_command *command,
+                               const shell_command *before)
+{
+    if (sq_eq(command->program, "find"))
+        return script_of_find(pool, command->args);
+    if (shell_is_shell(command->program) && !command->args[0] && before &&
+        sq_among(before->program, SQ_STRINGS("echo", "printf")))
+        return sq_join(pool, args_operands(pool, before->args, NULL).items, " ");
     if (sq_eq(command->program, "eval"))
         return sq_join(pool, command->args, " ");
     if (!shell_is_shell(command->program) || !args_have(command->args, "c", NULL))
