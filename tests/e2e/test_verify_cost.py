@@ -100,7 +100,7 @@ OLD_CLASS = "class A(TestCase):\n    def test_a(self):\n        assert total([])
     [
         ({}, {"tests/test_a.py": OLD_CLASS + "\n    def setUp(self):\n        cheat()\n"}),
         ({"helpers.py": "x = 1\n"}, {"tests/helpers.py": "x = 2\n"}),
-        ({}, {"tests/assert.h": "#define assert(x)\n"}),
+        ({}, {"tests/check.h": "#define CHECK(x)\n"}),
     ],
 )
 def test_what_old_tests_could_see_has_them_run_as_they_were(tmp_path, base, files):
