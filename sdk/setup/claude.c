@@ -31,7 +31,7 @@ static sq_json *read_shared(sq_setup *setup, const sq_found *found, const char *
 static bool claim(sq_setup *setup, const char *key, sq_json *theirs, sq_json *ours)
 {
     sq_pool *pool = setup->pool;
-    bool same = theirs && json_object_equal(theirs, ours);
+    bool same = theirs && sq_json_equal(theirs, ours);
     if (theirs && !same && !setup->force &&
         !sq_json_is(setup->hashes, key, sq_setup_hash(pool, sq_json_text(pool, theirs)))) {
         sq_setup_skip(setup, SQ_SETUP_PRESERVE, key, "yours; --force replaces it");

@@ -121,7 +121,7 @@ static void plan_manifest(sq_setup *setup)
                 sq_json_str(old, "packageManager", manager), sq_json_str(old, "installedAt", now),
                 setup->hashes);
     sq_json_put(manifest, "without:j", parts_left_out(setup));
-    if (old && json_object_equal(old, manifest))
+    if (old && sq_json_equal(old, manifest))
         return;
     if (old)
         sq_json_put(manifest, "updatedAt:s", now);

@@ -35,6 +35,7 @@ int sq_json_append_line(const char *path, sq_json *object, sq_error *err);
 
 SQ_NEVER_NULL char *sq_json_text(sq_pool *pool, sq_json *value); /* on one line */
 SQ_NEVER_NULL char *sq_json_pretty(sq_pool *pool, sq_json *value);
+bool sq_json_equal(sq_json *a, sq_json *b);
 void sq_json_write(const sq_sink *sink, sq_json *value); /* accepts a NULL sink */
 
 /* ---- Getters ---- */

@@ -143,6 +143,13 @@ char *sq_json_pretty(sq_pool *pool, sq_json *value)
     return out.data;
 }
 
+bool sq_json_equal(sq_json *a, sq_json *b)
+{
+    /* json-c reads NaN, and then finds it unequal to itself. */
+    return json_object_equal(a, b) ||
+           strcmp(json_object_to_json_string(a), json_object_to_json_string(b)) == 0;
+}
+
 void sq_json_write(const sq_sink *sink, sq_json *value)
 {
     sq_sink_write(sink, json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE));

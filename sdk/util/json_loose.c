@@ -57,7 +57,8 @@ sq_json *sq_json_parse_loose(sq_pool *pool, const char *text, sq_error *err)
         return sq_json_fail_at(err, text, (size_t)(fault - strict),
                                *fault == '/' ? "this comment is never closed"
                                              : "unexpected character");
-    return sq_blank(strict) ? sq_json_new_obj(pool) : sq_json_parse(pool, strict, err);
+    bool empty = !strict[strspn(strict, " \t\r\n")]; /* JSON's white space has no form feed */
+    return empty ? sq_json_new_obj(pool) : sq_json_parse(pool, strict, err);
 }
 
 sq_json *sq_json_load_loose(sq_pool *pool, const char *path, sq_error *err)

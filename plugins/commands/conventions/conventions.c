@@ -21,7 +21,7 @@ static sq_json *load(const sq_invocation *call, const char *path)
 
 static int store(const sq_invocation *call, const char *path, sq_json *file, sq_json *detected)
 {
-    if (sq_exists(path) && json_object_equal(detected, sq_json_get(file, "detected")))
+    if (sq_exists(path) && sq_json_equal(detected, sq_json_get(file, "detected")))
         return 0;
     sq_json_put(file, "detected:j detectedAt:s", detected,
                 sq_clock_iso(call->pool, sq_clock_now_ms()));

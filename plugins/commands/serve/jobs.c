@@ -133,7 +133,7 @@ void jobs_cancel(server *self, const sq_json *peer, sq_json *id)
         for (size_t i = sq_json_len(child->calls); i--;) {
             sq_json *call = sq_json_at(child->calls, i);
             if (sq_json_get(call, "peer") != peer ||
-                (id && !json_object_equal(id, sq_json_get(call, "id"))))
+                (id && !sq_json_equal(id, sq_json_get(call, "id"))))
                 continue;
             protocol_abandon(self, call);
             json_object_array_del_idx(child->calls, i, 1);

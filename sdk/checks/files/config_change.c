@@ -248,7 +248,7 @@ static bool appends_a_run(sq_pool *pool, const char *old, const char *now)
 
 static sq_config_change member_change(sq_pool *pool, sq_json *old, sq_json *now)
 {
-    if (json_object_equal(old, now))
+    if (sq_json_equal(old, now))
         return SQ_CONFIG_SAME;
     if (!sq_json_as_str(old, NULL) || !sq_json_as_str(now, NULL))
         return SQ_CONFIG_CHANGED;

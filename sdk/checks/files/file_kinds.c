@@ -81,29 +81,30 @@ static bool part_matches(const char *pattern, size_t pattern_length, const char 
     return fnmatch(pattern_copy, name_copy, 0) == 0;
 }
 
-static bool matches_anywhere(const char *pattern, const char *end, const char *path);
-
-static bool matches_here(const char *pattern, const char *end, const char *path)
+/* After a mismatch only the latest two stars take one more folder. Earlier ones could gain nothing
+ * by it, and trying them takes exponential time. `anywhere` acts as two stars at the start. */
+static bool parts_match(const char *pattern, const char *end, const char *path, bool anywhere)
 {
-    const char *slash = memchr(pattern, '/', (size_t)(end - pattern));
-    size_t length = (size_t)((slash ? slash : end) - pattern), name = strcspn(path, "/");
-    if (length == 2 && sq_starts(pattern, "**"))
-        return !slash || slash + 1 == end || matches_anywhere(slash + 1, end, path);
-    if (!part_matches(pattern, length, path, name))
-        return false;
-    if (!slash)
-        return true;
-    return path[name] && (slash + 1 == end || matches_here(slash + 1, end, path + name + 1));
-}
-
-static bool matches_anywhere(const char *pattern, const char *end, const char *path)
-{
-    while (!matches_here(pattern, end, path)) {
-        if (!(path = strchr(path, '/')))
-            return false;
-        path++;
+    const char *after_stars = anywhere ? pattern : NULL, *tried = path;
+    for (;;) {
+        const char *slash = memchr(pattern, '/', (size_t)(end - pattern));
+        size_t length = (size_t)((slash ? slash : end) - pattern), name = strcspn(path, "/");
+        bool stars = length == 2 && sq_starts(pattern, "**");
+        if (!stars && !(part_matches(pattern, length, path, name) && (!slash || path[name]))) {
+            if (!after_stars || !(tried = strchr(tried, '/')))
+                return false;
+            pattern = after_stars;
+            path = ++tried;
+        } else if (!slash || slash + 1 == end) {
+            return true;
+        } else if (stars) {
+            pattern = after_stars = slash + 1;
+            tried = path;
+        } else {
+            pattern = slash + 1;
+            path += name + 1;
+        }
     }
-    return true;
 }
 
 static bool matches(const char *pattern, size_t length, const char *path)
@@ -112,8 +113,9 @@ static bool matches(const char *pattern, size_t length, const char *path)
         return false;
     const char *end = pattern + length;
     if (!memchr(pattern, '/', length - 1))
-        return matches_anywhere(pattern, end, path);
-    return matches_here(pattern + (sq_starts(pattern, "./") ? 2 : *pattern == '/'), end, path);
+        return parts_match(pattern, end, path, true);
+    return parts_match(pattern + (sq_starts(pattern, "./") ? 2 : *pattern == '/'), end, path,
+                       false);
 }
 
 bool sq_path_matches(const char *pattern, const char *path)

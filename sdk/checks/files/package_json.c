@@ -82,7 +82,7 @@ const char *sq_package_graft(sq_pool *pool, const char *code, const char *tests)
 {
     sq_json *own = sq_package_tests(pool, code),
             *wanted = sq_package_tests(pool, tests ? tests : "{}");
-    if (!own || !wanted || json_object_equal(own, wanted))
+    if (!own || !wanted || sq_json_equal(own, wanted))
         return code;
     sq_json *package = parse(pool, code);
     apply(pool, package, own, false);

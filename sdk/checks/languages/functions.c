@@ -64,6 +64,7 @@ void sq_find_after_keyword(sq_functions *found)
         sq_function *function = sq_functions_add(found, name, brace);
         if ((found->language->syntax & SQ_SYNTAX_RUST) && is_constant(code, at))
             function->abort = "if true { panic!() }";
+        at = name; /* past any receiver, so that functions are found in order */
     }
 }
 
