@@ -55,6 +55,8 @@ AC_SEARCH_LIBS([dlopen], [dl])
 AS_IF([test "$enable_forge_github $enable_forge_gitea" != "no no"],
   [PKG_CHECK_MODULES([CURL], [libcurl], [have_curl=yes],
     [AC_MSG_ERROR([libcurl is missing; install it, or add --disable-forge-github --disable-forge-gitea])])])
+AC_DEFINE_UNQUOTED([SQ_CURL_DIR], ["`$PKG_CONFIG --variable=libdir libcurl 2>/dev/null`"],
+  [Where libcurl is looked for first, when a forge loads it.])
 AM_CONDITIONAL([HAVE_CURL], [test "$have_curl" = yes])
 
 AS_IF([test "$enable_command_dashboard $enable_command_serve" != "no no"],

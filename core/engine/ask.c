@@ -6,6 +6,7 @@
 #include "core/engine/mcp.h"
 #include "core/engine/relay.h"
 #include "core/engine/retry.h"
+#include "core/host/heavy.h"
 #include "core/host/sandbox.h"
 #include "core/repo/history.h"
 #include "core/repo/mend.h"
@@ -37,8 +38,9 @@ static sq_json *files_in_play(const sq_job *job, const sq_json *question)
                        SQ_STRINGS("diff-tree", "-r", "-z", "--name-only", job->base, job->head),
                        NULL);
     sq_list named = sq_json_strings(job->pool, sq_json_arr(question, "files"));
-    sq_list_add_all(&named,
-                    sq_json_strings(job->pool, sq_json_arr(sq_ledger_notes(job), "files")).items);
+    sq_list_add_all(
+        &named,
+        sq_json_strings(job->pool, sq_json_arr(sq_ledger_notes(job->pool, job), "files")).items);
     for (size_t i = 0; i < named.len; i++)
         if (sq_path_is_inside(named.items[i]))
             sq_list_add_once(&files, named.items[i]);
@@ -192,9 +194,12 @@ int sq_ask(const sq_host *host, const char *request, sq_accept_fn *accept, void 
     sq_job *job = sq_core_of(host)->job;
     if (!job || !job->phase)
         return sq_fail(err, SQ_EUNSUPPORTED, "only a running phase can ask an agent");
-    sq_json *question = sq_json_parse(job->pool, request, err);
+    sq_heavy_yield(job->core);
+    sq_pool *scratch = sq_pool_new();
+    sq_json *question = sq_json_parse(scratch, request, err);
     sq_json *answer = question ? ask(job, question, accept, context, err) : NULL;
     if (answer)
         sq_json_write(reply, answer);
+    sq_pool_free(scratch);
     return answer ? 0 : -1;
 }

@@ -183,7 +183,7 @@ sq_json *sq_ending_conclude(sq_job *job, const char *reason, const sq_error *fai
     bool stopped = failure && (sq_stop_requested() || sq_eq(job->trouble.class, "budget"));
     reason = failure ? sq_ending_reason(job) : reason;
     sq_json *evidence = sq_job_has_commits(job) && !job->prompt && !sq_eq(reason, "PLAN_APPROVAL")
-                            ? sq_evidence_make(job)
+                            ? sq_evidence_make(job->pool, job)
                             : NULL;
     const char *status = status_after(job, evidence, reason, failure);
     sq_json_put(job->record, "reason:s rejected:b", reason,

@@ -6,9 +6,9 @@
 #include "core/engine/job.h"
 #include "util/verdict.h"
 
-SQ_NEVER_NULL sq_json *sq_evidence_make(const sq_job *job);
+SQ_NEVER_NULL sq_json *sq_evidence_make(sq_pool *pool, const sq_job *job);
 /* For a phase that is about to run: without the findings that only say what is yet to run. */
-SQ_NEVER_NULL sq_json *sq_evidence_so_far(const sq_job *job);
+SQ_NEVER_NULL sq_json *sq_evidence_so_far(sq_pool *pool, const sq_job *job);
 sq_verdict sq_evidence_verdict(const sq_json *evidence);
 
 /* Writes the evidence file and the criteria in the state file, if there is a change to judge. */

@@ -81,17 +81,20 @@ int sq_job_note(sq_job *job, sq_json *patch, sq_error *err)
     sq_json_put(patch, "lastActivity:s", sq_job_now(job));
     sq_json_merge(entry, patch);
     /* The whole entry goes with the patch's removals, in case someone has dropped it. */
-    sq_json *whole = sq_json_copy(job->pool, patch);
+    sq_pool *scratch = sq_pool_new();
+    sq_json *whole = sq_json_copy(scratch, patch);
     sq_json_merge(whole, entry);
-    if (sq_job_save(job, err) < 0)
-        return -1;
-    return sq_state_patch_issue(job->repo->store, job->number, whole, err);
+    int rc = sq_job_save(job, err);
+    if (rc == 0)
+        rc = sq_state_patch_issue(job->repo->store, job->number, whole, err);
+    sq_pool_free(scratch);
+    return rc;
 }
 
 /* Tests that were written before the solution are the measure of it, and must stay as they were. */
 void sq_job_find_edited_tests(sq_job *job)
 {
-    sq_json *fixed = sq_json_obj(sq_ledger_notes(job), "fixedFiles");
+    sq_json *fixed = sq_json_obj(sq_ledger_notes(job->pool, job), "fixedFiles");
     sq_list paths = sq_json_keys(job->pool, fixed);
     for (size_t i = 0; i < paths.len; i++) {
         const char *path = paths.items[i];

@@ -58,7 +58,7 @@ static sq_json *judge(sq_pool *pool, sq_core *core, sq_json *order, sq_error *er
     for (size_t i = 0; i < job->plan.count; i++)
         if (sq_stage_run(job, job->plan.phases[i], err) < 0)
             return NULL;
-    return sq_evidence_make(job);
+    return sq_evidence_make(job->pool, job);
 }
 
 int sq_judge(const sq_host *host, const char *request, const sq_sink *evidence, sq_error *err)

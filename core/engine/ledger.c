@@ -207,9 +207,9 @@ sq_json *sq_ledger_current(const sq_job *job)
     return current;
 }
 
-sq_json *sq_ledger_notes(const sq_job *job)
+sq_json *sq_ledger_notes(sq_pool *pool, const sq_job *job)
 {
-    sq_json *notes = sq_json_new_obj(job->pool);
+    sq_json *notes = sq_json_new_obj(pool);
     sq_json_merge(notes, sq_json_obj(job->order, "notes"));
     SQ_JSON_EACH (entry, in_order(job))
         sq_json_merge(notes, sq_json_path(entry, "report.notes"));

@@ -25,7 +25,7 @@ bool sq_ledger_objects(const sq_json *entry);
 
 /* The entries that hold, the oldest first. */
 SQ_NEVER_NULL sq_json *sq_ledger_current(const sq_job *job);
-SQ_NEVER_NULL sq_json *sq_ledger_notes(const sq_job *job);
+SQ_NEVER_NULL sq_json *sq_ledger_notes(sq_pool *pool, const sq_job *job);
 /* The criteria, with what those entries may say of them. */
 SQ_NEVER_NULL sq_json *sq_ledger_criteria(const sq_job *job);
 

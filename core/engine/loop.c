@@ -147,7 +147,8 @@ int sq_loop_run(sq_job *job, const char **reason, sq_error *err)
         return 0;
     sq_json *loop = sq_json_need_obj(job->record, "loop");
     for (sq_json *given = NULL;;) {
-        sq_json *evidence = sq_evidence_make(job), *todo = repairable(job, evidence, loop);
+        sq_json *evidence = sq_evidence_make(job->pool, job),
+                *todo = repairable(job, evidence, loop);
         sq_list open = identities(job->pool, sq_json_arr(evidence, "findings"));
         SQ_JSON_EACH (finding, given)
             if (!sq_among(identity(job->pool, finding), open.items))

@@ -174,7 +174,7 @@ static int judge_first(sq_job *job, sq_error *err)
 static int review_again(sq_job *job, sq_error *err)
 {
     if (!sq_job_flag(job, "run.readyGate") || !sq_plan_has_role(&job->plan, SQ_ROLE_IMPLEMENTS) ||
-        sq_evidence_verdict(sq_evidence_make(job)) == SQ_NOT_MET)
+        sq_evidence_verdict(sq_evidence_make(job->pool, job)) == SQ_NOT_MET)
         return 0;
     for (size_t i = 0; i < job->plan.count; i++) {
         const sq_module *phase = job->plan.phases[i];
@@ -211,7 +211,7 @@ static int deliver(sq_job *job, const char **reason, sq_error *err)
     if (settle(job, reason, err) < 0)
         return -1;
     bool moves = sq_job_flag(job, "run.rebase") && !sq_json_get(job->order, "pull") &&
-                 sq_evidence_verdict(sq_evidence_make(job)) != SQ_NOT_MET;
+                 sq_evidence_verdict(sq_evidence_make(job->pool, job)) != SQ_NOT_MET;
     const char *judged = job->head;
     size_t found = sq_json_len(job->own_findings);
     if ((moves ? sq_workspace_catch_up(job, err) : sq_workspace_sync(job, err)) < 0)

@@ -105,7 +105,7 @@ static const char *pull_base(const sq_job *job)
 static int open_pull(sq_job *job, sq_error *err)
 {
     sq_pool *pool = job->pool;
-    sq_json *evidence = sq_evidence_make(job), *given = sq_json_obj(job->order, "pull");
+    sq_json *evidence = sq_evidence_make(job->pool, job), *given = sq_json_obj(job->order, "pull");
     sq_json *found =
         given ? sq_forge_call(pool, job->host, pull_get,
                               sq_json_make(pool, "number:j", sq_json_get(given, "number")), err)
@@ -147,7 +147,7 @@ void sq_publish_comment(sq_job *job, const char *key, const char *markdown)
 
 void sq_publish_verdict(sq_job *job)
 {
-    sq_json *evidence = sq_evidence_make(job);
+    sq_json *evidence = sq_evidence_make(job->pool, job);
     if (sq_json_bool(evidence, "reviewed", false) && !sq_json_bool(job->issue, "isPull", false))
         put_comment(job, job->number, false, "verdict", sq_body_comment(job, evidence, false));
 }

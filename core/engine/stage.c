@@ -7,6 +7,7 @@
 #include "core/engine/markers.h"
 #include "core/engine/publish.h"
 #include "core/host/events.h"
+#include "core/host/heavy.h"
 #include "core/host/plugins.h"
 #include "core/host/spawn.h"
 #include "core/os/stop.h"
@@ -28,10 +29,9 @@ static sq_json *describe_agent(sq_job *job)
 }
 
 /* The job of phase.h. */
-static sq_json *describe_job(sq_job *job)
+static sq_json *describe_job(sq_pool *pool, sq_job *job)
 {
-    sq_pool *pool = job->pool;
-    sq_json *evidence = sq_evidence_so_far(job), *others = sq_json_new_arr(pool);
+    sq_json *evidence = sq_evidence_so_far(pool, job), *others = sq_json_new_arr(pool);
     SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings"))
         if (!sq_json_is(finding, "phase", job->phase->name))
             sq_json_push(others, finding);
@@ -53,8 +53,8 @@ static sq_json *describe_job(sq_job *job)
                 job->commands, sq_json_new_strings(pool, job->provisioned.items), artifacts, cache,
                 sq_json_bool(job->order, "fresh", false), sq_plan_names(pool, &job->plan),
                 describe_agent(job));
-    sq_json_put(described, "notes:j findings:j verdict:s repair:j", sq_ledger_notes(job), others,
-                sq_verdict_name(sq_verdict_of(others)), job->repair);
+    sq_json_put(described, "notes:j findings:j verdict:s repair:j", sq_ledger_notes(pool, job),
+                others, sq_verdict_name(sq_verdict_of(others)), job->repair);
     sq_json_put(described, "previous:j",
                 sq_json_get(sq_json_obj(job->record, "dropped"), job->phase->name));
     sq_json_take(described, evidence, "criteria details");
@@ -62,14 +62,16 @@ static sq_json *describe_job(sq_job *job)
     return described;
 }
 
-static sq_json *call_phase(sq_job *job, sq_phase_fn *function, sq_error *err)
+static sq_json *call_with(sq_pool *pool, sq_job *job, sq_phase_fn *function, sq_error *err)
 {
     sq_module *phase = job->phase;
-    sq_buf text = sq_buf_new(job->pool);
+    sq_buf text = sq_buf_new(pool);
     sq_sink sink = sq_buf_sink(&text);
     if (sq_plugin_open(job->core, phase, err) < 0)
         return NULL;
-    const char *described = sq_json_text(job->pool, describe_job(job));
+    sq_pool *scratch = sq_pool_new();
+    const char *described = sq_json_text(pool, describe_job(scratch, job));
+    sq_pool_free(scratch);
     sq_error_set(err, SQ_EPLUGIN, "'%s' failed without saying why", phase->path);
     sq_core_set_deadline(job->core,
                          sq_clock_steady_ms() + sq_setting_int(job->host, "run.timeout") * 1000LL);
@@ -80,6 +82,7 @@ static sq_json *call_phase(sq_job *job, sq_phase_fn *function, sq_error *err)
                      sq_setting_int(job->host, "run.timeout"));
     }
     sq_core_set_deadline(job->core, 0);
+    sq_heavy_yield(job->core);
     sq_spawn_stop_all(job->core);
     /* A result that a stop may have bent is not kept. */
     if (rc < 0 || (sq_stop_requested() && sq_core_may_go_on(job->core, err) < 0))
@@ -90,6 +93,14 @@ static sq_json *call_phase(sq_job *job, sq_phase_fn *function, sq_error *err)
                ? report
                : sq_fail_null(err, SQ_EPLUGIN, "the report of '%s' is not a JSON object",
                               phase->path);
+}
+
+static sq_json *call_phase(sq_job *job, sq_phase_fn *function, sq_error *err)
+{
+    sq_pool *pool = sq_pool_new();
+    sq_json *report = call_with(pool, job, function, err);
+    sq_pool_free(pool);
+    return report;
 }
 
 /* With a sandbox, a change to the user's files can only be the user's own. */
@@ -104,19 +115,20 @@ static sq_json *call_guarded(sq_job *job, sq_error *err)
 
 static int note_phase(sq_job *job, const char *status, const char *error, sq_error *err)
 {
-    sq_json *patch = sq_json_new_obj(job->pool);
-    if (sq_among(job->phase->name, sq_shared_phases)) {
-        bool starts = sq_eq(status, "in_progress");
-        sq_json *phase = sq_json_need_obj(sq_json_need_obj(patch, "phases"), job->phase->name);
-        sq_json_put(patch, "currentPhase:s", job->phase->name);
-        sq_json_set(phase, "completedAt", NULL);
-        sq_json_set(phase, "error", error ? sq_json_new_str(job->pool, error) : NULL);
-        sq_json_put(phase,
-                    starts ? "status:s startedAt:s iteration:i"
-                           : "status:s completedAt:s iteration:i",
-                    status, sq_job_now(job), job->iteration);
-    }
-    return sq_job_note(job, patch, err);
+    if (!sq_among(job->phase->name, sq_shared_phases))
+        return sq_job_save(job, err);
+    bool starts = sq_eq(status, "in_progress");
+    sq_pool *scratch = sq_pool_new();
+    sq_json *patch = sq_json_make(scratch, "currentPhase:s", job->phase->name);
+    sq_json *phase = sq_json_need_obj(sq_json_need_obj(patch, "phases"), job->phase->name);
+    sq_json_set(phase, "completedAt", NULL);
+    sq_json_set(phase, "error", error ? sq_json_new_str(scratch, error) : NULL);
+    sq_json_put(phase,
+                starts ? "status:s startedAt:s iteration:i" : "status:s completedAt:s iteration:i",
+                status, sq_job_now(job), job->iteration);
+    int rc = sq_job_note(job, patch, err);
+    sq_pool_free(scratch);
+    return rc;
 }
 
 static int begin(sq_job *job, sq_module *phase, sq_error *err)
@@ -167,10 +179,11 @@ static int take_report(sq_job *job, sq_json *report, sq_error *err)
 }
 
 /* Why a phase that did its job counts as a failure in the logs: it found the work wanting. */
-static const char *rejection(const sq_job *job, const sq_json *report, sq_json *event)
+static const char *rejection(sq_pool *pool, const sq_job *job, const sq_json *report,
+                             sq_json *event)
 {
     bool decides = job->phase->as.phase.traits & SQ_PHASE_VERDICT;
-    sq_json *evidence = sq_evidence_make(job), *gaps = sq_json_new_arr(job->pool);
+    sq_json *evidence = sq_evidence_make(pool, job), *gaps = sq_json_new_arr(pool);
     const char *first = NULL;
     int met = 0;
     SQ_JSON_EACH (row, sq_json_arr(evidence, "criteria"))
@@ -186,10 +199,9 @@ static const char *rejection(const sq_job *job, const sq_json *report, sq_json *
     }
     if (decides)
         sq_json_put(event, "verdict:j summary:j", sq_json_get(evidence, "verdict"),
-                    sq_json_make(job->pool, "acMet:i acTotal:i gaps:j suggestions:j findings:j",
-                                 met, (int)sq_json_len(sq_json_arr(evidence, "criteria")), gaps,
-                                 sq_json_new_arr(job->pool),
-                                 sq_markers_gaps(job->pool, evidence, SIZE_MAX)));
+                    sq_json_make(pool, "acMet:i acTotal:i gaps:j suggestions:j findings:j", met,
+                                 (int)sq_json_len(sq_json_arr(evidence, "criteria")), gaps,
+                                 sq_json_new_arr(pool), sq_markers_gaps(pool, evidence, SIZE_MAX)));
     return first;
 }
 
@@ -201,11 +213,13 @@ int sq_stage_run(sq_job *job, sq_module *phase, sq_error *err)
         return -1;
     sq_json *report = begin(job, phase, err) == 0 ? call_guarded(job, err) : NULL;
     int rc = report ? take_report(job, report, err) : -1;
+    sq_pool *scratch = sq_pool_new();
     sq_json *event = sq_json_make(
-        job->pool, "iteration:i seconds:d commit:s class:s context:j transcript:s", job->iteration,
+        scratch, "iteration:i seconds:d commit:s class:s context:j transcript:s", job->iteration,
         (double)(sq_clock_steady_ms() - start) / 1000, job->head, job->trouble.class,
         job->trouble.context, job->transcript != earlier_transcript ? job->transcript : NULL);
-    const char *error = rc < 0 ? sq_dup(job->pool, err->message) : rejection(job, report, event);
+    const char *error =
+        rc < 0 ? sq_dup(scratch, err->message) : rejection(scratch, job, report, event);
     const char *failure = sq_eq(job->trouble.class, "timeout") ? "timeout" : "failure";
     if (job->prompt) {
         sq_json_put(event, "status:s", "skipped");
@@ -215,6 +229,7 @@ int sq_stage_run(sq_job *job, sq_module *phase, sq_error *err)
             rc = -1;
     }
     sq_events_raise(job->core, "phase_end", event);
+    sq_pool_free(scratch);
     job->core->phase = NULL;
     if (rc < 0)
         sq_error_wrap(err, "%s", phase->name);

@@ -76,10 +76,13 @@ static int become_the_only_worker(sq_core *core, int issue, sq_error *err)
 
 static int enter_state(sq_job *job, const char *status, sq_error *err)
 {
-    sq_json *state = sq_state_read(job->pool, job->repo->store, err);
-    if (!state)
+    sq_pool *scratch = sq_pool_new(); /* for every issue that was ever run */
+    sq_json *state = sq_state_read(scratch, job->repo->store, err);
+    bool is_read = state != NULL;
+    sq_json *entry = sq_json_keep(job->pool, sq_state_entry(state, job->number));
+    sq_pool_free(scratch);
+    if (!is_read)
         return -1;
-    sq_json *entry = sq_state_entry(state, job->number);
     if (!entry)
         entry = sq_json_make(job->pool, "number:i createdAt:s", job->number, sq_job_now(job));
     sq_json_need_obj(entry, "phases");

@@ -176,7 +176,7 @@ static int show_redacted(sq_view *view, sq_core *core, const char *path, sq_gues
     const char *redacted = sq_redact(view->pool, &core->host, text, guest != SQ_GUEST_AGENT);
     if (sq_eq(redacted, text))
         return 0;
-    const char *copy = write_copy(view->pool, redacted, err);
+    const char *copy = write_copy(view->lasting, redacted, err);
     if (copy)
         sq_view_put(view, real, copy, SQ_READ);
     return copy ? 0 : -1;
@@ -198,7 +198,7 @@ static int show_git_config(sq_view *view, sq_core *core, const sq_confinement *c
     bool sets_up = confinement->guest == SQ_GUEST_SETUP && !confinement->stages;
     if (sq_eq(shown, text) && !sets_up)
         return 0;
-    const char *copy = write_copy(pool, shown, err);
+    const char *copy = write_copy(view->lasting, shown, err);
     if (!copy)
         return -1;
     sq_shadow_git_folder(view, core->repo);

@@ -4,6 +4,7 @@
 
 #include "core/host/documents.h"
 #include "core/host/events.h"
+#include "core/host/heavy.h"
 #include "core/host/plugins.h"
 #include "core/host/spawn.h"
 #include "core/os/stop.h"
@@ -153,6 +154,8 @@ static int host_wait(const sq_host *host, int milliseconds, sq_error *err)
 {
     sq_core *core = sq_core_of(host);
     int64_t left = core->deadline_ms ? core->deadline_ms - sq_clock_steady_ms() + 1 : milliseconds;
+    if (milliseconds > 0)
+        sq_heavy_yield(core);
     sq_stop_catch();
     sq_stop_sleep(left < milliseconds ? left : milliseconds);
     return sq_core_may_go_on(core, err);
@@ -163,6 +166,7 @@ sq_core *sq_core_new(sq_pool *pool)
     sq_core *core = sq_alloc(pool, sizeof *core);
     core->pool = pool;
     core->command_line = "sequant";
+    core->heavy_turn = -1;
     core->host = (sq_host){.size = sizeof(sq_host),
                            .version = PACKAGE_VERSION,
                            .setting = host_setting,

@@ -20,3 +20,5 @@ libcore_a_SOURCES += core/host/git_hooks.c
 libcore_a_SOURCES += core/host/git_hooks.h
 libcore_a_SOURCES += core/host/git_logins.c
 libcore_a_SOURCES += core/host/git_logins.h
+libcore_a_SOURCES += core/host/heavy.c
+libcore_a_SOURCES += core/host/heavy.h

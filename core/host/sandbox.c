@@ -154,10 +154,11 @@ static void set_each(sq_view *view, const char *const *paths, sq_access access)
         sq_view_set(view, *paths, access);
 }
 
-int sq_sandbox_command(sq_list *argv, sq_pool *pool, sq_core *core, const sq_child_spec *spec,
+int sq_sandbox_command(sq_list *argv, sq_pool *lasting, sq_core *core, const sq_child_spec *spec,
                        const sq_confinement *confinement, sq_error *err)
 {
-    sq_view view = {.pool = pool};
+    sq_pool *pool = argv->pool;
+    sq_view view = {.pool = pool, .lasting = lasting};
     const char *folder = sq_path_real(pool, spec->folder ? spec->folder : ".");
     if (!folder)
         return sq_fail(err, SQ_ENOTFOUND, "the folder '%s' is gone", spec->folder);

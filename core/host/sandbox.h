@@ -30,8 +30,9 @@ int sq_sandbox_settle(sq_core *core, sq_error *err);
 /* After that, whether guests get one. */
 bool sq_sandbox_is_on(const sq_core *core);
 
-/* The words to put before the guest's command. What they name lasts as long as `pool`. */
-int sq_sandbox_command(sq_list *argv, sq_pool *pool, sq_core *core, const sq_child_spec *spec,
+/* Fills the empty `argv` with the words to put before the guest's command. The files that they name
+ * last as long as the pool `lasting`. */
+int sq_sandbox_command(sq_list *argv, sq_pool *lasting, sq_core *core, const sq_child_spec *spec,
                        const sq_confinement *confinement, sq_error *err);
 
 #endif

@@ -1,14 +1,10 @@
 #include "core/host/spawn.h"
 
-#include <unistd.h>
-
 #include "core/host/conceal.h"
+#include "core/host/heavy.h"
 #include "core/host/redact.h"
 #include "core/os/stop.h"
 #include "util/clock.h"
-#include "util/file.h"
-
-enum { HEAVY_BY_DEFAULT_MAX = 4, TURN_POLL_MS = 25 };
 
 static sq_list guest_environment(sq_pool *pool, sq_core *core, const sq_child_spec *spec,
                                  sq_guest guest)
@@ -42,49 +38,21 @@ int sq_spawn_confined(sq_child *child, sq_pool *pool, sq_core *core, const sq_ch
     sq_stop_catch();
     if (sq_core_may_go_on(core, err) < 0 || sq_sandbox_settle(core, err) < 0)
         return -1;
+    sq_pool *scratch = sq_pool_new(); /* an agent may run for hours */
     sq_child_spec confined = *spec;
-    confined.env = guest_environment(pool, core, spec, confinement->guest).items;
-    sq_list sandbox = sq_list_new(pool);
-    if (sq_sandbox_is_on(core) &&
-        sq_sandbox_command(&sandbox, pool, core, &confined, confinement, err) < 0)
-        return -1;
+    confined.env = guest_environment(scratch, core, spec, confinement->guest).items;
+    sq_list sandbox = sq_list_new(scratch);
+    int rc = sq_sandbox_is_on(core)
+                 ? sq_sandbox_command(&sandbox, pool, core, &confined, confinement, err)
+                 : 0;
     confined.sandbox = sandbox.items;
     int64_t left = core->deadline_ms - sq_clock_steady_ms() + 1;
     if (core->deadline_ms && (!spec->timeout_ms || left < spec->timeout_ms))
         confined.timeout_ms = left > 0 ? left : 1;
-    return sq_child_start(child, pool, &confined, err);
-}
-
-static int heavy_limit(sq_core *core)
-{
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    int chosen = sq_setting_int(&core->host, "run.checkConcurrency");
-    if (chosen)
-        return chosen;
-    return cores < 1 ? 1 : (int)(cores < HEAVY_BY_DEFAULT_MAX ? cores : HEAVY_BY_DEFAULT_MAX);
-}
-
-/* The turns are lock files, so they count across every Sequant in the repository. */
-static int take_heavy_turn(sq_pool *pool, sq_core *core, sq_error *err)
-{
-    if (!sq_core_repo(core, err))
-        return -1;
-    int limit = heavy_limit(core);
-    sq_buf path = sq_buf_new(pool);
-    sq_stop_catch();
-    for (;;) {
-        int64_t since = sq_clock_steady_ms();
-        for (int turn = 0; turn < limit; turn++) {
-            sq_buf_truncate(&path, 0);
-            sq_buf_fmt(&path, "%s/sequant-check-%d", core->repo->git_dir, turn);
-            int fd = sq_file_lock(path.data, false, err);
-            if (fd >= 0 || err->code != SQ_EBUSY)
-                return fd;
-        }
-        if (!sq_stop_sleep(TURN_POLL_MS))
-            return sq_core_may_go_on(core, err);
-        sq_core_excuse_wait(core, since);
-    }
+    if (rc == 0)
+        rc = sq_child_start(child, pool, &confined, err);
+    sq_pool_free(scratch);
+    return rc;
 }
 
 static int start_check(sq_child *child, sq_pool *pool, sq_core *core, const sq_spawn *spawn,
@@ -112,8 +80,11 @@ int sq_spawn_run(const sq_host *host, const sq_spawn *spawn, sq_exit *result, sq
     sq_pool *pool = sq_pool_new();
     sq_child child;
     bool heavy = spawn->traits & SQ_SPAWN_HEAVY;
-    int turn = heavy ? take_heavy_turn(pool, core, err) : -1;
-    int rc = heavy && turn < 0 ? -1 : start_check(&child, pool, core, spawn, NULL, err);
+    if (!heavy)
+        sq_heavy_yield(core);
+    int rc = heavy && sq_heavy_begin(pool, core, err) < 0
+                 ? -1
+                 : start_check(&child, pool, core, spawn, NULL, err);
     if (rc == 0) {
         while (!sq_stop_requested() && sq_child_pump(&child, -1))
             continue;
@@ -121,7 +92,7 @@ int sq_spawn_run(const sq_host *host, const sq_spawn *spawn, sq_exit *result, sq
         *result = child.exit;
         rc = sq_core_may_go_on(core, err);
     }
-    sq_fd_close(&turn);
+    sq_heavy_end(core);
     sq_pool_free(pool);
     return rc;
 }

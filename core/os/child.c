@@ -13,7 +13,7 @@
 #include "util/error.h"
 #include "util/file.h"
 
-enum { KEEPER_FDS = 5, LAST_PIECES = 64 };
+enum { KEEPER_FDS = 5, LAST_PIECES = 256 };
 
 /* Makes a pipe and gives one end to each side. */
 static int connect_pipe(int *reader, int *writer, sq_error *err)
@@ -114,7 +114,7 @@ static void feed(sq_child *child)
 
 static void drain(sq_child *child, int which)
 {
-    char piece[65536];
+    char piece[16384];
     ssize_t got = read(child->output[which], piece, sizeof piece);
     const sq_sink *sink = child->sinks[which];
     if (got > 0 && sink)

@@ -14,6 +14,7 @@ typedef enum sq_access {
 
 typedef struct sq_view {
     sq_pool *pool;
+    sq_pool *lasting;        /* for temporary files that it shows, which must outlive the guest */
     struct sq_mount *mounts; /* each after the folders above it */
 } sq_view;
 

@@ -1,10 +1,15 @@
 /* Putting a tree's files in the scratch checkout. The git program does it, with the user's own
  * configuration, so that LFS, other filters and a partial clone's fetches work. */
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 
 #include "checks/scratch.h"
+#include "util/clock.h"
 #include "util/file.h"
+
+enum { FEW_FILES = 50, QUICK_MS = 500 };
 
 static const char *ask_git(const sq_runner *runner, const char *const *args)
 {
@@ -108,14 +113,32 @@ static int read_tree(const sq_runner *runner, const char *tree)
     return sq_checkout_git(runner, SQ_STRINGS("read-tree", "--reset", "-u", tree), NULL, &output);
 }
 
+/* Git reads again, at each switch of trees, every file that is as new as its index to the second.
+ * So a checkout that took less than that is dated back, at the price of reading it once. */
+static int date_back(const sq_runner *runner)
+{
+    const struct timespec earlier = {.tv_sec = time(NULL) - 2}, times[] = {earlier, earlier};
+    int folder = open(runner->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    for (size_t i = 0; i < runner->file_count; i++)
+        utimensat(folder, runner->files[i].path, times, AT_SYMLINK_NOFOLLOW);
+    sq_fd_close(&folder);
+    sq_output output;
+    return sq_checkout_git(runner, SQ_STRINGS("update-index", "-q", "--refresh"), NULL, &output);
+}
+
 int sq_checkout_write(sq_runner *runner, const char *tree)
 {
     const char *flat = sq_submodules_flatten(runner, tree);
     if (!flat)
         return -1;
+    bool is_new = !sq_exists(runner->folder);
+    int64_t started_ms = sq_clock_steady_ms();
     /* A command may have left something in git's way, such as a folder that cannot be written. */
     if (read_tree(runner, flat) < 0 && (runner->err->code == SQ_ESTOPPED ||
                                         sq_runner_wipe(runner) < 0 || read_tree(runner, flat) < 0))
+        return -1;
+    if (is_new && runner->file_count > FEW_FILES && sq_clock_steady_ms() - started_ms < QUICK_MS &&
+        date_back(runner) < 0)
         return -1;
     return write_repository(runner, flat);
 }

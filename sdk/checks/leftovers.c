@@ -166,6 +166,10 @@ int sq_stamps_compare(const sq_runner *runner, const sq_stamp *before, sq_json *
         }
     }
     int rc = suspects.len ? find_modified(runner, suspects, ids, modified) : 0;
+    /* Or git might not restore a file whose time was put back within the same second. */
+    SQ_JSON_EACH (path, modified)
+        utimensat(AT_FDCWD, sq_path(pool, runner->folder, sq_json_as_str(path, "")), NULL,
+                  AT_SYMLINK_NOFOLLOW);
     sq_pool_free(pool);
     return rc;
 }

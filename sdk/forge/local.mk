@@ -6,7 +6,9 @@ libsequant_sdk_a_SOURCES += sdk/forge/hosted_pulls.c
 libsequant_sdk_a_SOURCES += sdk/forge/hosted_repo.c
 if HAVE_CURL
 libsequant_sdk_a_SOURCES += sdk/forge/http.c
+libsequant_sdk_a_SOURCES += sdk/forge/libcurl.c
 endif
+libsequant_sdk_a_SOURCES += sdk/forge/libcurl.h
 libsequant_sdk_a_SOURCES += sdk/forge/http.h
 libsequant_sdk_a_SOURCES += sdk/forge/remote.c
 libsequant_sdk_a_SOURCES += sdk/forge/remote.h

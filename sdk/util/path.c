@@ -31,6 +31,9 @@ const char *sq_path_name(const char *path)
 
 char *sq_path_real(sq_pool *pool, const char *path)
 {
+    /* The sandbox asks about many paths that do not exist, and realpath tries each folder. */
+    if (!path || access(path, F_OK) < 0)
+        return NULL;
     char *real = realpath(path, NULL);
     char *copy = real ? sq_dup(pool, real) : NULL;
     free(real);

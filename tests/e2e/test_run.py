@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 import pytest
 from support.runs import WRONG, asked, ends, events
@@ -248,3 +249,9 @@ def test_an_implementation_that_was_begun_again_or_planned_anew_does_not_stand(p
     project.run(1, "--force", "--approve-plan")
     project.run(1)
     assert asked(project) == ["spec", "exec", "qa", "exec", "exec", "qa", "spec", "exec"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it asks glibc's loader")
+def test_libcurl_is_not_loaded_for_a_forge_that_does_not_need_it(project):
+    loaded = project.sequant("issue", 1, env={"LD_DEBUG": "files"}).stderr
+    assert "github.so" in loaded and "libcurl" not in loaded

@@ -257,10 +257,28 @@ def test_checks_get_provisioned_files_and_a_repository_outside_the_users(tmp_pat
     assert place.startswith(str(project.home / ".cache/sequant"))
 
 
-def test_exclusive_runs_one_suite_at_a_time(tmp_path):
+def test_a_file_that_a_suite_alters_and_dates_back_is_restored(tmp_path):
+    # With this many files, a new checkout's are dated back too, and git trusts their times.
+    many = {f"data/{n}": "a\n" for n in range(60)}
+    alter = "touch -r data/1 ~/time; cat data/1 >>~/seen; echo b >data/1; touch -r ~/time data/1"
+    project = lay_out(case(base=many | sh.settings(test=f"{alter}; sh run.sh")), tmp_path)
+    project.run("1")
+    assert (project.home / "seen").read_text().split() == ["a", "a"]
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [
+        {"verify": {"exclusive": True}},
+        {"run": {"checkConcurrency": 1}},
+        {"verify": {"exclusive": True}, "run": {"checkConcurrency": 1}},
+    ],
+)
+def test_suites_can_be_held_to_one_at_a_time(tmp_path, limit):
     suite = 'mkdir "$HOME/busy" || : >"$HOME/clash"; sleep 0.2; rmdir "$HOME/busy"; sh run-tests.sh'
     project = Project(tmp_path)
-    project.settings(commands={"test": suite}, verify={"exclusive": True, "mutantSeconds": 0})
+    project.settings(commands={"test": suite}, verify={"mutantSeconds": 0})
+    project.settings(**limit)
     for number in (1, 2, 3):
         project.add_issue(number)
     project.run("1", "2", "3")

@@ -27,6 +27,6 @@ fuzz/%.o: %.c | $(BUILT_SOURCES)
 
 fuzz/targets: $(fuzz_objects) libcore.a libsequant-sdk.a
 	$(AM_V_CCLD)$(FUZZ_CC) $(FUZZ_CFLAGS) -o $@ $(fuzz_objects) $(fuzz_stand_ins:%=-Wl,--wrap=%) \
-	    $(CORE_LIBS) $(EXPAT_LIBS) $(CURL_LIBS) $(MICROHTTPD_LIBS)
+	    $(CORE_LIBS) $(EXPAT_LIBS) $(MICROHTTPD_LIBS)
 
 -include $(wildcard $(fuzz_objects:.o=.d))

@@ -6,4 +6,3 @@ plugins_forges_gitea_gitea_la_SOURCES = \
 	plugins/forges/gitea/gitea.h \
 	plugins/forges/gitea/labels.c \
 	plugins/forges/gitea/reviews.c
-plugins_forges_gitea_gitea_la_LIBADD = $(CURL_LIBS)

@@ -6,4 +6,3 @@ plugins_forges_github_github_la_SOURCES = \
 	plugins/forges/github/github.c \
 	plugins/forges/github/github.h \
 	plugins/forges/github/server.c
-plugins_forges_github_github_la_LIBADD = $(CURL_LIBS)
