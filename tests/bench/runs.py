@@ -1,5 +1,6 @@
 """The time of whole runs: one issue against git alone, and many against their agents' sleep."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -62,6 +63,7 @@ def many_issues(bench: Bench) -> Iterator[Figure]:
     ideal = ISSUES / AT_ONCE * AGENT_PHASES * SLEEP
     for label, env in SANDBOXES.items():
         at_once = ("--concurrency", str(AT_ONCE))
+        os.sync()  # or this one round pays for writing out the files of those before it
         elapsed = time_run(bench, origin, ISSUES, *at_once, BENCH_SLEEP=str(SLEEP), **env)
         yield ratio(
             f"{ISSUES} issues, {AT_ONCE} at once{label}, to the ideal", elapsed, ideal, 1.25
