@@ -142,6 +142,21 @@ static int find_target(sq_job *job, sq_error *err)
     return job->target ? 0 : -1;
 }
 
+static int rewrite_for_target(sq_job *job, const char *old_base, sq_error *err)
+{
+    if (sq_json_bool(job->record, "shared", false))
+        return sq_eq(job->base, job->target) ? 0 : merge_in(job, job->target, err);
+    return sq_eq(old_base, job->target) ? 0 : rebase_on_target(job, old_base, err);
+}
+
+/* git often leaves out why a write failed. So a failure that is no conflict, and that left the
+ * branch where it was, is held against the branch only if it repeats. */
+static bool deserves_retry(const sq_job *job, const sq_error *err)
+{
+    return err->code != SQ_EINPUT && !is_mishap(job, err) &&
+           sq_eq(job->head, sq_branch_tip(job->pool, job->repo, job->branch));
+}
+
 /* Only the issue's own commits move: those after its recorded base, which may be the tip of a
  * prerequisite that has since been squashed or rewritten. */
 static int move_to_target(sq_job *job, sq_error *err)
@@ -150,12 +165,8 @@ static int move_to_target(sq_job *job, sq_error *err)
     if (!sq_eq(old, job->base) && (!sq_git_is_ancestor(job->worktree, old, job->head) ||
                                    sq_git_is_ancestor(job->worktree, old, job->base)))
         old = job->base;
-    int rc = 0;
-    if (sq_json_bool(job->record, "shared", false))
-        rc = sq_eq(job->base, job->target) ? 0 : merge_in(job, job->target, err);
-    else if (!sq_eq(old, job->target))
-        rc = rebase_on_target(job, old, err);
-    if (rc < 0)
+    if (rewrite_for_target(job, old, err) < 0 &&
+        (!deserves_retry(job, err) || rewrite_for_target(job, old, err) < 0))
         return -1;
     sq_json_put(job->record, "base:s", job->target);
     return sq_job_look(job, err) < 0 ? -1 : sq_job_save(job, err);

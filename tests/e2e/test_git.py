@@ -1,6 +1,7 @@
 """Worktrees, branches, pushes and the PR's body."""
 
 import json
+import shutil
 
 import pytest
 from support.agent import honest_files
@@ -197,6 +198,29 @@ def test_a_conflict_with_the_base_is_a_finding(project):
     assert project.evidence()["verdict"] == "NEEDS_VERIFICATION"
     assert "conflict in lib/feature1.sh" in project.pull()
     assert project.git("status", "--porcelain", cwd=project.worktree()) == ""
+
+
+FAILING_GIT = """#!/bin/sh
+case "$*" in *" rebase --quiet "*)
+    echo >>'{tries}'
+    [ "$(wc -l <'{tries}')" -gt {failures} ] || {{ echo could not write index >&2; exit 1; }}
+esac
+exec '{git}' "$@"
+"""
+
+
+@pytest.mark.parametrize(
+    ("failures", "verdict"), [(1, "READY_FOR_MERGE"), (9, "NEEDS_VERIFICATION")]
+)
+def test_a_failed_rebase_is_a_finding_only_if_it_repeats(project, failures, verdict):
+    git, tries = project.scratch / "failing/git", project.scratch / "tries"
+    git.parent.mkdir()
+    git.write_text(FAILING_GIT.format(tries=tries, failures=failures, git=shutil.which("git")))
+    git.chmod(0o755)
+    project.env["PATH"] = f"{git.parent}:{project.env['PATH']}"
+    during_review(project, lambda: colleague(project, "main", {"NEWS": "new\n"}))
+    assert project.evidence()["verdict"] == verdict and tries.read_text() == "\n\n"
+    assert ("could not write index" in project.pull()) == (failures > 1)
 
 
 @pytest.mark.parametrize("flags", [[], ["--no-rebase"]])
