@@ -89,6 +89,8 @@ const sq_option sq_pipeline_options[] = {
 const sq_option sq_run_options[] = {
     {"run.only", LIST, FLAG, "phases", "PHASE,...", "PHASES", NULL,
      "Run these phases, and those that they need."},
+    {"run.branch", STRING, FLAG, "branch", "BRANCH", NULL, NULL,
+     "Work on this branch, even if Sequant did not make it. For one issue."},
     {"run.dryRun", BOOL, FLAG, "d,dry-run", NULL, NULL, "false",
      "Show what would be run, and change nothing."},
     {"run.force", BOOL, FLAG, "f,force", NULL, NULL, "false",

@@ -68,6 +68,7 @@ static sq_result *result_of(const sq_runner *runner, const char *key, sq_json *r
         .setup_failure = sq_json_str(record, "setupFailure", NULL),
         .modified = sq_json_strings(runner->pool, sq_json_arr(record, "modified")),
         .rewritten = sq_json_strings(runner->pool, sq_json_arr(record, "rewritten")),
+        .lacks = sq_json_strings(runner->pool, sq_json_arr(record, "lacks")),
         .tests = sq_json_obj(record, "tests"),
         .key = key,
     };

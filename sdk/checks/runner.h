@@ -45,6 +45,7 @@ typedef struct sq_result {
     const char *setup_failure; /* the output of commands.setup, if that failed */
     sq_list modified;          /* tracked files that it left different, or removed */
     sq_list rewritten;         /* tracked files that it wrote to, even if they ended the same */
+    sq_list lacks;             /* if it failed: what the sandbox kept from it, and the way out */
     sq_json *tests;            /* with SQ_RUN_TESTS: the results of checks/results.h */
     const char *key;           /* its name in the cache */
 } sq_result;
