@@ -8,7 +8,7 @@
 #include "core/host/plugins.h"
 #include "core/store/store.h"
 #include "util/markdown.h"
-#include "util/mask.h"
+#include "util/secrets.h"
 #include "util/step.h"
 #include "util/text.h"
 

@@ -5,7 +5,7 @@
 #include "core/engine/ledger.h"
 #include "core/host/plugins.h"
 #include "util/markdown.h"
-#include "util/mask.h"
+#include "util/secrets.h"
 #include "util/text.h"
 #include "util/verdict.h"
 

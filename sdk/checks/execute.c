@@ -7,7 +7,7 @@
 #include "checks/stack.h"
 #include "util/disk.h"
 #include "util/file.h"
-#include "util/mask.h"
+#include "util/secrets.h"
 #include "util/text.h"
 
 enum { OUTPUT_LIMIT = 4096, TIMEOUT_SECONDS = 900 };

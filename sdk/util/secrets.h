@@ -1,8 +1,10 @@
-/* Finding credentials in text, in time that is linear in its length. */
+/* Secrets: finding them in text, and keeping them out of what is shown, stored and pushed. Some
+ * give themselves away by their shape. Others are known because Sequant handed them over, in a
+ * file or a variable. All of it takes time that is linear in the text. */
 #ifndef SQ_UTIL_SECRETS_H
 #define SQ_UTIL_SECRETS_H
 
-#include "util/str.h"
+#include "util/call.h"
 
 typedef struct sq_secret {
     const char *kind;     /* such as "a GitHub token": print this, never the text */
@@ -12,6 +14,8 @@ typedef struct sq_secret {
     bool certain;
 } sq_secret;
 
+/* ---- By their shape ---- */
+
 /* The first secret that starts at or after `from`. Placeholders such as ghp_xxxx… or
  * "${PASSWORD}" are not secrets. Pass whole runs of lines, so that a private key is seen. */
 bool sq_secret_find(sq_secret *out, const char *text, size_t from);
@@ -20,7 +24,48 @@ bool sq_secret_find(sq_secret *out, const char *text, size_t from);
  * is a test, a fixture, an example or a manual. */
 bool sq_secret_counts(const sq_secret *secret, const char *path);
 
-/* `text` with "***" in place of every secret. */
+/* Whether a variable or a key of this name is likely to hold a secret: DB_PASSWORD and apiKey, but
+ * not TOKEN_URL or PUBLIC_KEY. */
+bool sq_secret_is_name(const char *name);
+
+/* ---- Those that were handed over ----
+ *
+ * The program and each plugin have a list of their own, which only grows. It starts with the
+ * secret-looking variables of our environment. It is for one thread. */
+
+/* Adds the secret-looking values of a file, in any format and encoding. `label` names the file to
+ * the user. `checks_have_it` allows sq_secret_restore to put them into a command. */
+void sq_secret_learn_file(const char *path, const char *label, bool checks_have_it);
+/* What this commit holds is public already, and so no secret. */
+void sq_secret_set_base(const char *git_dir, const char *commit);
+/* The list and its base, as the host's document "secrets". */
+SQ_NEVER_NULL sq_json *sq_secret_document(sq_pool *pool);
+/* Takes the host's list over. A phase's step and a call of the forge do so by themselves. */
+void sq_secret_learn_from(const sq_host *host);
+
+/* The first of them at or after `from`, even if it is escaped. `kind` says where it came from. */
+bool sq_secret_find_known(sq_secret *out, const char *data, size_t length, size_t from);
+
+/* ---- Taking them out ---- */
+
+/* `text` with "***" in place of every secret of either sort. */
 SQ_NEVER_NULL char *sq_secret_hide(sq_pool *pool, const char *text);
+/* Makes captured text fit to post. It hides secrets, and replaces each of `folders` (optional,
+ * NULL-terminated, longest first) with "." and the home folder with "~". */
+SQ_NEVER_NULL char *sq_mask(sq_pool *pool, const char *text, const char *const *folders);
+
+/* For what is stored and read again, where a wrong guess would do harm, these two hide only what
+ * was handed over. The first appends to `out`. */
+void sq_secret_hide_known(sq_buf *out, const char *data, size_t length);
+/* `value` itself if it has none, and otherwise a copy. Under the key "command", a secret leaves
+ * its name behind, for sq_secret_restore. */
+sq_json *sq_secret_hide_json(sq_pool *pool, sq_json *value);
+/* A stored command as it must be run. */
+SQ_NEVER_NULL const char *sq_secret_restore(sq_pool *pool, const char *command);
+
+/* For a settings file or a URL that must still work without its secrets. It drops tokens in a
+ * provider's format, logins in URLs, git's extra headers, the values of secret-looking keys, and
+ * the values of our own secret-looking variables. */
+SQ_NEVER_NULL char *sq_secret_strip(sq_pool *pool, const char *text);
 
 #endif

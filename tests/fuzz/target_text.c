@@ -3,7 +3,6 @@
 #include "fuzz.h"
 #include "util/call.h"
 #include "util/clock.h"
-#include "util/mask.h"
 #include "util/secrets.h"
 #include "util/term.h"
 #include "util/text.h"

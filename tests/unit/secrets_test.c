@@ -82,3 +82,45 @@ Test(secrets, only_a_certain_one_counts_in_a_test_or_manual)
     cr_assert_not(sq_secret_counts(&likely, "README.md"));
     cr_assert(sq_secret_counts(&certain, "tests/login.py"));
 }
+
+Test(secrets, an_installation_token_may_have_dots_and_underscores)
+{
+    expect_hidden("Use ghs_1234_" R12 "." R36 "_-." R12 ".", "Use ***.", true);
+    sq_secret secret;
+    cr_expect_not(sq_secret_find(&secret, "ghs_installation_token_cache.expires_at_time", 0));
+}
+
+Test(secrets, names_are_judged_by_their_words)
+{
+    for (const char *const *name = SQ_STRINGS("GH_TOKEN", "PGPASSWORD", "apiKey", "_authToken",
+                                              "SECRET_KEY_BASE", "DB_PASS", "STRIPE_KEY");
+         *name; name++)
+        cr_expect(sq_secret_is_name(*name), "%s", *name);
+    for (const char *const *name =
+             SQ_STRINGS("PWD", "SSH_AUTH_SOCK", "TOKEN_URL", "NEXT_PUBLIC_API_KEY", "GIT_AUTHOR",
+                        "MAX_THINKING_TOKENS", "GIT_CONFIG_KEY_0", "KEYBOARD", "signingkey");
+         *name; name++)
+        cr_expect_not(sq_secret_is_name(*name), "%s", *name);
+}
+
+Test(secrets, a_stripped_file_still_works)
+{
+    static const char *const pairs[][2] = {
+        {"url = https://me:" R12 "@host/a.git\n", "url = https://host/a.git\n"},
+        {"ssh://git@host/a postgres://app:pw@db/app", "ssh://git@host/a postgres://app@db/app"},
+        {"\textraheader = AUTHORIZATION: basic abcd\nx = 1", "\textraheader = \nx = 1"},
+        {"export GH_TOKEN=" R12 "; ls\n", "export GH_TOKEN=; ls\n"},
+        {"{\"apiKey\": \"" R12 "\", \"token\": true}", "{\"apiKey\": \"\", \"token\": true}"},
+        {"//host/:_authToken=" R12 "\n", "//host/:_authToken=\n"},
+        {"<password>" R12 "</password>", "<password></password>"},
+        {"helper = \"!f() { echo password=" R12 "; }; f\"",
+         "helper = \"!f() { echo password=; }; f\""},
+        {"echo ghs_1_" R12 "." R36 " x", "echo  x"},
+        {"token=${NPM_TOKEN}\nsigningkey = 3AA5C34371567BD2\n", NULL},
+        {"export API_KEY=$(pass show api)\nTOKEN_FILE=/run/token\n", NULL},
+    };
+    sq_pool *pool = sq_pool_new();
+    for (size_t i = 0; i < SQ_COUNT(pairs); i++)
+        cr_expect_str_eq(sq_secret_strip(pool, pairs[i][0]), pairs[i][pairs[i][1] != NULL]);
+    sq_pool_free(pool);
+}

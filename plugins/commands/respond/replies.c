@@ -2,7 +2,7 @@
  * never repeats the repair. */
 #include "respond.h"
 #include "util/markdown.h"
-#include "util/mask.h"
+#include "util/secrets.h"
 #include "util/text.h"
 
 enum { NOTE_LIMIT = 4000, QUOTE_LIMIT = 200 };

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "checks/runner.h"
-#include "util/mask.h"
+#include "util/secrets.h"
 #include "util/text.h"
 
 #ifndef REG_ENHANCED /* what macOS needs for \b, \s and \w */

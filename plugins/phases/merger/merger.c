@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "util/mask.h"
+#include "util/secrets.h"
 
 static const struct check {
     const char *name;

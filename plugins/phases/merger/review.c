@@ -4,7 +4,7 @@
 #include "phase/ask.h"
 #include "phase/prompt.h"
 #include "util/git.h"
-#include "util/mask.h"
+#include "util/secrets.h"
 #include "util/text.h"
 
 enum { DIFFS_MAX = 400 * 1024, SAID_MAX = 2000 };

@@ -11,7 +11,7 @@
 #include "test.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/mask.h"
+#include "util/secrets.h"
 #include "util/text.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include "proof.h"
 #include "util/clock.h"
 #include "util/markdown.h"
-#include "util/mask.h"
+#include "util/secrets.h"
 #include "util/text.h"
 
 enum { BREAKS_OF_A_PIECE = 3, LINES_LOOKED_AT = 200, VALUE_TRIES = 12, LISTED = 20 };

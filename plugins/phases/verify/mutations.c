@@ -5,7 +5,7 @@
 #include "proof.h"
 #include "util/file.h"
 #include "util/markdown.h"
-#include "util/mask.h"
+#include "util/secrets.h"
 #include "util/text.h"
 
 enum { MUTATION_LIMIT = 50, QUOTE_LIMIT = 100 };

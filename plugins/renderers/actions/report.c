@@ -4,7 +4,7 @@
 
 #include "util/file.h"
 #include "util/markdown.h"
-#include "util/mask.h"
+#include "util/secrets.h"
 #include "util/text.h"
 #include "util/verdict.h"
 #include "view/narrate.h"

@@ -1,17 +1,13 @@
-#include "util/secrets.h"
-
+/* The parts of secrets.h that know a secret by its shape. */
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
-#define DIGITS "0123456789"
-#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define ALNUM DIGITS CAPITALS "abcdefghijklmnopqrstuvwxyz"
-#define HEX DIGITS "abcdef"
-#define URL_SAFE ALNUM "_-"
-#define BASE64 ALNUM "+/="
+#include "util/secrets_parts.h"
 
-enum { VALUE_MAX = 4096, NAME_MAX_LENGTH = 100, KEY_HEADERS_MAX = 200, KEY_LINE_MIN = 32 };
+#define HEX DIGITS "abcdef"
+
+enum { KEY_HEADERS_MAX = 200, KEY_LINE_MIN = 32, WORDS_REACH = 64 };
 
 static const struct format {
     const char *prefix, *alphabet;
@@ -21,7 +17,7 @@ static const struct format {
     {"ghp_", ALNUM, 30, 0, "a GitHub token"},
     {"gho_", ALNUM, 30, 0, "a GitHub token"},
     {"ghu_", ALNUM, 30, 0, "a GitHub token"},
-    {"ghs_", ALNUM, 30, 0, "a GitHub token"},
+    {"ghs_", URL_SAFE ".", 30, 0, "a GitHub token"},
     {"ghr_", ALNUM, 30, 0, "a GitHub token"},
     {"github_pat_", ALNUM "_", 40, 0, "a GitHub token"},
     {"glpat-", URL_SAFE, 20, 0, "a GitLab token"},
@@ -102,22 +98,17 @@ static bool is_filler(const char *value, size_t length)
     return count_of(value, length, "xX0*._-/") * 3 >= length * 2;
 }
 
-/* Generated text keeps switching between digits, capitals and small letters; words do not. */
-static bool looks_random(const char *value, size_t length)
+/* Such as ghs_installation_token.expires_at */
+static bool is_identifier(const char *value, size_t length)
 {
-    size_t switches = 0;
-    for (size_t i = 1; i < length; i++) {
-        int before = (unsigned char)value[i - 1], now = (unsigned char)value[i];
-        if (isalnum(before) && isalnum(now))
-            switches += !isdigit(before) != !isdigit(now) || (islower(before) && isupper(now));
-    }
-    return length >= 16 && count_of(value, length, DIGITS) && switches * 5 >= length;
+    return count_of(value, length, "_.") > 1 && count_of(value, length, SMALL "_.") == length;
 }
 
 static bool could_be_real(const char *value, size_t length)
 {
     return !is_filler(value, length) && !has_word(value, length, made_up_words) &&
-           !strchr("$%/~.@#", value[0]) && !count_of(value, length, " \t<>{}()[]\\");
+           !strchr("$%/~.@#", value[0]) && !sq_starts(value, "***") &&
+           !count_of(value, length, " \t<>{}()[]\\");
 }
 
 static bool looks_like_password(const char *value, size_t length)
@@ -138,10 +129,14 @@ static bool match_format(sq_secret *out, const char *text)
         if (format->prefix[0] != text[0] || !sq_starts(text, format->prefix))
             continue;
         size_t prefix = strlen(format->prefix), length = span(text + prefix, format->alphabet);
+        while (length && text[prefix + length - 1] == '.') /* the end of a sentence */
+            length--;
         if (length < format->shortest || (format->longest && length > format->longest) ||
-            is_filler(text + prefix, length))
+            is_filler(text + prefix, length) || is_identifier(text + prefix, length))
             continue;
-        bool made_up = has_word(text + prefix, length, made_up_words);
+        /* In a long token, a short word may turn up by chance. */
+        bool made_up =
+            has_word(text + prefix, length < WORDS_REACH ? length : WORDS_REACH, made_up_words);
         if (!made_up || count_of(text + prefix, length, "_-") == 0)
             return found(out, format->kind, 0, prefix + length, !made_up);
     }
@@ -193,7 +188,7 @@ static bool match_authorization(sq_secret *out, const char *text)
     /* How the usual examples start in base64: Aladdin, user:pass and username: */
     if (has_word(text + at, length, SQ_STRINGS("QWxhZGRpbj", "dXNlcjpwYXNz", "dXNlcm5hbWU6")))
         return false;
-    return looks_random(text + at, length) && could_be_real(text + at, length) &&
+    return sq_secret_looks_random(text + at, length) && could_be_real(text + at, length) &&
            found(out, "an Authorization credential", at, length, false);
 }
 
@@ -213,7 +208,7 @@ static bool match_url(sq_secret *out, const char *text)
         return false;
     if (match_format(out, text + at))
         return found(out, out->kind, at, length, out->certain);
-    return (looks_like_password(text + at, length) || looks_random(text + at, length)) &&
+    return (looks_like_password(text + at, length) || sq_secret_looks_random(text + at, length)) &&
            found(out, "a password in a URL", at, length, false);
 }
 
@@ -266,7 +261,8 @@ static bool match_assignment(sq_secret *out, const char *text)
         return found(out, out->kind, at, out->length, out->certain);
     /* Unquoted, it may be the name of a variable, unless it is written as NAME=value. */
     bool literal = quoted || (between == 1 && span(text, CAPITALS DIGITS "_") == name);
-    bool real = (looks_random(text + at, length) && (literal || !memchr(text + at, '.', length))) ||
+    bool real = (sq_secret_looks_random(text + at, length) &&
+                 (literal || !memchr(text + at, '.', length))) ||
                 (password && literal && looks_like_password(text + at, length));
     return real && found(out, password ? "a password" : "a key or token", at, length, false);
 }
@@ -311,16 +307,4 @@ bool sq_secret_counts(const sq_secret *secret, const char *path)
         counts &= !sq_among(words.items[i], make_believe);
     sq_pool_free(scratch);
     return counts || secret->certain;
-}
-
-char *sq_secret_hide(sq_pool *pool, const char *text)
-{
-    sq_buf hidden = sq_buf_new(pool);
-    size_t at = 0;
-    for (sq_secret secret; sq_secret_find(&secret, text, at); at = secret.start + secret.length) {
-        sq_buf_add_n(&hidden, text + at, secret.start - at);
-        sq_buf_add(&hidden, "***");
-    }
-    sq_buf_add(&hidden, text + at);
-    return hidden.data;
 }

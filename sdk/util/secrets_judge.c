@@ -1,0 +1,201 @@
+/* Whether a name or a value looks like a secret's. */
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "util/secrets_parts.h"
+
+enum { WORD_MIN = 8, NUMBER_MIN = 10, RANDOM_MIN = 16, UNNAMED_MIN = 20 };
+
+/* A word of a name may end in one of these, as PGPASSWORD does. */
+static const char *const secret_endings[] = {
+    "password",    "passwd",    "passphrase", "secret",     "token",         "apikey",
+    "accesskey",   "secretkey", "privatekey", "masterkey",  "authorization", "credential",
+    "credentials", "dbpass",    "authkey",    "accountkey", "encryptionkey", NULL};
+static const char *const secret_words[] = {"pass", "pwd", "pw", "passcode", NULL};
+static const char *const key_words[] = {"key",    "keys",      "auth",   "salt", "pepper",
+                                        "pat",    "jwt",       "cookie", "sig",  "secrets",
+                                        "bearer", "signature", NULL};
+/* As its last word, these say that the value is about a secret, or about something else. */
+static const char *const public_endings[] = {
+    "id",        "ids",      "sid",      "url",    "uri",      "endpoint", "host",
+    "domain",    "port",     "file",     "path",   "dir",      "sock",     "name",
+    "user",      "username", "email",    "type",   "mode",     "method",   "helper",
+    "command",   "cmd",      "provider", "header", "prefix",   "field",    "ttl",
+    "timeout",   "expiry",   "expires",  "in",     "at",       "length",   "enabled",
+    "algorithm", "issuer",   "audience", "scope",  "scopes",   "region",   "bucket",
+    "version",   "sha",      "commit",   "ref",    "revision", "checksum", "digest",
+    "integrity", "uuid",     "model",    "arn",    "address",  "backend",  "store",
+    "strategy",  "policy",   "lifetime", "env",    "var",      "hash",     "fingerprint",
+    NULL};
+static const char *const public_words[] = {"public", "publishable", "anon", "pub", "site", NULL};
+
+/* What people join into a password that guards nothing, or into a setting that is none. */
+static const char *const common_words[] = {
+    "access",     "admin",       "api",         "app",      "auth",      "basic",      "bearer",
+    "change",     "client",      "database",    "db",       "debug",     "default",    "demo",
+    "dev",        "development", "disabled",    "docker",   "dummy",     "elastic",    "empty",
+    "enabled",    "example",     "fake",        "false",    "for",       "goes",       "guest",
+    "here",       "in",          "include",     "insecure", "is",        "it",         "jwt",
+    "key",        "local",       "localhost",   "mariadb",  "me",        "minio",      "mock",
+    "mongo",      "my",          "mysql",       "needed",   "no",        "none",       "not",
+    "null",       "oauth",       "ollama",      "only",     "optional",  "origin",     "pass",
+    "passwd",     "password",    "placeholder", "please",   "postgres",  "postgresql", "prod",
+    "production", "rabbitmq",    "real",        "redacted", "redis",     "replace",    "required",
+    "root",       "same",        "sample",      "secret",   "session",   "set",        "sk",
+    "some",       "staging",     "string",      "super",    "test",      "testing",    "the",
+    "this",       "todo",        "token",       "true",     "undefined", "unsafe",     "unset",
+    "unused",     "user",        "value",       "very",     "x",         "your",       NULL};
+
+/* Cuts at punctuation, at digits, and where a capital follows a small letter. */
+static sq_list words_of(sq_pool *pool, const char *name)
+{
+    sq_buf spaced = sq_buf_new(pool);
+    for (const char *at = name; *at; at++) {
+        if (at > name && islower((unsigned char)at[-1]) && isupper((unsigned char)*at))
+            sq_buf_add_char(&spaced, ' ');
+        sq_buf_add_char(&spaced, (char)(isalpha((unsigned char)*at) ? *at : ' '));
+    }
+    return sq_split(pool, sq_lower(pool, spaced.data), " ");
+}
+
+static bool is_secret_word(const char *word)
+{
+    for (const char *const *ending = secret_endings; *ending; ending++)
+        if (sq_ends(word, *ending))
+            return true;
+    return sq_among(word, secret_words);
+}
+
+static sq_name_sort sort_of_words(const sq_list *words)
+{
+    if (!words->len)
+        return SQ_NAME_PLAIN;
+    if (sq_among(words->items[words->len - 1], public_endings))
+        return SQ_NAME_PUBLIC;
+    bool secret = false, key = false, public = false, private = false;
+    for (const char **word = words->items; *word; word++) {
+        secret |= is_secret_word(*word) || (sq_eq(*word, "api") && sq_eq(word[1], "key"));
+        key |= sq_among(*word, key_words);
+        public |= sq_among(*word, public_words);
+        private |= sq_among(*word, SQ_STRINGS("secret", "password", "private"));
+    }
+    if (public && !private)
+        return SQ_NAME_PUBLIC;
+    return secret ? SQ_NAME_SECRET : key ? SQ_NAME_KEY : SQ_NAME_PLAIN;
+}
+
+sq_name_sort sq_secret_name_sort(const char *name)
+{
+    if (sq_eq(name, "PWD") || sq_starts(name, "GIT_CONFIG_KEY_"))
+        return SQ_NAME_PUBLIC;
+    sq_pool *scratch = sq_pool_new();
+    sq_list words = words_of(scratch, name);
+    sq_name_sort sort = sort_of_words(&words);
+    sq_pool_free(scratch);
+    return sort;
+}
+
+bool sq_secret_is_name(const char *name)
+{
+    return sq_secret_name_sort(name) >= SQ_NAME_KEY;
+}
+
+/* Generated text keeps switching between digits, capitals and small letters; words do not. */
+bool sq_secret_looks_random(const char *value, size_t length)
+{
+    size_t switches = 0;
+    bool has_digit = false;
+    for (size_t i = 1; i < length; i++) {
+        int before = (unsigned char)value[i - 1], now = (unsigned char)value[i];
+        has_digit |= isdigit(before) || isdigit(now);
+        if (isalnum(before) && isalnum(now))
+            switches += !isdigit(before) != !isdigit(now) || (islower(before) && isupper(now));
+    }
+    return length >= RANDOM_MIN && has_digit && switches * 5 >= length;
+}
+
+/* How much of `text` is a separator, or a count such as 1234. */
+static size_t padding(const char *text)
+{
+    size_t counted = 0;
+    while (counted < 9 && text[counted] == (char)('1' + counted))
+        counted++;
+    return counted ? counted : *text && strchr("-_. *0", *text);
+}
+
+/* Such as "mysecretpassword", "dev-only" or "test123". */
+static bool is_common(const char *value, size_t length)
+{
+    bool reached[NAME_MAX_LENGTH + 1] = {true};
+    if (length > NAME_MAX_LENGTH)
+        return false;
+    for (size_t at = 0; at < length; at++) {
+        if (!reached[at])
+            continue;
+        reached[at + padding(value + at)] = true;
+        for (const char *const *word = common_words; *word; word++)
+            if (strncasecmp(value + at, *word, strlen(*word)) == 0)
+                reached[at + strlen(*word)] = true;
+    }
+    return reached[length];
+}
+
+static bool is_placeholder(const char *value)
+{
+    for (const char *const *start = SQ_STRINGS("your-", "your_", "your ", "replace", "changeme",
+                                               "change-me", "change_me", "xxxx");
+         *start; start++)
+        if (strncasecmp(value, *start, strlen(*start)) == 0)
+            return true;
+    return sq_ends(value, "xxxxxx") || sq_ends(value, "...") ||
+           (value[0] == '<' && sq_ends(value, ">"));
+}
+
+/* It says where the secret is: in a variable, a command, a file or at an address. */
+static bool is_reference(const char *value, size_t length)
+{
+    if (sq_contains(value, "${") || sq_contains(value, "$(") || sq_contains(value, "{{") ||
+        sq_contains(value, "://") || sq_starts(value, "<%") || sq_starts(value, "process.env") ||
+        sq_starts(value, "os.environ") || sq_starts(value, "ENV["))
+        return true;
+    if (strchr("$%", value[0]) && 1 + strspn(value + 1, CAPITALS SMALL "_%") == length)
+        return true;
+    if (value[0] == '$' && 1 + strspn(value + 1, CAPITALS DIGITS "_") == length)
+        return true;
+    if (sq_starts(value, "./") || sq_starts(value, "../") || sq_starts(value, "~/"))
+        return true;
+    bool has_extension =
+        sq_ends(value, ".json") || sq_ends(value, ".pem") || sq_ends(value, ".key");
+    return has_extension || (value[0] == '/' && strchr(value + 1, '/') &&
+                             (strpbrk(value, "._-") || !sq_secret_looks_random(value, length)));
+}
+
+/* Such as "created_at", "user.session" or "localhost:5432". */
+static bool is_identifier(const char *value, size_t length)
+{
+    size_t words = strspn(value, CAPITALS SMALL "_-.:/ ");
+    return words + strspn(value + words, DIGITS) == length &&
+           (strpbrk(value, "_-.:/ ") || length < UNNAMED_MIN);
+}
+
+bool sq_secret_is_value(const char *value, sq_name_sort sort)
+{
+    size_t length = strlen(value);
+    if (sort == SQ_NAME_PUBLIC || length < VALUE_MIN)
+        return false;
+    bool random = sq_secret_looks_random(value, length);
+    if (sort == SQ_NAME_PLAIN &&
+        (!random || length < UNNAMED_MIN || strspn(value, BASE64 "_-") < length))
+        return false;
+    if (is_reference(value, length) || is_placeholder(value) || is_common(value, length))
+        return false;
+    if (sort != SQ_NAME_SECRET)
+        return random ||
+               (length >= WORD_MIN && !is_identifier(value, length) && !strchr(value, ' '));
+    if (strspn(value, DIGITS ".:") == length)
+        return length >= NUMBER_MIN && strspn(value, DIGITS) == length;
+    if (sq_starts(value, "localhost:"))
+        return false;
+    return length >= WORD_MIN || strspn(value, CAPITALS SMALL "_-") < length;
+}
