@@ -237,10 +237,10 @@ static void add_cost(page *p)
 
 static void add_marker(page *p, const char *name, sq_json *payload)
 {
-    sq_json *masked =
-        sq_json_parse(p->pool, sq_body_mask(p->job, sq_json_text(p->pool, payload)), NULL);
-    if (masked)
-        sq_buf_fmt(&p->out, "\n%s\n", sq_markdown_marker(p->pool, name, masked));
+    const sq_job *job = p->job;
+    sq_json *masked = sq_mask_json(
+        p->pool, payload, job->worktree ? SQ_STRINGS(job->worktree, job->repo->checkout) : NULL);
+    sq_buf_fmt(&p->out, "\n%s\n", sq_markdown_marker(p->pool, name, masked));
 }
 
 /* What `sequant verify --pr` needs. */
@@ -317,7 +317,11 @@ static const char *seal_of(sq_pool *pool, const char *body)
 
 char *sq_body_pull(const sq_job *job, sq_json *evidence)
 {
-    const char *body = write_page(job, evidence, true, true);
+    /* Whatever is masked later would break the seal. */
+    sq_buf masked = sq_buf_new(job->pool);
+    const char *written = write_page(job, evidence, true, true);
+    sq_secret_hide_known(&masked, written, strlen(written));
+    const char *body = masked.data;
     const char *seal = seal_of(job->pool, sq_fmt(job->pool, "%s\n" TRAILER, body));
     return sq_fmt(job->pool, "%s\n" SEAL "%s -->\n\n" TRAILER "\n", body, seal);
 }

@@ -8,6 +8,7 @@
 #include <sequant/events.h>
 
 #include "util/clock.h"
+#include "util/secrets.h"
 #include "util/text.h"
 
 enum { FIELDS_MAX = 64 };
@@ -169,7 +170,7 @@ void sq_events_raise(sq_core *core, const char *name, const sq_json *fields)
     if (core->issue)
         sq_json_put(event, "issue:i", core->issue);
     sq_json_merge(event, (sq_json *)fields);
-    sq_events_deliver(core, event);
+    sq_events_deliver(core, sq_secret_hide_json(pool, event));
     sq_pool_free(pool);
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "util/error.h"
+#include "util/secrets.h"
 
 sq_json *sq_setting(sq_pool *pool, const sq_host *host, const char *key)
 {
@@ -116,6 +117,10 @@ sq_json *sq_forge_call_at(sq_pool *pool, const sq_host *host, size_t offset, con
     if (!function)
         return sq_fail_null(err, SQ_EUNSUPPORTED, "the %s forge does not support %s",
                             handle.forge->head.name, slot);
+    if (sq_json_get(request, "body") || sq_json_get(request, "description")) {
+        sq_secret_learn_document(sq_host_read(pool, host, "secrets", NULL));
+        request = sq_secret_hide_json(pool, request);
+    }
     sq_buf reply = sq_buf_new(pool);
     sq_sink sink = sq_buf_sink(&reply);
     if (function(handle.self, request ? sq_json_text(pool, request) : "{}", &sink, err) < 0)

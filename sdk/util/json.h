@@ -26,7 +26,8 @@ sq_json *sq_json_fail_at(sq_error *err, const char *text, size_t offset, const c
 sq_json *sq_json_load(sq_pool *pool, const char *path, sq_error *err);
 /* A file that a person wrote: loose, in any encoding of sq_text_decode; an empty one is {}. */
 sq_json *sq_json_load_loose(sq_pool *pool, const char *path, sq_error *err);
-/* Indented, with no final newline, through sq_file_write. */
+/* Indented, with no final newline, through sq_file_write. This and sq_json_append_line mask the
+ * secrets that were handed over: see secrets.h. */
 int sq_json_save(const char *path, sq_json *value, sq_error *err);
 /* A file with an object on each line, to which writers append with no lock. A line that a kill or
  * a full disk has torn is passed over, and does not spoil the next. */

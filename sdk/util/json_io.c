@@ -154,11 +154,3 @@ void sq_json_write(const sq_sink *sink, sq_json *value)
 {
     sq_sink_write(sink, json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE));
 }
-
-int sq_json_save(const char *path, sq_json *value, sq_error *err)
-{
-    sq_pool *scratch = sq_pool_new();
-    int rc = sq_file_write_text(path, sq_json_pretty(scratch, value), err);
-    sq_pool_free(scratch);
-    return rc;
-}

@@ -4,7 +4,7 @@
 #ifndef SQ_UTIL_SECRETS_H
 #define SQ_UTIL_SECRETS_H
 
-#include "util/call.h"
+#include "util/json.h"
 
 typedef struct sq_secret {
     const char *kind;     /* such as "a GitHub token": print this, never the text */
@@ -40,8 +40,9 @@ void sq_secret_learn_file(const char *path, const char *label, bool checks_have_
 void sq_secret_set_base(const char *git_dir, const char *commit);
 /* The list and its base, as the host's document "secrets". */
 SQ_NEVER_NULL sq_json *sq_secret_document(sq_pool *pool);
-/* Takes the host's list over. A phase's step and a call of the forge do so by themselves. */
-void sq_secret_learn_from(const sq_host *host);
+/* Takes over the list of such a document. A phase's step and a post to the forge do so by
+ * themselves. */
+void sq_secret_learn_document(const sq_json *document);
 
 /* The first of them at or after `from`, even if it is escaped. `kind` says where it came from. */
 bool sq_secret_find_known(sq_secret *out, const char *data, size_t length, size_t from);
@@ -53,6 +54,8 @@ SQ_NEVER_NULL char *sq_secret_hide(sq_pool *pool, const char *text);
 /* Makes captured text fit to post. It hides secrets, and replaces each of `folders` (optional,
  * NULL-terminated, longest first) with "." and the home folder with "~". */
 SQ_NEVER_NULL char *sq_mask(sq_pool *pool, const char *text, const char *const *folders);
+/* A copy with the same done to each string. A "command" can still be run: see below. */
+sq_json *sq_mask_json(sq_pool *pool, sq_json *value, const char *const *folders);
 
 /* For what is stored and read again, where a wrong guess would do harm, these two hide only what
  * was handed over. The first appends to `out`. */
@@ -62,6 +65,15 @@ void sq_secret_hide_known(sq_buf *out, const char *data, size_t length);
 sq_json *sq_secret_hide_json(sq_pool *pool, sq_json *value);
 /* A stored command as it must be run. */
 SQ_NEVER_NULL const char *sq_secret_restore(sq_pool *pool, const char *command);
+
+/* sq_secret_hide_known for a stream, where a secret may come in two pieces. */
+typedef struct sq_masker {
+    sq_buf pending; /* a line that has not ended */
+    sq_sink to;
+} sq_masker;
+
+void sq_masker_add(sq_masker *masker, const char *data, size_t length);
+void sq_masker_flush(sq_masker *masker);
 
 /* For a settings file or a URL that must still work without its secrets. It drops tokens in a
  * provider's format, logins in URLs, git's extra headers, the values of secret-looking keys, and

@@ -5,6 +5,8 @@
 
 #define STARS "***"
 
+enum { PENDING_MAX = 1 << 20 };
+
 /* What stands for it in a stored command, such as ***.env:API_KEY***. It holds nothing that was
  * made from the value, so it stays right when the value is changed. */
 static const char *mark_of(sq_pool *pool, const sq_known *known)
@@ -32,6 +34,44 @@ static void hide_known(sq_buf *out, const char *data, size_t length, bool marked
 void sq_secret_hide_known(sq_buf *out, const char *data, size_t length)
 {
     hide_known(out, data, length, false);
+}
+
+/* Passes on the first `length` bytes that are pending. */
+static void pass_on(sq_masker *masker, size_t length)
+{
+    sq_pool *scratch = sq_pool_new();
+    sq_buf hidden = sq_buf_new(scratch);
+    hide_known(&hidden, masker->pending.data, length, false);
+    masker->to.write(masker->to.context, hidden.data, hidden.len);
+    sq_buf_drop_front(&masker->pending, length);
+    sq_pool_free(scratch);
+}
+
+void sq_masker_add(sq_masker *masker, const char *data, size_t length)
+{
+    if (!sq_known_all()) {
+        masker->to.write(masker->to.context, data, length);
+        return;
+    }
+    sq_buf *pending = &masker->pending;
+    sq_buf_add_n(pending, data, length);
+    size_t open = 0;
+    while (open < length && data[length - 1 - open] != '\n')
+        open++;
+    if (open < length) {
+        pass_on(masker, pending->len - open);
+    } else if (pending->len > PENDING_MAX) { /* a line without end is cut outside any secret */
+        size_t cut = pending->len - 2 * (size_t)VALUE_MAX;
+        sq_secret secret;
+        bool near = sq_known_find(&secret, pending->data, pending->len, cut - VALUE_MAX, false);
+        pass_on(masker, near && secret.start < cut ? secret.start : cut);
+    }
+}
+
+void sq_masker_flush(sq_masker *masker)
+{
+    if (masker->pending.len)
+        pass_on(masker, masker->pending.len);
 }
 
 const char *sq_secret_restore(sq_pool *pool, const char *command)
@@ -72,12 +112,50 @@ static bool json_has_known(sq_json *value)
     return false;
 }
 
-static sq_json *hidden_copy(sq_pool *pool, sq_json *value, bool is_command)
+static char *hide_shapes(sq_pool *pool, const char *text, bool only_certain)
 {
+    sq_buf hidden = sq_buf_new(pool);
+    size_t at = 0;
+    for (sq_secret secret; sq_secret_find(&secret, text, at); at = secret.start + secret.length) {
+        bool stays = only_certain && !secret.certain;
+        sq_buf_add_n(&hidden, text + at, secret.start - at + (stays ? secret.length : 0));
+        sq_buf_add(&hidden, stays ? "" : STARS);
+    }
+    sq_buf_add(&hidden, text + at);
+    return hidden.data;
+}
+
+static char *hide_folders(sq_pool *pool, char *text, const char *const *folders)
+{
+    for (; folders && *folders; folders++)
+        text = sq_replace(pool, text, *folders, ".");
+    const char *home = sq_env("HOME");
+    return home && strlen(home) > 1 ? sq_replace(pool, text, home, "~") : text;
+}
+
+char *sq_secret_hide(sq_pool *pool, const char *text)
+{
+    return hide_shapes(pool, has_known(text) ? hide_text(pool, text, false) : text, false);
+}
+
+char *sq_mask(sq_pool *pool, const char *text, const char *const *folders)
+{
+    return hide_folders(pool, sq_secret_hide(pool, text), folders);
+}
+
+typedef struct copier {
+    sq_pool *pool;
+    bool to_post;
+    const char *const *folders;
+} copier;
+
+static sq_json *hidden_copy(const copier *how, sq_json *value, bool is_command)
+{
+    sq_pool *pool = how->pool;
     if (sq_json_is_arr(value)) {
         sq_json *copy = sq_json_new_arr(pool);
         SQ_JSON_EACH (item, value)
-            sq_json_push(copy, hidden_copy(pool, item, is_command));
+            sq_json_push(copy, hidden_copy(how, item, is_command));
         return copy;
     }
     if (sq_json_is_obj(value)) {
@@ -85,36 +163,26 @@ static sq_json *hidden_copy(sq_pool *pool, sq_json *value, bool is_command)
         sq_list keys = sq_json_keys(pool, value);
         for (const char **key = keys.items; *key; key++)
             sq_json_set(copy, hide_text(pool, *key, false),
-                        hidden_copy(pool, sq_json_get(value, *key), sq_eq(*key, "command")));
+                        hidden_copy(how, sq_json_get(value, *key), sq_eq(*key, "command")));
         return copy;
     }
     const char *text = sq_json_as_str(value, NULL);
-    return text ? sq_json_new_str(pool, hide_text(pool, text, is_command)) : value;
+    if (!text)
+        return value;
+    text = hide_text(pool, text, is_command);
+    /* A command has to run again, with whatever made-up password it was given. */
+    if (how->to_post)
+        text = hide_folders(pool, hide_shapes(pool, text, is_command), how->folders);
+    return sq_json_new_str(pool, text);
 }
 
 sq_json *sq_secret_hide_json(sq_pool *pool, sq_json *value)
 {
-    return sq_known_all() && json_has_known(value) ? hidden_copy(pool, value, false) : value;
+    bool needed = sq_known_all() && json_has_known(value);
+    return needed ? hidden_copy(&(copier){.pool = pool}, value, false) : value;
 }
 
-char *sq_secret_hide(sq_pool *pool, const char *text)
+sq_json *sq_mask_json(sq_pool *pool, sq_json *value, const char *const *folders)
 {
-    text = has_known(text) ? hide_text(pool, text, false) : text;
-    sq_buf hidden = sq_buf_new(pool);
-    size_t at = 0;
-    for (sq_secret secret; sq_secret_find(&secret, text, at); at = secret.start + secret.length) {
-        sq_buf_add_n(&hidden, text + at, secret.start - at);
-        sq_buf_add(&hidden, STARS);
-    }
-    sq_buf_add(&hidden, text + at);
-    return hidden.data;
-}
-
-char *sq_mask(sq_pool *pool, const char *text, const char *const *folders)
-{
-    text = sq_secret_hide(pool, text);
-    for (; folders && *folders; folders++)
-        text = sq_replace(pool, text, *folders, ".");
-    const char *home = sq_env("HOME");
-    return home && strlen(home) > 1 ? sq_replace(pool, text, home, "~") : sq_dup(pool, text);
+    return hidden_copy(&(copier){pool, true, folders}, value, false);
 }

@@ -8,20 +8,11 @@
 enum { BUCKETS = 1 << 14, CLIPPED_MIN = 8, WORD_MAX = 12, ESCAPES_MAX = 8 };
 
 static struct {
-    sq_pool *pool; /* never freed */
+    sq_pool *pool;
     sq_known *first, **end, *buckets[BUCKETS];
     bool starts_one[256];
     const char *git_dir, *base;
 } list;
-
-static void open_list(void)
-{
-    if (list.pool)
-        return;
-    list.pool = sq_pool_new();
-    list.end = &list.first;
-    sq_known_add_variables();
-}
 
 /* JSON, Markdown and shells all escape with backslashes, so a comparison passes over them. */
 static size_t skip_escapes(const char *data, size_t length, size_t at)
@@ -42,9 +33,8 @@ static sq_known **bucket_of(const char *data, size_t length)
     return &list.buckets[hash % BUCKETS];
 }
 
-void sq_known_add(sq_known known)
+static void add(sq_known known)
 {
-    open_list();
     sq_known **bucket = bucket_of(known.value, strlen(known.value));
     if (!bucket)
         return;
@@ -69,10 +59,31 @@ void sq_known_add(sq_known known)
     list.starts_one[(unsigned char)known.value[strspn(known.value, "\\")]] = true;
 }
 
+static void open_list(void)
+{
+    if (list.pool)
+        return;
+    list.pool = sq_pool_new();
+    list.end = &list.first;
+    sq_learn_variables(add);
+}
+
+void sq_secret_learn_file(const char *path, const char *label, bool checks_have_it)
+{
+    open_list();
+    sq_learn_file(add, path, label, checks_have_it);
+}
+
 const sq_known *sq_known_all(void)
 {
     open_list();
     return list.first;
+}
+
+/* A plugin may be unloaded. */
+__attribute__((destructor)) static void close_list(void)
+{
+    sq_pool_free(list.pool);
 }
 
 void sq_secret_set_base(const char *git_dir, const char *commit)
@@ -174,15 +185,13 @@ sq_json *sq_secret_document(sq_pool *pool)
     return sq_json_make(pool, "values:j gitDir:s base:s", values, list.git_dir, list.base);
 }
 
-void sq_secret_learn_from(const sq_host *host)
+void sq_secret_learn_document(const sq_json *document)
 {
-    sq_pool *scratch = sq_pool_new();
-    sq_json *document = host && host->read ? sq_host_read(scratch, host, "secrets", NULL) : NULL;
+    open_list();
     SQ_JSON_EACH (row, sq_json_arr(document, "values"))
-        sq_known_add((sq_known){.value = sq_json_str(row, "value", ""),
-                                .name = sq_json_str(row, "name", ""),
-                                .file = sq_json_str(row, "file", NULL),
-                                .restorable = sq_json_bool(row, "restorable", false)});
+        add((sq_known){.value = sq_json_str(row, "value", ""),
+                       .name = sq_json_str(row, "name", ""),
+                       .file = sq_json_str(row, "file", NULL),
+                       .restorable = sq_json_bool(row, "restorable", false)});
     sq_secret_set_base(sq_json_str(document, "gitDir", NULL), sq_json_str(document, "base", NULL));
-    sq_pool_free(scratch);
 }

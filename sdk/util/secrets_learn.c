@@ -12,6 +12,7 @@ enum { FILE_MAX = 4 << 20, KEY_LINE_MIN = 20 };
 
 typedef struct source {
     sq_pool *pool;
+    void (*add)(sq_known);
     const char *file, *variable; /* one of them */
     bool restorable;
     sq_json *public; /* the values that it also gives to a user, a database or a host */
@@ -19,10 +20,10 @@ typedef struct source {
 
 static void add(const source *from, const char *name, const char *value)
 {
-    sq_known_add((sq_known){.value = value,
-                            .name = from->variable ? from->variable : name,
-                            .file = from->file,
-                            .restorable = from->restorable});
+    from->add((sq_known){.value = value,
+                         .name = from->variable ? from->variable : name,
+                         .file = from->file,
+                         .restorable = from->restorable});
 }
 
 static const char *percent_decoded(sq_pool *pool, const char *value)
@@ -161,9 +162,9 @@ static void learn_unnamed(source *from, const char *name, const char *text)
                                        .sort = sq_starts(name, ".env") ? SQ_NAME_PUBLIC : sort});
 }
 
-void sq_secret_learn_file(const char *path, const char *label, bool checks_have_it)
+void sq_learn_file(void (*to)(sq_known), const char *path, const char *label, bool restorable)
 {
-    source from = {sq_pool_new(), .file = label, .restorable = checks_have_it};
+    source from = {sq_pool_new(), to, .file = label, .restorable = restorable};
     sq_buf bytes = sq_buf_new(from.pool);
     if (sq_is_file(path) && sq_file_read(&bytes, path, FILE_MAX, NULL) == 0) {
         const char *text = as_text(from.pool, &bytes);
@@ -173,7 +174,7 @@ void sq_secret_learn_file(const char *path, const char *label, bool checks_have_
     sq_pool_free(from.pool);
 }
 
-void sq_known_add_variables(void)
+void sq_learn_variables(void (*to)(sq_known))
 {
     sq_pool *pool = sq_pool_new();
     sq_list env = sq_proc_env(pool, NULL);
@@ -181,7 +182,7 @@ void sq_known_add_variables(void)
         const char *value = strchr(*entry, '=');
         if (!value || strlen(++value) < VALUE_MIN)
             continue;
-        source from = {pool, .variable = sq_dup_n(pool, *entry, (size_t)(value - 1 - *entry))};
+        source from = {pool, to, .variable = sq_dup_n(pool, *entry, (size_t)(value - 1 - *entry))};
         sq_name_sort sort = sq_secret_name_sort(from.variable);
         sq_setting_found whole = {from.variable, value, .sort = sort};
         /* Our own variables quote findings, and a shell's hold code. */

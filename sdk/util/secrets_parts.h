@@ -60,10 +60,11 @@ const sq_known *sq_known_all(void);
 /* As sq_secret_find_known. With `clipped`, the start of a value before an ellipsis counts too. */
 const sq_known *sq_known_find(sq_secret *out, const char *data, size_t length, size_t from,
                               bool clipped);
-void sq_known_add(sq_known known);
 
 /* ---- secrets_learn.c ---- */
 
-void sq_known_add_variables(void);
+/* Each calls `to` for every secret that it finds. The strings last only for that call. */
+void sq_learn_variables(void (*to)(sq_known));
+void sq_learn_file(void (*to)(sq_known), const char *path, const char *label, bool restorable);
 
 #endif

@@ -1,5 +1,7 @@
 #include "util/step.h"
 
+#include "util/secrets.h"
+
 const char *const sq_docs_labels[] = {"docs", "documentation", "readme", NULL};
 
 int sq_step_run(int (*body)(sq_step *), const sq_host *host, const char *job, const sq_sink *report,
@@ -9,9 +11,10 @@ int sq_step_run(int (*body)(sq_step *), const sq_host *host, const char *job, co
     step.job = sq_json_parse(step.pool, job, err);
     step.report = sq_json_new_obj(step.pool);
     step.findings = sq_json_need_arr(step.report, "findings");
+    sq_secret_learn_document(sq_host_read(step.pool, host, "secrets", NULL));
     int rc = step.job ? body(&step) : -1;
     if (rc == 0)
-        sq_json_write(report, step.report);
+        sq_json_write(report, sq_secret_hide_json(step.pool, step.report));
     sq_pool_free(step.pool);
     return rc;
 }

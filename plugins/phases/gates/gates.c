@@ -94,7 +94,7 @@ static int check_secrets(sq_step *step)
 {
     struct shared shared = {.details = sq_json_new_obj(step->pool)};
     struct gate gate = {"secrets", step, step->pool, .shared = &shared};
-    return is_on(&gate) ? gate_secrets(&gate) : 0;
+    return gate_secrets(&gate); /* even if it is off, for what was handed over */
 }
 
 SQ_STEP(run, check_all)

@@ -5,6 +5,7 @@
 #include "checks/results.h"
 #include "checks/runner.h"
 #include "merger.h"
+#include "util/secrets.h"
 #include "util/text.h"
 
 enum { NAMED_MAX = 5 };
@@ -38,7 +39,7 @@ static int run(struct outcome *out, struct search *search, const struct probe *p
         return -1;
     if (!commit)
         return 0;
-    sq_run wanted = {commit, probe->command,
+    sq_run wanted = {commit, sq_secret_restore(merger->pool, probe->command),
                      sq_fmt(merger->pool, "%s with %s", probe->name, *names ? names : "no branch"),
                      .traits = probe->traits | traits};
     if (!(out->result = sq_runner_run(search->runner, &wanted)))

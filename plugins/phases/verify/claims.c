@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "proof.h"
+#include "util/secrets.h"
 
 void claims_read(proof *p)
 {
@@ -16,7 +17,9 @@ void claims_read(proof *p)
         if (!sq_among(c->kind, SQ_STRINGS("text", "keep", "manual")))
             c->kind = "change";
         if (!sq_blank(command) && !sq_eq(c->kind, "manual"))
-            c->command = spells_the_suite(p, command) ? p->suite : sq_trim(p->pool, command);
+            c->command = spells_the_suite(p, command)
+                             ? p->suite
+                             : sq_secret_restore(p->pool, sq_trim(p->pool, command));
     }
 }
 

@@ -1,9 +1,10 @@
-/* The parts of json.h for files with an object on each line. */
+/* The parts of json.h that store values, and that read files with an object on each line. */
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "util/file.h"
 #include "util/json.h"
+#include "util/secrets.h"
 
 enum { FILE_MAX = 64 << 20 };
 
@@ -38,9 +39,18 @@ static bool ends_torn(const char *path)
 int sq_json_append_line(const char *path, sq_json *object, sq_error *err)
 {
     sq_pool *scratch = sq_pool_new();
-    const char *line =
-        sq_fmt(scratch, "%s%s\n", ends_torn(path) ? "\n" : "", sq_json_text(scratch, object));
+    const char *line = sq_fmt(scratch, "%s%s\n", ends_torn(path) ? "\n" : "",
+                              sq_json_text(scratch, sq_secret_hide_json(scratch, object)));
     int rc = sq_file_append(path, line, err);
+    sq_pool_free(scratch);
+    return rc;
+}
+
+int sq_json_save(const char *path, sq_json *value, sq_error *err)
+{
+    sq_pool *scratch = sq_pool_new();
+    int rc =
+        sq_file_write_text(path, sq_json_pretty(scratch, sq_secret_hide_json(scratch, value)), err);
     sq_pool_free(scratch);
     return rc;
 }
