@@ -10,6 +10,7 @@
 #include "core/repo/shadow.h"
 #include "util/clock.h"
 #include "util/file.h"
+#include "util/secrets.h"
 #include "util/step.h"
 #include "util/text.h"
 
@@ -33,6 +34,7 @@ typedef struct stream {
     sq_liner liner;
     sq_sink sink;
     sq_excerpt tail;
+    sq_masker masker; /* on the way to the transcript */
 } stream;
 
 struct turn {
@@ -77,8 +79,9 @@ static void on_done(const sq_turn_io *io)
 }
 
 /* A transcript that cannot be written must not cost the agent's work, so errors are let go. */
-static void record(turn *self, const char *data, size_t length)
+static void record(void *context, const char *data, size_t length)
 {
+    turn *self = context;
     if (self->recorded > TRANSCRIPT_HEAD)
         sq_excerpt_add(&self->overflow, data, length);
     else if (self->transcript >= 0)
@@ -103,7 +106,7 @@ static void on_output(void *context, const char *data, size_t length)
 {
     stream *from = context;
     from->turn->has_printed = true;
-    record(from->turn, data, length);
+    sq_masker_add(&from->masker, data, length);
     sq_excerpt_add(&from->tail, data, length);
     sq_liner_add(&from->liner, data, length);
 }
@@ -125,7 +128,7 @@ static void open_transcript(turn *self, const sq_json *request)
     const char *head =
         sq_fmt(self->pool, "==== %s, %s: the prompt ====\n%s\n==== its output ====\n",
                self->agent->name, sq_job_now(job), sq_json_str(request, "prompt", ""));
-    record(self, head, strlen(head));
+    sq_masker_add(&self->streams[0].masker, head, strlen(head));
 }
 
 static void close_transcript(turn *self, const sq_json *result)
@@ -135,8 +138,10 @@ static void close_transcript(turn *self, const sq_json *result)
         sq_fmt(self->pool, "%s\n==== %s ====\n%s\n", sq_excerpt_text(self->pool, &self->overflow),
                failure ? sq_json_str(failure, "class", "failure") : "its final message",
                failure ? sq_json_str(failure, "message", "") : sq_json_str(result, "text", ""));
+    sq_buf masked = sq_buf_new(self->pool);
+    sq_secret_hide_known(&masked, end, strlen(end));
     if (self->transcript >= 0)
-        sq_fd_write(self->transcript, end, strlen(end));
+        sq_fd_write(self->transcript, masked.data, masked.len);
     sq_fd_close(&self->transcript);
 }
 
@@ -188,7 +193,8 @@ static int start_process(turn *self, const sq_json *request, const sq_json *comm
                          i + 1,
                          {sq_buf_new(pool), LINE_MAX_BYTES + 1, on_line, from},
                          {on_output, from},
-                         sq_excerpt_new(pool, TAIL_BYTES)};
+                         sq_excerpt_new(pool, TAIL_BYTES),
+                         {sq_buf_new(pool), {record, self}}};
     }
     sq_job_add_litter(self->job,
                       sq_json_strings(self->job->pool, sq_json_arr(command, "litter")).items);
@@ -230,8 +236,10 @@ static void follow_process(turn *self)
             break;
     }
     sq_child_finish(&self->child);
-    sq_liner_flush(&self->streams[0].liner);
-    sq_liner_flush(&self->streams[1].liner);
+    for (int i = 0; i < 2; i++) {
+        sq_liner_flush(&self->streams[i].liner);
+        sq_masker_flush(&self->streams[i].masker);
+    }
 }
 
 static sq_json *last_lines(const turn *self, int which)

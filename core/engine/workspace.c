@@ -2,6 +2,7 @@
 
 #include "checks/stack.h"
 #include "core/host/git_hooks.h"
+#include "core/host/handover.h"
 #include "core/os/stop.h"
 #include "core/repo/history.h"
 #include "core/repo/rewrite.h"
@@ -190,6 +191,7 @@ int sq_workspace_survey(sq_job *job, sq_error *err)
                    "commit an ignore rule for it",
                    name);
     }
+    sq_handover_learn(job->core, job->provisioned.items, job->worktree, job->base);
     return job->commands ? 0 : -1;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "command/target.h"
+#include "core/host/handover.h"
 #include "core/host/plugins.h"
 #include "core/host/sandbox.h"
 #include "core/issue/issue.h"
@@ -11,6 +12,7 @@
 #include "core/store/locks.h"
 #include "core/store/store.h"
 #include "util/file.h"
+#include "util/secrets.h"
 
 typedef struct reading {
     sq_pool *pool;
@@ -235,6 +237,13 @@ static sq_json *read_record(const reading *r)
     return sq_record_read(r->pool, r->core->repo->store, r->issue, r->err);
 }
 
+static sq_json *read_secrets(const reading *r)
+{
+    if (!r->core->job)
+        sq_handover_learn(r->core, NULL, NULL, "HEAD");
+    return sq_secret_document(r->pool);
+}
+
 static const struct {
     const char *name; /* ending in a slash if an issue's number follows */
     bool needs_repo;
@@ -247,6 +256,7 @@ static const struct {
     {"locks", true, read_locks},        {"worktrees", true, read_worktrees},
     {"issue/", true, read_issue},       {"evidence/", true, read_evidence},
     {"record/", true, read_record},     {"sandbox", false, read_sandbox},
+    {"secrets", true, read_secrets},
 };
 
 static sq_json *read_named(reading *r, const char *name)

@@ -20,5 +20,7 @@ libcore_a_SOURCES += core/host/git_hooks.c
 libcore_a_SOURCES += core/host/git_hooks.h
 libcore_a_SOURCES += core/host/git_logins.c
 libcore_a_SOURCES += core/host/git_logins.h
+libcore_a_SOURCES += core/host/handover.c
+libcore_a_SOURCES += core/host/handover.h
 libcore_a_SOURCES += core/host/heavy.c
 libcore_a_SOURCES += core/host/heavy.h

@@ -112,7 +112,9 @@ static sq_json *execute(sq_runner *runner, sq_pool *pool, const sq_run *run, uns
                      end.code == 0 && !end.timed_out, end.code, end.timed_out != 0, end.seconds,
                      fit_to_post(runner, pool, sq_excerpt_text(pool, &output.excerpt)),
                      output.probe ? read_tests(runner, pool, output.probe) : NULL);
-    return sq_stamps_compare(runner, stamps, record) == 0 ? record : NULL;
+    return sq_stamps_compare(runner, stamps, record) == 0
+               ? sq_secret_hide_json(runner->pool, record)
+               : NULL;
 }
 
 sq_json *sq_execute(sq_runner *runner, const sq_run *run, unsigned spawn_traits)

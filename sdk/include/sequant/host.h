@@ -66,6 +66,8 @@ struct sq_host {
      *              with {scope: own, pipeline or global, label, text: as help shows them}]}]
      *   settings  {path, exists, error?, warnings[]}
      *   sandbox   {mode, available, why?: it is not}
+     *   secrets   {values: [{value, name, file?, restorable}], gitDir?, base?}: what was handed to
+     *             agents and checks, to be kept out of pushes and posts unless `base` holds it
      *   state     the state file; if that cannot be read, what the records hold, with `corrupt`
      *   metrics   the metrics file
      *   locks     [{issue or checkout: true, pid, hostname, startedAt, command, stale?: why}]
