@@ -66,6 +66,9 @@ sq_json *sq_secret_hide_json(sq_pool *pool, sq_json *value);
 /* A stored command as it must be run. */
 SQ_NEVER_NULL const char *sq_secret_restore(sq_pool *pool, const char *command);
 
+/* sq_secret_hide_known for a file that another program wrote. It is replaced only if it has one. */
+void sq_secret_hide_file(const char *path);
+
 /* sq_secret_hide_known for a stream, where a secret may come in two pieces. */
 typedef struct sq_masker {
     sq_buf pending; /* a line that has not ended */

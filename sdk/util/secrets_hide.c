@@ -1,11 +1,12 @@
 /* The parts of secrets.h that put "***" in a secret's place. */
 #include <string.h>
 
+#include "util/file.h"
 #include "util/secrets_parts.h"
 
 #define STARS "***"
 
-enum { PENDING_MAX = 1 << 20 };
+enum { PENDING_MAX = 1 << 20, FILE_MAX = 64 << 20 };
 
 /* What stands for it in a stored command, such as ***.env:API_KEY***. It holds nothing that was
  * made from the value, so it stays right when the value is changed. */
@@ -34,6 +35,20 @@ static void hide_known(sq_buf *out, const char *data, size_t length, bool marked
 void sq_secret_hide_known(sq_buf *out, const char *data, size_t length)
 {
     hide_known(out, data, length, false);
+}
+
+void sq_secret_hide_file(const char *path)
+{
+    sq_pool *scratch = sq_pool_new();
+    sq_buf bytes = sq_buf_new(scratch), hidden = sq_buf_new(scratch);
+    sq_secret secret;
+    if (sq_known_all() && sq_file_read(&bytes, path, FILE_MAX, NULL) == 0 &&
+        sq_known_find(&secret, bytes.data, bytes.len, 0, true)) {
+        hide_known(&hidden, bytes.data, bytes.len, false);
+        if (sq_file_write(path, hidden.data, hidden.len, NULL) < 0)
+            sq_remove(path, NULL);
+    }
+    sq_pool_free(scratch);
 }
 
 /* Passes on the first `length` bytes that are pending. */

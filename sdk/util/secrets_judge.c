@@ -7,45 +7,43 @@
 
 enum { WORD_MIN = 8, NUMBER_MIN = 10, RANDOM_MIN = 16, UNNAMED_MIN = 20 };
 
+// clang-format off
 /* A word of a name may end in one of these, as PGPASSWORD does. */
 static const char *const secret_endings[] = {
-    "password",    "passwd",    "passphrase", "secret",     "token",         "apikey",
-    "accesskey",   "secretkey", "privatekey", "masterkey",  "authorization", "credential",
-    "credentials", "dbpass",    "authkey",    "accountkey", "encryptionkey", NULL};
-static const char *const secret_words[] = {"pass", "pwd", "pw", "passcode", NULL};
-static const char *const key_words[] = {"key",    "keys",      "auth",   "salt", "pepper",
-                                        "pat",    "jwt",       "cookie", "sig",  "secrets",
-                                        "bearer", "signature", NULL};
+    "accesskey", "accountkey", "apikey", "authkey", "authorization", "credential", "credentials",
+    "dbpass", "encryptionkey", "masterkey", "passphrase", "passwd", "password", "privatekey",
+    "secret", "secretkey", "token", NULL};
+static const char *const secret_words[] = {
+    "pass", "passcode", "pw", "pwd", NULL};
+static const char *const key_words[] = {
+    "auth", "bearer", "cookie", "jwt", "key", "keys", "pat", "pepper", "salt", "secrets", "sig",
+    "signature", NULL};
 /* As its last word, these say that the value is about a secret, or about something else. */
 static const char *const public_endings[] = {
-    "id",        "ids",      "sid",      "url",    "uri",      "endpoint", "host",
-    "domain",    "port",     "file",     "path",   "dir",      "sock",     "name",
-    "user",      "username", "email",    "type",   "mode",     "method",   "helper",
-    "command",   "cmd",      "provider", "header", "prefix",   "field",    "ttl",
-    "timeout",   "expiry",   "expires",  "in",     "at",       "length",   "enabled",
-    "algorithm", "issuer",   "audience", "scope",  "scopes",   "region",   "bucket",
-    "version",   "sha",      "commit",   "ref",    "revision", "checksum", "digest",
-    "integrity", "uuid",     "model",    "arn",    "address",  "backend",  "store",
-    "strategy",  "policy",   "lifetime", "env",    "var",      "hash",     "fingerprint",
-    NULL};
-static const char *const public_words[] = {"public", "publishable", "anon", "pub", "site", NULL};
+    "address", "algorithm", "arn", "at", "audience", "backend", "bucket", "checksum", "cmd",
+    "command", "commit", "digest", "dir", "domain", "email", "enabled", "endpoint", "env",
+    "expires", "expiry", "field", "file", "fingerprint", "hash", "header", "helper", "host", "id",
+    "ids", "in", "integrity", "issuer", "length", "lifetime", "method", "mode", "model", "name",
+    "path", "policy", "port", "prefix", "provider", "ref", "region", "revision", "scope", "scopes",
+    "sha", "sid", "sock", "store", "strategy", "timeout", "ttl", "type", "uri", "url", "user",
+    "username", "uuid", "var", "version", NULL};
+static const char *const public_words[] = {
+    "anon", "pub", "public", "publishable", "site", NULL};
 
 /* What people join into a password that guards nothing, or into a setting that is none. */
 static const char *const common_words[] = {
-    "access",     "admin",       "api",         "app",      "auth",      "basic",      "bearer",
-    "change",     "client",      "database",    "db",       "debug",     "default",    "demo",
-    "dev",        "development", "disabled",    "docker",   "dummy",     "elastic",    "empty",
-    "enabled",    "example",     "fake",        "false",    "for",       "goes",       "guest",
-    "here",       "in",          "include",     "insecure", "is",        "it",         "jwt",
-    "key",        "local",       "localhost",   "mariadb",  "me",        "minio",      "mock",
-    "mongo",      "my",          "mysql",       "needed",   "no",        "none",       "not",
-    "null",       "oauth",       "ollama",      "only",     "optional",  "origin",     "pass",
-    "passwd",     "password",    "placeholder", "please",   "postgres",  "postgresql", "prod",
-    "production", "rabbitmq",    "real",        "redacted", "redis",     "replace",    "required",
-    "root",       "same",        "sample",      "secret",   "session",   "set",        "sk",
-    "some",       "staging",     "string",      "super",    "test",      "testing",    "the",
-    "this",       "todo",        "token",       "true",     "undefined", "unsafe",     "unset",
-    "unused",     "user",        "value",       "very",     "x",         "your",       NULL};
+    "abc", "abcdef", "access", "admin", "api", "app", "asdf", "auth", "bar", "basic", "baz",
+    "bearer", "change", "client", "database", "db", "debug", "default", "demo", "dev",
+    "development", "disabled", "docker", "dummy", "elastic", "empty", "enabled", "example", "fake",
+    "false", "foo", "for", "goes", "guest", "here", "in", "include", "insecure", "is", "it", "jwt",
+    "key", "letmein", "local", "localhost", "mariadb", "me", "minio", "mock", "mongo", "my",
+    "mysql", "needed", "no", "none", "not", "null", "oauth", "ollama", "only", "optional", "origin",
+    "p@ssw0rd", "pass", "passw0rd", "passwd", "password", "placeholder", "please", "postgres",
+    "postgresql", "prod", "production", "qwerty", "rabbitmq", "real", "redacted", "redis",
+    "replace", "required", "root", "same", "sample", "secret", "session", "set", "sk", "some",
+    "staging", "string", "super", "test", "testing", "the", "this", "todo", "token", "true",
+    "undefined", "unsafe", "unset", "unused", "user", "value", "very", "x", "xyz", "your", NULL};
+// clang-format on
 
 /* Cuts at punctuation, at digits, and where a capital follows a small letter. */
 static sq_list words_of(sq_pool *pool, const char *name)
@@ -71,8 +69,6 @@ static sq_name_sort sort_of_words(const sq_list *words)
 {
     if (!words->len)
         return SQ_NAME_PLAIN;
-    if (sq_among(words->items[words->len - 1], public_endings))
-        return SQ_NAME_PUBLIC;
     bool secret = false, key = false, public = false, private = false;
     for (const char **word = words->items; *word; word++) {
         secret |= is_secret_word(*word) || (sq_eq(*word, "api") && sq_eq(word[1], "key"));
@@ -80,7 +76,11 @@ static sq_name_sort sort_of_words(const sq_list *words)
         public |= sq_among(*word, public_words);
         private |= sq_among(*word, SQ_STRINGS("secret", "password", "private"));
     }
-    if (public && !private)
+    const char *last = words->items[words->len - 1];
+    if (secret && sq_among(last, SQ_STRINGS("id", "user", "hash"))) /* as in VAULT_SECRET_ID */
+        return SQ_NAME_KEY;
+    if ((public && !private) || sq_among(last, public_endings) ||
+        (!secret && sq_among(last, SQ_STRINGS("db", "database"))))
         return SQ_NAME_PUBLIC;
     return secret ? SQ_NAME_SECRET : key ? SQ_NAME_KEY : SQ_NAME_PLAIN;
 }
@@ -121,7 +121,7 @@ static size_t padding(const char *text)
     size_t counted = 0;
     while (counted < 9 && text[counted] == (char)('1' + counted))
         counted++;
-    return counted ? counted : *text && strchr("-_. *0", *text);
+    return counted ? counted : *text && strchr("-_. *0!", *text);
 }
 
 /* Such as "mysecretpassword", "dev-only" or "test123". */

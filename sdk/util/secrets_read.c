@@ -7,12 +7,17 @@
 
 #define NAME_BYTES URL_SAFE "."
 
+enum { IN_WORD_MAX = 4 };
+
 typedef struct reader {
     const char *text;
     sq_setting_fn *visit;
     void *context;
     char name[NAME_MAX_LENGTH + 1];
     sq_name_sort sort;
+    const char *word_end; /* of the text without separators that the last value started in */
+    size_t in_word;       /* how many values have started there, as in OPTS=-Dpassword=x */
+    bool in_comment;
     bool is_netrc; /* where only a space follows "password" */
 } reader;
 
@@ -79,13 +84,28 @@ static void read_block(const reader *self, const char *header)
     }
 }
 
+/* Such as "# The secret: generate one with openssl", where a colon sets nothing. */
+static bool is_prose(const reader *self, const char *value, bool has_the_line)
+{
+    size_t letters = strspn(value, CAPITALS SMALL "-'");
+    bool after_colon = value - self->text >= 2 && sq_starts(value - 2, ": ");
+    return after_colon && strchr(" ,.)\"\r\n", value[letters]) &&
+           (self->in_comment || !has_the_line);
+}
+
 /* A value in the midst of a line ends at a separator. Alone on its line, it may hold one. */
 static void read_bare(const reader *self, const char *value, bool has_the_line)
 {
-    size_t word = until(value, " \t\r\n"), piece = until(value, " \t\r\n;&,\"'<})\\");
-    give(self, value, piece);
+    size_t piece = until(value, " \t\r\n;&,\"'<})\\");
+    if (is_prose(self, value, has_the_line))
+        return;
+    /* The first word of a passphrase is only a word. */
+    if (!has_the_line || value[piece] != ' ' || strspn(value, CAPITALS SMALL) < piece ||
+        value[piece + 1] == '#')
+        give(self, value, piece);
     if (!has_the_line)
         return;
+    size_t word = until(value, " \t\r\n");
     size_t line = until(value, "\r\n"), comment = until(value, "#\r\n");
     for (size_t at = word; at + 1 < line; at++)
         if (isspace((unsigned char)value[at]) && value[at + 1] == '#')
@@ -94,7 +114,7 @@ static void read_bare(const reader *self, const char *value, bool has_the_line)
         give(self, value, comment);
     if (word > piece)
         give(self, value, word);
-    if (line > word)
+    if (line > word || value[word] == ' ')
         give(self, value, line);
 }
 
@@ -128,6 +148,8 @@ static void read_login(reader *self, const char *login)
 {
     size_t user = until(login, ":/@ \t\r\n\"'"), end = until(login, " \t\r\n\"'");
     const char *password = login + user + 1;
+    if (user >= end)
+        return;
     if (login[user] == '@' && sq_secret_looks_random(login, user))
         password = login;
     else if (login[user] != ':' || strchr("/?", password[strspn(password, DIGITS)]))
@@ -186,6 +208,12 @@ static void read_name(reader *self, const char *name, size_t length)
     bool keeps_the_last = length == 5 && sq_starts(name, "value") && self->sort >= SQ_NAME_KEY;
     if (length > NAME_MAX_LENGTH || (!between && !names_the_next))
         return;
+    if (name >= self->word_end) {
+        self->word_end = name + strcspn(name, " \t\r\n;&,\"'<?");
+        self->in_word = 0;
+    }
+    if (between && ++self->in_word > IN_WORD_MAX)
+        return;
     if (!keeps_the_last) {
         memcpy(self->name, name, length);
         self->name[length] = 0;
@@ -199,14 +227,17 @@ static void read_name(reader *self, const char *name, size_t length)
 
 void sq_secret_read(const char *text, sq_setting_fn *visit, void *context)
 {
-    reader self = {.text = text, .visit = visit, .context = context, .name = "a URL"};
+    reader self = {
+        .text = text, .visit = visit, .context = context, .name = "a URL", .word_end = text};
     self.is_netrc = sq_starts(text, "machine ") || sq_contains(text, "\nmachine ");
-    for (const char *at = text + strcspn(text, NAME_BYTES); *at; at += strcspn(at, NAME_BYTES)) {
+    for (const char *at = text; *at;) {
         size_t length = strspn(at, NAME_BYTES);
-        if (sq_starts(at + length, "://"))
+        if (!length)
+            self.in_comment = *at == '#' || (self.in_comment && *at != '\n');
+        else if (sq_starts(at + length, "://"))
             read_login(&self, at + length + strlen("://"));
         else
             read_name(&self, at, length);
-        at += length;
+        at += length ? length : 1;
     }
 }

@@ -1,8 +1,19 @@
 #include "util/step.h"
 
+#include "util/file.h"
 #include "util/secrets.h"
 
 const char *const sq_docs_labels[] = {"docs", "documentation", "readme", NULL};
+
+/* A command that the phase has started, such as a server, writes its log by itself. */
+static void mask_logs(const sq_step *step)
+{
+    const char *folder = sq_json_str(step->job, "artifacts", "");
+    sq_list names = sq_dir_list(step->pool, folder);
+    for (size_t i = 0; i < names.len; i++)
+        if (sq_ends(names.items[i], ".log"))
+            sq_secret_hide_file(sq_path(step->pool, folder, names.items[i]));
+}
 
 int sq_step_run(int (*body)(sq_step *), const sq_host *host, const char *job, const sq_sink *report,
                 sq_error *err)
@@ -13,6 +24,7 @@ int sq_step_run(int (*body)(sq_step *), const sq_host *host, const char *job, co
     step.findings = sq_json_need_arr(step.report, "findings");
     sq_secret_learn_document(sq_host_read(step.pool, host, "secrets", NULL));
     int rc = step.job ? body(&step) : -1;
+    mask_logs(&step);
     if (rc == 0)
         sq_json_write(report, sq_secret_hide_json(step.pool, step.report));
     sq_pool_free(step.pool);

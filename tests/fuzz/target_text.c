@@ -92,6 +92,7 @@ FUZZ(secrets)
     for (size_t at = 0; sq_secret_find(&secret, in->data, at); at = secret.start + secret.length)
         HOLDS(secret.kind && secret.start >= at && secret.length > 0 &&
               secret.start + secret.length <= length);
+    HOLDS(strlen(sq_secret_strip(in->pool, in->data)) <= length);
     /* Whatever stands before a token, it does not get out. It is in two parts for secret scanners.
      */
     const char *body = "q7Lm2Xc9Rt4Vb8Nz1Kd5Hs3Wf6Jy0PgAeUiO";
