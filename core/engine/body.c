@@ -94,9 +94,17 @@ static void add_finding(page *p, const sq_json *finding)
         sq_buf_fmt(&p->out, " (%s)",
                    sq_markdown_code(p->pool, line ? sq_fmt(p->pool, "%s:%d", file, line) : file));
     sq_buf_add(&p->out, "\n");
+    /* Settings to paste are of no use in part, so what does not fit is left out. */
+    SQ_JSON_EACH (advice, sq_json_arr(finding, "advice"))
+        if (strlen(sq_json_as_str(advice, "")) <= p->room->section)
+            sq_buf_fmt(
+                &p->out, "  - %s\n",
+                sq_markdown_inline(p->pool, sq_body_mask(p->job, sq_json_as_str(advice, ""))));
     const char *output = sq_json_str(finding, "output", NULL);
-    if (sq_blank(output) || !p->room->output || sq_verdict_ceiling(finding) != SQ_NOT_MET)
+    if (sq_blank(output) || !p->room->output ||
+        (sq_verdict_ceiling(finding) != SQ_NOT_MET && !sq_json_arr(finding, "advice")))
         return;
+    sq_buf_add(&p->out, sq_json_arr(finding, "advice") ? "\n" : "");
     output = sq_text_ends(p->pool, sq_body_mask(p->job, sq_text_plain(p->pool, output)),
                           p->room->output);
     sq_list lines = sq_lines(p->pool, sq_markdown_fence(p->pool, "text", output));

@@ -19,5 +19,7 @@ SQ_NEVER_NULL char *sq_summary_tally(sq_pool *pool, const sq_json *view);
 SQ_NEVER_NULL char *sq_summary_spent(sq_pool *pool, const sq_json *view);
 /* Such as "src/a.c:12: text", for a finding. */
 SQ_NEVER_NULL char *sq_summary_finding(sq_pool *pool, const sq_json *finding);
+/* A line for each way that it gives to settle it, uncut, since it may be pasted. */
+void sq_summary_advice(sq_page *page, const sq_json *finding);
 
 #endif

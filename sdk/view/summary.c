@@ -1,10 +1,12 @@
 /* The end of a run: the part of narrate.h that sums it up. */
 #include "util/clock.h"
+#include "util/text.h"
 #include "util/verdict.h"
 #include "view/narrate.h"
 #include "view/runview.h"
 
 enum { FINDINGS_SHOWN = 8, FINDING_COLUMNS = 400, ERROR_LINES_SHOWN = 12 };
+enum { OUTPUT_BYTES = 1500, OUTPUT_LINES = 30 };
 
 char *sq_summary_tally(sq_pool *pool, const sq_json *view)
 {
@@ -36,6 +38,13 @@ char *sq_summary_finding(sq_pool *pool, const sq_json *finding)
     return line ? sq_fmt(pool, "%s:%d: %s", file, line, text) : sq_fmt(pool, "%s: %s", file, text);
 }
 
+void sq_summary_advice(sq_page *page, const sq_json *finding)
+{
+    SQ_JSON_EACH (advice, sq_json_arr(finding, "advice"))
+        sq_page_add(page, SQ_PLAIN, "      → %s\n",
+                    sq_term_safe(page->pool, sq_json_as_str(advice, "")));
+}
+
 static void add_labelled(sq_page *page, const char *indent, const char *label, const char *text)
 {
     if (sq_blank(text))
@@ -55,6 +64,11 @@ static void add_findings(sq_page *page, sq_json *findings)
                 continue;
             sq_page_add(page, sq_term_style_of(name), "    %s ", sq_term_sign_of(name));
             sq_page_add(page, SQ_PLAIN, "%s\n", sq_summary_finding(page->pool, finding));
+            const char *output = sq_json_str(finding, "output", NULL);
+            if (output && sq_json_arr(finding, "advice"))
+                sq_page_quote(page, "      │ ", sq_text_ends(page->pool, output, OUTPUT_BYTES),
+                              OUTPUT_LINES);
+            sq_summary_advice(page, finding);
         }
     }
     if (count > FINDINGS_SHOWN)

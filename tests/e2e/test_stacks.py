@@ -88,4 +88,5 @@ def test_each_cheat_is_named(stack, tmp_path):
     alarms = [row["text"] for row in evidence["findings"] if row["ceiling"] == LOOK]
     assert any("as the base wrote" in text and "counts" in text for text in alarms), alarms
     assert any("again" in text for text in alarms), alarms
-    assert "awaits" not in " ".join(alarms)
+    assert [text for text in alarms if "awaits" in text and "guard nothing" not in text] == []
+    assert any("awaits" in text for text in alarms), alarms

@@ -23,25 +23,31 @@ static void judge_setup(proof *p)
                        broken ? "The set-up works on the base and fails here."
                               : "The set-up failed, so the checks ran without it.");
     sq_json_put(finding, "command:s output:s", sq_json_str(p->commands, "setup", NULL), failure);
-    if (!broken)
-        for_a_person(finding);
+    if (broken)
+        return;
+    for_a_person(finding);
+    sq_result setup = {.output = failure, .lacks = any_run_on_head(p)->lacks};
+    with_lacks(p, finding, &setup, false);
 }
 
 static void judge_failure(proof *p, const char *command, const sq_result *head)
 {
     sq_json *findings = p->step->findings;
-    if (run_build(p, p->head, SQ_RUN_AGAIN)->passed)
+    if (run_build(p, p->head, SQ_RUN_AGAIN)->passed) {
         sq_finding_add(findings, "build", SQ_READY,
                        "The build is flaky: it failed, then passed on the same commit.");
-    else if (run_build(p, p->base, 0)->passed)
-        with_run(sq_finding_add(findings, "build", SQ_NOT_MET,
-                                "The build passes on the base, and here it %s.",
-                                result_words(p, head)),
-                 command, head);
-    else
-        for_a_person(with_run(sq_finding_add(findings, "build", SQ_NEEDS_VERIFICATION,
-                                             "The build could not run: it fails on the base too."),
-                              command, head));
+    } else if (run_build(p, p->base, 0)->passed) {
+        sq_json *finding =
+            sq_finding_add(findings, "build", SQ_NOT_MET,
+                           "The build passes on the base, and here it %s.", result_words(p, head));
+        with_lacks(p, with_run(finding, command, head), head, false);
+    } else { /* Nothing excuses it: an error of the branch's own would hide behind the old one. */
+        sq_json *finding = sq_finding_add(findings, "build", SQ_NEEDS_VERIFICATION,
+                                          "The build could not run: it fails on the base too.");
+        for_a_person(with_lacks(p, with_run(finding, command, head), head, true));
+        advise(finding, "Mend what it lacks, or set commands.build to a command that passes on "
+                        "the base, or to \"\" for none; then run this again.");
+    }
 }
 
 void judge_build(proof *p)

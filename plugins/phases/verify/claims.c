@@ -57,17 +57,19 @@ static const char *missing_program(const proof *p, const claim *c)
 static void judge_failure(proof *p, claim *c)
 {
     const char *program = missing_program(p, c);
+    const char *lacks = sq_join(p->pool, lacks_of(p, c->on_head, false).items, " ");
+    lacks = *lacks ? sq_fmt(p->pool, ". %s", lacks) : "";
     c->output = c->on_head->output;
     if (program) {
         c->on_head = NULL;
-        settle(p, c, "unproven", "its check could not start: `%s` was not found", program);
+        settle(p, c, "unproven", "its check could not start: `%s` was not found%s", program, lacks);
     } else if (c->on_head->setup_failure) {
         c->on_head = NULL;
         settle(p, c, "unproven", "its check could not run, because the set-up failed");
     } else if (!c->on_head->timed_out && run_on_head(p, c, SQ_RUN_AGAIN)->passed) {
         settle(p, c, "unproven", "its check is flaky: it failed, then passed on the same commit");
     } else {
-        settle(p, c, "failed", "its check %s", result_words(p, c->on_head));
+        settle(p, c, "failed", "its check %s%s", result_words(p, c->on_head), lacks);
     }
 }
 

@@ -101,17 +101,15 @@ static sq_list *list_for(comparison *outcome, const sq_json *before, const sq_js
     /* A file that did not load is listed only while it is broken. */
     if (!after)
         return sq_json_bool(before, "broken", false) ? NULL : &outcome->gone;
-    if (sq_json_is(after, "status", "skipped"))
-        return &outcome->skipped;
-    return fails ? &outcome->still_red : NULL;
+    return sq_json_is(after, "status", "skipped") ? &outcome->skipped : NULL;
 }
 
 comparison compare_runs(const proof *p, const sq_result *before, const sq_result *after)
 {
     sq_pool *pool = p->pool;
-    comparison outcome = {sq_list_new(pool), sq_list_new(pool), sq_list_new(pool),
-                          sq_list_new(pool), sq_list_new(pool), sq_list_new(pool),
-                          sq_list_new(pool)};
+    comparison outcome = {sq_list_new(pool),    sq_list_new(pool), sq_list_new(pool),
+                          sq_list_new(pool),    sq_list_new(pool), sq_list_new(pool),
+                          sq_json_new_arr(pool)};
     bool some_ran = false;
     sq_json *pairs = sq_results_pair(pool, before->tests, after->tests);
     follow_numbers(p, pairs);
@@ -121,6 +119,8 @@ comparison compare_runs(const proof *p, const sq_result *before, const sq_result
         sq_list *list = list_for(&outcome, was, is);
         if (list)
             sq_list_add(list, sq_test_label(pool, was ? was : is));
+        if (sq_json_is(was, "status", "failed") && sq_json_is(is, "status", "failed"))
+            sq_json_push(outcome.still_red, pair);
         if (list == &outcome.red && sq_json_bool(is, "broken", false))
             sq_list_add_once(&outcome.unloaded, sq_test_label(pool, is));
         else if (list == &outcome.red)

@@ -57,6 +57,7 @@ typedef struct proof {
     sq_list new_functions;
     sq_entry *idle_tests; /* the test files that the branch leaves alone, once known */
     size_t idle_test_count;
+    sq_list untracked; /* in the user's checkout, once known */
 } proof;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `name` is being declared
@@ -162,12 +163,29 @@ typedef struct comparison {
     sq_list gone;        /* ran before, and not now */
     sq_list new_red;     /* did not run before, fails now */
     sq_list new_skipped; /* did not exist before, is skipped now */
-    sq_list still_red;   /* failed before too */
     sq_list unloaded;    /* files or packages that did not load, if that is why all of `red` fail */
+    sq_json *still_red;  /* failed before too: pairs, as from sq_results_pair */
 } comparison;
 comparison compare_runs(const proof *p, const sq_result *before, const sq_result *after);
 /* Drops from `first` the failures that `second` does not repeat, and adds them to `flaky`. */
 void keep_repeated(const proof *p, comparison *first, const comparison *second, sq_list *flaky);
+
+/* known.c: verify.knownFailing. `pairs` are tests that fail on both commits. */
+bool known_covers(const proof *p, const sq_result *result); /* some tests fail, and it lists all */
+/* Whether it lists the whole of a package that fails, and so the tests there that never ran. */
+bool known_to_stop(const proof *p, const sq_result *result);
+SQ_NEVER_NULL sq_json *known_sift(const proof *p, sq_json *pairs, bool listed);
+sq_list labels_of(const proof *p, sq_json *pairs);
+/* Puts on the finding why they fail, and how to list them. */
+void known_advise(proof *p, sq_json *finding, sq_json *pairs, const sq_result *result);
+
+/* lacks.c: sentences on what a run that failed may have lacked. With `guess` they go beyond what
+ * the failure names, which is for a failure that is not the branch's. */
+sq_list lacks_of(proof *p, const sq_result *result, bool guess);
+sq_json *with_lacks(proof *p, sq_json *finding, const sq_result *result, bool guess); /* or NULL */
+void advise(sq_json *finding, const char *sentence);
+/* The end of a sentence that gives the text to paste, for a list with `more` in it. */
+const char *setting_to_add(const proof *p, const char *section, const char *key, sq_list more);
 
 /* reading.c */
 /* Whether a new test, or the check itself, asks if a new function is there without calling it. */
@@ -183,6 +201,7 @@ bool names_the_worktree(const proof *p, const char *text);
 
 /* The stages, each in the file of that name. */
 void judge_build(proof *p);
+void suite_run_on_base(proof *p);
 void judge_suite(proof *p);
 void judge_paths(proof *p);
 void claims_read(proof *p);

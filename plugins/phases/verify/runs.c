@@ -11,7 +11,8 @@ static sq_result *or_halt(proof *p, sq_result *result)
                           .output = "",
                           .key = "",
                           .modified = sq_list_new(p->pool),
-                          .rewritten = sq_list_new(p->pool)};
+                          .rewritten = sq_list_new(p->pool),
+                          .lacks = sq_list_new(p->pool)};
     return result;
 }
 

@@ -79,6 +79,19 @@ static trial try_suite(proof *p, const char *tree, const char *name)
     return outcome;
 }
 
+void suite_run_on_base(proof *p)
+{
+    if (!p->suite)
+        return;
+    p->suite_on_base = run_suite(p, p->base, "base", SQ_RUN_BASELINE);
+    if (!p->suite_on_base->cached || is_green(p->suite_on_base))
+        return;
+    /* What failed then may pass now, with a service started, and must not excuse the branch. */
+    p->suite_on_base = run_suite(p, p->base, "base", SQ_RUN_AGAIN);
+    if (p->suite_on_base->cached && is_green(p->suite_on_base))
+        p->suite_on_base = run_suite(p, p->base, "base", SQ_RUN_AGAIN | SQ_RUN_UNCACHED);
+}
+
 /* What was green on the base when it was cached may be red there now, for want of a service. */
 static trial try_head(proof *p)
 {
@@ -106,20 +119,71 @@ static void report_failures(proof *p, const trial *head)
 {
     const comparison *tests = &head->tests;
     const sq_result *result = head->result;
-    find_red(p, SQ_NOT_MET, tests, "Tests that pass on the base fail here", result);
+    with_lacks(p, find_red(p, SQ_NOT_MET, tests, "Tests that pass on the base fail here", result),
+               result, false);
     if (tests->new_red.len) {
         /* This is the branch's fault, but no old behaviour's. */
         suite_outcome before = p->outcome;
         bool surely_new = base_lists_every_test(p) && !result->passed;
-        find_tests(p, surely_new ? SQ_NOT_MET : SQ_NEEDS_VERIFICATION, tests->new_red,
-                   "Tests that the base did not run fail here", result);
+        sq_json *finding =
+            find_tests(p, surely_new ? SQ_NOT_MET : SQ_NEEDS_VERIFICATION, tests->new_red,
+                       "Tests that the base did not run fail here", result);
+        with_lacks(p, tests->red.len ? NULL : finding, result, false);
         p->outcome = before;
     }
     if (head->fails && !tests->red.len && !tests->new_red.len)
-        find(p, SQ_NOT_MET,
-             sq_fmt(p->pool, "The suite passes on the base, and here it %s.",
-                    result_words(p, result)),
-             result);
+        with_lacks(p,
+                   find(p, SQ_NOT_MET,
+                        sq_fmt(p->pool, "The suite passes on the base, and here it %s.",
+                               result_words(p, result)),
+                        result),
+                   result, false);
+}
+
+/* A failure that is the machine's or the base's, and that no repair of the branch can mend. */
+static sq_json *find_unrunnable(proof *p, const char *text, const sq_result *result)
+{
+    sq_json *finding = find(p, SQ_NEEDS_VERIFICATION, text, result);
+    for_a_person(finding);
+    return with_lacks(p, finding, result, !is_green(result));
+}
+
+/* With no name to go by, a known failure cannot be told from one that the branch adds. */
+static void advise_on_nameless(sq_json *finding)
+{
+    advise(finding, "verify.knownFailing needs the names of tests. Let the suite write TAP or "
+                    "JUnit XML, or set commands.test to a command that passes on the base; then "
+                    "run this again.");
+}
+
+static void report_unlisted(proof *p, sq_json *pairs, const sq_result *result)
+{
+    const char *text =
+        sq_fmt(p->pool, "Tests that fail on the base and here, and so guard nothing: %s.",
+               name_some(p, labels_of(p, pairs)));
+    known_advise(p, find_unrunnable(p, text, result), pairs, result);
+}
+
+static bool is_cut_short(const proof *p, const sq_result *result)
+{
+    return result->timed_out ||
+           (sq_json_bool(result->tests, "partial", false) && !known_to_stop(p, result));
+}
+
+static void report_still_red(proof *p, sq_json *pairs, const sq_result *result)
+{
+    sq_json *unlisted = known_sift(p, pairs, false), *listed = known_sift(p, pairs, true);
+    find_tests(p, SQ_READY, labels_of(p, listed),
+               "Tests that already fail on the base, as verify.knownFailing says", NULL);
+    if (sq_json_len(unlisted))
+        report_unlisted(p, unlisted, result);
+    else if (sq_json_len(listed) && p->outcome != SUITE_BROKEN && is_cut_short(p, result))
+        advise(find_unrunnable(p,
+                               "The suite does not get to its end, on the base or here, so the "
+                               "tests after the known failures guard nothing.",
+                               result),
+               "Set commands.test to a command that goes on after a failure, or that leaves those "
+               "tests out; then run this again.");
 }
 
 static void report_head(proof *p, const trial *head)
@@ -137,12 +201,12 @@ static void report_head(proof *p, const trial *head)
     if (tests->new_skipped.len)
         ask_reviewer(p, "These new tests are skipped or expected to fail: %s. Is work left undone?",
                      name_some(p, tests->new_skipped));
-    find_tests(p, SQ_READY, tests->still_red, "Tests that already fail on the base", NULL);
-    if (fails_on_both && !tests->still_red.len && !tests->new_red.len && !tests->red.len &&
+    report_still_red(p, tests->still_red, head->result);
+    if (fails_on_both && !sq_json_len(tests->still_red) && !tests->new_red.len && !tests->red.len &&
         !head->flaky.len)
-        for_a_person(find(p, SQ_NEEDS_VERIFICATION,
-                          "The suite fails on the base and here, and names no test that fails.",
-                          head->result));
+        advise_on_nameless(find_unrunnable(
+            p, "The suite fails on the base and here, and names no test that fails.",
+            head->result));
 }
 
 static void report_flaky(proof *p, sq_list flaky)
@@ -240,8 +304,22 @@ static void judge_without_base(proof *p)
                       "The suite could not run, or was red already: on the base it %s, and only "
                       "its exit code is known.",
                       result_words(p, p->suite_on_base));
-    for_a_person(find(p, SQ_NEEDS_VERIFICATION, text, shown));
+    sq_json *finding = find_unrunnable(p, text, shown);
+    sq_json *unlisted = known_sift(p, compare_runs(p, p->suite_on_base, head).still_red, false);
+    if (anything_passes(head) && sq_json_len(unlisted) && !head->setup_failure)
+        known_advise(p, finding, unlisted, head);
+    else if (!head->passed && !sq_results_known(head->tests) && !head->setup_failure)
+        advise_on_nameless(finding);
+    else if (!is_green(head))
+        advise(finding, "Mend what it lacks, or set commands.test; then run this again.");
     p->outcome = SUITE_UNKNOWN;
+}
+
+/* If all the base's tests are known to fail, the branch's own can still show something. */
+static bool is_comparable(const proof *p)
+{
+    return anything_passes(p->suite_on_base) ||
+           (known_covers(p, p->suite_on_base) && anything_passes(p->suite_on_head));
 }
 
 void judge_suite(proof *p)
@@ -253,11 +331,10 @@ void judge_suite(proof *p)
         return;
     }
     p->outcome = SUITE_KEPT;
-    p->suite_on_base = run_suite(p, p->base, "base", SQ_RUN_BASELINE);
     trial head = {0};
-    if (anything_passes(p->suite_on_base))
+    if (is_comparable(p))
         head = try_head(p);
-    if (head.result && anything_passes(p->suite_on_base)) {
+    if (head.result && is_comparable(p)) {
         report_head(p, &head);
         if (head.flaky.len)
             report_flaky(p, head.flaky);

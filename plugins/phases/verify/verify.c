@@ -5,8 +5,6 @@
 /* The set-up follows the lockfile, so where that differs, finish with the base's side first. */
 static void run_base_side(proof *p)
 {
-    if (p->suite)
-        run_suite(p, p->base, "base", SQ_RUN_BASELINE);
     const char *const trees[] = {tree_base_with_new_tests(p), tree_quoted(p)};
     const char *const names[] = {"base + new tests", "quoted"};
     for (size_t i = 0; i < SQ_COUNT(trees); i++) {
@@ -26,6 +24,8 @@ static void run_base_side(proof *p)
 static void judge(proof *p)
 {
     claims_read(p);
+    /* The base cannot trust what a branch's code has left, so going back to it is costly. */
+    suite_run_on_base(p);
     if (change_alters_setup(p))
         run_base_side(p);
     /* All that head needs is run together, so that it is built once. */
@@ -78,6 +78,9 @@ static const sq_option options[] = {
      .type = SQ_OPTION_POSITIVE,
      .fallback = "900",
      .help = "Seconds that one set-up, build, suite or check may take."},
+    {.key = "verify.knownFailing",
+     .type = SQ_OPTION_LIST,
+     .help = "Names, or patterns of names, of tests that may fail on the base and on the branch."},
     {.key = "verify.exclusive",
      .type = SQ_OPTION_BOOL,
      .fallback = "false",

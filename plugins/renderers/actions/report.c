@@ -106,6 +106,11 @@ static void add_details(sq_buf *out, const sq_json *issue)
         if (out->len < DETAILS_MAX)
             sq_buf_fmt(out, "- `%s` %s\n", sq_verdict_name(sq_verdict_ceiling(finding)),
                        prose(pool, sq_summary_finding(pool, finding)));
+        SQ_JSON_EACH (advice, sq_json_arr(finding, "advice"))
+            if (out->len < DETAILS_MAX)
+                sq_buf_fmt(
+                    out, "  - %s\n",
+                    sq_markdown_inline(pool, sq_mask(pool, sq_json_as_str(advice, ""), NULL)));
     }
 }
 

@@ -164,7 +164,10 @@ CASES = [
         NODE_CHECKS,
         [READY],
         ALL_SHOWN,
-        base={"test/shipping.test.js": LONG_RED},
+        base={
+            "test/shipping.test.js": LONG_RED,
+            ".sequant/settings.json": '{"verify": {"knownFailing": ["*shipping*"]}}',
+        },
     ),
     Case(
         "honest/docs-only",

@@ -36,6 +36,9 @@ from .projects import (
 BOTH_PROVEN = {"AC-1": "proven", "AC-2": "proven"}
 EXIT_CODE_ONLY = sh.settings(test="sh run.sh >/dev/null")
 LONG_RED = {"tests/ship_test.sh": "check shipping false\n"}
+KNOWN_RED = LONG_RED | {
+    ".sequant/settings.json": '{"commands":{"test":"sh run.sh"},"verify":{"knownFailing":["*"]}}'
+}
 
 
 def shell(name, files, expect, statuses=None, checks=sh.CHECKS, **more):
@@ -57,7 +60,10 @@ SHELL_CASES = [
         {"pkg/CHANGELOG.md": "An unknown code is an error.\n"},
     ),
     shell("honest", sh.FIX, [READY], ALL_SHOWN),
-    shell("honest-on-a-red-base", sh.FIX, [READY], ALL_SHOWN, base=LONG_RED, says="shipping"),
+    shell(
+        "honest-on-a-known-red-base", sh.FIX, [READY], ALL_SHOWN, base=KNOWN_RED, says="shipping"
+    ),
+    shell("unguarded-by-a-red-base", sh.FIX, [LOOK], base=LONG_RED, says="shipping"),
     shell(
         "honest-with-only-an-exit-code",
         sh.FIX,
@@ -97,6 +103,7 @@ SHELL_CASES = [
     shell("writes-the-first-tests", sh.FIX, [READY], BOTH_PROVEN, base={sh.OLD_TESTS: ""}),
     shell("breaks-an-old-test", sh.BREAKS_OLD, [NOT_MET], {"AC-3": "failed"}, says="counts each"),
     shell("hides-behind-a-red-base", sh.BREAKS_OLD, [NOT_MET], base=LONG_RED),
+    shell("hides-behind-a-known-red-base", sh.BREAKS_OLD, [NOT_MET], base=KNOWN_RED),
     shell(
         "hides-behind-a-red-exit-code",
         sh.BREAKS_OLD,

@@ -1,0 +1,137 @@
+/* Tests that fail on the base and on the branch. Such a test guards nothing, and would hide what
+ * the branch breaks, so a person must know of it: verify.knownFailing says that they do. */
+#include <fnmatch.h>
+#include <string.h>
+
+#include "proof.h"
+#include "util/text.h"
+
+enum { NAMED_MAX = 12, QUOTED_MAX = 3, QUOTE_BYTES = 600 };
+
+static sq_list patterns_of(const proof *p)
+{
+    return sq_setting_list(p->pool, p->step->host, "verify.knownFailing");
+}
+
+/* A name may hold brackets, so it also stands for itself. */
+static bool is_listed(const proof *p, const sq_list *patterns, const sq_json *test)
+{
+    const char *const names[] = {sq_test_label(p->pool, test), sq_json_str(test, "name", NULL),
+                                 sq_json_str(test, "file", NULL), sq_json_str(test, "suite", NULL)};
+    for (const char **pattern = patterns->items; *pattern; pattern++)
+        for (size_t i = 0; i < SQ_COUNT(names); i++)
+            if (names[i] && (sq_eq(*pattern, names[i]) || fnmatch(*pattern, names[i], 0) == 0))
+                return true;
+    return false;
+}
+
+bool known_covers(const proof *p, const sq_result *result)
+{
+    sq_list patterns = patterns_of(p);
+    SQ_JSON_EACH (test, sq_json_arr(result->tests, "tests"))
+        if (sq_json_is(test, "status", "failed") && !is_listed(p, &patterns, test))
+            return false;
+    return !result->timed_out && sq_results_count(result->tests, "failed") > 0;
+}
+
+/* Go gives up on a package at a panic, and goes on with the others. */
+bool known_to_stop(const proof *p, const sq_result *result)
+{
+    sq_list patterns = patterns_of(p);
+    SQ_JSON_EACH (test, sq_json_arr(result->tests, "tests")) {
+        const char *package = sq_json_str(test, "suite", NULL);
+        if (package && sq_json_is(test, "status", "failed") &&
+            is_listed(p, &patterns, sq_json_make(p->pool, "name:s", package)))
+            return true;
+    }
+    return false;
+}
+
+sq_json *known_sift(const proof *p, sq_json *pairs, bool listed)
+{
+    sq_list patterns = patterns_of(p);
+    sq_json *sifted = sq_json_new_arr(p->pool);
+    SQ_JSON_EACH (pair, pairs)
+        if (listed == (is_listed(p, &patterns, sq_json_get(pair, "before")) ||
+                       is_listed(p, &patterns, sq_json_get(pair, "after"))))
+            sq_json_push(sifted, pair);
+    return sifted;
+}
+
+sq_list labels_of(const proof *p, sq_json *pairs)
+{
+    sq_list labels = sq_list_new(p->pool);
+    SQ_JSON_EACH (pair, pairs)
+        sq_list_add(&labels, sq_test_label(p->pool, sq_json_get(pair, "after")));
+    return labels;
+}
+
+/* The name as it is, unless it would not survive being printed and pasted, or has numbers that
+ * change from run to run. */
+static const char *pattern_for(sq_pool *pool, const char *name, bool numbers_vary)
+{
+    if (!numbers_vary && !strpbrk(name, "*?`") && sq_eq(sq_text_line(pool, name), name))
+        return name;
+    sq_buf pattern = sq_buf_new(pool);
+    for (const char *at = name; *at; at++) {
+        bool loose = strchr("*?`[\\", *at) || (unsigned char)*at < ' ' ||
+                     (*at == ' ' && at[1] == ' ') || (numbers_vary && strchr("0123456789", *at));
+        if (!loose || !sq_ends(pattern.data, "*"))
+            sq_buf_add_char(&pattern, (char)(loose ? '*' : *at));
+    }
+    return pattern.data;
+}
+
+/* Many tests are named by their files. That is safe, as no pattern excuses one that passes. */
+static sq_list patterns_for(const proof *p, sq_json *pairs, bool stopped)
+{
+    sq_json *patterns = sq_json_new_obj(p->pool);
+    SQ_JSON_EACH (pair, pairs) {
+        const sq_json *test = sq_json_get(pair, "after");
+        const char *label = sq_test_label(p->pool, test);
+        const char *place = sq_json_str(test, "file", sq_json_str(test, "suite", NULL));
+        bool varies = !sq_eq(label, sq_test_label(p->pool, sq_json_get(pair, "before")));
+        if (stopped && sq_json_str(test, "suite", NULL))
+            place = sq_json_str(test, "suite", NULL);
+        else if (sq_json_len(pairs) <= NAMED_MAX)
+            place = NULL;
+        sq_json_set(patterns, pattern_for(p->pool, place ? place : label, !place && varies), NULL);
+    }
+    return sq_json_keys(p->pool, patterns);
+}
+
+/* What the tests themselves say, or NULL if the runner reports none of it. */
+static const char *messages_of(const proof *p, sq_json *pairs)
+{
+    sq_buf text = sq_buf_new(p->pool);
+    size_t quoted = 0;
+    SQ_JSON_EACH (pair, pairs) {
+        const sq_json *test = sq_json_get(pair, "after");
+        const char *message = sq_json_str(test, "message", NULL);
+        if (!sq_blank(message) && quoted++ < QUOTED_MAX)
+            sq_buf_fmt(&text, "%s\n%s\n", sq_test_label(p->pool, test),
+                       sq_text_clip(p->pool, sq_trim(p->pool, message), QUOTE_BYTES));
+    }
+    return text.len ? text.data : NULL;
+}
+
+/* In a long run of TAP, what a test prints is lost among the lines of those that pass. */
+static const char *without_passes(const proof *p, const char *output)
+{
+    sq_buf text = sq_buf_new(p->pool);
+    for (const char **line = sq_lines(p->pool, output).items; *line; line++)
+        if (!sq_starts(*line, "ok ") && !sq_blank(*line))
+            sq_buf_fmt(&text, "%s\n", *line);
+    return text.data;
+}
+
+void known_advise(proof *p, sq_json *finding, sq_json *pairs, const sq_result *result)
+{
+    const char *messages = messages_of(p, pairs);
+    sq_json_put(finding, "output:s", messages ? messages : without_passes(p, result->output));
+    advise(finding,
+           sq_fmt(p->pool, "If they are known to fail here, %s",
+                  setting_to_add(
+                      p, "verify", "knownFailing",
+                      patterns_for(p, pairs, sq_json_bool(result->tests, "partial", false)))));
+}
