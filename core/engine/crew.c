@@ -96,6 +96,8 @@ static bool pass_over_finished(sq_item *item, bool *was_finished)
     bool lacks_pull = !sq_json_get(entry, "pr") && sq_setting_bool(run->host, "run.pr");
     bool outdated = sq_json_bool(evidence, "stale", false) || lacks_pull ||
                     sq_setting(run->pool, run->host, "run.require");
+    SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings")) /* it may have been followed */
+        outdated = outdated || sq_json_arr(finding, "advice");
     SQ_JSON_EACH (parent, evidence ? sq_backlog_parents(run, item) : NULL)
         outdated = outdated || !sq_git_is_ancestor(run->repo->checkout, sq_json_as_str(parent, ""),
                                                    sq_json_str(evidence, "commit", ""));

@@ -45,6 +45,9 @@ static bool stands(const sq_job *job, const sq_module *phase)
         return false;
     if (listed && sq_json_get(job->order, "handoff"))
         return false;
+    SQ_JSON_EACH (finding, role == SQ_ROLE_CHECKS ? sq_json_path(entry, "report.findings") : NULL)
+        if (sq_json_arr(finding, "advice")) /* it may have been followed */
+            return false;
     bool rejected = role == SQ_ROLE_IMPLEMENTS && sq_json_bool(job->record, "rejected", false);
     return job->continuing || (!listed && !rejected && role != SQ_ROLE_CHECKS);
 }

@@ -32,6 +32,8 @@
  *
  * finding: {gate: a short name, ceiling: the best verdict that it allows, text, file?, line?,
  *           criterion?, command?, output?, needsPerson?: no repair can settle it,
+ *           advice?: [how to settle it by a setting or on the machine; it is shown with `output`,
+ *           and makes the next run check again],
  *           phase?, role?: whose it is, added by the host}
  *
  * The verdicts, lowest first: AC_NOT_MET, NEEDS_VERIFICATION, AC_MET_BUT_NOT_A_PLUS and
