@@ -5,7 +5,10 @@
 #include "util/git.h"
 #include "util/secrets_parts.h"
 
-enum { BUCKETS = 1 << 14, CLIPPED_MIN = 8, WORD_MAX = 12, ESCAPES_MAX = 8 };
+/* Values are filed by their first VALUE_MIN bytes. A file may have thousands that start alike, so
+ * once a bucket is crowded, they are filed by their first LONG_KEY. */
+enum { BUCKETS = 1 << 14, CROWD = 8, LONG_KEY = 20 };
+enum { CLIPPED_MIN = 8, WORD_MAX = 12, ESCAPES_MAX = 8 };
 
 static struct {
     sq_pool *pool;
@@ -22,10 +25,10 @@ static size_t skip_escapes(const char *data, size_t length, size_t at)
     return at;
 }
 
-static sq_known **bucket_of(const char *data, size_t length)
+static sq_known **bucket_of(const char *data, size_t length, size_t key)
 {
     size_t hash = 0;
-    for (size_t at = 0, taken = 0; taken < VALUE_MIN; at++, taken++) {
+    for (size_t at = 0, taken = 0; taken < key; at++, taken++) {
         if ((at = skip_escapes(data, length, at)) >= length)
             return NULL;
         hash = hash * 131 + (unsigned char)data[at];
@@ -33,20 +36,35 @@ static sq_known **bucket_of(const char *data, size_t length)
     return &list.buckets[hash % BUCKETS];
 }
 
+/* The buckets that a value which starts like `data` may be in; NULL where there is none. */
+static void buckets_for(sq_known **out[2], const char *data, size_t length)
+{
+    size_t count = 0;
+    out[0] = bucket_of(data, length, VALUE_MIN);
+    for (const sq_known *known = out[0] ? *out[0] : NULL; known && count < CROWD;
+         known = known->alike)
+        count++;
+    out[1] = count == CROWD ? bucket_of(data, length, LONG_KEY) : NULL;
+}
+
 static void add(sq_known known)
 {
-    sq_known **bucket = bucket_of(known.value, strlen(known.value));
+    sq_known **buckets[2];
+    buckets_for(buckets, known.value, strlen(known.value));
+    sq_known **bucket = buckets[1] ? buckets[1] : buckets[0];
     if (!bucket)
         return;
-    for (sq_known *other = *bucket; other; other = other->alike) {
-        if (!sq_eq(other->value, known.value))
-            continue;
-        if (known.restorable && !other->restorable) {
-            other->restorable = true;
-            other->name = sq_dup(list.pool, known.name);
-            other->file = sq_dup(list.pool, known.file);
+    for (int i = 0; i < 2 && buckets[i]; i++) {
+        sq_known *same = *buckets[i];
+        while (same && !sq_eq(same->value, known.value))
+            same = same->alike;
+        if (same && known.restorable && !same->restorable) {
+            same->restorable = true;
+            same->name = sq_dup(list.pool, known.name);
+            same->file = sq_dup(list.pool, known.file);
         }
-        return;
+        if (same)
+            return;
     }
     sq_known *added = sq_alloc(list.pool, sizeof *added);
     *added = (sq_known){.value = sq_dup(list.pool, known.value),
@@ -143,21 +161,31 @@ static size_t match(const char *value, const char *data, size_t length, size_t s
     return may_be_a_word && is_inside_a_word(data, length, start, end) ? 0 : end;
 }
 
+static sq_known *longest_at(size_t *furthest, const char *data, size_t length, size_t at,
+                            bool clipped)
+{
+    sq_known **buckets[2], *longest = NULL;
+    buckets_for(buckets, data + at, length - at);
+    for (int i = 0; i < 2 && buckets[i]; i++) {
+        for (sq_known *known = *buckets[i]; known; known = known->alike) {
+            size_t end = match(known->value, data, length, at, clipped);
+            if (end > *furthest && !is_public(known)) {
+                longest = known;
+                *furthest = end;
+            }
+        }
+    }
+    return longest;
+}
+
 const sq_known *sq_known_find(sq_secret *out, const char *data, size_t length, size_t from,
                               bool clipped)
 {
     for (size_t at = sq_known_all() ? from : length; at < length; at++) {
-        sq_known **bucket =
-            list.starts_one[(unsigned char)data[at]] ? bucket_of(data + at, length - at) : NULL;
-        sq_known *longest = NULL;
         size_t furthest = 0;
-        for (sq_known *known = bucket ? *bucket : NULL; known; known = known->alike) {
-            size_t end = match(known->value, data, length, at, clipped);
-            if (end > furthest && !is_public(known)) {
-                longest = known;
-                furthest = end;
-            }
-        }
+        sq_known *longest = list.starts_one[(unsigned char)data[at]]
+                                ? longest_at(&furthest, data, length, at, clipped)
+                                : NULL;
         if (!longest)
             continue;
         if (!longest->kind)

@@ -122,6 +122,15 @@ def test_values_are_masked_in_whatever_form_they_were_saved(project):
     assert report["summary"].split("\n") == ["<***>"] * len(values)
 
 
+def test_many_values_that_start_alike_are_all_masked(project):
+    values = [f"customer_{number * 7919:012x}" for number in range(1, 200)]
+    hand_over(project, {"local/users.json": json.dumps([{"token": value} for value in values])})
+    project.script(exec={"answer": {"summary": " ".join(values[::9])}})
+    project.run("1")
+    assert "customer_" not in stored(project)
+    assert "\\*\\*\\*" in project.pull()
+
+
 @pytest.mark.parametrize(
     "shell",
     [
