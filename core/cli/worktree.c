@@ -1,9 +1,10 @@
 /* `sequant worktree`. */
 #include "core/repo/worktree.h"
 
+#include "command/removal.h"
 #include "core/cli/commands.h"
 #include "core/engine/worker.h"
-#include "core/repo/history.h"
+#include "core/repo/relink.h"
 #include "core/store/store.h"
 #include "util/file.h"
 
@@ -112,49 +113,29 @@ static bool commits_are_safe(const request *r, const char *branch)
     return sq_json_is(pull, "state", "merged") && sq_json_is(pull, "headSha", tip);
 }
 
-/* Stricter than a commit: work may lie in a folder that set-up made, or inside a submodule. */
-static int find_dirty(sq_list *dirty, const request *r, const char *path, const sq_list *litter)
+/* Returns what to tell the user of the files that were kept. */
+static const char *save_from_loss(const request *r, const sq_json *worktree)
 {
-    sq_list files = sq_list_new(r->pool);
-    for (size_t i = 0; i < litter->len; i++)
-        if (!sq_ends(litter->items[i], "/"))
-            sq_list_add(&files, litter->items[i]);
-    const char *inside = sq_git(r->pool, path, r->err, "submodule", "--quiet", "foreach",
-                                "--recursive", "git status --porcelain");
-    if (!inside || sq_history_dirty(dirty, r->pool, path, files.items, r->err) < 0)
-        return -1;
-    if (*inside)
-        sq_list_add(dirty, "one in a submodule");
-    return 0;
-}
-
-static int check_nothing_is_lost(const request *r, const sq_json *worktree)
-{
-    const char *path = sq_json_str(worktree, "path", ""),
-               *branch = sq_json_str(worktree, "branch", "");
-    sq_json *record =
-        sq_record_read(r->pool, r->repo->store, sq_json_int(worktree, "issue", 0), NULL);
-    sq_list dirty = sq_list_new(r->pool),
-            litter = sq_json_strings(r->pool, sq_json_arr(record, "litter"));
-    if (!sq_json_get(worktree, "missing") && find_dirty(&dirty, r, path, &litter) < 0)
-        return -1;
-    if (dirty.len)
-        return sq_fail(r->err, SQ_EINPUT,
-                       "'%s' has %zu uncommitted file(s), such as %s; commit them, or discard them "
-                       "with --force",
-                       path, dirty.len, dirty.items[0]);
+    const char *branch = sq_json_str(worktree, "branch", "");
+    if (sq_setting_bool(r->host, "worktree.force"))
+        return "";
+    sq_removal *plan = sq_removal_plan(r->pool, r->host, sq_json_int(worktree, "issue", 0),
+                                       sq_json_str(worktree, "path", ""), r->err);
+    if (!plan)
+        return sq_fail_null(r->err, r->err->code, "%s, or discard it all with --force",
+                            r->err->message);
     if (!commits_are_safe(r, branch))
-        return sq_fail(
+        return sq_fail_null(
             r->err, SQ_EINPUT,
             "%s has commits that are nowhere else; push them, or discard them with --force",
             branch);
-    return 0;
+    return sq_removal_keep_files(plan, r->err);
 }
 
 static int remove_worktree(const request *r, const char *name)
 {
     sq_json *worktree = find(r, name);
-    if (!worktree)
+    if (!worktree || sq_relink_check_here(r->pool, r->repo, r->err) < 0)
         return -1;
     int issue = sq_json_int(worktree, "issue", 0);
     const char *path = sq_json_str(worktree, "path", ""),
@@ -167,15 +148,16 @@ static int remove_worktree(const request *r, const char *name)
         return sq_fail(r->err, SQ_EBUSY,
                        "#%d is being worked on; stop that first with 'sequant abort %d'", issue,
                        issue);
-    bool may = idle >= 0 && (sq_setting_bool(r->host, "worktree.force") ||
-                             check_nothing_is_lost(r, worktree) == 0);
-    int turn = may ? sq_repo_lock(r->repo, r->err) : -1;
+    const char *kept = idle >= 0 ? save_from_loss(r, worktree) : NULL;
+    int turn = kept ? sq_repo_lock(r->repo, r->err) : -1;
     bool removed = turn >= 0 &&
                    sq_git(r->pool, r->repo->checkout, r->err, "worktree", "remove", "--force",
                           "--force", path) &&
                    sq_git(r->pool, r->repo->checkout, r->err, "branch", "--quiet", "-D", branch);
     sq_fd_close(&turn);
     sq_fd_close(&idle);
+    if (removed && *kept)
+        sq_say(r->host, "note", "%s", kept);
     if (removed && sq_cli_wants_json(r->host))
         sq_cli_print_json(worktree);
     else if (removed)
@@ -208,6 +190,8 @@ static int run(void *self, const sq_host *host, int argc, const char *const *arg
 static const sq_option options[] = {
     {"run.defaultBase", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "base", "BRANCH", NULL, NULL,
      "For new: the branch to start from."},
+    {"run.branch", SQ_OPTION_STRING, SQ_OPTION_NO_FILE, "branch", "BRANCH", NULL, NULL,
+     "For new: use this branch, even if Sequant did not make it."},
     {"worktree.issue", SQ_OPTION_POSITIVE, SQ_OPTION_NO_FILE, "issue", "ISSUE", NULL, NULL,
      "For verify: the issue that it must belong to."},
     {"worktree.force", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, "f,force", NULL, NULL, NULL,

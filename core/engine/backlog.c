@@ -1,7 +1,7 @@
 #include "core/engine/backlog.h"
 
+#include "command/branches.h"
 #include "core/engine/chain.h"
-#include "core/repo/worktree.h"
 #include "core/store/store.h"
 
 enum { ISSUES_MAX = 1000, CRITERIA_MAX = 1000, PREREQUISITES_MAX = 1000 };
@@ -149,10 +149,17 @@ int sq_backlog_find_tip(sq_run *run, sq_item *item, sq_error *err)
     sq_pool *pool = run->pool;
     int number = item->task.issue;
     sq_json *entry = sq_backlog_entry(pool, run, number);
-    const char *branch = sq_json_str(entry, "branch", item->branch);
-    if (sq_json_is(item->issue, "state", "closed") || sq_json_is(entry, "status", "merged") ||
-        !branch)
+    sq_own_branch own;
+    if (sq_json_is(item->issue, "state", "closed") || sq_json_is(entry, "status", "merged"))
         return 0;
+    if (sq_branch_find(&own, sq_branches_new(pool, run->host), number, err) < 0)
+        return -1;
+    const char *branch = own.name;
+    if (!branch)
+        return sq_fail(err, SQ_ENOTFOUND,
+                       "#%d is finished and not merged, but no branch is known as its own; name it "
+                       "with `sequant run %d --branch NAME`",
+                       number, number);
     sq_json *pull = sq_forge_pull_of(pool, run->host, branch, err);
     if (!pull && err->code == SQ_ENETWORK)
         return -1;

@@ -14,10 +14,12 @@
 #include "core/os/process.h"
 #include "core/os/stop.h"
 #include "core/repo/claim.h"
+#include "core/repo/purge.h"
 #include "core/store/locks.h"
 #include "core/store/store.h"
 #include "util/clock.h"
 #include "util/file.h"
+#include "util/verdict.h"
 
 enum { EVENT_MAX = 64 << 20, LATE_GRACE_MS = 10000 };
 
@@ -41,12 +43,30 @@ static void let_go(sq_item *item, bool passed)
     item->holds_lock = false;
 }
 
+/* An issue that was passed over has had no worker to hold it to --require. */
+static void enforce_requirement(sq_item *item)
+{
+    sq_run *run = item->run;
+    sq_verdict required, verdict;
+    if (!sq_json_is(item->end, "outcome", "skipped") || !sq_json_bool(item->end, "ok", false) ||
+        !sq_verdict_parse(&required, sq_setting_str(run->pool, run->host, "run.require")))
+        return;
+    bool judged = sq_verdict_parse(&verdict, sq_json_str(item->end, "verdict", NULL));
+    if (!judged || verdict < required)
+        sq_json_put(item->end, "outcome:s ok:b error:s", "failed", false,
+                    sq_fmt(run->pool, "%s is required, and %s%s: %s", sq_verdict_name(required),
+                           judged ? "the verdict is " : "there is no verdict",
+                           judged ? sq_verdict_name(verdict) : "",
+                           sq_json_str(item->end, "error", "")));
+}
+
 /* Announces `item->end`, with what only the supervisor knows. */
 static void conclude(sq_item *item, bool passed)
 {
     sq_run *run = item->run;
     item->task.progress = passed ? SQ_PASSED : SQ_FAILED;
     let_go(item, passed);
+    enforce_requirement(item);
     sq_json_put(item->end, "issue:i", item->task.issue);
     sq_json_take(item->end, item->issue, "title labels");
     SQ_JSON_EACH (usage, run->usages)
@@ -77,6 +97,18 @@ static bool has_loose_ends(const sq_item *item, const sq_error *evidence_fault)
     return sq_json_keys(run->pool, sq_json_obj(record, "owed")).len > 0;
 }
 
+/* Merging its pull request would bring them back. */
+static bool holds_purged_commits(const sq_item *item, const sq_json *evidence)
+{
+    const sq_run *run = item->run;
+    sq_json *record = sq_record_read(run->pool, run->repo->store, item->task.issue, NULL);
+    bool began_on_base = !sq_json_bool(record, "chained", false) &&
+                         sq_json_is(record, "baseBranch", item->base_branch);
+    return !sq_blank(sq_purge_find(run->pool, run->repo, item->base_branch,
+                                   SQ_STRINGS(began_on_base ? sq_json_str(record, "base", "") : ""),
+                                   sq_json_str(evidence, "commit", ""), NULL));
+}
+
 /* A finished issue is passed over, unless its branch has moved or its PR is still to be opened. */
 static bool pass_over_finished(sq_item *item, bool *was_finished)
 {
@@ -87,7 +119,9 @@ static bool pass_over_finished(sq_item *item, bool *was_finished)
     bool closed = sq_json_is(item->issue, "state", "closed") && !item->pull;
     bool asked_anew = sq_setting_bool(run->host, "run.force") ||
                       sq_json_get(run->request, "repair") || sq_json_get(run->request, "handoff") ||
-                      sq_json_get(run->request, "prepare");
+                      sq_json_get(run->request, "prepare") ||
+                      (sq_setting(run->pool, run->host, "run.branch") &&
+                       !sq_json_is(entry, "branch", item->branch));
     *was_finished = sq_status_is_finished(status);
     if (!closed && (asked_anew || !*was_finished))
         return false;
@@ -102,7 +136,8 @@ static bool pass_over_finished(sq_item *item, bool *was_finished)
         outdated = outdated || !sq_git_is_ancestor(run->repo->checkout, sq_json_as_str(parent, ""),
                                                    sq_json_str(evidence, "commit", ""));
     if (!closed && !sq_eq(status, "merged") &&
-        ((evidence && outdated) || has_loose_ends(item, &why)))
+        ((evidence && (outdated || holds_purged_commits(item, evidence))) ||
+         has_loose_ends(item, &why)))
         return false;
     if (sq_setting_bool(run->host, "run.claim"))
         item->claim = sq_claim_left_open(run->pool, run->repo, item->task.issue);
@@ -216,7 +251,8 @@ static const char *make_order(sq_pool *pool, sq_item *item, bool was_finished)
         run->id, run->core->sandbox == SQ_SANDBOX_ON, sq_repo_to_json(pool, run->repo),
         run->core->settings.flags, run->core->settings.file, item->issue, item->branch,
         item->base_branch, was_finished, sq_backlog_parents(run, item));
-    sq_json_put(order, "pull:j", item->pull);
+    sq_json_put(order, "pull:j freshBranch:b formerBase:s", item->pull, item->is_branch_fresh,
+                item->former_base);
     sq_json_take(order, run->request, "built repair handoff prepare");
     sq_chain_stack(run, item, order);
     return sq_json_text(pool, order);
@@ -367,5 +403,6 @@ void sq_crew_hear(sq_item *item)
     if (!item->end)
         report_crash(item, status);
     item->tip = sq_json_str(item->end, "commit", NULL);
+    item->branch = sq_json_str(item->end, "branch", item->branch);
     conclude(item, sq_json_is(item->end, "outcome", "passed"));
 }

@@ -2,6 +2,7 @@
 
 #include "checks/stack.h"
 #include "core/engine/ledger.h"
+#include "core/host/plugins.h"
 #include "core/repo/worktree.h"
 #include "core/store/store.h"
 #include "util/clock.h"
@@ -110,6 +111,17 @@ void sq_job_find_edited_tests(sq_job *job)
     }
 }
 
+static void find_broken_phases(sq_job *job)
+{
+    for (sq_module *phase = sq_plugins_load_all(job->core, SQ_KIND_PHASE); phase;
+         phase = phase->next)
+        if (phase->error)
+            sq_json_put(sq_finding_add(job->own_findings, "plugins", SQ_NEEDS_VERIFICATION,
+                                       "the phase %s could not run; repair or remove it (%s)",
+                                       phase->name, phase->error),
+                        "needsPerson:b", true);
+}
+
 int sq_job_look(sq_job *job, sq_error *err)
 {
     const char *head = sq_branch_tip(job->pool, job->repo, job->branch);
@@ -134,6 +146,7 @@ int sq_job_look(sq_job *job, sq_error *err)
     job->patch_id = sq_eq(base, head) ? "" : sq_git_patch_id(job->pool, folder, base, head, err);
     job->own_findings = sq_json_new_arr(job->pool);
     sq_job_find_edited_tests(job);
+    find_broken_phases(job);
     const char *forked = sq_json_as_str(sq_json_path(job->order, "pull.forkCommit"), head);
     if (!sq_eq(forked, head))
         sq_json_put(

@@ -7,6 +7,8 @@
  *          follows: the issue before it in a chain, chained: it sits on unmerged work,
  *          stack: its line in the PR, pullBase: the branch before it in that stack; "" for none,
  *          pushed: the branch on origin as we last saw it, shared: others have commits on it,
+ *          unpublished: we chose the branch's name, and origin has not had it from us yet,
+ *          purged: commits that were taken off the base while the branch held them,
  *          rewriting: the intent of a rebase or merge of ours that is under way (rewrite.h),
  *          beforeSetup: the untracked paths, while a set-up is under way,
  *          owed: {KEY: a comment that could not be sent}, planToOffer: see pipeline.c,

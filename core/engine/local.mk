@@ -61,3 +61,7 @@ libcore_a_SOURCES += core/engine/workspace.c
 libcore_a_SOURCES += core/engine/workspace.h
 libcore_a_SOURCES += core/engine/debris.c
 libcore_a_SOURCES += core/engine/debris.h
+libcore_a_SOURCES += core/engine/branching.c
+libcore_a_SOURCES += core/engine/branching.h
+libcore_a_SOURCES += core/engine/fitness.c
+libcore_a_SOURCES += core/engine/fitness.h

@@ -2,6 +2,7 @@
 
 #include "core/engine/ending.h"
 #include "core/engine/evidence.h"
+#include "core/engine/fitness.h"
 #include "core/engine/ledger.h"
 #include "core/engine/loop.h"
 #include "core/engine/markers.h"
@@ -151,9 +152,12 @@ static int mend_given(sq_job *job, sq_error *err)
     sq_json *given = sq_json_arr(job->order, "repair");
     if (!sq_json_len(given))
         return 0;
-    if (sq_json_find(given, "gate", "conflict") && sq_workspace_expose_conflicts(job, err) < 0)
+    const char *before = job->head;
+    bool merges = sq_json_find(given, "gate", "conflict");
+    if (merges && sq_workspace_expose_conflicts(job, err) < 0)
         return -1;
-    if (sq_loop_mend(job, given, err) == 0)
+    if (sq_loop_mend(job, given, err) == 0 &&
+        (!merges || sq_workspace_settle_conflicts(job, before, err) == 0))
         return 0;
     if (!job->trouble.reason && err->code != SQ_ESTOPPED)
         job->trouble.reason = "LOOP_FAILED";
@@ -220,6 +224,8 @@ static int deliver(sq_job *job, const char **reason, sq_error *err)
     if ((moves ? sq_workspace_catch_up(job, err) : sq_workspace_sync(job, err)) < 0)
         return -1;
     for (int tries = 1;; tries++) {
+        if (sq_fitness_sign(job, err) < 0)
+            return -1;
         if ((!sq_eq(judged, job->head) || found != sq_json_len(job->own_findings)) &&
             (require_commits(job, err) < 0 || settle(job, reason, err) < 0))
             return -1;
@@ -244,8 +250,9 @@ static void open_pull_early(sq_job *job)
 static void publish_halt(sq_job *job)
 {
     const char *reason = sq_ending_reason(job);
-    if (!reason || sq_eq(reason, "PUSH_VETOED") || job->prompt || !sq_job_has_commits(job) ||
-        !sq_json_path(job->record, "entry.pr"))
+    if (!reason || sq_among(reason, SQ_STRINGS("PUSH_VETOED", "GUARD_BROKEN", "UNSIGNED_COMMIT")) ||
+        job->prompt || !sq_job_has_commits(job) ||
+        (!sq_json_path(job->record, "entry.pr") && !sq_json_get(job->order, "formerBase")))
         return;
     sq_trouble trouble = job->trouble;
     sq_module *phase = job->phase;
@@ -270,8 +277,11 @@ static void recall_objectors(sq_job *job)
 int sq_pipeline_run(sq_job *job, const char **reason, sq_error *err)
 {
     recall_objectors(job);
-    if (sq_workspace_prepare(job, err) < 0)
+    if (sq_workspace_prepare(job, err) < 0) {
+        if (sq_eq(job->trouble.reason, "PURGED_COMMIT"))
+            publish_halt(job);
         return -1;
+    }
     announce(job, "issue_start");
     sq_publish_owed(job);
     sq_markers_adopt_plan(job);
@@ -282,7 +292,7 @@ int sq_pipeline_run(sq_job *job, const char **reason, sq_error *err)
     bool implements = sq_plan_has_role(&job->plan, SQ_ROLE_IMPLEMENTS);
     if (*reason || !(judges || implements || sq_json_get(job->order, "repair")))
         return 0;
-    if (require_commits(job, err) < 0)
+    if (require_commits(job, err) < 0 || sq_fitness_sign(job, err) < 0)
         return -1;
     if (implements && judges)
         open_pull_early(job);

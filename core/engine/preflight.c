@@ -1,18 +1,19 @@
 #include "core/engine/preflight.h"
 
 #include "core/engine/backlog.h"
+#include "core/engine/branching.h"
 #include "core/engine/chain.h"
 #include "core/engine/policy.h"
 #include "core/host/plugins.h"
-#include "core/repo/worktree.h"
-#include "core/store/store.h"
+#include "core/repo/relink.h"
 
 static int check_settings(sq_run *run, sq_error *err)
 {
     sq_core *core = run->core;
     for (sq_module *phase = sq_plugins_load_all(core, SQ_KIND_PHASE); phase; phase = phase->next)
         if (phase->error)
-            sq_say(run->host, "warning", "%s", phase->error);
+            sq_say(run->host, "warning", "%s; nothing is pushed until it is repaired or removed",
+                   phase->error);
     sq_list unknown = sq_core_unknown_settings(run->pool, core);
     for (size_t i = 0; i < unknown.len; i++)
         sq_say(run->host, "warning", "%s", unknown.items[i]);
@@ -92,102 +93,12 @@ static int check_plans(sq_run *run, sq_error *err)
     return sq_core_ready(run->core, err) ? 0 : -1; /* now with the agents' and the forge's own */
 }
 
-/* A person's own branch may be checked out, so the work on it gets a local name of its own. */
-static int adopt_pull(sq_run *run, sq_item *item, sq_error *err)
-{
-    sq_pool *pool = run->pool;
-    int number = sq_json_int(run->request, "pull", 0);
-    item->pull =
-        sq_forge_call(pool, run->host, pull_get, sq_json_make(pool, "number:i", number), err);
-    if (!item->pull)
-        return -1;
-    if (!sq_json_is(item->pull, "state", "open"))
-        return sq_fail(err, SQ_EINPUT, "PR #%d is %s", number,
-                       sq_json_str(item->pull, "state", "not open"));
-    const char *head = sq_json_str(item->pull, "head", "");
-    bool forked = sq_json_bool(item->pull, "fromFork", false);
-    bool ours = !forked && (sq_branch_issue(head) == item->task.issue || !run->repo->remote);
-    item->branch = ours ? head : sq_fmt(pool, SQ_PULL_BRANCH "%d", number);
-    item->base_branch = sq_json_str(item->pull, "base", NULL);
-    if (!forked)
-        return 0;
-    const char *ref = sq_fmt(pool, SQ_PULL_REFS "%d", number);
-    if (!sq_git(pool, run->repo->checkout, err, "fetch", "--quiet", "--no-tags",
-                "--no-write-fetch-head", "origin",
-                sq_fmt(pool, "+%s:%s", sq_json_str(item->pull, "fetchRef", "(none)"), ref)))
-        return -1;
-    sq_json_put(item->pull, "forkCommit:s", sq_git_commit(pool, run->repo->checkout, ref));
-    return 0;
-}
-
-/* An issue stays on the base that it was started from, unless --base says otherwise. */
-static int choose_base(sq_run *run, sq_item *item, const sq_json *state, sq_error *err)
-{
-    sq_json *record = sq_record_read(run->pool, run->repo->store, item->task.issue, err);
-    if (!record || (sq_json_get(run->request, "pull") && adopt_pull(run, item, err) < 0))
-        return -1;
-    if (!item->branch)
-        item->branch = sq_json_str(
-            record, "branch", sq_json_str(sq_state_entry(state, item->task.issue), "branch", NULL));
-    if (!item->pull && sq_starts(item->branch, SQ_PULL_BRANCH))
-        item->branch = NULL; /* that was a person's PR, not the issue's own branch */
-    const char *configured =
-        item->branch ? sq_json_str(run->repo->config,
-                                   sq_fmt(run->pool, "branch.%s.sequantbase", item->branch), NULL)
-                     : NULL;
-    if (!item->base_branch)
-        item->base_branch = sq_json_str(run->core->settings.flags, "run.defaultBase",
-                                        sq_json_str(record, "baseBranch", configured));
-    if (!item->base_branch && !run->base_branch)
-        run->base_branch = sq_repo_default_branch(run->pool, run->repo, err);
-    if (!item->base_branch)
-        item->base_branch = run->base_branch;
-    if (sq_starts(item->base_branch, "origin/"))
-        item->base_branch += sizeof "origin/" - 1;
-    return item->base_branch ? 0 : -1;
-}
-
-static int fetch_branches(sq_run *run, sq_error *err)
-{
-    sq_list wanted = sq_list_new(run->pool);
-    sq_json *state = sq_state_read(run->pool, run->repo->store, err);
-    run->base_branch = sq_setting_str(run->pool, run->host, "run.defaultBase");
-    for (size_t i = 0; i < run->schedule.count; i++) {
-        sq_item *item = sq_run_item(run, i);
-        if (!state || choose_base(run, item, state, err) < 0)
-            return -1;
-        sq_list_add_once(&wanted, item->base_branch);
-        if (!item->pull)
-            sq_list_add(&wanted, sq_branch_pattern(run->pool, item->task.issue));
-        else if (!sq_json_get(item->pull, "forkCommit"))
-            sq_list_add_once(&wanted, sq_json_str(item->pull, "head", ""));
-    }
-    if (!wanted.len)
-        return 0;
-    run->base_branch = wanted.items[0];
-    if (sq_setting_bool(run->host, "run.dryRun"))
-        return 0;
-    if (sq_repo_fetch(run->repo, wanted.items, err) < 0)
-        return sq_fail(err, err->code,
-                       "cannot fetch the base from origin; push that branch, or choose another "
-                       "with --base (%s)",
-                       err->message);
-    run->base_commit = sq_repo_base_tip(run->pool, run->repo, run->base_branch, err);
-    return run->base_commit ? 0 : -1;
-}
-
 int sq_preflight(sq_run *run, sq_error *err)
 {
-    if (check_settings(run, err) < 0 || sq_backlog_read(run, err) < 0 ||
-        check_plans(run, err) < 0 || fetch_branches(run, err) < 0)
+    if (sq_relink_check_here(run->pool, run->repo, err) < 0 || check_settings(run, err) < 0 ||
+        sq_backlog_read(run, err) < 0 || check_plans(run, err) < 0 ||
+        sq_branching_settle(run, err) < 0)
         return -1;
-    sq_list existing = sq_branch_list(run->pool, run->repo);
-    for (size_t i = 0; i < run->schedule.count; i++) {
-        sq_item *item = sq_run_item(run, i);
-        if (!item->branch)
-            item->branch = sq_branch_choose(run->pool, &existing, item->task.issue,
-                                            sq_json_str(item->issue, "title", ""));
-    }
     if (sq_setting_bool(run->host, "run.claim") && !run->repo->remote)
         return sq_fail(err, SQ_EINPUT, "--claim needs a remote named origin to hold the claims");
     return 0;

@@ -1,10 +1,11 @@
 #include "core/engine/publish.h"
 
+#include "command/branches.h"
 #include "core/engine/body.h"
 #include "core/engine/evidence.h"
+#include "core/engine/fitness.h"
 #include "core/engine/stage.h"
 #include "core/repo/history.h"
-#include "core/repo/worktree.h"
 
 static int check_vetoes(sq_job *job, sq_error *err)
 {
@@ -26,7 +27,7 @@ static int push(sq_job *job, sq_error *err)
 {
     if (sq_json_is(job->record, "pushed", job->head) || sq_json_path(job->order, "pull.forkCommit"))
         return 0;
-    if (check_vetoes(job, err) < 0)
+    if (sq_fitness_check(job, err) < 0 || check_vetoes(job, err) < 0)
         return -1;
     if (!job->repo->remote)
         return 0;
@@ -40,7 +41,7 @@ static int push(sq_job *job, sq_error *err)
         sq_error_wrap(err, "cannot push %s", job->remote_branch);
         return -1;
     }
-    sq_json_put(job->record, "pushed:s pushing:s", job->head, NULL);
+    sq_json_put(job->record, "pushed:s pushing:s unpublished:s", job->head, NULL, NULL);
     return sq_job_save(job, err);
 }
 
@@ -74,6 +75,12 @@ void sq_publish_owed(sq_job *job)
         send_comment(job, sq_json_need_obj(owed, keys.items[i]));
 }
 
+static bool is_link(const sq_job *job, const char *branch)
+{
+    return !sq_eq(branch, job->base_branch) &&
+           sq_branch_issue(sq_branches_new(job->pool, job->host), branch);
+}
+
 static sq_json *update_pull(sq_job *job, sq_json *pull, sq_json *request, sq_json *evidence,
                             sq_error *err)
 {
@@ -89,7 +96,7 @@ static sq_json *update_pull(sq_job *job, sq_json *pull, sq_json *request, sq_jso
     /* A person may have pointed it elsewhere. Only joining or leaving a stack moves it. */
     const char *stack = sq_json_str(job->order, "stack", NULL),
                *base = sq_json_str(pull, "base", "");
-    if (!stack || (!*stack && !sq_branch_issue(base)) || sq_json_is(request, "base", base))
+    if (!stack || (!*stack && !is_link(job, base)) || sq_json_is(request, "base", base))
         sq_json_remove(request, "base");
     sq_json_put(request, "number:i issue:s branch:s", number, NULL, NULL);
     return sq_forge_call(job->pool, job->host, pull_update, request, err);

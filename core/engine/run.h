@@ -12,7 +12,9 @@ typedef struct sq_item {
     sq_json *issue; /* as the host's issue/N */
     sq_json *pull;  /* if the work is on a given PR */
     const char *branch, *base_branch;
-    sq_json *phases;     /* the names that are planned */
+    bool is_branch_fresh;    /* its name was chosen as a free one */
+    const char *former_base; /* what another clone built it on, if known */
+    sq_json *phases;         /* the names that are planned */
     const char *tip;     /* once it has passed: what dependents build on; NULL if it is merged */
     const char *why_not; /* for one outside the run that has not passed */
 

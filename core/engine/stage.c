@@ -249,7 +249,13 @@ sq_json *sq_stage_vetoes(sq_job *job, sq_error *err)
     sq_json *vetoes = sq_json_new_arr(job->pool);
     for (sq_module *phase = sq_plugins_load_all(job->core, SQ_KIND_PHASE); phase;
          phase = phase->next) {
-        if (phase->error || !phase->as.phase.before_push)
+        if (phase->error) { /* nobody can tell what it would have said */
+            job->trouble.reason = "GUARD_BROKEN";
+            return sq_fail_null(
+                err, SQ_EPLUGIN,
+                "nothing was pushed, as a phase that may guard pushes is broken: %s", phase->error);
+        }
+        if (!phase->as.phase.before_push)
             continue;
         job->phase = phase;
         sq_json *report = call_phase(job, phase->as.phase.before_push, err);

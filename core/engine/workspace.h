@@ -15,5 +15,8 @@ int sq_workspace_sync(sq_job *job, sq_error *err);
 int sq_workspace_catch_up(sq_job *job, sq_error *err);
 /* Starts a merge of the base, and leaves its conflicts in the files for a repair. */
 int sq_workspace_expose_conflicts(sq_job *job, sq_error *err);
+/* After that repair, which began at `before`. If markers are left, it fails and undoes the merge.
+ */
+int sq_workspace_settle_conflicts(sq_job *job, const char *before, sq_error *err);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "command/branches.h"
 #include "command/target.h"
 #include "core/host/handover.h"
 #include "core/host/plugins.h"
@@ -149,9 +150,15 @@ static sq_json *read_worktrees(const reading *r)
 {
     sq_json *all = sq_worktree_list(r->pool, r->core->repo, r->err);
     sq_json *ours = sq_json_new_arr(r->pool);
-    SQ_JSON_EACH (worktree, all)
-        if (sq_json_get(worktree, "issue") && !sq_json_get(worktree, "main"))
+    sq_branches *branches = sq_branches_new(r->pool, &r->core->host);
+    SQ_JSON_EACH (worktree, all) {
+        const char *branch = sq_json_str(worktree, "branch", NULL);
+        int issue =
+            branch && !sq_json_get(worktree, "main") ? sq_branch_issue(branches, branch) : 0;
+        sq_json_put(worktree, "issue:i", issue);
+        if (issue && sq_worktree_recover(r->pool, r->core->repo, worktree))
             sq_json_push(ours, worktree);
+    }
     return all ? ours : NULL;
 }
 

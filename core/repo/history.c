@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/repo/sign.h"
 #include "core/repo/worktree.h"
 #include "util/disk.h"
 #include "util/error.h"
@@ -126,34 +127,6 @@ int sq_history_return(const char *worktree, const char *branch, sq_error *err)
     return rc;
 }
 
-/* Git would obey the configuration of a repository that an agent put in a submodule's place. */
-static bool submodules_are_ours(sq_pool *pool, const char *worktree, sq_error *err)
-{
-    const char *own = sq_worktree_git_dir(pool, worktree);
-    const char *ours = own ? sq_path_real(pool, sq_path(pool, own, "modules")) : NULL;
-    const char *found = sq_git(pool, worktree, err, "submodule", "foreach", "--quiet",
-                               "--recursive", "git rev-parse --absolute-git-dir");
-    sq_list folders = sq_split(pool, found ? found : "", "\n");
-    for (size_t i = 0; i < folders.len; i++)
-        if (!sq_path_within(folders.items[i], ours))
-            return sq_fail_null(err, SQ_EINPUT,
-                                "a submodule's git folder, '%s', was not made by git submodule; "
-                                "look at it, move it away, and run again",
-                                folders.items[i]);
-    return found;
-}
-
-int sq_history_submodules(const char *worktree, sq_error *err)
-{
-    sq_pool *pool = sq_pool_new();
-    bool done =
-        !sq_exists(sq_path(pool, worktree, ".gitmodules")) ||
-        (submodules_are_ours(pool, worktree, err) &&
-         sq_git(pool, worktree, err, "submodule", "update", "--quiet", "--init", "--recursive"));
-    sq_pool_free(pool);
-    return done ? 0 : -1;
-}
-
 static void abort_rewrite(sq_pool *pool, const char *worktree)
 {
     if (is_rebasing(pool, worktree))
@@ -177,7 +150,7 @@ static int rewrite(const char *worktree, const char *const *args, bool keep_conf
         return sq_fail(err, SQ_EINPUT, "a rebase or merge is under way in '%s'; finish or abort it",
                        worktree);
     sq_pool *pool = sq_pool_new();
-    int rc = sq_git_text(pool, worktree, args, err) ? sq_history_submodules(worktree, err) : -1;
+    int rc = sq_git_text(pool, worktree, args, err) ? 0 : -1;
     sq_list files = sq_list_new(pool);
     if (rc < 0)
         sq_git_records(&files, pool, worktree,
@@ -207,9 +180,21 @@ int sq_history_merge(const char *worktree, const char *commit, bool keep_conflic
         keep_conflicts, err);
 }
 
-static const char *combine_two(sq_pool *pool, const char *folder, const char *a, const char *b,
+/* A signature differs each time, so the first signed copy is kept. */
+static const char *signed_once(sq_pool *pool, const sq_repo *repo, const char *merge, sq_error *err)
+{
+    const char *ref = sq_fmt(pool, "refs/sequant/signed/%s", merge);
+    const char *copy = sq_git_commit(pool, repo->checkout, ref);
+    if (copy)
+        return copy;
+    copy = sq_sign_commits(pool, repo, merge, SQ_STRINGS(sq_fmt(pool, "%s^@", merge)), err);
+    return copy && sq_git(pool, repo->checkout, err, "update-ref", ref, copy) ? copy : NULL;
+}
+
+static const char *combine_two(sq_pool *pool, const sq_repo *repo, const char *a, const char *b,
                                sq_error *err)
 {
+    const char *folder = repo->checkout;
     if (sq_git_is_ancestor(folder, a, b))
         return b;
     if (sq_git_is_ancestor(folder, b, a))
@@ -231,7 +216,10 @@ static const char *combine_two(sq_pool *pool, const char *folder, const char *a,
                       .folder = folder,
                       .env = SQ_STRINGS(sq_fmt(pool, "GIT_AUTHOR_DATE=%s", date),
                                         sq_fmt(pool, "GIT_COMMITTER_DATE=%s", date))};
-    return sq_git_check(pool, &commit, &made, err) == 0 ? sq_trim(pool, made.out.data) : NULL;
+    if (sq_git_check(pool, &commit, &made, err) < 0)
+        return NULL;
+    const char *id = sq_trim(pool, made.out.data);
+    return sq_sign_is_wanted(pool, repo) ? signed_once(pool, repo, id, err) : id;
 }
 
 const char *sq_history_combine(sq_pool *pool, const sq_repo *repo, const char *const *commits,
@@ -239,7 +227,7 @@ const char *sq_history_combine(sq_pool *pool, const sq_repo *repo, const char *c
 {
     const char *all = *commits;
     while (all && *++commits)
-        all = combine_two(pool, repo->checkout, all, *commits, err);
+        all = combine_two(pool, repo, all, *commits, err);
     return all;
 }
 
@@ -265,7 +253,9 @@ static int push(sq_pool *pool, const sq_repo *repo, const char *worktree, const 
         &args,
         SQ_STRINGS("-c", sq_fmt(pool, "remote.origin.fetch=+refs/heads/%s:refs/remotes/origin/%s",
                                 branch, branch)));
-    sq_list_add_all(&args, SQ_STRINGS("push", "--porcelain", "--no-follow-tags"));
+    /* A submodule's address may be of the branch's making, and nothing has checked its commits. */
+    sq_list_add_all(
+        &args, SQ_STRINGS("push", "--porcelain", "--no-follow-tags", "--no-recurse-submodules"));
     if (replacing)
         sq_list_add(&args, sq_fmt(pool, "--force-with-lease=refs/heads/%s:%s", branch, replacing));
     sq_list_add_all(&args, SQ_STRINGS("origin", sq_fmt(pool, "%s:refs/heads/%s", commit, branch)));

@@ -13,7 +13,6 @@ int sq_history_commit(const char *worktree, const char *message, const char *con
                       sq_error *err);
 /* Puts the worktree back on `branch` if it was left elsewhere and no commit is lost by that. */
 int sq_history_return(const char *worktree, const char *branch, sq_error *err);
-int sq_history_submodules(const char *worktree, sq_error *err);
 
 /* A conflict is SQ_EINPUT and names the files. */
 int sq_history_rebase(const char *worktree, const char *onto, const char *old_base, sq_error *err);

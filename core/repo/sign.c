@@ -1,18 +1,28 @@
 #include "core/repo/sign.h"
 
+#include <string.h>
+
+#include "util/error.h"
+
 enum { TREE, PARENTS, NAME, EMAIL, DATE, MESSAGE, FIELDS };
+
+bool sq_sign_is_wanted(sq_pool *pool, const sq_repo *repo)
+{
+    return sq_eq(sq_git(pool, repo->checkout, NULL, "config", "--bool", "commit.gpgsign"), "true");
+}
 
 /* `copies` maps each commit that has been signed to its copy. */
 static const char *sign(sq_pool *pool, const sq_repo *repo, const char *commit,
-                        const sq_json *copies)
+                        const sq_json *copies, sq_error *err)
 {
     sq_list fields, args = sq_list_new(pool);
     if (sq_git_records(&fields, pool, repo->checkout,
                        SQ_STRINGS("log", "-1", "-z", "--no-show-signature", "--date=raw",
                                   "--format=%T%x00%P%x00%an%x00%ae%x00%ad%x00%B", commit),
-                       NULL) < 0 ||
-        fields.len < FIELDS)
+                       err) < 0)
         return NULL;
+    if (fields.len < FIELDS)
+        return sq_fail_null(err, SQ_EIO, "cannot read the commit %.12s", commit);
     sq_list parents = sq_split(pool, fields.items[PARENTS], " ");
     sq_list_add_all(&args, SQ_STRINGS("commit-tree", "-S", fields.items[TREE]));
     for (size_t i = 0; i < parents.len; i++)
@@ -25,24 +35,87 @@ static const char *sign(sq_pool *pool, const sq_repo *repo, const char *commit,
                    .env = SQ_STRINGS(sq_fmt(pool, "GIT_AUTHOR_NAME=%s", fields.items[NAME]),
                                      sq_fmt(pool, "GIT_AUTHOR_EMAIL=%s", fields.items[EMAIL]),
                                      sq_fmt(pool, "GIT_AUTHOR_DATE=%s", fields.items[DATE]))};
-    return sq_git_check(pool, &git, &made, NULL) == 0 ? sq_trim(pool, made.out.data) : NULL;
+    return sq_git_check(pool, &git, &made, err) == 0 ? sq_trim(pool, made.out.data) : NULL;
 }
 
+/* Each as its id on a line, and then its headers; parents first. */
+static int list_commits(sq_list *commits, sq_pool *pool, const sq_repo *repo, const char *tip,
+                        const char *const *others, sq_error *err)
+{
+    sq_list args = sq_list_new(pool);
+    sq_list_add_all(&args,
+                    SQ_STRINGS("rev-list", "--reverse", "--topo-order", "--header", tip, "--not"));
+    sq_list_add_all(&args, others);
+    int rc = sq_git_records(commits, pool, repo->checkout, args.items, err);
+    for (const char **commit = commits->items; *commit; commit++) {
+        const char *end = strstr(*commit, "\n\n");
+        *commit = end ? sq_dup_n(pool, *commit, (size_t)(end - *commit)) : *commit;
+    }
+    return rc;
+}
+
+static const char *id_of(sq_pool *pool, const char *listed)
+{
+    return sq_dup_n(pool, listed, strcspn(listed, "\n"));
+}
+
+static bool is_signed(const char *listed)
+{
+    return sq_contains(listed, "\ngpgsig");
+}
+
+static bool has_copied_parent(sq_pool *pool, const char *listed, const sq_json *copies)
+{
+    for (const char **line = sq_lines(pool, listed).items; *line; line++)
+        if (sq_starts(*line, "parent ") && sq_json_get(copies, *line + strlen("parent ")))
+            return true;
+    return false;
+}
+
+/* With `anew`, also those that bear a signature already. */
+static const char *sign_all(sq_pool *pool, const sq_repo *repo, const char *tip,
+                            const char *const *others, bool anew, sq_error *err)
+{
+    sq_list commits;
+    sq_json *copies = sq_json_new_obj(pool);
+    if (list_commits(&commits, pool, repo, tip, others, err) < 0)
+        return NULL;
+    for (const char **listed = commits.items; *listed; listed++) {
+        if (!anew && is_signed(*listed) && !has_copied_parent(pool, *listed, copies))
+            continue;
+        const char *copy = sign(pool, repo, id_of(pool, *listed), copies, err);
+        if (!copy)
+            return NULL;
+        sq_json_set(copies, id_of(pool, *listed), sq_json_new_str(pool, copy));
+    }
+    return sq_json_str(copies, tip, tip);
+}
+
+const char *sq_sign_commits(sq_pool *pool, const sq_repo *repo, const char *tip,
+                            const char *const *others, sq_error *err)
+{
+    return sign_all(pool, repo, tip, others, false, err);
+}
+
+const char *sq_sign_find_missing(sq_pool *pool, const sq_repo *repo, const char *tip,
+                                 const char *const *others, sq_error *err)
+{
+    sq_list commits;
+    if (list_commits(&commits, pool, repo, tip, others, err) < 0)
+        return NULL;
+    for (const char **listed = commits.items; *listed; listed++)
+        if (!is_signed(*listed))
+            return id_of(pool, *listed);
+    return "";
+}
+
+/* An agent has no key, so a signature of its making is worth nothing. */
 const char *sq_sign_new_commits(sq_pool *pool, const sq_repo *repo, const char *tip,
                                 const char *start)
 {
-    if (!sq_json_get(repo->config, "commit.gpgsign") ||
-        !sq_eq(sq_git(pool, repo->checkout, NULL, "config", "--bool", "commit.gpgsign"), "true"))
-        return tip;
-    const char *listed = sq_git(pool, repo->checkout, NULL, "rev-list", "--reverse", "--topo-order",
-                                tip, "--not", start, "--branches", "--remotes");
-    sq_list commits = sq_split(pool, listed ? listed : "", "\n");
-    sq_json *copies = sq_json_new_obj(pool);
-    for (size_t i = 0; i < commits.len; i++) {
-        const char *copy = sign(pool, repo, commits.items[i], copies);
-        if (!copy)
-            return tip;
-        sq_json_set(copies, commits.items[i], sq_json_new_str(pool, copy));
-    }
-    return sq_json_str(copies, tip, tip);
+    const char *last =
+        sq_sign_is_wanted(pool, repo)
+            ? sign_all(pool, repo, tip, SQ_STRINGS(start, "--branches", "--remotes"), true, NULL)
+            : NULL;
+    return last ? last : tip;
 }

@@ -1,66 +1,21 @@
 #include "core/repo/worktree.h"
 
-#include <limits.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "checks/modules.h"
+#include "command/branches.h"
+#include "command/removal.h"
 #include "core/repo/mend.h"
-#include "util/call.h"
+#include "core/repo/relink.h"
+#include "core/store/store.h"
 #include "util/error.h"
 #include "util/file.h"
 
-#define PREFIX "feature/"
 /* In a worktree's git folder, until all its files have been checked out. */
 #define UNFILLED "sequant-unfilled"
-enum { SLUG_MAX = 50 };
-
-static char *name_branch(sq_pool *pool, int issue, const char *title)
-{
-    char *lower = sq_lower(pool, title);
-    for (char *c = lower; *c; c++)
-        if (!(*c >= 'a' && *c <= 'z') && !(*c >= '0' && *c <= '9'))
-            *c = '-';
-    const char *slug = sq_join(pool, sq_split(pool, lower, "-").items, "-");
-    return sq_fmt(pool, PREFIX "%d-%.*s", issue, SLUG_MAX, slug);
-}
-
-char *sq_branch_pattern(sq_pool *pool, int issue)
-{
-    return sq_fmt(pool, PREFIX "%d-*", issue);
-}
-
-int sq_branch_issue(const char *branch)
-{
-    char *end;
-    if (!sq_starts(branch, PREFIX) || !strspn(branch + strlen(PREFIX), "123456789"))
-        return 0;
-    long issue = strtol(branch + strlen(PREFIX), &end, 10);
-    return *end == '-' && issue <= INT_MAX ? (int)issue : 0;
-}
-
-sq_list sq_branch_list(sq_pool *pool, const sq_repo *repo)
-{
-    static const char *const places[] = {"refs/heads/", "refs/remotes/origin/"};
-    const char *refs =
-        sq_git(pool, repo->checkout, NULL, "for-each-ref", "--sort=-committerdate",
-               "--format=%(refname)", "refs/heads/feature", "refs/remotes/origin/feature");
-    sq_list lines = sq_lines(pool, refs ? refs : ""), names = sq_list_new(pool);
-    for (size_t place = 0; place < SQ_COUNT(places); place++)
-        for (size_t i = 0; i < lines.len; i++)
-            if (sq_starts(lines.items[i], places[place]))
-                sq_list_add(&names, lines.items[i] + strlen(places[place]));
-    return names;
-}
-
-const char *sq_branch_choose(sq_pool *pool, const sq_list *existing, int issue, const char *title)
-{
-    for (size_t i = 0; i < existing->len; i++)
-        if (sq_branch_issue(existing->items[i]) == issue)
-            return existing->items[i];
-    return name_branch(pool, issue, title);
-}
 
 char *sq_branch_tip(sq_pool *pool, const sq_repo *repo, const char *branch)
 {
@@ -69,12 +24,7 @@ char *sq_branch_tip(sq_pool *pool, const sq_repo *repo, const char *branch)
 
 const char *sq_worktree_git_dir(sq_pool *pool, const char *worktree)
 {
-    static const char lead[] = "gitdir: ";
-    sq_buf text = sq_buf_new(pool);
-    if (sq_file_read(&text, sq_path(pool, worktree, ".git"), 65536, NULL) < 0 ||
-        !sq_starts(text.data, lead))
-        return NULL;
-    return sq_path(pool, worktree, sq_trim(pool, text.data + strlen(lead)));
+    return sq_modules_link(pool, worktree);
 }
 
 /* In the middle of a rebase git lists a worktree as detached, but its branch is still taken. */
@@ -86,16 +36,6 @@ static const char *branch_being_rebased(sq_pool *pool, const char *worktree)
         git_dir ? sq_file_text(pool, sq_path(pool, git_dir, "rebase-merge/head-name"), 4096, NULL)
                 : NULL;
     return sq_starts(ref, lead) ? sq_trim(pool, ref + strlen(lead)) : NULL;
-}
-
-static void set_branch(sq_json *worktree, const char *branch)
-{
-    sq_json_put(worktree, "branch:s", branch);
-    int issue = sq_branch_issue(branch);
-    if (sq_starts(branch, SQ_PULL_BRANCH))
-        sq_issue_number(&issue, branch + strlen(SQ_PULL_BRANCH), NULL);
-    if (issue)
-        sq_json_put(worktree, "issue:i", issue);
 }
 
 static sq_json *list_worktrees(sq_pool *pool, const sq_repo *repo, sq_error *err)
@@ -111,13 +51,14 @@ static sq_json *list_worktrees(sq_pool *pool, const sq_repo *repo, sq_error *err
             last = sq_json_make(pool, "path:s", line + strlen("worktree "));
             if (!sq_json_len(all))
                 sq_json_put(last, "main:b", true);
-            else if (!sq_exists(sq_path(pool, line + strlen("worktree "), ".git")))
+            else if (!sq_worktree_is_linked(pool, repo->git_dir, line + strlen("worktree ")))
                 sq_json_put(last, "missing:b", true);
             sq_json_push(all, last);
         } else if (sq_starts(line, "branch refs/heads/")) {
-            set_branch(last, line + strlen("branch refs/heads/"));
+            sq_json_put(last, "branch:s", line + strlen("branch refs/heads/"));
         } else if (sq_eq(line, "detached")) {
-            set_branch(last, branch_being_rebased(pool, sq_json_str(last, "path", "")));
+            sq_json_put(last, "branch:s",
+                        branch_being_rebased(pool, sq_json_str(last, "path", "")));
         }
     }
     return all;
@@ -131,7 +72,25 @@ sq_json *sq_worktree_list(sq_pool *pool, const sq_repo *repo, sq_error *err)
     return all;
 }
 
-/* Repositories in one parent folder share worktrees/, so another may have taken the usual name. */
+bool sq_worktree_recover(sq_pool *pool, const sq_repo *repo, sq_json *worktree)
+{
+    const char *path = sq_json_str(worktree, "path", "");
+    if (!sq_json_get(worktree, "missing"))
+        return true;
+    const char *found = sq_relink_worktree(pool, repo, path, sq_json_str(worktree, "branch", ""));
+    if (found)
+        sq_json_put(worktree, "path:s missing:s", found, NULL);
+    return found || !sq_exists(sq_path(pool, path, ".git"));
+}
+
+static bool is_vacant(sq_pool *pool, const sq_repo *repo, const char *path)
+{
+    struct stat status;
+    if (sq_worktree_registration(pool, repo->git_dir, path))
+        return false;
+    return lstat(path, &status) < 0 || (S_ISDIR(status.st_mode) && !sq_dir_list(pool, path).len);
+}
+
 static const char *free_path(sq_pool *pool, const sq_repo *repo, const char *branch, sq_error *err)
 {
     const char *root = sq_path(pool, sq_path_parent(pool, repo->checkout), "worktrees");
@@ -140,16 +99,10 @@ static const char *free_path(sq_pool *pool, const sq_repo *repo, const char *bra
                             "worktrees go in '%s', which you cannot write; have it made as a "
                             "folder of yours, or move the repository into one",
                             root);
-    const char *usual = sq_path(pool, root, branch);
-    if (!sq_dir_list(pool, usual).len)
-        return usual;
-    const char *other = sq_fmt(pool, "%s/%s/%s", root, sq_path_name(repo->checkout), branch);
-    if (!sq_dir_list(pool, other).len)
-        return other;
-    return sq_fail_null(err, SQ_EINPUT,
-                        "'%s' and '%s' both hold files and neither is the worktree of %s; move "
-                        "one away",
-                        usual, other, branch);
+    int rank = 0;
+    while (!is_vacant(pool, repo, sq_worktree_place(pool, repo, branch, rank)))
+        rank++;
+    return sq_worktree_place(pool, repo, branch, rank);
 }
 
 static const char *git_dir_of(sq_pool *pool, const char *path, sq_error *err)
@@ -159,56 +112,84 @@ static const char *git_dir_of(sq_pool *pool, const char *path, sq_error *err)
                    : sq_fail_null(err, SQ_EIO, "'%s' is not a worktree; move it away", path);
 }
 
-static bool add_at(sq_pool *pool, const sq_repo *repo, const char *path, const char *branch,
-                   const char *start, sq_error *err)
+static bool add_at(sq_pool *pool, const sq_repo *repo, const char *path,
+                   const sq_wanted_branch *branch, sq_error *err)
 {
-    if (sq_branch_tip(pool, repo, branch))
-        return sq_git(pool, repo->checkout, err, "worktree", "add", "--quiet", "--no-checkout",
-                      path, branch);
-    if (sq_git(pool, repo->checkout, err, "worktree", "add", "--quiet", "--no-checkout",
-               "--no-track", "-b", branch, path, start))
+    const char *ref = sq_fmt(pool, "refs/heads/%s", branch->name);
+    bool exists = sq_branch_tip(pool, repo, branch->name);
+    if (!exists &&
+        !sq_git(pool, repo->checkout, err, "update-ref", "--create-reflog", "-m",
+                sq_fmt(pool, SQ_BRANCH_BIRTH "%d", branch->issue), ref, branch->start, ""))
+        return false;
+    if (sq_git(pool, repo->checkout, err, "worktree", "add", "--quiet", "--no-checkout", path,
+               branch->name))
         return true;
-    /* Git makes the branch first, and leaves it when the rest fails. */
-    if (!sq_worktree_git_dir(pool, path))
-        sq_git(pool, repo->checkout, NULL, "update-ref", "-d",
-               sq_fmt(pool, "refs/heads/%s", branch), start);
+    if (!exists && !sq_worktree_git_dir(pool, path))
+        sq_git(pool, repo->checkout, NULL, "update-ref", "-d", ref, branch->start);
     return false;
 }
 
-static const char *add_worktree(sq_pool *pool, const sq_repo *repo, int turn, const char *branch,
-                                const char *start, sq_error *err)
+/* Where the git folders of a lost worktree's submodules wait for the next: they may hold commits.
+ */
+static const char *parked_modules(sq_pool *pool, const sq_repo *repo, const char *branch)
 {
-    const char *path = free_path(pool, repo, branch, err);
+    return sq_fmt(pool, "%s/sequant-modules-%s", repo->git_dir, sq_digest(pool, branch));
+}
+
+static const char *add_worktree(sq_pool *pool, const sq_repo *repo, int turn,
+                                const sq_wanted_branch *branch, sq_error *err)
+{
+    const char *path = free_path(pool, repo, branch->name, err);
     if (!path || sq_mend_note_adding(turn, path, err) < 0)
         return NULL;
     const char *git_dir =
-        add_at(pool, repo, path, branch, start, err) ? git_dir_of(pool, path, err) : NULL;
+        add_at(pool, repo, path, branch, err) ? git_dir_of(pool, path, err) : NULL;
     if (git_dir && sq_file_append(sq_path(pool, git_dir, UNFILLED), "", err) == 0) {
         sq_mend_forget_adding(turn);
+        rename(parked_modules(pool, repo, branch->name), sq_path(pool, git_dir, "modules"));
         return path;
     }
     sq_mend_adding(repo, turn);
     return NULL;
 }
 
-static const char *find_or_add(sq_pool *pool, const sq_repo *repo, int turn, const char *branch,
-                               const char *start, sq_error *err)
+/* Touches only our own git folder. What is at `path` now is someone else's. */
+static int forget_worktree(sq_pool *pool, const sq_repo *repo, const char *path, const char *branch,
+                           sq_error *err)
 {
+    const char *registration = sq_worktree_registration(pool, repo->git_dir, path);
+    if (!registration)
+        return sq_fail(err, SQ_EIO, "the worktree '%s' is gone; run 'git worktree prune'", path);
+    const char *modules = sq_path(pool, registration, "modules");
+    const char *parked = parked_modules(pool, repo, branch);
+    if (sq_dir_list(pool, modules).len && rename(modules, parked) < 0)
+        return sq_fail(err, SQ_EIO, "cannot move '%s' to '%s'; move one away", modules, parked);
+    return sq_remove(registration, err);
+}
+
+static const char *find_or_add(sq_pool *pool, const sq_repo *repo, int turn,
+                               const sq_wanted_branch *branch, sq_error *err)
+{
+    if (branch->is_fresh && sq_branch_tip(pool, repo, branch->name))
+        return sq_fail_null(err, SQ_EINPUT,
+                            "someone has made a branch %s since this run began; run it again",
+                            branch->name);
     sq_json *all = list_worktrees(pool, repo, err);
-    sq_json *found = sq_json_find(all, "branch", branch);
-    const char *path = sq_json_str(found, "path", NULL);
+    sq_json *found = sq_json_find(all, "branch", branch->name);
     if (!all)
         return NULL;
     if (sq_json_bool(found, "main", false))
         return sq_fail_null(err, SQ_EBUSY,
                             "the branch %s is checked out in your own checkout, which Sequant "
                             "never changes; switch that to another branch",
-                            branch);
-    if (!sq_json_bool(found, "missing", false))
-        return path ? path : add_worktree(pool, repo, turn, branch, start, err);
-    if (!sq_git(pool, repo->checkout, err, "worktree", "remove", "--force", "--force", path))
+                            branch->name);
+    sq_worktree_recover(pool, repo, found);
+    const char *path = sq_json_str(found, "path", NULL);
+    if (path && !sq_json_get(found, "missing"))
+        return path;
+    if (path && forget_worktree(pool, repo, path, branch->name, err) < 0)
         return NULL;
-    return add_worktree(pool, repo, turn, branch, start, err);
+    return add_worktree(pool, repo, turn, branch, err);
 }
 
 /* A checkout that was cut short left files that are missing or torn, and it is done again. If it
@@ -242,12 +223,12 @@ static int ensure_files(sq_pool *pool, const char *path, const char *git_dir, bo
     return has_index || sq_git(pool, path, err, "reset", "--quiet") ? 0 : -1;
 }
 
-const char *sq_worktree_ensure(sq_pool *pool, const sq_repo *repo, const char *branch,
-                               const char *start, bool *is_new, sq_error *err)
+const char *sq_worktree_ensure(sq_pool *pool, const sq_repo *repo, const sq_wanted_branch *branch,
+                               bool *is_new, sq_error *err)
 {
-    sq_mend_branch_locks(repo, branch);
+    sq_mend_branch_locks(repo, branch->name);
     int lock = sq_repo_lock(repo, err);
-    const char *path = lock < 0 ? NULL : find_or_add(pool, repo, lock, branch, start, err);
+    const char *path = lock < 0 ? NULL : find_or_add(pool, repo, lock, branch, err);
     sq_fd_close(&lock);
     const char *git_dir = path ? git_dir_of(pool, path, err) : NULL;
     if (!git_dir)

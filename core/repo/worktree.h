@@ -1,4 +1,4 @@
-/* Each issue's branch, feature/N-slug, and its worktree beside the checkout. */
+/* Branches, and their worktrees beside the checkout. */
 #ifndef SQ_CORE_WORKTREE_H
 #define SQ_CORE_WORKTREE_H
 
@@ -6,28 +6,28 @@
 
 /* Where files are committed before a recovery replaces them. */
 #define SQ_RESCUED_REFS "refs/sequant/rescued/"
-/* With a pull request's number: its local branch, unless it is an issue's own, and a fork's tip. */
-#define SQ_PULL_BRANCH "sequant/pr-"
+/* With a pull request's number: the tip of its fork. */
 #define SQ_PULL_REFS "refs/sequant/pulls/"
 
-/* Matches the issue's branch whatever its title was, for a fetch or a listing. */
-SQ_NEVER_NULL char *sq_branch_pattern(sq_pool *pool, int issue);
-/* The issue that a branch's name stands for, or 0. */
-int sq_branch_issue(const char *branch);
-/* The names of all issues' branches, here and on origin, the local and the newest first. */
-sq_list sq_branch_list(sq_pool *pool, const sq_repo *repo);
-/* The issue's branch among those; else a new name. */
-SQ_NEVER_NULL const char *sq_branch_choose(sq_pool *pool, const sq_list *existing, int issue,
-                                           const char *title);
 char *sq_branch_tip(sq_pool *pool, const sq_repo *repo, const char *branch);
 
-/* [{path, branch?, issue?, main?, missing?}] */
+/* [{path, branch?, main?, missing?: it is gone or does not lead back here}] */
 sq_json *sq_worktree_list(sq_pool *pool, const sq_repo *repo, sq_error *err);
+/* Brings such a missing one up to date if the repository was moved or copied. Returns false if it
+ * is the original's. */
+bool sq_worktree_recover(sq_pool *pool, const sq_repo *repo, sq_json *worktree);
 
-/* The path of the worktree that has `branch`, which is made if need be. A branch that does not
- * exist here starts at `start`. Sets `*is_new` if the files were checked out by this call. */
-const char *sq_worktree_ensure(sq_pool *pool, const sq_repo *repo, const char *branch,
-                               const char *start, bool *is_new, sq_error *err);
+typedef struct sq_wanted_branch {
+    const char *name;
+    int issue;
+    const char *start; /* where it begins, if it does not exist here */
+    bool is_fresh;     /* its name was chosen as a free one, so it must not exist */
+} sq_wanted_branch;
+
+/* The path of the worktree that has the branch; both are made if need be. Sets `*is_new` if the
+ * files were checked out by this call. */
+const char *sq_worktree_ensure(sq_pool *pool, const sq_repo *repo, const sq_wanted_branch *branch,
+                               bool *is_new, sq_error *err);
 /* The git folder of that worktree alone. */
 const char *sq_worktree_git_dir(sq_pool *pool, const char *worktree);
 

@@ -3,6 +3,7 @@
 #include <cmark-gfm.h>
 #include <string.h>
 
+#include "command/branches.h"
 #include "util/markdown.h"
 #include "util/text.h"
 
@@ -67,8 +68,7 @@ int sq_target_of_pull(sq_target *out, const sq_invocation *call, int number)
         return -1;
     /* Someone else's attempt at an issue must not replace the issue's own branch and evidence. */
     int linked = sq_json_int(issue, "number", 0);
-    bool own =
-        linked && linked == issue_of_branch(pool, pull) && !sq_json_bool(pull, "fromFork", false);
+    bool own = linked && sq_branch_carries(sq_branches_new(pool, call->host), pull, linked);
     *out = (sq_target){own ? linked : number, number};
     return 0;
 }

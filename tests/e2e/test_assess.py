@@ -4,6 +4,7 @@ import json
 import shlex
 
 import pytest
+from support.runs import record_branch
 
 
 def assess(project, *args):
@@ -25,6 +26,7 @@ def test_each_of_the_six_actions(project):
     project.add_issue(6, labels="Blocked")
     project.add_issue(7)
     project.git("switch", "-qc", "feature/7-old")
+    record_branch(project, 7, "feature/7-old")
     project.commit({"README.md": "theirs\n"})
     project.git("switch", "-q", "main")
     project.commit({"README.md": "ours\n"})

@@ -107,7 +107,7 @@ def test_the_token_and_push_rights(project, github):
 
 
 def test_a_closed_issue_whose_work_was_never_merged(project, github):
-    project.git("worktree", "add", "-qb", "feature/1-x", project.scratch / "worktrees/feature/1-x")
+    project.sequant("worktree", "new", 1)
     assert problems(project, "issues") == ""
     github.close(1)
     assert "#1 is closed" in problems(project, "issues")

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from support.agent import honest_files
+from support.runs import record_branch
 
 pytestmark = pytest.mark.long
 
@@ -11,12 +12,13 @@ LONG = "".join(f"line {n}\n" for n in range(1, 31))
 
 
 def branch(project, issue, files, start="main"):
-    """A branch that was made elsewhere: it is only on origin, with no evidence."""
+    """An issue's branch that is only on origin, with no evidence."""
     name = f"feature/{issue}-work"
     project.git("switch", "-qc", name, start if start == "main" else f"origin/feature/{start}-work")
     project.commit(files)
     project.git("switch", "-q", "main")
     project.git("branch", "-qD", name)
+    record_branch(project, issue, name)
 
 
 def merge(project, *args, code):

@@ -216,6 +216,7 @@ def test_a_shallow_clone_takes_over_a_branch_that_began_before_its_history(proje
     start = project.git("rev-parse", "HEAD")
     project.commit({"later.txt": "The clone begins here.\n"})
     project.git("clone", "-q", "--depth=1", f"file://{project.origin}", "../thin")
+    project.write({"../thin/.sequant/pulls/1.md": project.pull()})
     project.path = project.scratch / "thin"
     project.add_issue(1)
     project.run(1, "--phases", "spec")

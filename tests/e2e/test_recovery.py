@@ -70,7 +70,8 @@ def test_a_worktree_that_git_was_adding_is_made_again(project):
     own = project.path / ".git/worktrees/1-add-feature-1"
     path = project.scratch / "worktrees" / BRANCH
     # Git has no hook at this point, so these are the files as it leaves them.
-    project.git("branch", BRANCH)
+    born = ["--create-reflog", "-m", "sequant: made for #1"]
+    project.git("update-ref", *born, f"refs/heads/{BRANCH}", "main")
     project.write({path / ".git": f"gitdir: {own}\n", ".git/sequant-turn": f"{path}\0"})
     project.write({own / "locked": "initializing", own / "gitdir": f"{path}/.git\n"})
     project.write({own / "HEAD": "0" * 40 + "\n", own / "commondir": ""})

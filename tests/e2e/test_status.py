@@ -142,10 +142,14 @@ def test_clean_takes_a_squash_merged_branch_that_origin_has_deleted(project, git
     assert not path.exists()
 
 
-def test_init_adopts_worktrees(project):
-    path = add_worktree(project, 1)[0]
+def test_init_adopts_the_worktrees_that_sequant_made(project):
+    path = project.sequant("worktree", "new", 1).stdout.strip()
+    (project.path / ".sequant/state.json").unlink()
+    shutil.rmtree(project.path / ".sequant/work")
+    add_worktree(project, 2)
     assert "#1 added" in project.sequant("state", "init").stdout
-    assert project.state()["title"] == "Add feature 1" and project.worktree() == path
+    assert project.state()["title"] == "Add feature 1" and project.state()["worktree"] == path
+    assert list(project.stored("state.json")["issues"]) == ["1"]
     assert "0 entries" in project.sequant("state", "init").stdout
 
 

@@ -1,6 +1,7 @@
 #ifndef ASSESS_H
 #define ASSESS_H
 
+#include "command/branches.h"
 #include "command/invoke.h"
 
 typedef struct candidate {
@@ -8,7 +9,7 @@ typedef struct candidate {
     sq_json *issue;     /* as the host reads it */
     sq_json *state;     /* optional: its entry in the state file */
     sq_json *pull;      /* optional: of its branch */
-    const char *branch; /* optional: where earlier work is */
+    const char *branch; /* optional: the tip of earlier work */
     sq_json *after;     /* the open issues that it depends on */
     sq_list files;      /* that it is likely to change */
     sq_list words;      /* of its title and criteria */
@@ -21,6 +22,7 @@ typedef struct survey {
     sq_invocation *call;
     sq_pool *pool;
     const char *checkout;
+    sq_branches *branches;
     const char *base; /* the newest commit of the base branch that this clone has */
     sq_json *state, *locks;
     candidate *all; /* by number */

@@ -83,17 +83,14 @@ static void find_dependencies(const survey *s, candidate *c)
 static void find_earlier_work(const survey *s, candidate *c)
 {
     sq_pool *pool = s->pool;
-    const char *branch =
-        sq_git(pool, s->checkout, NULL, "for-each-ref", "--count=1", "--format=%(refname:short)",
-               sq_fmt(pool, "refs/heads/feature/%d-*", c->number),
-               sq_fmt(pool, "refs/remotes/origin/feature/%d-*", c->number));
-    c->branch = sq_blank(branch) ? NULL : branch;
+    sq_own_branch own;
     c->state = sq_json_get(s->state, sq_fmt(pool, "%d", c->number));
-    const char *name = sq_json_str(c->state, "branch", c->branch);
-    if (!name)
+    if (sq_branch_find(&own, s->branches, c->number, NULL) < 0 || !own.name)
         return;
-    name += sq_starts(name, "origin/") ? strlen("origin/") : 0;
-    sq_json *pull = sq_forge_pull_of(pool, s->call->host, name, NULL);
+    for (const char *const *place = SQ_STRINGS("heads", "remotes/origin"); *place && !c->branch;
+         place++)
+        c->branch = sq_git_commit(pool, s->checkout, sq_fmt(pool, "refs/%s/%s", *place, own.name));
+    sq_json *pull = sq_forge_pull_of(pool, s->call->host, own.name, NULL);
     c->pull = sq_json_get(pull, "number") ? pull : NULL;
 }
 
@@ -161,6 +158,7 @@ int survey_gather(survey *s, sq_invocation *call)
     s->checkout = sq_json_str(repo, "checkout", ".");
     s->base = find_base(s);
     s->state = sq_json_obj(sq_host_read(s->pool, call->host, "state", NULL), "issues");
+    s->branches = sq_branches_new(s->pool, call->host);
     s->locks = sq_host_read(s->pool, call->host, "locks", NULL);
     sq_list tree = sq_predict_tree(s->pool, s->checkout, s->base);
     for (size_t i = 0; i < s->count; i++)

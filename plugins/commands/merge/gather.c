@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "batch.h"
+#include "command/branches.h"
 #include "util/file.h"
 #include "util/git.h"
 #include "util/text.h"
@@ -88,17 +89,6 @@ static int find_base(struct batch *batch)
     return 0;
 }
 
-/* For an issue that was worked on elsewhere. */
-static const char *guess_branch(struct batch *batch, int issue)
-{
-    sq_pool *pool = batch->pool;
-    const char *ref =
-        sq_git(pool, batch->git_dir, NULL, "for-each-ref", "--count=1", "--sort=-committerdate",
-               "--format=%(refname)", sq_fmt(pool, "refs/heads/feature/%d-*", issue),
-               sq_fmt(pool, "refs/remotes/origin/feature/%d-*", issue));
-    return ref ? strstr(ref, "feature/") : NULL;
-}
-
 /* What a pull request would merge is origin's copy, unless ours is that and more. */
 static const char *branch_head(struct batch *batch, int issue, const char *branch)
 {
@@ -152,12 +142,13 @@ static void add_peer(struct batch *batch, int issue, const char *branch, const c
     sq_json_push(batch->peers, peer);
 }
 
-static int add_issue(struct batch *batch, int issue, const sq_json *states)
+static int add_issue(struct batch *batch, sq_branches *all, int issue, const sq_json *states)
 {
     sq_json *state = sq_json_obj(states, sq_fmt(batch->pool, "%d", issue));
-    const char *branch = sq_json_str(read_about(batch, "record", issue), "branch",
-                                     sq_json_str(state, "branch", NULL));
-    branch = branch ? branch : guess_branch(batch, issue);
+    sq_own_branch own;
+    if (sq_branch_find(&own, all, issue, batch->err) < 0)
+        return -1;
+    const char *branch = own.name;
     const char *head = branch ? branch_head(batch, issue, branch) : NULL;
     if (sq_json_is(state, "status", "merged") ||
         (head && sq_git_is_ancestor(batch->git_dir, head, batch->base)))
@@ -169,8 +160,9 @@ static int add_issue(struct batch *batch, int issue, const sq_json *states)
         batch_note(batch, "branches", "info", 0, "#%d is left out: it has no branch.", issue);
     else
         return sq_fail(batch->err, SQ_ENOTFOUND,
-                       "#%d has no branch, here or on origin; run `sequant run %d` first", issue,
-                       issue);
+                       "#%d has no branch of its own, here or on origin; run `sequant run %d` "
+                       "first, or give it one with `sequant worktree new %d --branch NAME`",
+                       issue, issue, issue);
     return 0;
 }
 
@@ -183,8 +175,9 @@ int batch_gather(struct batch *batch, int argc, const char *const *argv)
     if (find_base(batch) < 0)
         return -1;
     sq_json *states = sq_json_obj(sq_host_read(batch->pool, batch->host, "state", NULL), "issues");
+    sq_branches *all = sq_branches_new(batch->pool, batch->host);
     SQ_JSON_EACH (number, numbers)
-        if (add_issue(batch, (int)sq_json_as_int(number, 0), states) < 0)
+        if (add_issue(batch, all, (int)sq_json_as_int(number, 0), states) < 0)
             return -1;
     if (!sq_json_len(batch->peers))
         return sq_fail(

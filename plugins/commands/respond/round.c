@@ -1,4 +1,5 @@
 /* One round: look at the pull request, repair what is wrong, and answer. */
+#include "command/branches.h"
 #include "respond.h"
 #include "util/git.h"
 #include "util/spent.h"
@@ -12,13 +13,17 @@ static const struct {
                {"run.issueBudgetUsd", "costUsd", false},
                {"run.budgetUsd", "costUsd", false}};
 
-static sq_json *find_pull(respond_round *round, sq_json *record)
+static sq_json *find_pull(respond_round *round)
 {
     sq_pool *pool = round->pool;
     int number = round->target.pull;
-    const char *branch = sq_json_str(record, "branch", NULL);
-    if (!number && branch) {
-        sq_json *pull = sq_forge_pull_of(pool, round->host, branch, round->err);
+    sq_own_branch own = {.name = sq_setting_str(pool, round->host, "run.branch")};
+    if (!number && !own.name &&
+        sq_branch_find(&own, sq_branches_new(pool, round->host), round->target.issue, round->err) <
+            0)
+        return NULL;
+    if (!number && own.name) {
+        sq_json *pull = sq_forge_pull_of(pool, round->host, own.name, round->err);
         if (!pull)
             return NULL;
         number = sq_json_int(pull, "number", 0);
@@ -159,7 +164,7 @@ static ending look(session *self, sq_pool *pool)
                            .repair = sq_json_new_arr(pool),
                            .ci = "pending"};
     sq_json *record = respond_record(&round);
-    round.pull = record ? find_pull(&round, record) : NULL;
+    round.pull = record ? find_pull(&round) : NULL;
     if (!round.pull)
         return BROKEN;
     round.memory = sq_json_need_obj(sq_json_need_obj(record, "plugins"), "respond");

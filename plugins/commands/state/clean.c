@@ -1,6 +1,7 @@
 /* Dropping finished and orphaned issues, with their worktrees. Branches always stay. */
 #include <stdio.h>
 
+#include "command/removal.h"
 #include "state.h"
 #include "util/file.h"
 #include "util/git.h"
@@ -20,7 +21,7 @@ static candidate candidate_of(const upkeep *job, sq_json *entry)
     candidate it = {entry, sq_json_int(entry, "number", 0), sq_json_str(entry, "branch", NULL),
                     sq_json_str(entry, "worktree", NULL), false};
     /* The recorded folder counts even if its branch was switched; else it may have been moved. */
-    if (!it.worktree || !sq_is_dir(it.worktree))
+    if (!it.worktree || !sq_worktree_is_linked(job->pool, job->git_dir, it.worktree))
         it.worktree = sq_json_str(
             sq_json_find(job->worktrees, "branch", it.branch ? it.branch : ""), "path", NULL);
     it.present = it.worktree && sq_is_dir(it.worktree);
@@ -65,15 +66,9 @@ static bool is_unpushed(const upkeep *job, const candidate *it, const char *comm
 }
 
 /* What would be lost, or NULL. */
-static const char *work_at_risk(const upkeep *job, const candidate *it)
+static const char *commits_at_risk(const upkeep *job, const candidate *it)
 {
     sq_pool *pool = job->pool;
-    if (it->present) {
-        const char *dirt = sq_git(pool, it->worktree, NULL, "status", "--porcelain",
-                                  "--untracked-files=normal", "--ignore-submodules=none");
-        if (!sq_eq(dirt, ""))
-            return sq_fmt(pool, "%s has uncommitted changes; commit and push them", it->worktree);
-    }
     const char *tip =
         it->branch ? sq_git_commit(pool, job->checkout, sq_fmt(pool, "refs/heads/%s", it->branch))
                    : NULL;
@@ -84,14 +79,30 @@ static const char *work_at_risk(const upkeep *job, const candidate *it)
     return NULL;
 }
 
+/* Returns what to tell the user of the files that were kept. */
+static const char *save_from_loss(const upkeep *job, const candidate *it, sq_error *err)
+{
+    sq_removal *plan = NULL;
+    if (job->force)
+        return "";
+    if (it->worktree &&
+        !(plan = sq_removal_plan(job->pool, job->host, it->number, it->worktree, err)))
+        return NULL;
+    const char *risk = commits_at_risk(job, it);
+    if (risk)
+        return sq_fail_null(err, SQ_EINPUT, "%s", risk);
+    return plan && !job->dry_run ? sq_removal_keep_files(plan, err) : "";
+}
+
+/* By force, since git would refuse any submodule, and any file that the set-up made. */
 static int remove_worktree(const upkeep *job, const candidate *it, sq_error *err)
 {
     if (!it->worktree || job->dry_run)
         return 0;
-    const char *const *args = job->force
-                                  ? SQ_STRINGS("worktree", "remove", "--force", "--", it->worktree)
-                                  : SQ_STRINGS("worktree", "remove", "--", it->worktree);
-    return sq_git_text(job->pool, job->checkout, args, err) ? 0 : -1;
+    return sq_git(job->pool, job->checkout, err, "worktree", "remove", "--force", "--",
+                  it->worktree)
+               ? 0
+               : -1;
 }
 
 static void clean_entry(upkeep *job, const char *key)
@@ -103,15 +114,16 @@ static void clean_entry(upkeep *job, const char *key)
                    sq_json_get(job->running, key) ? "it is running" : "it is not due");
         return;
     }
-    const char *risk = job->force ? NULL : work_at_risk(job, &it);
     sq_error err;
-    if (risk) {
-        state_note(job, it.number, "refused", sq_fmt(job->pool, "%s, or give --force", risk));
+    const char *kept = save_from_loss(job, &it, &err);
+    if (!kept) {
+        state_note(job, it.number, "refused",
+                   sq_fmt(job->pool, "%s, or give --force", err.message));
     } else if (remove_worktree(job, &it, &err) < 0) {
         state_note(job, it.number, "refused", err.message);
     } else {
         sq_json_set(job->patch, key, NULL);
-        state_note(job, it.number, "removed", why);
+        state_note(job, it.number, "removed", *kept ? sq_fmt(job->pool, "%s. %s", why, kept) : why);
     }
 }
 

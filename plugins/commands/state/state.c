@@ -18,6 +18,7 @@ static int prepare(upkeep *job)
     if (!job->worktrees)
         return -1;
     job->checkout = sq_json_str(repo, "checkout", ".");
+    job->git_dir = sq_json_str(repo, "gitDir", ".git");
     job->state_dir = sq_json_str(repo, "stateDir", ".sequant");
     job->running = sq_standing_running(job->pool, job->host);
     sq_json *state = sq_host_read(job->pool, job->host, "state", job->err);
@@ -117,7 +118,7 @@ static const sq_command command = {
     .traits = SQ_COMMAND_NEEDS_REPO,
     .arguments = "ACTION",
     .details =
-        "init       track the worktrees that have no entry\n"
+        "init       track Sequant's worktrees that have no entry\n"
         "rebuild    make missing entries from run logs and worktrees\n"
         "clean      drop merged issues with their worktrees, and entries whose worktree is gone\n\n"
         "Cleaning refuses where work is uncommitted or unpushed, and never deletes a branch.",

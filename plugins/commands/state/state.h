@@ -8,7 +8,7 @@
 typedef struct upkeep {
     sq_pool *pool;
     const sq_host *host;
-    const char *checkout, *state_dir;
+    const char *checkout, *git_dir, *state_dir;
     bool dry_run, force, all, offline;
     bool corrupt;       /* the state file is, so `issues` are those that the host recovered */
     sq_json *issues;    /* the state file's */

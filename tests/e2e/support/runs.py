@@ -71,3 +71,12 @@ def guests(project):
             if (entry / "cwd").readlink().is_relative_to(project.scratch / "worktrees"):
                 found.append(int(entry.name))
     return found
+
+
+def record_branch(project, issue, branch, **more):
+    """Makes a branch the issue's, as the TypeScript tool's state file does."""
+    path = project.path / ".sequant/state.json"
+    state = json.loads(path.read_text()) if path.exists() else {"version": 1, "issues": {}}
+    entry = {"number": issue, "title": "", "status": "in_progress", "phases": {}, "branch": branch}
+    state["issues"][str(issue)] = entry | more
+    path.write_text(json.dumps(state))

@@ -1,0 +1,16 @@
+/* Conflict markers that a merge left behind. The merge is made again to see which it wrote, so
+ * that those which the project's own files hold are no alarm. */
+#ifndef SQ_CORE_CONFLICTS_H
+#define SQ_CORE_CONFLICTS_H
+
+#include "core/repo/repo.h"
+
+typedef struct sq_unresolved {
+    const char *merge, *file; /* both NULL if there is none */
+} sq_unresolved;
+
+/* Looks at the merges that `range`, arguments for rev-list, selects. */
+int sq_conflicts_find(sq_unresolved *out, sq_pool *pool, const char *worktree,
+                      const char *const *range, sq_error *err);
+
+#endif
