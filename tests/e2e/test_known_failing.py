@@ -161,3 +161,17 @@ def test_the_base_runs_before_any_code_of_the_branch(project):
     order = log.read_text().split()
     assert order[:2] == ["base", "base"]
     assert "lib/feature1.sh" in order[2:]
+
+
+def test_a_package_that_stops_at_a_panic_is_listed_whole(project):
+    report = (
+        "=== RUN   TestSum\n--- PASS: TestSum (0.00s)\nPASS\nok  \tshop/cart\t0.1s\n"
+        "=== RUN   TestStore\n--- FAIL: TestStore (0.00s)\npanic: no Docker\n"
+        "FAIL\tshop/store\t0.1s\nFAIL\n"
+    )
+    project.commit({"report.txt": report, "run-tests.sh": "cat report.txt; exit 1\n"})
+    verdict, output = run(project)
+    assert verdict == LOOK
+    assert '["shop/store"]' in output
+    paste(project, output, "knownFailing")
+    assert run(project)[0] == READY

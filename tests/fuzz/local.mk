@@ -10,7 +10,7 @@ fuzz_patterns = tests/fuzz/*.c core/issue/*.c core/cli/flags.c core/store/option
 	sdk/checks/stacks/*.c sdk/forge/*.c sdk/setup/jsonc.c plugins/agents/*/*.c plugins/forges/*/*.c \
 	sdk/agent/*.c sdk/command/loopback.c sdk/command/version.c sdk/phase/diff.c \
 	$(addprefix sdk/view/, analytics.c narrate.c runview.c summary.c tally.c) \
-	$(addprefix sdk/util/, buf.c clock.c json*.c markdown*.c mask.c predict.c secrets.c shape.c \
+	$(addprefix sdk/util/, buf.c clock.c json*.c markdown*.c predict.c secrets*.c shape.c \
 	    str.c stream.c term.c text.c) \
 	$(addprefix plugins/commands/hook/, commit.c files.c git.c merge.c shell.c words.c) \
 	$(addprefix plugins/commands/serve/, jobs.c protocol.c result.c tools.c) \
