@@ -67,6 +67,8 @@ AM_CONDITIONAL([HAVE_MICROHTTPD], [test "$have_microhttpd" = yes])
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
 
+AM_CONDITIONAL([LINUX], [test "${host_os#linux}" != "$host_os"])
+
 AC_ARG_ENABLE([linux-calls],
   [AS_HELP_STRING([--disable-linux-calls], [use POSIX alone, even on Linux])])
 AS_IF([test "$enable_linux_calls" != no],

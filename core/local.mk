@@ -14,6 +14,7 @@ core/host/plugins.$(OBJEXT): sequant.pc
 include core/cli/local.mk
 include core/engine/local.mk
 include core/host/local.mk
+include core/sandbox/local.mk
 include core/issue/local.mk
 include core/repo/local.mk
 include core/store/local.mk

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-CORE_ORDER = ["cli", "engine", "host", "issue", "repo", "store", "os"]
+CORE_ORDER = ["cli", "engine", "host", "sandbox", "issue", "repo", "store", "os"]
 SDK_ORDER = ["setup", "command", "view", "phase", "checks", "forge", "agent", "util", "include"]
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 

@@ -19,6 +19,9 @@
 #include "core/os/keeper.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
+#include "core/sandbox/canary.h"
+#include "core/sandbox/mechanisms.h"
+#include "core/sandbox/relay/relay.h"
 #include "util/text.h"
 
 /* Sets `*module` unless the command is built in. */
@@ -119,7 +122,15 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGCHLD, SIG_DFL); /* if it was ignored, there would be no exit status to wait for */
     if (sq_eq(first, SQ_KEEPER_FLAG))
-        return sq_keeper_main(argv + 2);
+        return sq_keeper_main(argv + 2, NULL);
+    if (sq_eq(first, SQ_CONFINED_FLAG))
+        return sq_confined_main(argv + 2);
+    if (sq_eq(first, SQ_CANARY_FLAG))
+        return sq_canary_main(argv + 2);
+#ifdef __linux__
+    if (sq_eq(first, SQ_RELAY_FLAG))
+        return sq_relay_main(argv + 2);
+#endif
     sq_crash_report();
     sq_pool *pool = sq_pool_new();
     sq_self_find(pool, argv[0]);

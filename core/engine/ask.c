@@ -7,7 +7,6 @@
 #include "core/engine/relay.h"
 #include "core/engine/retry.h"
 #include "core/host/heavy.h"
-#include "core/host/sandbox.h"
 #include "core/repo/history.h"
 #include "core/repo/mend.h"
 #include "core/repo/worktree.h"
@@ -51,14 +50,14 @@ static sq_json *make_request(sq_job *job, const sq_policy *policy, const sq_json
                              sq_error *err)
 {
     const char *folder = job->worktree ? job->worktree : sq_dir_temp(job->pool, "ask", err);
-    if (!folder || sq_sandbox_settle(job->core, err) < 0)
+    if (!folder || sq_sandbox_settle(&job->core->sandbox, err) < 0)
         return NULL;
     sq_json *request = sq_json_make(
         job->pool, "name:s folder:s phase:s issue:i iteration:i model:s effort:s gitDirs:j files:j",
         policy->agent, folder, job->phase->name, job->number, job->iteration, policy->model,
         policy->effort, git_folders(job), files_in_play(job, question));
-    sq_json_take(request, question, "prompt readOnly schema writable");
-    sq_json_put(request, "sandboxed:b", sq_sandbox_is_on(job->core));
+    sq_json_take(request, question, "prompt readOnly schema writable hosts");
+    sq_json_put(request, "sandboxed:b", sq_sandbox_is_on(&job->core->sandbox));
     sq_json *servers = sq_mcp_servers(job->pool, job->core);
     sq_json_merge(servers, sq_json_obj(question, "mcpServers"));
     if (sq_json_keys(job->pool, servers).len)

@@ -144,6 +144,10 @@ static void add_lead(page *p)
                    sq_join(p->pool, done.items, ", "), p->job->number,
                    sq_review_phase(p->job->core));
     }
+    if (sq_json_is(p->evidence, "sandbox", "none"))
+        sq_buf_add(&p->out,
+                   "> **There was no sandbox.** The agent and the checks ran with the "
+                   "user's own rights, and could have changed the tools that judged them.\n\n");
     sq_buf_fmt(&p->out, "## Verdict: %s\n\n%s\n", sq_verdict_name(verdict), meanings[verdict]);
     add_findings(p, "What to look at", false);
 }

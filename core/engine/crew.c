@@ -246,9 +246,9 @@ static const char *make_order(sq_pool *pool, sq_item *item, bool was_finished)
     sq_run *run = item->run;
     sq_json *order = sq_json_make(
         pool,
-        "run:s sandboxed:b repo:j flags:j settings:j issue:j branch:s baseBranch:s continuing:b "
+        "run:s sandbox:s repo:j flags:j settings:j issue:j branch:s baseBranch:s continuing:b "
         "parents:j",
-        run->id, run->core->sandbox == SQ_SANDBOX_ON, sq_repo_to_json(pool, run->repo),
+        run->id, sq_mechanism_name(run->core->sandbox.mechanism), sq_repo_to_json(pool, run->repo),
         run->core->settings.flags, run->core->settings.file, item->issue, item->branch,
         item->base_branch, was_finished, sq_backlog_parents(run, item));
     sq_json_put(order, "pull:j freshBranch:b formerBase:s", item->pull, item->is_branch_fresh,

@@ -6,7 +6,6 @@
 #include "core/engine/evidence.h"
 #include "core/engine/ledger.h"
 #include "core/engine/pipeline.h"
-#include "core/host/sandbox.h"
 #include "core/os/stop.h"
 #include "core/store/store.h"
 #include "util/clock.h"
@@ -47,9 +46,6 @@ static const struct {
 
 static const char *remedy(const sq_job *job, const sq_error *failure)
 {
-    if (sq_sandbox_is_on(job->core) && sq_contains(failure->message, strerror(EROFS)))
-        return "if the sandbox kept a tool from its folder, add that to sandbox.writable; then "
-               "`sequant run {N}`";
     if (sq_disk_is_blamed(failure->message))
         return "the work is kept; make room on the disk or mend it, then `sequant run {N}`";
     for (size_t i = 0; i < SQ_COUNT(remedies); i++)

@@ -98,6 +98,19 @@ static sq_json *tidy(sq_pool *pool, sq_json *findings)
     return sorted;
 }
 
+/* An earlier run's work counts too: what ran unconfined could have changed anything. */
+static const char *weakest_sandbox(const sq_job *job, sq_json *current)
+{
+    const char *name = sq_sandbox_name(&job->core->sandbox);
+    SQ_JSON_EACH (entry, current) {
+        const char *earlier = sq_json_str(entry, "sandbox", name);
+        if (sq_mechanism_named(earlier) == SQ_UNCONFINED ||
+            sq_mechanism_named(name) == SQ_BUBBLEWRAP)
+            name = earlier;
+    }
+    return name;
+}
+
 static sq_json *make(sq_pool *pool, const sq_job *job, bool final)
 {
     sq_json *criteria = sq_ledger_criteria(job), *current = sq_ledger_current(job);
@@ -129,6 +142,7 @@ static sq_json *make(sq_pool *pool, const sq_job *job, bool final)
         pool, "version:i issue:i base:s commit:s verdict:s reviewed:b branch:s patchId:s",
         EVIDENCE_VERSION, job->number, job->base, job->head,
         sq_verdict_name(sq_verdict_of(findings)), reviewed, job->branch, job->patch_id);
+    sq_json_put(evidence, "sandbox:s", weakest_sandbox(job, current));
     sq_json_take(evidence, job->issue, "title labels nonGoals");
     sq_json_put(evidence, "criteria:j findings:j details:j notes:j", criteria, findings, details,
                 notes);

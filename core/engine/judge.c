@@ -3,7 +3,9 @@
 #include "core/engine/evidence.h"
 #include "core/engine/policy.h"
 #include "core/engine/stage.h"
+#include "core/engine/tenant.h"
 #include "core/engine/workspace.h"
+#include "core/host/git_hooks.h"
 #include "core/host/plugins.h"
 #include "core/os/crash.h"
 #include "core/store/store.h"
@@ -53,6 +55,11 @@ static sq_json *judge(sq_pool *pool, sq_core *core, sq_json *order, sq_error *er
         !(job->patch_id = sq_git_patch_id(pool, core->repo->checkout, job->base, job->head, err)) ||
         sq_store_prepare(core->repo->store, err) < 0 || sq_workspace_survey(job, err) < 0 ||
         choose_phases(job, err) < 0)
+        return NULL;
+    sq_tenant_of_judgement(job);
+    const char *hooks = sq_dir_temp(core->pool, "hooks", err);
+    if (!hooks || sq_sandbox_settle(&core->sandbox, err) < 0 ||
+        sq_git_hooks_confine(core, hooks, err) < 0)
         return NULL;
     sq_job_find_edited_tests(job);
     for (size_t i = 0; i < job->plan.count; i++)

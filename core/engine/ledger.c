@@ -167,7 +167,7 @@ void sq_ledger_add(sq_job *job, const char *name, uint32_t role, bool decides, s
             !sq_json_find(sq_json_arr(report, "criteria"), "id", sq_json_str(row, "id", "")))
             sq_json_push(sq_json_need_arr(report, "criteria"), said);
     }
-    sq_json_put(entry, "report:j", report);
+    sq_json_put(entry, "sandbox:s report:j", sq_sandbox_name(&job->core->sandbox), report);
     sq_json_put(job->record, "seq:l", seq);
     sq_json_remove(sq_json_need_obj(job->record, "dropped"), name);
     sq_json_set(sq_json_need_obj(job->record, "reports"), name, entry);

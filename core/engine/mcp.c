@@ -1,9 +1,16 @@
 #include "core/engine/mcp.h"
 
+#include <string.h>
+
 #include "core/host/plugins.h"
-#include "core/host/redact.h"
+#include "core/host/spawn.h"
 #include "core/os/process.h"
+#include "core/sandbox/needs.h"
+#include "core/sandbox/variables.h"
 #include "util/file.h"
+#include "util/secrets.h"
+
+enum { TOKEN_MIN = 8 };
 
 static const char own_name[] = "sequant";
 
@@ -40,12 +47,27 @@ static void add_allowlisted(sq_pool *pool, sq_core *core, sq_json *servers)
 static bool has_forge_login(sq_pool *pool, sq_core *core, sq_json *server)
 {
     const char *text = sq_json_text(pool, server);
-    sq_list names = sq_variables_matching(pool, &core->host, "run.forgeVariables");
-    for (size_t i = 0; i < names.len; i++)
-        if (sq_contains(text, sq_fmt(pool, "${%s}", names.items[i])) ||
-            sq_contains(text, sq_fmt(pool, "${%s:", names.items[i])))
+    const sq_list *patterns = &sq_core_sandbox(core)->forge_variables;
+    sq_list names = sq_variable_names(pool),
+            written = sq_json_keys(pool, sq_json_obj(server, "env"));
+    for (size_t i = 0; i < names.len; i++) {
+        const char *name = names.items[i], *value = sq_env(name);
+        if (sq_needs_match(patterns, name) &&
+            (sq_contains(text, sq_fmt(pool, "${%s}", name)) ||
+             sq_contains(text, sq_fmt(pool, "${%s:", name)) ||
+             (value && sq_secret_is_name(name) && strlen(value) >= TOKEN_MIN &&
+              sq_contains(text, value))))
             return true;
-    return !sq_eq(sq_redact(pool, &core->host, text, false), text);
+    }
+    for (size_t i = 0; i < written.len; i++)
+        if (sq_needs_match(patterns, written.items[i]) &&
+            !sq_contains(sq_json_str(sq_json_obj(server, "env"), written.items[i], ""), "${"))
+            return true;
+    sq_secret found = {0};
+    while (sq_secret_find(&found, text, found.start + found.length))
+        if (sq_starts(found.kind, "a Git")) /* of GitHub or GitLab */
+            return true;
+    return false;
 }
 
 /* An agent can read its servers' settings, with the variables filled in. */

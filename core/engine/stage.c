@@ -55,6 +55,9 @@ static sq_json *describe_job(sq_pool *pool, sq_job *job)
                 describe_agent(job));
     sq_json_put(described, "notes:j findings:j verdict:s repair:j", sq_ledger_notes(pool, job),
                 others, sq_verdict_name(sq_verdict_of(others)), job->repair);
+    const sq_sandbox *sandbox = &job->core->sandbox;
+    sq_json_put(described, "tenant:s baseTrusted:b sandbox:s", sandbox->tenant.name,
+                !sandbox->tenant.base_is_work, sq_sandbox_name(sandbox));
     sq_json_put(described, "previous:j",
                 sq_json_get(sq_json_obj(job->record, "dropped"), job->phase->name));
     sq_json_take(described, evidence, "criteria details");
@@ -106,7 +109,8 @@ static sq_json *call_phase(sq_job *job, sq_phase_fn *function, sq_error *err)
 /* With a sandbox, a change to the user's files can only be the user's own. */
 static sq_json *call_guarded(sq_job *job, sq_error *err)
 {
-    sq_json *outside = job->worktree && !sq_sandbox_is_on(job->core) ? sq_guard_look(job) : NULL;
+    sq_json *outside =
+        job->worktree && !sq_sandbox_is_on(&job->core->sandbox) ? sq_guard_look(job) : NULL;
     sq_json *report = call_phase(job, job->phase->as.phase.run, err);
     if (outside)
         sq_guard_compare(job, outside);

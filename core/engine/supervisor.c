@@ -14,7 +14,6 @@
 #include "core/engine/runlog.h"
 #include "core/host/events.h"
 #include "core/host/plugins.h"
-#include "core/host/sandbox.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
 #include "core/repo/claim.h"
@@ -238,7 +237,8 @@ static sq_json *perform(sq_run *run, sq_error *err)
     sq_stop_catch();
     sq_stop_wake_on(SIGWINCH);
     sq_repo_ensure_identity(run->repo);
-    if (sq_preflight(run, err) < 0 || (run->base_commit && sq_sandbox_settle(core, err) < 0) ||
+    if (sq_preflight(run, err) < 0 ||
+        (run->base_commit && sq_sandbox_settle(&core->sandbox, err) < 0) ||
         (run->base_commit && sq_store_prepare(run->repo->store, err) < 0) ||
         (!sq_json_bool(run->request, "silent", false) && open_renderers(run, err) < 0))
         return NULL;

@@ -3,11 +3,11 @@
 #include <fcntl.h>
 #include <string.h>
 
+#include "core/engine/agent_access.h"
 #include "core/host/spawn.h"
 #include "core/os/memory.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
-#include "core/repo/shadow.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/secrets.h"
@@ -43,7 +43,7 @@ struct turn {
     sq_pool *pool;
     sq_module *agent;
     void *state;
-    sq_child child;
+    sq_guest guest;
     stream streams[2];
     int transcript;
     size_t recorded, activities;
@@ -65,7 +65,7 @@ static void on_activity(const sq_turn_io *io, const char *kind, const char *text
 
 static void on_send(const sq_turn_io *io, const char *data, size_t length)
 {
-    sq_buf *unsent = &((turn *)io)->child.unsent;
+    sq_buf *unsent = &((turn *)io)->guest.child.unsent;
     if (unsent->len < UNSENT_MAX) /* past that, it is not listening */
         sq_buf_add_n(unsent, data, length);
 }
@@ -73,7 +73,7 @@ static void on_send(const sq_turn_io *io, const char *data, size_t length)
 static void on_done(const sq_turn_io *io)
 {
     turn *self = (turn *)io;
-    self->child.input_ends = true;
+    self->guest.child.input_ends = true;
     if (!self->done_at_ms)
         self->done_at_ms = sq_clock_steady_ms();
 }
@@ -198,48 +198,40 @@ static int start_process(turn *self, const sq_json *request, const sq_json *comm
     }
     sq_job_add_litter(self->job,
                       sq_json_strings(self->job->pool, sq_json_arr(command, "litter")).items);
-    sq_list writable = sq_json_strings(pool, sq_json_arr(command, "writable"));
-    sq_list_add_all(&writable, sq_json_strings(pool, sq_json_arr(request, "writable")).items);
-    sq_list_add(&writable, sq_json_str(request, "scratch", ""));
     sq_child_spec spec = {.argv = argv.items,
                           .folder = sq_json_str(request, "folder", NULL),
                           .env = environment(self, command).items,
                           .has_input = true,
                           .out = &self->streams[0].sink,
                           .errors = &self->streams[1].sink};
-    bool read_only = sq_json_bool(request, "readOnly", true);
-    sq_confinement confinement = {.guest = SQ_GUEST_AGENT,
-                                  .read_only = read_only,
-                                  .stages = !read_only,
-                                  .branch = self->job->branch,
-                                  .writable = writable.items,
-                                  .pinned =
-                                      sq_json_strings(pool, sq_json_arr(command, "pinned")).items};
-    if (sq_spawn_confined(&self->child, pool, self->job->core, &spec, &confinement, err) < 0)
+    sq_confinement confinement =
+        sq_agent_confinement(pool, self->job, self->agent, request, command);
+    if (sq_spawn_confined(&self->guest, pool, self->job->core, &spec, &confinement, err) < 0)
         return -1;
-    sq_buf_add(&self->child.unsent, sq_json_str(command, "stdin", ""));
-    self->child.input_ends = !sq_json_bool(command, "keepStdin", false);
+    sq_buf_add(&self->guest.child.unsent, sq_json_str(command, "stdin", ""));
+    self->guest.child.input_ends = !sq_json_bool(command, "keepStdin", false);
     return 0;
 }
 
-static void follow_process(turn *self)
+static int follow_process(turn *self, sq_error *err)
 {
     int64_t silence_ms = sq_setting_int(self->job->host, "run.silenceTimeout") * 1000LL;
-    while (!sq_stop_requested() && sq_child_pump(&self->child, 1000)) {
+    while (!sq_stop_requested() && sq_child_pump(&self->guest.child, 1000)) {
         int64_t now = sq_clock_steady_ms();
         if (self->done_at_ms && now - self->done_at_ms > LINGER_MS)
             break;
         /* Some agents print nothing until they end, so silence counts only after a first word. */
         self->went_silent = silence_ms && self->has_printed && !self->done_at_ms &&
-                            now - self->child.last_output_ms > silence_ms;
+                            now - self->guest.child.last_output_ms > silence_ms;
         if (self->went_silent)
             break;
     }
-    sq_child_finish(&self->child);
+    int rc = sq_guest_finish(&self->guest, err);
     for (int i = 0; i < 2; i++) {
         sq_liner_flush(&self->streams[i].liner);
         sq_masker_flush(&self->streams[i].masker);
     }
+    return rc;
 }
 
 static sq_json *last_lines(const turn *self, int which)
@@ -260,7 +252,7 @@ static void name_host_failure(const turn *self, sq_json *result)
         sq_json_put(sq_json_need_obj(result, "failure"), "class:s message:s", "silence",
                     sq_fmt(job->pool, "it printed nothing for %d s",
                            sq_setting_int(job->host, "run.silenceTimeout")));
-    else if (self->child.exit.timed_out)
+    else if (self->guest.child.exit.timed_out)
         sq_json_put(sq_json_need_obj(result, "failure"), "class:s message:s", "timeout",
                     sq_fmt(job->pool, "it did not finish in %d s",
                            sq_setting_int(job->host, "run.timeout")));
@@ -282,8 +274,8 @@ static sq_json *converse(turn *self, sq_json *request, sq_error *err)
     }
     open_transcript(self, request);
     sq_memory_release();
-    follow_process(self);
-    const sq_exit *ended = &self->child.exit;
+    int rc = follow_process(self, err);
+    const sq_exit *ended = &self->guest.child.exit;
     agent->finish(self->state, ended->code, &reply_sink);
     sq_json *result = sq_json_parse(self->job->pool, reply.data, NULL);
     if (!sq_json_is_obj(result))
@@ -297,7 +289,7 @@ static sq_json *converse(turn *self, sq_json *request, sq_error *err)
         sq_json_put(context, "exitCode:i", ended->code);
     sq_json_put(result, "context:j seconds:d", context, ended->seconds);
     close_transcript(self, result);
-    return result;
+    return rc == 0 ? result : NULL;
 }
 
 sq_json *sq_turn_run(sq_job *job, sq_module *agent, sq_json *request, sq_error *err)
@@ -307,9 +299,6 @@ sq_json *sq_turn_run(sq_job *job, sq_module *agent, sq_json *request, sq_error *
                  .pool = sq_pool_new(),
                  .agent = agent};
     sq_json *result = converse(&self, request, err);
-    if (!sq_json_bool(request, "readOnly", true) &&
-        sq_shadow_close(job->repo, job->worktree, result ? err : NULL) < 0)
-        result = NULL;
     sq_pool_free(self.pool);
     return result;
 }

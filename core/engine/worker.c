@@ -8,6 +8,7 @@
 
 #include "core/engine/ending.h"
 #include "core/engine/pipeline.h"
+#include "core/engine/tenant.h"
 #include "core/engine/workspace.h"
 #include "core/host/events.h"
 #include "core/os/orphans.h"
@@ -100,6 +101,7 @@ static void take_order(sq_job *job)
     job->remote_branch = sq_json_as_str(sq_json_path(job->order, "pull.head"), job->branch);
     job->base_branch = sq_json_str(job->order, "baseBranch", "");
     sq_json_take(job->record, job->order, "follows stack pullBase");
+    sq_tenant_of_issue(job);
     /* The work has moved to or from a person's PR, so what was known of the branch is void. */
     if (!sq_json_is(job->record, "branch", job->branch))
         sq_json_put(job->record, "pushed:s pushing:s base:s setup:s chained:s", NULL, NULL, NULL,
@@ -158,6 +160,7 @@ static bool work(sq_core *core, sq_json *order)
         end = sq_ending_conclude(job, reason, rc < 0 ? &err : NULL);
     }
     sq_json_put(end, "seconds:d", (double)(sq_clock_steady_ms() - start) / 1000);
+    sq_sandbox_report(&core->sandbox);
     sq_events_raise(core, "issue_end", end);
     return sq_json_bool(end, "ok", false);
 }
@@ -175,17 +178,13 @@ int sq_worker_main(sq_core *core)
     sq_stop_catch();
     sq_stop_with_parent();
     bool adopts = sq_process_adopt_orphans();
-    /* The supervisor's view, not the files', which an agent may have changed since it started. */
-    core->repo = sq_repo_from_json(core->pool, sq_json_obj(order, "repo"));
-    core->settings.path = sq_path(core->pool, core->repo->store, "settings.json");
-    core->settings.file = sq_json_obj(order, "settings");
-    core->settings.flags = sq_json_need_obj(order, "flags");
-    core->sandbox = sq_json_bool(order, "sandboxed", true) ? SQ_SANDBOX_ON : SQ_SANDBOX_NONE;
+    sq_core_adopt(core, order);
     core->on_event = send_event;
     core->on_deadline = send_deadline;
     sq_repo_ensure_identity(core->repo);
     sq_git_limit(sq_setting_int(&core->host, "run.timeout"));
     bool passed = work(core, order);
+    sq_sandbox_close(&core->sandbox);
     if (adopts &&
         (!passed || sq_stop_requested())) /* a git that is ended leaves its hooks running */
         sq_orphans_end(sq_clock_steady_ms(), sq_orphan_is_detached, NULL);

@@ -1,7 +1,7 @@
 /* The worker: a fresh process for each issue, so that phases can block and a crash costs one
  * issue. It is started as `sequant --worker`, and reads its order on stdin:
  *
- *     {run, repo, flags, settings, issue, branch, baseBranch, continuing?,
+ *     {run, repo, flags, settings, sandbox, issue, branch, baseBranch, continuing?,
  *      parents?: [commits to build on in place of the base], follows?, pullBase?, stack?,
  *      pull?: forge.h's, with forkCommit? if we cannot push to it, repair?, handoff?, prepare?}
  *

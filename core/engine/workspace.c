@@ -10,9 +10,9 @@
 #include "core/repo/conflicts.h"
 #include "core/repo/history.h"
 #include "core/repo/rewrite.h"
-#include "core/repo/shadow.h"
 #include "core/repo/submodules.h"
 #include "core/repo/worktree.h"
+#include "core/sandbox/private_git.h"
 #include "core/store/store.h"
 #include "util/disk.h"
 #include "util/file.h"
@@ -410,17 +410,6 @@ static int count_dirty(const sq_job *job, sq_error *err)
                : (int)dirty.len;
 }
 
-/* The commits of an agent that was killed. Files that were only just checked out follow them. */
-static int take_shadow(sq_job *job, bool is_new, sq_error *err)
-{
-    const char *before = sq_branch_tip(job->pool, job->repo, job->branch);
-    if (sq_shadow_close(job->repo, job->worktree, err) < 0)
-        return -1;
-    if (!is_new || sq_eq(before, sq_branch_tip(job->pool, job->repo, job->branch)))
-        return 0;
-    return sq_git(job->pool, job->worktree, err, "reset", "--quiet", "--hard") ? 0 : -1;
-}
-
 /* Work begins on the present base. Work that exists is moved now only if it must contain other
  * issues' work, or no longer may; else that waits until it has been judged. */
 static int start_on_target(sq_job *job, sq_error *err)
@@ -501,6 +490,7 @@ int sq_workspace_prepare(sq_job *job, sq_error *err)
     forget_other_work(job);
     if (find_target(job, err) < 0 ||
         sq_git_hooks_confine(job->core, sq_job_path(job, "hooks"), err) < 0 ||
+        sq_private_git_recover(job->repo, job->branch, err) < 0 ||
         open_worktree(job, &is_new, err) < 0)
         return -1;
     if (sq_job_note(job, sq_json_make(job->pool, "worktree:s branch:s", job->worktree, job->branch),

@@ -16,6 +16,15 @@ sq_core *sq_core_of(const sq_host *host)
     return (sq_core *)host;
 }
 
+void sq_core_adopt(sq_core *core, sq_json *parents)
+{
+    core->repo = sq_repo_from_json(core->pool, sq_json_obj(parents, "repo"));
+    core->settings.path = sq_path(core->pool, core->repo->store, "settings.json");
+    core->settings.file = sq_json_obj(parents, "settings");
+    core->settings.flags = sq_json_need_obj(parents, "flags");
+    core->sandbox.mechanism = sq_mechanism_named(sq_json_str(parents, "sandbox", NULL));
+}
+
 const sq_repo *sq_core_repo(sq_core *core, sq_error *err)
 {
     if (!core->looked) {
@@ -57,7 +66,8 @@ sq_list sq_core_unknown_settings(sq_pool *pool, sq_core *core)
 
 const char *sq_core_log_folder(sq_pool *pool, sq_core *core)
 {
-    return sq_path(pool, core->repo->checkout, sq_setting_str(pool, &core->host, "run.logPath"));
+    return sq_path(pool, sq_path_parent(pool, core->repo->store),
+                   sq_setting_str(pool, &core->host, "run.logPath"));
 }
 
 /* Whether the file could set it. If not, there is no need to look for the repository. */
@@ -179,6 +189,7 @@ sq_core *sq_core_new(sq_pool *pool)
                            .running = sq_spawn_running,
                            .stop = sq_spawn_stop,
                            .wait = host_wait};
+    core->sandbox = sq_sandbox_new(pool, &core->host);
     sq_settings_init(&core->settings, pool);
     return core;
 }
@@ -186,6 +197,7 @@ sq_core *sq_core_new(sq_pool *pool)
 void sq_core_close(sq_core *core)
 {
     sq_spawn_stop_all(core);
+    sq_sandbox_close(&core->sandbox);
     while (core->open)
         sq_plugin_close(core, core->open);
 }

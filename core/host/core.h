@@ -8,8 +8,8 @@
 #include <sequant/phase.h>
 #include <sequant/renderer.h>
 
-#include "core/os/child.h"
 #include "core/repo/repo.h"
+#include "core/sandbox/guest.h"
 #include "core/store/settings.h"
 #include "util/call.h"
 #include "util/error.h"
@@ -60,7 +60,7 @@ typedef struct sq_core {
     /* Checks the settings whose shape only the engine knows. */
     int (*check_settings)(sq_list *warnings, struct sq_core *core, sq_error *err);
 
-    enum { SQ_SANDBOX_UNDECIDED, SQ_SANDBOX_NONE, SQ_SANDBOX_ON } sandbox;
+    sq_sandbox sandbox; /* see sq_core_sandbox */
 
     /* What is being worked on. */
     struct sq_job *job;
@@ -70,7 +70,7 @@ typedef struct sq_core {
     void (*on_deadline)(int64_t deadline_ms); /* optional: hears each change of that */
     int heavy_turn;                           /* its lock, or -1 */
     int64_t heavy_since_ms;
-    sq_child *background[SQ_BACKGROUND_MAX];
+    sq_guest *background[SQ_BACKGROUND_MAX];
 } sq_core;
 
 /* The engine fills the table's ask, run and judge. */
@@ -78,6 +78,9 @@ SQ_NEVER_NULL sq_core *sq_core_new(sq_pool *pool);
 void sq_core_close(sq_core *core);
 SQ_NEVER_NULL sq_core *sq_core_of(const sq_host *host);
 
+/* Takes the `repo`, `settings`, `flags` and `sandbox` of the process that started this one, and not
+ * those of the files, which an agent may have changed since. */
+void sq_core_adopt(sq_core *core, sq_json *parents);
 /* Finds the repository and reads its settings, once. */
 const sq_repo *sq_core_repo(sq_core *core, sq_error *err);
 /* The same, but broken settings fail too. */

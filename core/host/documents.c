@@ -6,7 +6,6 @@
 #include "command/target.h"
 #include "core/host/handover.h"
 #include "core/host/plugins.h"
-#include "core/host/sandbox.h"
 #include "core/issue/issue.h"
 #include "core/os/process.h"
 #include "core/repo/worktree.h"
@@ -128,7 +127,7 @@ static sq_json *read_settings(const reading *r)
 
 static sq_json *read_sandbox(const reading *r)
 {
-    return sq_sandbox_describe(r->pool, r->core);
+    return sq_sandbox_describe(r->pool, &r->core->sandbox);
 }
 
 static sq_json *read_state(const reading *r)

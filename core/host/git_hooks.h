@@ -1,5 +1,6 @@
 /* Git's hooks run the project's code, which in a worktree is the agent's code. Our own git needs
- * the user's credentials and signing key, so it stays outside the sandbox and its hooks go in. */
+ * the user's credentials and signing key, so it stays outside the sandbox and its hooks go in:
+ * those in the hooks folder, and those that the configuration names. */
 #ifndef SQ_CORE_GIT_HOOKS_H
 #define SQ_CORE_GIT_HOOKS_H
 
@@ -9,7 +10,8 @@
 
 /* From now on, this process's git runs stand-ins, which are written to `folder`. */
 int sq_git_hooks_confine(sq_core *core, const char *folder, sq_error *err);
-/* What a stand-in runs. `argv` is the checkout, the hook's name and its arguments. */
+/* What a stand-in runs. `argv` is that folder, then "file" and a hook's name or "command" and a
+ * shell command, then the hook's arguments. */
 int sq_git_hook_main(sq_core *core, char **argv);
 
 #endif

@@ -2,11 +2,13 @@
 #ifndef SQ_CORE_SPAWN_H
 #define SQ_CORE_SPAWN_H
 
-#include "core/host/sandbox.h"
+#include "core/host/core.h"
 
-/* Starts it under a keeper, in the sandbox if there is one, without our credentials and unable to
- * push. */
-int sq_spawn_confined(sq_child *child, sq_pool *pool, sq_core *core, const sq_child_spec *spec,
+/* The core's sandbox, with what its plugins have declared. */
+SQ_NEVER_NULL sq_sandbox *sq_core_sandbox(sq_core *core);
+
+/* Starts a guest within the phase's deadline. It reaches the servers that the phase has started. */
+int sq_spawn_confined(sq_guest *guest, sq_pool *pool, sq_core *core, const sq_child_spec *spec,
                       const sq_confinement *confinement, sq_error *err);
 void sq_spawn_stop_all(sq_core *core);
 

@@ -13,7 +13,7 @@
 #include "util/error.h"
 #include "util/file.h"
 
-enum { KEEPER_FDS = 5, LAST_PIECES = 256 };
+enum { KEEPER_FDS = SQ_KEEPER_EXTRA, LAST_PIECES = 256 };
 
 /* Makes a pipe and gives one end to each side. */
 static int connect_pipe(int *reader, int *writer, sq_error *err)
@@ -56,7 +56,7 @@ static void await_keeper(sq_child *child, sq_pool *pool, sq_error *err)
     ssize_t got;
     while ((got = read(child->report, text, 1)) < 0 && errno == EINTR)
         continue;
-    if (got == 1)
+    if (got == 1 && *text == SQ_KEEPER_READY)
         return;
     sq_proc_wait(child->keeper);
     child->keeper = -1;
@@ -64,7 +64,7 @@ static void await_keeper(sq_child *child, sq_pool *pool, sq_error *err)
     if (sq_stop_requested())
         sq_error_set(err, SQ_ESTOPPED, "the run was stopped");
     else
-        sq_error_set(err, SQ_EIO, "the command could not be started (%s); see 'sequant doctor'",
+        sq_error_set(err, SQ_EIO, "%s",
                      got > 0 ? sq_trim(pool, sq_dup_n(pool, text, (size_t)got))
                              : "no reason given");
 }
@@ -81,19 +81,21 @@ int sq_child_start(sq_child *child, sq_pool *pool, const sq_child_spec *spec, sq
                         .last_output_ms = sq_clock_steady_ms(),
                         .exit = {.code = -1, .signal = SIGKILL}};
     sq_list argv = sq_list_new(pool);
-    sq_list_add_all(&argv, spec->sandbox);
-    sq_list_add_all(&argv, SQ_STRINGS(sq_self_path(), SQ_KEEPER_FLAG,
-                                      sq_fmt(pool, "%lld", (long long)spec->timeout_ms)));
+    sq_list_add_all(&argv,
+                    spec->keeper ? spec->keeper : SQ_STRINGS(sq_self_path(), SQ_KEEPER_FLAG));
+    sq_list_add(&argv, sq_fmt(pool, "%lld", (long long)spec->timeout_ms));
     sq_list_add_all(&argv, spec->argv);
     sq_proc keeper = {.argv = argv.items, .folder = spec->folder, .env = spec->env};
-    int theirs[KEEPER_FDS] = {-1, -1, -1, -1, -1};
+    int theirs[] = {-1, -1, -1, -1, -1, spec->extra_fd ? *spec->extra_fd : -1};
     if ((!spec->has_input || connect_pipe(&theirs[0], &child->input, err) == 0) &&
         connect_output(child, spec, theirs, err) == 0 &&
         connect_pipe(&theirs[SQ_KEEPER_LIFELINE], &child->lifeline, err) == 0 &&
         connect_pipe(&child->report, &theirs[SQ_KEEPER_REPORT], err) == 0)
-        child->keeper = sq_proc_start(&keeper, theirs, KEEPER_FDS, err);
+        child->keeper = sq_proc_start(&keeper, theirs, KEEPER_FDS + (spec->extra_fd != NULL), err);
     for (int i = 0; i < KEEPER_FDS; i++)
         sq_fd_close(&theirs[i]);
+    if (child->keeper >= 0 && spec->meanwhile)
+        spec->meanwhile(spec->context);
     if (child->keeper >= 0)
         await_keeper(child, pool, err);
     if (child->keeper < 0)

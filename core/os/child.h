@@ -8,7 +8,10 @@
 
 typedef struct sq_child_spec {
     const char *const *argv;
-    const char *const *sandbox; /* optional: the words that go before the keeper's own */
+    const char *const *keeper; /* optional: the words that start its keeper, up to the timeout */
+    const int *extra_fd;       /* optional: what that gets as SQ_KEEPER_EXTRA */
+    void (*meanwhile)(void *context); /* optional: called before we wait for it to be ready */
+    void *context;
     const char *folder;
     const char *const *env; /* changes, as in sq_proc */
     int64_t timeout_ms;     /* 0: none */

@@ -17,11 +17,20 @@
 #include "util/clock.h"
 #include "util/file.h"
 
-static pid_t start_command(char **argv)
+static void say_ready(bool is_ready)
+{
+    sq_fd_write(SQ_KEEPER_REPORT, &(char){is_ready ? SQ_KEEPER_READY : '\0'}, 1);
+}
+
+static pid_t start_command(char **argv, const sq_keeper_steps *steps)
 {
     pid_t pid = fork();
     if (pid == 0) {
         setpgid(0, 0);
+        bool has_entered = !steps || steps->enter(steps->context) == 0;
+        say_ready(has_entered);
+        if (!has_entered)
+            _exit(127);
         sq_process_die_with_parent(SIGKILL);
         signal(SIGPIPE, SIG_DFL);
         execvp(argv[0], argv);
@@ -98,7 +107,7 @@ static sq_exit keep(pid_t command, int64_t timeout_ms, bool adopts)
     return result;
 }
 
-int sq_keeper_main(char **argv)
+int sq_keeper_main(char **argv, const sq_keeper_steps *steps)
 {
     int64_t timeout_ms;
     if (!sq_parse_int(&timeout_ms, argv[0]) || !argv[1] ||
@@ -111,16 +120,21 @@ int sq_keeper_main(char **argv)
     bool adopts = sq_process_adopt_orphans();
     sq_stop_wake_on(SIGCHLD);
     sq_stop_catch();
+    if (steps)
+        fcntl(SQ_KEEPER_EXTRA, F_SETFD, FD_CLOEXEC);
     if (getpid() == 1) /* in a sandbox, with the command beside it */
         sq_process_refuse_tracing();
-    sq_fd_write(SQ_KEEPER_REPORT, "", 1); /* we are here */
     sq_log_begin();
-    pid_t command = start_command(argv + 1);
-    if (command < 0)
-        fprintf(stderr, "sequant: cannot start '%s': %s\n", argv[1], strerror(errno));
+    pid_t command = start_command(argv + 1, steps);
+    if (command < 0) {
+        fprintf(stderr, "cannot start '%s': %s\n", argv[1], strerror(errno));
+        say_ready(false);
+    }
     close(STDIN_FILENO); /* so that a writer learns when the command stops reading */
     sq_exit result = command > 1 ? keep(command, timeout_ms, adopts) : (sq_exit){.code = 127};
     sq_log_end();
+    if (steps)
+        steps->leave(steps->context);
     sq_fd_write(SQ_KEEPER_REPORT, (const char *)&result, sizeof result);
     return 0;
 }

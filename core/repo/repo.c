@@ -11,33 +11,20 @@
 static const char wanted_keys[] =
     "^(remote\\..*\\.(push)?url|user\\.email|branch\\..*\\.sequantbase|core\\.worktree|"
     "core\\.bare|core\\.hookspath|core\\.sshcommand|commit\\.gpgsign|credential\\.(.*\\.)?helper|"
-    "include(if\\..*)?\\.path)$";
-
-/* A relative path starts from the file that names it. */
-static const char *included_file(sq_pool *pool, const char *folder, const char *origin,
-                                 const char *path)
-{
-    if (*path == '~' || !sq_starts(origin, "file:"))
-        return path;
-    const char *file = sq_path(pool, folder, origin + strlen("file:"));
-    return sq_path(pool, sq_path_parent(pool, file), path);
-}
+    "hook\\..*\\.command|sequant\\.store)$";
 
 static sq_json *read_config(sq_pool *pool, const char *folder)
 {
     sq_json *config = sq_json_new_obj(pool);
     sq_list records;
-    sq_git_records(&records, pool, folder,
-                   SQ_STRINGS("config", "-z", "--show-origin", "--get-regexp", wanted_keys), NULL);
-    for (size_t i = 0; i + 1 < records.len; i += 2) {
-        const char *entry = records.items[i + 1], *newline = strchr(entry, '\n');
+    sq_git_records(&records, pool, folder, SQ_STRINGS("config", "-z", "--get-regexp", wanted_keys),
+                   NULL);
+    for (size_t i = 0; i < records.len; i++) {
+        const char *entry = records.items[i], *newline = strchr(entry, '\n');
         if (!newline)
             continue;
         const char *key = sq_dup_n(pool, entry, (size_t)(newline - entry)), *value = newline + 1;
-        if (sq_starts(key, "include"))
-            sq_json_push_str(sq_json_need_arr(config, "includes"),
-                             included_file(pool, folder, records.items[i], value));
-        else if (sq_starts(key, "credential."))
+        if (sq_starts(key, "credential."))
             sq_json_push_str(sq_json_need_arr(config, "helpers"), value);
         else if (!sq_starts(key, "remote.") || !sq_json_get(config, key)) /* as git chooses */
             sq_json_set(config, key, sq_json_new_str(pool, value));
@@ -99,6 +86,8 @@ sq_repo *sq_repo_from_json(sq_pool *pool, sq_json *json)
     repo->git_dir = sq_json_str(json, "gitDir", "");
     repo->store = sq_path(pool, repo->checkout, ".sequant");
     repo->config = sq_json_obj(json, "config");
+    if (sq_env(SQ_SANDBOXED)) /* an agent's own repository says where ours is */
+        repo->store = sq_json_str(repo->config, "sequant.store", repo->store);
     repo->remote = sq_json_str(repo->config, "remote.origin.url", NULL);
     return repo;
 }
@@ -220,10 +209,9 @@ static const char *before_secret(sq_pool *pool, const char *url)
 
 /* By URL and not by the remote's name, so that a suite can still push to repositories of its own.
  * Git has no helper for this scheme, and prints its name when it says so. */
-void sq_repo_forbid_push(sq_list *env, const sq_repo *repo, bool keep_credentials)
+void sq_repo_forbid_push(sq_list *env, const sq_repo *repo, int inherited, bool keep_credentials)
 {
-    int64_t count = 0;
-    sq_parse_int(&count, sq_env("GIT_CONFIG_COUNT"));
+    int64_t count = inherited;
     sq_list keys = sq_json_keys(env->pool, repo->config);
     for (size_t i = 0; i < keys.len; i++) {
         const char *key = keys.items[i];

@@ -5,13 +5,16 @@
 #include "util/git.h"
 #include "util/json.h"
 
+/* Set in a sandbox, to the name of its mechanism. */
+#define SQ_SANDBOXED "SEQUANT_SANDBOXED"
+
 typedef struct sq_repo {
     const char *checkout; /* the main one */
     const char *here;     /* the checkout or worktree that we were started in */
     const char *git_dir;  /* the common one */
     const char *store;    /* .sequant/ in the main checkout */
     const char *remote;   /* origin's URL, or NULL */
-    sq_json *config; /* the keys of git's that we use, and the lists `helpers` and `includes` */
+    sq_json *config;      /* the keys of git's that we use, and the list `helpers` */
 } sq_repo;
 
 /* The repository around the current folder. */
@@ -34,8 +37,9 @@ const char *sq_repo_merge_base(sq_pool *pool, const sq_repo *repo, const char *c
 /* Where a base branch stood at the last fetch; without an origin, where it stands. */
 const char *sq_repo_base_tip(sq_pool *pool, const sq_repo *repo, const char *branch, sq_error *err);
 
-/* Variables that make a push to any of the repository's remotes fail. */
-void sq_repo_forbid_push(sq_list *env, const sq_repo *repo, bool keep_credentials);
+/* Variables that make a push to any of the repository's remotes fail. They follow the `inherited`
+ * entries of GIT_CONFIG_COUNT. */
+void sq_repo_forbid_push(sq_list *env, const sq_repo *repo, int inherited, bool keep_credentials);
 /* Gives this process and its children a committer, if the user has none. */
 void sq_repo_ensure_identity(const sq_repo *repo);
 

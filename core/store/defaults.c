@@ -1,5 +1,6 @@
 /* The table of default settings: the only place where the core names a plugin. */
 #include "core/store/options.h"
+#include "util/call.h"
 #include "util/verdict.h"
 
 const char *const sq_shared_phases[] = {
@@ -32,7 +33,7 @@ const sq_option sq_global_options[] = {
     {"run.forge", STRING, 0, "forge", "FORGE", "SEQUANT_FORGE", NULL,
      "Where issues and pull requests live. By default it is told from origin's URL."},
     {"sandbox.mode", STRING, 0, "sandbox", "auto|require|off", "SEQUANT_SANDBOX", "\"auto\"",
-     "Confine agents and checks: where this machine can, always, or never."},
+     "With off, agents and checks are not confined. Otherwise nothing runs without a sandbox."},
     {0},
 };
 
@@ -173,26 +174,29 @@ const sq_option sq_file_options[] = {
      "How long a claim outlasts a machine that has stopped renewing it."},
     {"run.mcpAllowlist", LIST, 0, NULL, NULL, NULL, NULL,
      "Servers of Claude Desktop's configuration that agents get too."},
-    {"run.forgeVariables", LIST, 0, NULL, NULL, NULL,
-     "[\"GH_*TOKEN\", \"GITHUB_*TOKEN\", \"*GITEA_TOKEN\", \"*FORGEJO_TOKEN\", \"GITLAB_TOKEN\","
-     " \"SEQUANT_*TOKEN\", \"ACTIONS_*TOKEN\", \"INPUT_*\", \"GITHUB_ENV\", \"GITHUB_PATH\","
-     " \"GITHUB_OUTPUT\", \"GITHUB_STEP_SUMMARY\", \"*_ASKPASS\"]",
-     "Variables, as patterns, that no agent and no check gets."},
-    {"run.modelVariables", LIST, 0, NULL, NULL, NULL,
-     "[\"ANTHROPIC_*\", \"CLAUDE_CODE_*\", \"OPENAI_*\", \"CODEX_*\", \"OPENROUTER_*\","
-     " \"GEMINI_API_KEY\", \"DEEPSEEK_API_KEY\", \"AWS_BEARER_TOKEN_BEDROCK\"]",
-     "Variables, as patterns, that agents get but checks do not."},
+    {"run.forgeVariables", LIST, 0, NULL, NULL, NULL, "[\"GITLAB_TOKEN\", \"SEQUANT_*TOKEN\", \"*_ASKPASS\"]",
+     "Variables, as patterns, that no agent and no check gets, besides each forge's own."},
+    {"run.modelVariables", LIST, 0, NULL, NULL, "SEQUANT_MODEL_VARIABLES", NULL,
+     "Variables, as patterns, that agents get but checks do not, besides each agent's own."},
+    {"sandbox.variables", LIST, 0, NULL, NULL, "SEQUANT_SANDBOX_VARIABLES", NULL,
+     "More variables, as patterns, that agents, set-up and checks get."},
+    {"sandbox.setupVariables", LIST, 0, NULL, NULL, NULL, NULL,
+     "More variables, as patterns, that set-up alone gets, such as a registry's token."},
+    {"sandbox.readable", LIST, 0, NULL, NULL, "SEQUANT_SANDBOX_READABLE", NULL,
+     "More paths that agents, set-up and checks may read."},
     {"sandbox.writable", LIST, 0, NULL, NULL, "SEQUANT_SANDBOX_WRITABLE", NULL,
-     "More folders that agents and checks may write."},
-    {"sandbox.readable", LIST, 0, NULL, NULL, NULL, NULL,
-     "Paths that they may read, though they would be hidden."},
-    {"sandbox.hidden", LIST, 0, NULL, NULL, NULL, NULL, "More paths that they cannot see."},
-    {"sandbox.modelFiles", LIST, 0, NULL, NULL, NULL,
-     "[\"~/.claude\", \"~/.claude.json*\", \"$CLAUDE_CONFIG_DIR\", \"~/.codex\", \"$CODEX_HOME\","
-     " \"~/.local/share/opencode\", \"$XDG_DATA_HOME/opencode\", \"~/.config/opencode\","
-     " \"$XDG_CONFIG_HOME/opencode\", \"~/.aider*\", \"~/.gemini\", \"~/.aws\", \"~/.azure\","
-     " \"~/.config/gcloud\"]",
-     "Paths that agents can see but checks cannot."},
+     "More folders that they may write."},
+    {"sandbox.hidden", LIST, 0, NULL, NULL, NULL, NULL,
+     "Paths that they cannot see, though these lie in a folder that they can."},
+    {"sandbox.modelFiles", LIST, 0, NULL, NULL, NULL, NULL,
+     "Paths that agents may read but checks may not, besides each agent's own."},
+    {"sandbox.network", STRING, 0, NULL, "auto|listed|shared", "SEQUANT_SANDBOX_NETWORK", "\"auto\"",
+     "What they reach: every outside host unless the author is a stranger, only listed hosts, or "
+     "all that this machine does."},
+    {"sandbox.hosts", LIST, 0, NULL, NULL, "SEQUANT_SANDBOX_HOSTS", NULL,
+     "More hosts to list, as patterns or addresses, each with or without a port."},
+    {"sandbox.ports", LIST, 0, NULL, SQ_PORTS_ARGUMENT, "SEQUANT_SANDBOX_PORTS", NULL,
+     "Ports of this machine that they may reach, such as a database's."},
     {"sandbox.checkNetwork", BOOL, 0, NULL, NULL, NULL, "true",
      "With false, checks have no network. Set-up and agents keep it."},
     {"sandbox.setupLogins", BOOL, 0, NULL, NULL, NULL, "false",

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/call.h"
 #include "util/error.h"
 #include "util/text.h"
 
@@ -66,12 +67,26 @@ static bool fits(sq_pool *pool, uint32_t type, sq_json *value)
     }
 }
 
+static bool are_ports(sq_json *list)
+{
+    SQ_JSON_EACH (item, list) {
+        int64_t port = sq_json_as_int(item, 0);
+        sq_parse_int(&port, sq_json_as_str(item, NULL));
+        if (port < 1 || port > UINT16_MAX)
+            return false;
+    }
+    return true;
+}
+
 int sq_option_check(sq_pool *pool, const sq_option *option, sq_json *value, sq_error *err)
 {
     const char *expected = NULL;
     if ((option->traits & SQ_OPTION_WHOLE) && sq_json_as_str(value, NULL))
         return 0; /* stands for a list of one, as it does in a variable */
-    if (!fits(pool, option->type, value)) {
+    if (option->type == SQ_OPTION_LIST && sq_eq(option->argument, SQ_PORTS_ARGUMENT)) {
+        if (!sq_json_is_arr(value) || !are_ports(value))
+            expected = "a list of ports from 1 to 65535, such as [5432]";
+    } else if (!fits(pool, option->type, value)) {
         expected = types[option->type].expected;
     } else if (option->type == SQ_OPTION_STRING && sq_contains(option->argument, "|")) {
         sq_list choices = sq_split(pool, option->argument, "|");

@@ -85,12 +85,6 @@ void sq_turn_env(sq_turn *turn, const char *name, const char *value);
 void sq_turn_env_default(sq_turn *turn, const char *name, const char *value);
 /* Writes a file in the private scratch folder, and returns its path. */
 char *sq_turn_file(sq_turn *turn, const char *name, const char *text, sq_error *err);
-/* Lets a sandboxed agent write what sq_agent_folder names. */
-void sq_turn_writable(sq_turn *turn, const char *variable, const char *fallback, const char *name);
-/* Keeps these entries of such a folder read-only: what the user's own sessions would obey or run.
- */
-void sq_turn_pin(sq_turn *turn, const char *variable, const char *fallback,
-                 const char *const *names);
 void sq_turn_litter(sq_turn *turn, const char *pathspec);
 /* The prompt, for a program that would take a leading "/" or "!" for a command. */
 SQ_NEVER_NULL const char *sq_turn_plain_prompt(sq_turn *turn);

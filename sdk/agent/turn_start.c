@@ -152,23 +152,6 @@ char *sq_turn_file(sq_turn *turn, const char *name, const char *text, sq_error *
     return sq_file_write_text(path, text, err) < 0 ? NULL : path;
 }
 
-void sq_turn_writable(sq_turn *turn, const char *variable, const char *fallback, const char *name)
-{
-    const char *path = sq_agent_folder(turn->pool, variable, fallback, name);
-    if (path)
-        sq_json_push_str(sq_json_need_arr(turn->command, "writable"), path);
-}
-
-void sq_turn_pin(sq_turn *turn, const char *variable, const char *fallback,
-                 const char *const *names)
-{
-    for (; *names; names++) {
-        const char *path = sq_agent_folder(turn->pool, variable, fallback, *names);
-        if (path)
-            sq_json_push_str(sq_json_need_arr(turn->command, "pinned"), path);
-    }
-}
-
 void sq_turn_litter(sq_turn *turn, const char *pathspec)
 {
     sq_json_push_str(sq_json_need_arr(turn->command, "litter"), pathspec);

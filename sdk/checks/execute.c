@@ -79,6 +79,17 @@ static int spawn_command(const sq_runner *runner, const sq_run *run, sq_spawn *s
     return rc;
 }
 
+/* Those that the checkout's own repository borrows from. */
+static sq_list object_folders(const sq_runner *runner, sq_pool *pool)
+{
+    const char *objects = sq_path(pool, runner->slot, "objects");
+    const char *others =
+        sq_file_text(pool, sq_path(pool, objects, "info/alternates"), 1 << 20, NULL);
+    sq_list folders = sq_split(pool, others ? others : "", "\n");
+    sq_list_add(&folders, objects);
+    return folders;
+}
+
 static sq_json *execute(sq_runner *runner, sq_pool *pool, const sq_run *run, unsigned traits)
 {
     const char *reports = sq_path(pool, runner->slot, "reports");
@@ -89,9 +100,11 @@ static sq_json *execute(sq_runner *runner, sq_pool *pool, const sq_run *run, uns
                                       runner->err)))
         return NULL;
     sq_sink sink = {take, &output};
+    sq_buf lacks = sq_buf_new(pool);
+    sq_sink to_lacks = sq_buf_sink(&lacks);
     sq_spawn spawn = {
         .size = sizeof spawn,
-        .traits = SQ_SPAWN_HEAVY | traits,
+        .traits = SQ_SPAWN_HEAVY | traits | (runner->holds_base ? SQ_SPAWN_BASE : 0),
         .argv =
             SQ_STRINGS("sh", "-c", output.probe ? sq_probe_command(output.probe) : run->command),
         .folder = runner->folder,
@@ -99,6 +112,8 @@ static sq_json *execute(sq_runner *runner, sq_pool *pool, const sq_run *run, uns
         .writable = output.probe ? SQ_STRINGS(reports) : NULL,
         .out = &sink,
         .errors = &sink,
+        .readable = object_folders(runner, pool).items,
+        .lacks = &to_lacks,
     };
     sq_exit end;
     const sq_stamp *stamps = sq_stamps_take(runner, pool);
@@ -112,6 +127,10 @@ static sq_json *execute(sq_runner *runner, sq_pool *pool, const sq_run *run, uns
                      end.code == 0 && !end.timed_out, end.code, end.timed_out != 0, end.seconds,
                      fit_to_post(runner, pool, sq_excerpt_text(pool, &output.excerpt)),
                      output.probe ? read_tests(runner, pool, output.probe) : NULL);
+    if (end.code != 0 && lacks.len)
+        sq_json_put(record, "lacks:j",
+                    sq_json_new_strings(
+                        pool, sq_split(pool, fit_to_post(runner, pool, lacks.data), "\n").items));
     return sq_stamps_compare(runner, stamps, record) == 0
                ? sq_secret_hide_json(runner->pool, record)
                : NULL;

@@ -54,6 +54,14 @@ static const char *read_context(const sq_runner *runner)
     sq_buf text = sq_buf_new(pool);
     sq_buf_fmt(&text, "%s\n%s\n", runner->step->host->version,
                sq_json_text(pool, sq_json_obj(job, "commands")));
+    sq_buf_fmt(&text, "%s\n", sq_json_str(job, "sandbox", ""));
+    for (const char *const *key =
+             SQ_STRINGS("variables", "setupVariables", "readable", "writable", "hidden", "network",
+                        "hosts", "ports", "checkNetwork", "setupLogins");
+         *key; key++)
+        sq_buf_fmt(&text, "%s\n",
+                   sq_json_text(pool, sq_setting(pool, runner->step->host,
+                                                 sq_fmt(pool, "sandbox.%s", *key))));
     sq_list env = sq_proc_env(pool, NULL);
     sq_list_sort(&env);
     for (size_t i = 0; i < env.len; i++)
@@ -75,8 +83,9 @@ const char *sq_cache_key(sq_runner *runner, const char *tree, const sq_run *run)
     if (!runner->context)
         runner->context = read_context(runner);
     unsigned traits = run->traits & (SQ_RUN_BUILT | SQ_RUN_TESTS | SQ_RUN_AGAIN);
-    return sq_digest(runner->pool, sq_fmt(runner->pool, "%s %s %u %zu %s", runner->context, tree,
-                                          traits, run->output_limit, run->command));
+    return sq_digest(runner->pool, sq_fmt(runner->pool, "%s %s %s %u %zu %s", runner->context,
+                                          sq_scratch_tenant(runner, tree), tree, traits,
+                                          run->output_limit, run->command));
 }
 
 static const char *path_of(const sq_runner *runner, const char *name, const char *extension)

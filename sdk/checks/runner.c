@@ -114,7 +114,8 @@ static int enter(sq_runner *runner, const char *tree, unsigned traits)
     if (!sq_eq(runner->tree, tree) || (traits & SQ_RUN_AGAIN)) {
         runner->tree = NULL;
         runner->built = false;
-        if (sq_checkout_write(runner, tree) < 0 || sq_setup_ensure(runner, tree) < 0)
+        if (sq_checkout_write(runner, tree) < 0 || sq_scratch_let(runner, tree) < 0 ||
+            sq_setup_ensure(runner, tree) < 0)
             return -1;
         runner->tree = tree;
     }

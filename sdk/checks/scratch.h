@@ -2,16 +2,19 @@
  *
  * A repository has a few slots in the user's cache folder, each locked by the phase that uses it:
  *
- *     lock  objects/  index  setup.json  reports/  work/NAME/
+ *     lock  objects/  index  tenant  setup.json  reports/  work/NAME/
  *
  * Commands may write only the last two. So that git never acts on what they wrote, we switch trees
- * with the user's own git folder and the slot's index, and work/NAME/.git is only for them. */
+ * with the user's own git folder and the slot's index, and work/NAME/.git is only for them.
+ * What the base's commands left may serve any issue, and what a branch's left only that branch. */
 #ifndef SQ_CHECKS_SCRATCH_H
 #define SQ_CHECKS_SCRATCH_H
 
 #include "checks/runner.h"
 #include "checks/trees.h"
 #include "util/git.h"
+
+#define SQ_BASE_TENANT "the base"
 
 struct sq_runner {
     sq_step *step;
@@ -41,10 +44,15 @@ struct sq_runner {
     sq_json *setup;     /* {key, tree, at, made: {path: true}, builds?, failure?} */
     bool set_up_builds; /* an earlier set-up was for one tree only */
     bool built;
+    bool holds_base; /* and no branch's code has run there since it was last cleared */
 };
 
 /* slot.c */
 int sq_scratch_take(sq_runner *runner);
+/* Whose code `tree` is: SQ_BASE_TENANT, or the job's tenant. */
+SQ_NEVER_NULL const char *sq_scratch_tenant(const sq_runner *runner, const char *tree);
+/* Before anything runs on `tree`. Clears away all that another tenant's code could have written. */
+int sq_scratch_let(sq_runner *runner, const char *tree);
 
 /* checkout.c */
 /* Fetches what a partial clone lacks for reading the job's change. */
@@ -74,6 +82,8 @@ int sq_stamps_compare(const sq_runner *runner, const sq_stamp *before, sq_json *
 /* setup.c */
 /* Leaves the checkout with only the written tree, the provisioned files and a set-up for it. */
 int sq_setup_ensure(sq_runner *runner, const char *tree);
+/* Removes all but the written tree, even what commands.keep would keep. */
+int sq_setup_forget(sq_runner *runner);
 
 /* execute.c */
 /* Runs a command in the checkout as it is, and returns what is stored of a result. `spawn_traits`

@@ -158,17 +158,27 @@ static const char *record_path(const sq_runner *runner)
     return sq_path(runner->pool, runner->slot, "setup.json");
 }
 
-static int start_bare(sq_runner *runner, const char *key)
+static int drop_setup(sq_runner *runner, bool drops_kept)
 {
     sq_json *commands = runner->commands;
-    /* What another set-up installed is not kept: installers add, and seldom remove. */
-    if (runner->setup && !sq_json_is(runner->setup, "key", key))
-        runner->commands = NULL;
+    runner->commands = drops_kept ? NULL : commands;
     runner->setup = NULL;
     int rc =
         sq_remove(record_path(runner), runner->err) < 0 ? -1 : sq_leftovers_remove(runner, NULL);
     runner->commands = commands;
-    return rc < 0 ? -1 : sq_checkout_provision(runner);
+    return rc;
+}
+
+int sq_setup_forget(sq_runner *runner)
+{
+    return drop_setup(runner, true);
+}
+
+/* What another set-up installed is not kept: installers add, and seldom remove. */
+static int start_bare(sq_runner *runner, const char *key)
+{
+    bool is_another = runner->setup && !sq_json_is(runner->setup, "key", key);
+    return drop_setup(runner, is_another) < 0 ? -1 : sq_checkout_provision(runner);
 }
 
 static int set_up(sq_runner *runner, const char *tree, const char *command, const char *key)

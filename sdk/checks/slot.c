@@ -81,6 +81,45 @@ static bool try_slot(sq_runner *runner, const char *slot)
     return runner->lock >= 0;
 }
 
+static const char *tenant_of(sq_pool *pool, const char *slot)
+{
+    return sq_file_text(pool, sq_path(pool, slot, "tenant"), 1 << 16, NULL);
+}
+
+const char *sq_scratch_tenant(const sq_runner *runner, const char *tree)
+{
+    const sq_json *job = runner->step->job;
+    bool is_base = sq_json_bool(job, "baseTrusted", false) &&
+                   sq_eq(tree, sq_trees_id(runner->trees, runner->base));
+    return is_base ? SQ_BASE_TENANT : sq_json_str(job, "tenant", "");
+}
+
+int sq_scratch_let(sq_runner *runner, const char *tree)
+{
+    const char *tenant = sq_scratch_tenant(runner, tree),
+               *before = tenant_of(runner->pool, runner->slot);
+    runner->holds_base = sq_eq(tenant, SQ_BASE_TENANT);
+    if (sq_eq(before, tenant))
+        return 0;
+    if (!sq_eq(before, SQ_BASE_TENANT) &&
+        (sq_setup_forget(runner) < 0 ||
+         sq_remove(sq_path(runner->pool, runner->slot, "reports"), runner->err) < 0))
+        return -1;
+    return sq_file_write_text(sq_path(runner->pool, runner->slot, "tenant"), tenant, runner->err);
+}
+
+/* The one that this issue used last still has its set-up. */
+static void try_own_slot(sq_runner *runner, const char *root, const char *prefix)
+{
+    sq_list names = sq_dir_list(runner->pool, root);
+    for (size_t i = 0; i < names.len && !runner->slot; i++) {
+        const char *slot = sq_path(runner->pool, root, names.items[i]);
+        if (sq_starts(names.items[i], prefix) &&
+            sq_json_is(runner->step->job, "tenant", tenant_of(runner->pool, slot)))
+            try_slot(runner, slot);
+    }
+}
+
 static void let_go(void *thing)
 {
     sq_fd_close(&((sq_runner *)thing)->lock);
@@ -91,8 +130,10 @@ int sq_scratch_take(sq_runner *runner)
     sq_pool *pool = runner->pool;
     const char *root = lasting_root(runner);
     const char *repository = sq_digest(pool, runner->git_dir);
-    /* A fresh job may run a stranger's code, which must leave nothing for an ordinary one. */
+    /* A fresh job sets up anew, which would cost an issue in progress its set-up. */
     const char *family = runner->fresh ? "fresh" : "slot";
+    if (root)
+        try_own_slot(runner, root, sq_fmt(pool, "%.12s-%s", repository, family));
     for (int i = 0; root && i < SLOT_LIMIT && !runner->slot; i++)
         try_slot(runner, sq_fmt(pool, "%s/%.12s-%s%d", root, repository, family, i));
     sq_pool_defer(pool, let_go, runner);

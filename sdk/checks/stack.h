@@ -33,11 +33,9 @@ sq_json *sq_project_commands(sq_pool *pool, const sq_host *host, const char *rep
  * code of `checkout`, an absolute path, and not those of another. For set-up, checks and agents. */
 sq_list sq_project_env(sq_pool *pool, const sq_json *commands, const char *checkout);
 
-/* The folders outside a checkout that the installed build tools need to write. Some may be missing.
- */
-sq_list sq_tool_folders(sq_pool *pool);
-/* What lies in those and must stay read-only, since the user's own builds would run it. */
-sq_list sq_tool_scripts(sq_pool *pool);
+/* What the tools of all stacks need inside the sandbox. A project of one often calls another's.
+ * Their secrets and logins go to set-up alone. */
+extern const sq_need sq_stack_needs[];
 
 /* The part of a file that decides what set-up installs, or NULL if it has no say in that. Set-up
  * must be repeated when this differs for some file. A project's own version is left out. */

@@ -42,4 +42,4 @@ embedded += sdk/checks/readers/hooks/node-hook.cjs
 embedded += sdk/checks/readers/hooks/node-reporter.cjs
 embedded += sdk/checks/readers/hooks/node.sh
 embedded += sdk/checks/readers/hooks/sitecustomize.py
-libsequant_sdk_a_SOURCES += sdk/checks/stacks/tool_folders.c
+libsequant_sdk_a_SOURCES += sdk/checks/stacks/needs.c

@@ -68,6 +68,8 @@ sq_json *sq_step_ask(sq_step *step, const sq_question *question)
                                     sq_shape_schema(pool, self.shape), question->mcp_servers);
     if (question->writable)
         sq_json_push_str(sq_json_need_arr(request, "writable"), question->writable);
+    if (question->url)
+        sq_json_push_str(sq_json_need_arr(request, "hosts"), question->url);
     sq_buf reply = sq_buf_new(pool);
     sq_sink sink = sq_buf_sink(&reply);
     if (step->host->ask(step->host, sq_json_text(pool, request), accept_answer, &self, &sink,

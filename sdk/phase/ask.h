@@ -10,6 +10,7 @@ typedef struct sq_question {
     bool may_write;
     sq_json *mcp_servers; /* optional */
     const char *writable; /* optional: a folder outside the worktree that the agent may write */
+    const char *url;      /* optional: a server that it may reach, even on this machine */
     /* Optional. Judges an answer before its shape is checked, so it must assume nothing. */
     int (*accept)(void *context, sq_json *answer, sq_error *why);
     void *context;

@@ -47,6 +47,8 @@ static void describe(sq_pool *pool, sq_json *schema, const sq_json *row)
     sq_json *each = schema;
     if (sq_json_is(row, "type", "list"))
         sq_json_put(each = sq_json_need_obj(schema, "items"), "type:s", "string");
+    if (sq_json_is(row, "argument", SQ_PORTS_ARGUMENT))
+        sq_json_put(each, "type:s minimum:i maximum:i", "integer", 1, UINT16_MAX);
     const char *choices = sq_json_str(row, "argument", "");
     if (strchr(choices, '|') && sq_json_is(each, "type", "string"))
         sq_json_put(each, "enum:j", sq_json_new_strings(pool, sq_split(pool, choices, "|").items));

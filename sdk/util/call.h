@@ -6,6 +6,9 @@
 
 #include "util/json.h"
 
+/* A list option with this `argument` holds ports, as numbers or strings. */
+#define SQ_PORTS_ARGUMENT "PORT,..."
+
 /* An option's value. With none: NULL, 0, false or an empty list. */
 sq_json *sq_setting(sq_pool *pool, const sq_host *host, const char *key);
 const char *sq_setting_str(sq_pool *pool, const sq_host *host, const char *key);

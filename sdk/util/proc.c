@@ -19,7 +19,7 @@
 
 extern char **environ; // NOLINT(readability-redundant-declaration): only some systems declare it
 
-enum { FDS_MAX = 8, OUTPUT_MAX = 512 << 20, ERRORS_KEPT = 1 << 20, LOOK_EVERY_MS = 250 };
+enum { FDS_MAX = 16, OUTPUT_MAX = 512 << 20, ERRORS_KEPT = 1 << 20, LOOK_EVERY_MS = 250 };
 
 static bool (*is_stopped)(void);
 

@@ -1,8 +1,10 @@
 /* Any agent that speaks version 1 of the Agent Client Protocol on its stdin and stdout. */
+#include <ctype.h>
 #include <string.h>
 
 #include "acp.h"
 
+#include "agent/providers.h"
 #include "util/call.h"
 #include "util/error.h"
 #include "util/file.h"
@@ -48,17 +50,43 @@ static void restrain_opencode(sq_turn *turn)
                     "{\"bash\": \"deny\", \"edit\": \"deny\", \"task\": \"deny\"}");
 }
 
-/* Where programs keep their own files by convention. */
-static void add_writable(sq_turn *turn, const char *program)
+/* One of the folders in which programs keep their own files by convention. */
+static void add_own_folder(sq_turn *turn, const char *variable, const char *parent,
+                           const char *name)
 {
-    const char *name = sq_dup_n(turn->pool, program, strcspn(program, "-."));
-    if (!*name)
+    sq_pool *pool = turn->pool;
+    const char *folder = *parent ? sq_fmt(pool, "~/%s", parent) : "~";
+    const char *logins = sq_replace(pool, "@/*auth*.json @/*cred*.json @/.cred*.json", "@", name);
+    const char *settings =
+        sq_replace(pool, "@/*.json @/*.jsonc @/*.toml @/*.yaml @/*.yml @/*.md @/.env", "@", name);
+    sq_turn_need(turn, (sq_need){SQ_NEED_PRIVATE, .folder = sq_path(pool, folder, name)});
+    sq_turn_need(turn,
+                 (sq_need){SQ_NEED_LOGIN, .names = logins, .folder = folder, .variable = variable});
+    sq_turn_need(turn, (sq_need){SQ_NEED_SETTINGS, .names = settings, .folder = folder,
+                                 .variable = variable});
+    const char *real = sq_agent_folder(pool, variable, parent, name);
+    sq_list files = sq_dir_list(pool, real ? real : "");
+    for (size_t i = 0; i < files.len; i++)
+        if (sq_starts(files.items[i], name) || sq_starts(files.items[i], "config") ||
+            sq_starts(files.items[i], "settings"))
+            sq_turn_reach_base_urls(
+                turn, sq_turn_settings_text(turn, sq_path(pool, real, files.items[i])));
+}
+
+static void add_own_needs(sq_turn *turn, const char *program)
+{
+    char *name = sq_dup_n(turn->pool, program, strcspn(program, "-. "));
+    /* These only start the agent, and their folders hold the logins of registries. */
+    if (!*name ||
+        sq_among(name, SQ_STRINGS("npx", "npm", "node", "uv", "uvx", "cargo", "docker", "ssh")))
         return;
-    sq_turn_writable(turn, NULL, sq_fmt(turn->pool, ".%s", name), "");
-    sq_turn_writable(turn, "XDG_CONFIG_HOME", ".config", name);
-    sq_turn_writable(turn, "XDG_CACHE_HOME", ".cache", name);
-    sq_turn_writable(turn, "XDG_DATA_HOME", ".local/share", name);
-    sq_turn_writable(turn, "XDG_STATE_HOME", ".local/state", name);
+    add_own_folder(turn, NULL, "", sq_fmt(turn->pool, ".%s", name));
+    add_own_folder(turn, "XDG_CONFIG_HOME", ".config", name);
+    add_own_folder(turn, "XDG_DATA_HOME", ".local/share", name);
+    for (char *c = name; *c; c++)
+        *c = (char)toupper((unsigned char)*c);
+    sq_turn_need(
+        turn, (sq_need){SQ_NEED_SECRET, .names = sq_fmt(turn->pool, "%s_* !*_HOME !*_DIR", name)});
 }
 
 static int prepare(sq_turn *turn, sq_error *err)
@@ -72,7 +100,7 @@ static int prepare(sq_turn *turn, sq_error *err)
     acp->tool_kinds = sq_json_need_obj(turn->kept, "tools");
     sq_json_put(turn->command, "stdin:s keepStdin:b", acp_greeting(acp), true);
     restrain_opencode(turn);
-    add_writable(turn, sq_path_name(turn->argv.items[0]));
+    add_own_needs(turn, sq_path_name(turn->argv.items[0]));
     return 0;
 }
 
@@ -114,6 +142,13 @@ static const sq_option options[] = {
     {0},
 };
 
+/* clang-format off */
+static const sq_need needs[] = {
+    SQ_PROVIDER_NEEDS,
+    {0},
+};
+/* clang-format on */
+
 static const sq_agent agent = {
     .head = {SQ_HEAD(sq_agent, SQ_KIND_AGENT), .name = "acp",
              .summary = "Any agent that speaks the Agent Client Protocol, named by run.acp.command",
@@ -124,6 +159,7 @@ static const sq_agent agent = {
     .start = start,
     .line = line,
     .finish = finish,
+    .sandbox = needs,
 };
 
 const sq_plugin *sq_plugin_entry(void)

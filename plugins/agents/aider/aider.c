@@ -4,6 +4,7 @@
 
 #include "aider.h"
 
+#include "agent/providers.h"
 #include "util/call.h"
 #include "util/error.h"
 #include "util/file.h"
@@ -50,6 +51,27 @@ static const char *settings_in(sq_pool *pool, const char *path)
     return kept.data;
 }
 
+/* What Aider gets of one of the user's files, whose providers it may then reach. A .env holds the
+ * project's secrets too. */
+static const char *own_part(sq_turn *turn, const char *path)
+{
+    sq_list lines = sq_lines(turn->pool, sq_turn_settings_text(turn, path));
+    sq_list keys = sq_split(
+        turn->pool, "openrouter_ gemini_ deepseek_ groq_ mistral_ xai_ azure_api cohere_", " ");
+    sq_buf kept = sq_buf_new(turn->pool);
+    for (size_t i = 0; i < lines.len; i++) {
+        bool is_own = !sq_ends(path, "/.env") || steers_aider(turn->pool, lines.items[i]);
+        for (size_t j = 0; j < keys.len; j++)
+            is_own |= sq_starts(sq_lower(turn->pool, lines.items[i]) +
+                                    (sq_starts(lines.items[i], "export ") ? strlen("export ") : 0),
+                                keys.items[j]);
+        if (is_own)
+            sq_buf_fmt(&kept, "%s\n", lines.items[i]);
+    }
+    sq_turn_reach_base_urls(turn, kept.data);
+    return kept.data;
+}
+
 /* Aider always reads these files where it runs, and they can name commands or another server. */
 static int add_project_settings(sq_turn *turn, sq_error *err)
 {
@@ -70,9 +92,15 @@ static int add_project_settings(sq_turn *turn, sq_error *err)
                            "Aider would obey '%s', which differs from the one in your checkout; "
                            "read it and copy it to '%s', or use another agent",
                            ours, users);
-        if (sq_is_file(users))
-            sq_turn_args(turn, files[i].flag, users);
+        const char *given = sq_is_file(users) ? own_part(turn, users) : NULL;
+        const char *copy = given ? sq_turn_file(turn, files[i].name, given, err) : NULL;
+        if (given && !copy)
+            return -1;
+        sq_turn_option(turn, files[i].flag, copy);
     }
+    sq_turn_home_file(turn, ".env", own_part(turn, sq_agent_folder(turn->pool, NULL, "", ".env")));
+    sq_turn_reach_base_urls(turn, sq_turn_settings_text(turn, sq_agent_folder(turn->pool, NULL, "",
+                                                                              ".aider.conf.yml")));
     return 0;
 }
 
@@ -113,7 +141,6 @@ static void set_environment(sq_turn *turn)
     sq_turn_env(turn, "PYTHONUTF8", "1");
     /* It commits nothing, but without an identity it writes one into the repository's config. */
     sq_turn_env(turn, "GIT_CONFIG_PARAMETERS", "'user.name=Aider' 'user.email=aider@localhost'");
-    sq_turn_writable(turn, NULL, ".aider", "");
     sq_turn_litter(turn, ":(glob).aider.tags.cache.v*/**");
 }
 
@@ -151,6 +178,7 @@ static int prepare(sq_turn *turn, sq_error *err)
     add_model(turn);
     add_files(turn);
     sq_turn_extra_args(turn);
+    sq_turn_reach_base_urls(turn, sq_join(turn->pool, turn->argv.items, " "));
     if (turn->read_only)
         sq_turn_args(turn, "--edit-format", "ask", "--dry-run");
     set_environment(turn);
@@ -178,6 +206,16 @@ static const sq_option options[] = {
     {0},
 };
 
+/* clang-format off */
+static const sq_need needs[] = {
+    SQ_PROVIDER_NEEDS,
+    {SQ_NEED_SECRET, .names = "AIDER_* LITELLM_*"},
+    {SQ_NEED_PRIVATE, .folder = "~/.aider"},
+    {SQ_NEED_SETTINGS, .names = ".aider.conf.yml .aider.model.* .aider/*.json .aider/*.env .aider/caches/*.json"},
+    {0},
+};
+/* clang-format on */
+
 static const sq_agent agent = {
     .head = {SQ_HEAD(sq_agent, SQ_KIND_AGENT), .name = "aider",
              .summary = "Aider, which edits files and runs no commands", .options = options,
@@ -187,6 +225,7 @@ static const sq_agent agent = {
     .start = start,
     .line = aider_line,
     .finish = aider_finish,
+    .sandbox = needs,
 };
 
 const sq_plugin *sq_plugin_entry(void)

@@ -1,6 +1,7 @@
 /* OpenAI's Codex CLI, as `codex exec`: its command line. */
 #include "codex.h"
 
+#include "agent/providers.h"
 #include "util/call.h"
 #include "util/file.h"
 
@@ -14,7 +15,7 @@ static int locate(void *self, const char *name, const sq_sink *found, sq_error *
 
 static void add_sandbox(sq_turn *turn)
 {
-    /* Its sandbox is bubblewrap too, which cannot be relied on to start inside the host's. */
+    /* Its sandbox is bubblewrap too, which cannot start under Landlock, nor always in another. */
     if (sq_json_bool(turn->request, "sandboxed", false)) {
         sq_turn_args(turn, "--sandbox", "danger-full-access");
         return;
@@ -68,6 +69,15 @@ static int add_schema(sq_turn *turn, sq_error *err)
     return 0;
 }
 
+static void reach_provider(sq_turn *turn)
+{
+    const char *path = sq_agent_folder(turn->pool, "CODEX_HOME", ".codex", "config.toml");
+    const char *settings = sq_fmt(turn->pool, "%s\n%s", sq_turn_settings_text(turn, path),
+                                  sq_join(turn->pool, turn->argv.items, "\n"));
+    sq_turn_reach_base_urls(turn, settings);
+    sq_turn_pass_named(turn, settings, "env_key");
+}
+
 static int prepare(sq_turn *turn, sq_error *err)
 {
     if (sq_turn_program(turn, install, err) < 0)
@@ -84,9 +94,7 @@ static int prepare(sq_turn *turn, sq_error *err)
         sq_turn_args(turn, "-c", sq_fmt(turn->pool, "model_reasoning_effort=%s", turn->effort));
     sq_turn_extra_args(turn);
     sq_turn_args(turn, "-");
-    sq_turn_writable(turn, "CODEX_HOME", ".codex", "");
-    sq_turn_pin(turn, "CODEX_HOME", ".codex",
-                SQ_STRINGS("config.toml", "hooks.json", "AGENTS.md", "rules"));
+    reach_provider(turn);
     return 0;
 }
 
@@ -111,6 +119,17 @@ static const sq_option options[] = {
     {0},
 };
 
+/* clang-format off */
+static const sq_need needs[] = {
+    SQ_OPENAI_NEEDS,
+    {SQ_NEED_PRIVATE, .folder = "~/.codex"},
+    {SQ_NEED_LOGIN, .names = "auth.json", .folder = "~/.codex", .variable = "CODEX_HOME"},
+    {SQ_NEED_SETTINGS, .names = "config.toml models_cache.json", .folder = "~/.codex", .variable = "CODEX_HOME"},
+    {SQ_NEED_READ, .names = "*.config.toml hooks.json AGENTS.md rules skills/[!.]*", .folder = "~/.codex", .variable = "CODEX_HOME"},
+    {0},
+};
+/* clang-format on */
+
 static const sq_agent agent = {
     .head = {SQ_HEAD(sq_agent, SQ_KIND_AGENT), .name = "codex", .summary = "OpenAI's Codex CLI",
              .options = options, .open = sq_agent_open},
@@ -120,6 +139,7 @@ static const sq_agent agent = {
     .start = start,
     .line = codex_line,
     .finish = codex_finish,
+    .sandbox = needs,
 };
 
 const sq_plugin *sq_plugin_entry(void)

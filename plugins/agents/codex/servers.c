@@ -6,6 +6,7 @@
 
 #include "codex.h"
 
+#include "agent/providers.h"
 #include "util/call.h"
 #include "util/clock.h"
 #include "util/error.h"
@@ -61,7 +62,7 @@ static void add_server(sq_buf *toml, const char *name, sq_json *server)
     /* Codex gives a server only the variables that it is told to. */
     add_array(toml, "env_vars",
               SQ_STRINGS("SEQUANT_PHASE", "SEQUANT_ISSUE", "SEQUANT_ORCHESTRATOR",
-                         "SEQUANT_WORKTREE", "SEQUANT_PLUGIN_PATH"));
+                         "SEQUANT_WORKTREE", "SEQUANT_PLUGIN_PATH", "SEQUANT_SANDBOXED"));
 }
 
 /* The names in the [mcp_servers.NAME] headers of the user's own configuration. */
@@ -81,10 +82,27 @@ static sq_list own_servers(sq_pool *pool, const char *home)
     return names;
 }
 
-static const char *profile_text(sq_turn *turn, const char *home)
+/* The user's own servers may hold tokens that are not the agent's. */
+static const char *without_servers(sq_turn *turn, const char *home)
+{
+    sq_list lines =
+        sq_lines(turn->pool, sq_turn_settings_text(turn, sq_path(turn->pool, home, "config.toml")));
+    sq_buf kept = sq_buf_new(turn->pool);
+    bool is_server = false;
+    for (size_t i = 0; i < lines.len; i++) {
+        const char *line = sq_trim(turn->pool, lines.items[i]);
+        if (*line == '[')
+            is_server = sq_starts(line, "[mcp_servers");
+        if (!is_server)
+            sq_buf_fmt(&kept, "%s\n", lines.items[i]);
+    }
+    return kept.data;
+}
+
+/* `own` are the names of the user's servers, which it turns off. */
+static const char *profile_text(sq_turn *turn, sq_list own)
 {
     sq_buf toml = sq_buf_new(turn->pool);
-    sq_list own = own_servers(turn->pool, home);
     for (size_t i = 0; i < own.len; i++)
         sq_buf_fmt(&toml, "[mcp_servers.%s]\nenabled = false\n",
                    codex_toml_string(turn->pool, own.items[i]));
@@ -115,19 +133,9 @@ static void remove_link(void *path)
     unlink(path);
 }
 
-int codex_add_servers(sq_turn *turn, sq_error *err)
+static int link_profile(sq_turn *turn, const char *home, const char *text, sq_error *err)
 {
     sq_pool *pool = turn->pool;
-    const char *home = sq_agent_folder(pool, "CODEX_HOME", ".codex", "");
-    const char *text = home ? profile_text(turn, home) : "";
-    if (!*text)
-        return 0;
-    if (user_chose_profile(turn)) {
-        sq_say(turn->host, "note",
-               "Codex takes one profile, so the one in run.codex.extraArgs "
-               "decides which MCP servers it has");
-        return 0;
-    }
     const char *file = sq_turn_file(turn, "servers.toml", text, err);
     if (!file || sq_dir_make(home, err) < 0)
         return -1;
@@ -139,5 +147,29 @@ int codex_add_servers(sq_turn *turn, sq_error *err)
                        strerror(errno));
     sq_pool_defer(pool, remove_link, link);
     sq_turn_args(turn, "--profile", name);
+    return 0;
+}
+
+int codex_add_servers(sq_turn *turn, sq_error *err)
+{
+    sq_pool *pool = turn->pool;
+    const char *home = sq_agent_folder(pool, "CODEX_HOME", ".codex", "");
+    bool has_own_home = sq_json_bool(turn->request, "sandboxed", false);
+    const char *text =
+        home ? profile_text(turn, has_own_home ? sq_list_new(pool) : own_servers(pool, home)) : "";
+    if (home && has_own_home && !user_chose_profile(turn))
+        sq_turn_home_file(turn, ".codex/config.toml", without_servers(turn, home));
+    if (!*text)
+        return 0;
+    if (user_chose_profile(turn)) {
+        sq_say(turn->host, "note",
+               "Codex takes one profile, so the one in run.codex.extraArgs "
+               "decides which MCP servers it has");
+        return 0;
+    }
+    if (!has_own_home)
+        return link_profile(turn, home, text, err);
+    sq_turn_home_file(turn, ".codex/sequant.config.toml", text);
+    sq_turn_args(turn, "--profile", "sequant");
     return 0;
 }

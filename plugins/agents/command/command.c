@@ -1,7 +1,7 @@
 /* Any program as an agent: the prompt goes to its stdin, and its stdout is its final message. */
 #include <string.h>
 
-#include "agent/turn.h"
+#include "agent/providers.h"
 #include "util/call.h"
 #include "util/error.h"
 #include "util/file.h"
@@ -135,6 +135,13 @@ static void finish(void *opaque, int exit_code, const sq_sink *result)
 static const sq_option options[] = {SQ_AGENT_OPTIONS("command", "COMMAND"), {0}};
 static const char *const aliases[] = {"*/*", NULL};
 
+/* clang-format off */
+static const sq_need needs[] = {
+    SQ_PROVIDER_NEEDS,
+    {0},
+};
+/* clang-format on */
+
 static const sq_agent agent = {
     .head = {SQ_HEAD(sq_agent, SQ_KIND_AGENT), .name = "command",
              .summary = "Any program that reads a prompt on stdin, named by its path",
@@ -144,6 +151,7 @@ static const sq_agent agent = {
     .start = start,
     .line = line,
     .finish = finish,
+    .sandbox = needs,
 };
 
 const sq_plugin *sq_plugin_entry(void)

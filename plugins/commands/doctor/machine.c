@@ -138,18 +138,16 @@ void check_agents(doctor *d)
 void check_sandbox(doctor *d)
 {
     sq_json *sandbox = sq_host_read(d->pool, d->host, "sandbox", NULL);
-    const char *why = sq_json_str(sandbox, "why", "it is not available");
-    const char *fix = sq_path_which(d->pool, "bwrap")
-                          ? "allow user namespaces, until this passes: bwrap --unshare-pid "
-                            "--ro-bind / / --proc /proc true"
-                          : install_command(d, "bubblewrap");
+    const char *why = sq_json_str(sandbox, "why", NULL), *fix = sq_json_str(sandbox, "remedy", "");
+    const char *mechanism = sq_json_str(sandbox, "mechanism", NULL);
     if (sq_json_is(sandbox, "mode", "off"))
         doctor_warn(d, "remove the setting sandbox.mode, and unset SEQUANT_SANDBOX",
                     "it is turned off, so agents and checks can read and write all that you can");
-    else if (sq_json_bool(sandbox, "available", false))
-        doctor_ok(d, "agents and checks are confined");
-    else if (sq_json_is(sandbox, "mode", "require"))
-        doctor_fail(d, fix, "it is required, but %s", why);
+    else if (!mechanism)
+        doctor_fail(d, fix, "nothing can be run without --sandbox off: %s", why ? why : "");
+    else if (why)
+        doctor_warn(d, fix, "%s confines files but leaves the network open, and %s", mechanism,
+                    why);
     else
-        doctor_warn(d, fix, "agents and checks will not be confined: %s", why);
+        doctor_ok(d, "agents and checks are confined by %s", mechanism);
 }

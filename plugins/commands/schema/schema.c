@@ -16,6 +16,8 @@ static const char *describe_type(sq_pool *pool, const sq_json *row)
         {"number", "number ≥ 0"}, {"list", "list of strings"},
     };
     const char *choices = sq_json_str(row, "argument", "");
+    if (sq_eq(choices, SQ_PORTS_ARGUMENT))
+        return "list of ports";
     if (strchr(choices, '|'))
         return sq_fmt(pool, "%s`%s`", sq_json_is(row, "type", "list") ? "list of " : "",
                       sq_replace(pool, choices, "|", "`, `"));

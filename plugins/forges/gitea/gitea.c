@@ -109,6 +109,8 @@ static const sq_option options[] = {
     {0},
 };
 
+static const sq_need secrets[] = {{SQ_NEED_SECRET, .names = "*GITEA_TOKEN *FORGEJO_TOKEN"}, {0}};
+
 static const sq_forge descriptor = {
     .head = {SQ_HEAD(sq_forge, SQ_KIND_FORGE), .name = "gitea", .summary = "Gitea and Forgejo",
              .aliases = SQ_STRINGS("forgejo"), .options = options, .open = open_forge,
@@ -121,6 +123,7 @@ static const sq_forge descriptor = {
     .review_list = gitea_review_list_slot,
     .review_reply = gitea_review_reply_slot,
     .check_list = check_list_slot,
+    .sandbox = secrets,
 };
 
 const sq_plugin *sq_plugin_entry(void)

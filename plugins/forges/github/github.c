@@ -111,6 +111,13 @@ static const sq_option options[] = {
     {0},
 };
 
+/* In a workflow, the files that these name run code in its later steps. */
+static const sq_need secrets[] = {
+    {SQ_NEED_SECRET, .names = "GH_*TOKEN GITHUB_*TOKEN ACTIONS_*TOKEN INPUT_* GITHUB_ENV "
+                              "GITHUB_PATH GITHUB_OUTPUT GITHUB_STEP_SUMMARY"},
+    {0},
+};
+
 static const sq_forge descriptor = {
     .head = {SQ_HEAD(sq_forge, SQ_KIND_FORGE), .name = "github",
              .summary = "GitHub and GitHub Enterprise", .options = options, .open = open_forge,
@@ -124,6 +131,7 @@ static const sq_forge descriptor = {
     .review_reply = review_reply_slot,
     .check_list = github_check_list_slot,
     .check_log = github_check_log_slot,
+    .sandbox = secrets,
 };
 
 const sq_plugin *sq_plugin_entry(void)

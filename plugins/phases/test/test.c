@@ -112,6 +112,7 @@ static int exercise(sq_step *step, const test_server *server, const char *folder
     sq_question question = {.prompt = sq_prompt_text(&prompt, template),
                             .shape = shape,
                             .writable = folder,
+                            .url = server->handle ? NULL : server->url,
                             .mcp_servers =
                                 browser ? sq_json_make(pool, "browser:j", browser) : NULL};
     sq_json *reply = sq_step_ask(step, &question);

@@ -40,6 +40,7 @@ typedef struct sq_agent {
      *           gitDirs: [what git must write to commit in `folder`],
      *           sandboxed: the host confines it, so it needs no sandbox of its own,
      *           writable?: [more folders that the phase lets it write],
+     *           hosts?: [more hosts or URLs that the phase lets it reach],
      *           files: [paths that the branch has changed or that the plan names],
      *           model?, effort?: low|medium|high|xhigh|max,
      *           schema?: a JSON Schema, whenever an answer is wanted,
@@ -47,7 +48,9 @@ typedef struct sq_agent {
      *           mcpServers?: {NAME: {command, args?, env?} or {type, url, headers?}}}
      * command: {argv: [], stdin?: text, keepStdin?: leave it open for `send`,
      *           env?: {NAME: a value, or null to unset},
-     *           writable?: [the agent's own folders and files; a missing one is made a folder],
+     *           sandbox?: [{kind, names?, folder?, variable?}]: more needs, for this turn,
+     *           homeFiles?: {PATH: text}: to put in the home that it has in the sandbox,
+     *           writable?: [folders and files of the user's; a missing one is made a folder],
      *           pinned?: [paths within those that stay read-only, such as its settings],
      *           litter?: [pathspecs of files that it leaves behind; never committed]}
      *
@@ -72,6 +75,10 @@ typedef struct sq_agent {
      * host adds timeout and silence. Take it from structured signals or the program's own error
      * lines, never from words in ordinary output. Leave out what is unknown; never write 0. */
     void (*finish)(void *turn, int exit_code, const sq_sink *result);
+
+    /* Optional, since 3.1. What it needs inside the sandbox. Its variables go to no other agent and
+     * no check, with or without a sandbox. */
+    const sq_need *sandbox;
 } sq_agent;
 
 #endif

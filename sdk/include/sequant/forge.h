@@ -55,6 +55,9 @@ typedef struct sq_forge {
     sq_forge_fn *check_list;
     sq_forge_fn *check_log;  /* {id} -> {text}: the end of its log */
     sq_forge_fn *status_set; /* {sha, context, state: pending|success|failure, text, url?} -> {} */
+
+    /* Optional, since 3.1. Rows of SQ_NEED_SECRET: its variables, which no agent or check gets. */
+    const sq_need *sandbox;
 } sq_forge;
 
 /* An open forge. It lives as long as the host does. */

@@ -8,13 +8,18 @@
 enum sq_spawn_trait {
     /* A build or a test run: waits until fewer than run.checkConcurrency of them are running. */
     SQ_SPAWN_HEAVY = 1 << 0,
-    /* Installs dependencies: keeps the network even where checks have none. */
+    /* Installs dependencies: gets the logins of package registries, and keeps the network even
+     * where checks have none. */
     SQ_SPAWN_SETUP = 1 << 1,
+    /* Its folder holds the job's base, and nothing that a branch wrote. What it downloads and the
+     * hosts that it reaches then serve every issue. Since 3.1. */
+    SQ_SPAWN_BASE = 1 << 2,
 };
 
 /* A command that runs the project's code. It runs under a keeper, which ends all that it started
  * when it exits, when its time is up and when Sequant dies. It gets no forge token and no model
- * key, and cannot push. Where there is a sandbox, it runs in one. */
+ * key, and cannot push. In the sandbox it sees the system, the toolchains, its folder and the files
+ * that `argv` names. If that names the job's gitDir, it gets a repository with the same objects. */
 typedef struct sq_spawn {
     uint32_t size;               /* sizeof(sq_spawn) */
     uint32_t traits;             /* enum sq_spawn_trait */
@@ -25,6 +30,11 @@ typedef struct sq_spawn {
     int32_t timeout_seconds;     /* 0: only the phase's own deadline applies */
     const sq_sink *out;          /* optional: its stdout, as it comes */
     const sq_sink *errors;       /* optional: its stderr; if the same as `out`, order is kept */
+
+    /* Since 3.1. */
+    const char *const *readable; /* optional, NULL-terminated: more paths that it may read */
+    const sq_sink
+        *lacks; /* optional: what the sandbox kept from it and how to allow that, by line */
 } sq_spawn;
 
 /* How a command ended. */
@@ -65,7 +75,8 @@ struct sq_host {
      *   commands  [{name, summary, arguments?, details: [{text, term?}], flags: [a row of options
      *              with {scope: own, pipeline or global, label, text: as help shows them}]}]
      *   settings  {path, exists, error?, warnings[]}
-     *   sandbox   {mode, available, why?: it is not}
+     *   sandbox   {mode, available, mechanism?: bubblewrap, landlock or seatbelt,
+     *              why?: a better one cannot be had, remedy?: for that}
      *   secrets   {values: [{value, name, file?, restorable}], gitDir?, base?}: what was handed to
      *             agents and checks, to be kept out of pushes and posts unless `base` holds it
      *   state     the state file; if that cannot be read, what the records hold, with `corrupt`
@@ -92,7 +103,8 @@ struct sq_host {
     int (*spawn)(const sq_host *host, const sq_spawn *spawn, sq_exit *result, sq_error *err);
 
     /* Starts a command, such as a server, with its output going to the file `log`. Returns a
-     * handle from 1, or -1. It runs until `stop`, and at most to the end of the phase. */
+     * handle from 1, or -1. It runs until `stop`, and at most to the end of the phase. What it
+     * listens on can be reached on loopback by the phase, its commands and its agent. */
     int (*start)(const sq_host *host, const sq_spawn *spawn, const char *log, sq_error *err);
     /* Whether it still runs. */
     int (*running)(const sq_host *host, int handle);
@@ -112,7 +124,8 @@ struct sq_host {
      * After a turn that may write, the host commits what was left uncommitted.
      *
      * request: {prompt, readOnly, schema?, mcpServers?: in addition to the project's, files?,
-     *           writable?: [folders that the agent may write even so]}
+     *           writable?: [folders that the agent may write even so],
+     *           hosts?: [hosts or URLs that it may reach, on this machine too]}
      * reply:   {text, answer?, head: the branch's commit now} */
     int (*ask)(const sq_host *host, const char *request, sq_accept_fn *accept, void *context,
                const sq_sink *reply, sq_error *err);

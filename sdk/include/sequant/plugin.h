@@ -82,6 +82,34 @@ typedef struct sq_subscription {
 
 #define SQ_HANDLER(function) ((void (*)(void))(function))
 
+enum sq_need_kind {
+    /* `names` are patterns of variables to pass on. One with "!" before it takes names out. */
+    SQ_NEED_VARIABLE = 1,
+    SQ_NEED_SECRET = 2, /* the same, for keys and tokens */
+    SQ_NEED_PATH = 3,   /* `names` are variables, to be passed on, whose values are paths to show */
+    /* For the next three, `names` are patterns of paths in `folder`. With NULL it is that itself.
+     */
+    SQ_NEED_READ = 4,
+    SQ_NEED_SETTINGS = 5, /* text files, of which it gets copies that are thrown away */
+    SQ_NEED_LOGIN = 6,    /* files that an agent may read and renew */
+    SQ_NEED_PRIVATE = 7,  /* `folder` holds only what other rows put there, and is thrown away */
+    /* `names` are NAME=value, or NAME+=value to add a word. In a value "~" is the home folder that
+     * it has in the sandbox, and "." alone the folder that it runs in. */
+    SQ_NEED_SET = 8,
+    SQ_NEED_HOST = 9, /* `names` are hosts or URLs that it may reach, even for a stranger's issue */
+};
+
+/* One thing that a program needs inside the sandbox, where all else is closed. It has a home folder
+ * of its own there, in which the user's files appear at their usual places. A table ends with a row
+ * whose kind is 0. Since 3.1. */
+typedef struct sq_need {
+    uint32_t kind;        /* enum sq_need_kind */
+    const char *names;    /* separated by spaces */
+    const char *folder;   /* absolute, or beginning with "~"; by default "~" */
+    const char *variable; /* optional: with which the user may have moved `folder` */
+    const char *when;     /* optional: a variable without which this row does not count */
+} sq_need;
+
 /* The first member of every descriptor. It is embedded, so it never grows. */
 typedef struct sq_plugin {
     uint32_t size; /* of the whole descriptor */

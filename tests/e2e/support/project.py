@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from .tools import SEQUANT, TOOLS, clean_env
+from .tools import ROOT, SEQUANT, TOOLS, clean_env
 
 # The default project is in shell, because its suite then takes milliseconds.
 RUNNER = """\
@@ -54,6 +54,7 @@ class Project:
         self.env = clean_env(self.home) | {"TMPDIR": str(self.scratch / "tmp")}
         # Scripted agents leave notes around the project. The checkout stays out of their reach.
         self.env["SEQUANT_SANDBOX_WRITABLE"] = f"{self.scratch},{TOOLS}"
+        self.env["SEQUANT_SANDBOX_READABLE"] = f"{ROOT / 'tests'},{sys.prefix},{sys.base_prefix}"
         (self.scratch / "tmp").mkdir(parents=True)
         identity = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"
         script = [sys.executable, "-S", Path(__file__).with_name("agent.py"), self.agent.parent]

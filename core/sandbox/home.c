@@ -1,0 +1,217 @@
+#include "core/sandbox/home.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "core/sandbox/mirror.h"
+#include "core/store/store.h"
+#include "util/file.h"
+
+/* A seed keeps every version that was ever downloaded, so it is begun anew now and then. */
+enum { SEED_SECONDS = 30 * 24 * 3600, NOTE_BYTES = 1 << 20, LOGIN_BYTES = 1 << 20 };
+
+static const char the_base[] = "the base";
+
+const char *sq_home_root(sq_pool *pool)
+{
+    const char *cache = sq_env("XDG_CACHE_HOME"), *home = sq_env("HOME");
+    if (!sq_starts(cache, "/"))
+        cache = sq_starts(home, "/") ? sq_path(pool, home, ".cache") : NULL;
+    return cache ? sq_path(pool, cache, "sequant") : NULL;
+}
+
+const char *sq_home_shared(const sq_guest *guest, const char *name)
+{
+    return sq_path(guest->pool, guest->sandbox->homes, name);
+}
+
+static const char *read_note(sq_pool *pool, const char *folder, const char *name)
+{
+    return sq_file_text(pool, sq_path(pool, folder, name), NOTE_BYTES, NULL);
+}
+
+/* Each entry of `parent` that notes a folder which is gone goes too. */
+static void sweep(const char *parent)
+{
+    sq_pool *pool = sq_pool_new();
+    sq_list names = sq_dir_list(pool, parent);
+    for (size_t i = 0; i < names.len; i++) {
+        const char *path = sq_path(pool, parent, names.items[i]);
+        const char *folder = read_note(pool, path, "folder");
+        if (folder && !sq_exists(folder))
+            sq_remove(path, NULL);
+    }
+    sq_pool_free(pool);
+}
+
+static const char *find_homes(const sq_sandbox *sandbox, sq_error *err)
+{
+    sq_pool *pool = sandbox->pool;
+    const char *root = sandbox->repo ? sq_home_root(pool) : NULL;
+    const char *all = root ? sq_path(pool, root, "homes") : NULL;
+    if (!all || sq_dir_make(all, NULL) < 0 || chmod(all, 0700) < 0)
+        return sq_dir_temp(pool, "homes", err);
+    const char *git_dir = sandbox->repo->git_dir;
+    const char *ours = sq_fmt(pool, "%s/%.12s", sq_path_real(pool, all), sq_digest(pool, git_dir));
+    if (!sq_exists(ours) && sq_file_write_text(sq_path(pool, ours, "folder"), git_dir, err) < 0)
+        return NULL;
+    sweep(all);
+    sweep(ours);
+    return ours;
+}
+
+/* `born` is missing while the seed is being written, so that half of one is never used. */
+static int copy_seed(const sq_guest *guest, bool is_saving, sq_error *err)
+{
+    const char *seed = sq_home_shared(guest, "seed"), *born = sq_home_shared(guest, "seed.born");
+    const char *writing = sq_home_shared(guest, "seed.writing");
+    struct stat status;
+    int lock = sq_file_lock(sq_home_shared(guest, "seed.lock"), true, err), rc = lock < 0 ? -1 : 0;
+    bool is_good = stat(born, &status) == 0 && time(NULL) - status.st_mtime < SEED_SECONDS;
+    if (rc == 0 && !is_saving && is_good)
+        rc = sq_mirror(seed, guest->home, err);
+    /* A seed that cannot be written costs time and nothing else. */
+    if (rc == 0 && is_saving &&
+        (is_good ? rename(born, writing) : sq_file_write_text(writing, "", NULL)) == 0 &&
+        sq_mirror(guest->home, seed, NULL) == 0)
+        rename(writing, born);
+    sq_fd_close(&lock);
+    return rc;
+}
+
+static int change_tenant(const sq_guest *guest, const char *own, const char *tenant, sq_error *err)
+{
+    sq_pool *pool = guest->pool;
+    const char *before = read_note(pool, own, "tenant"), *note = sq_path(pool, own, "tenant");
+    bool exists = sq_is_dir(guest->home);
+    if (exists && sq_eq(before, tenant))
+        return 0;
+    if (exists && sq_eq(before, the_base)) {
+        if (copy_seed(guest, true, err) < 0)
+            return -1;
+    } else if (sq_remove(note, err) < 0 || sq_remove(guest->home, err) < 0 ||
+               sq_dir_make(guest->home, err) < 0 || copy_seed(guest, false, err) < 0 ||
+               sq_file_write_text(sq_path(pool, own, "folder"), guest->folder, err) < 0) {
+        return -1;
+    }
+    return sq_file_write_text(note, tenant, err);
+}
+
+int sq_home_take(sq_guest *guest, sq_error *err)
+{
+    sq_pool *pool = guest->pool;
+    sq_sandbox *sandbox = guest->sandbox;
+    if (!sandbox->homes && !(sandbox->homes = find_homes(sandbox, err)))
+        return -1;
+    const char *own = sq_fmt(pool, "%s/%.12s", sandbox->homes, sq_digest(pool, guest->folder));
+    guest->home = sq_path(pool, own, "home");
+    sq_home_clear(guest); /* after a kill */
+    return change_tenant(guest, own, guest->asked.is_base ? the_base : sandbox->tenant.name, err);
+}
+
+/* In byte order, so that a folder comes before what is put in it. */
+void sq_home_place(sq_guest *guest, sq_placement placement)
+{
+    if (!placement.place || !sq_path_is_inside(placement.place) || strchr(placement.place, '\n'))
+        return;
+    char *place = sq_dup(guest->pool, placement.place);
+    while (sq_ends(place, "/"))
+        place[strlen(place) - 1] = '\0';
+    sq_placement **at = &guest->placements;
+    while (*at && strcmp((*at)->place, place) < 0)
+        at = &(*at)->next;
+    if (*at && sq_eq((*at)->place, place))
+        return;
+    placement.place = place;
+    placement.next = *at;
+    *at = sq_alloc(guest->pool, sizeof **at);
+    **at = placement;
+}
+
+/* The path of a place, by way of real folders only: a guest may have left a link to anywhere. With
+ * `makes`, what is in the way gives way; without, the answer is then NULL. */
+static const char *reach(const sq_guest *guest, const char *place, bool makes)
+{
+    sq_list names = sq_split(guest->pool, place, "/");
+    const char *path = guest->home;
+    for (size_t i = 0; i < names.len; i++) {
+        struct stat status;
+        bool is_folder = lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+        if (is_folder && (status.st_mode & S_IRWXU) != S_IRWXU)
+            chmod(path, S_IRWXU);
+        if (!is_folder && (!makes || sq_remove(path, NULL) < 0 || mkdir(path, S_IRWXU) < 0))
+            return NULL;
+        path = sq_path(guest->pool, path, names.items[i]);
+    }
+    return path;
+}
+
+static bool is_behind_link(const sq_guest *guest, const sq_placement *placement)
+{
+    for (const sq_placement *other = guest->placements; other != placement; other = other->next)
+        if (other->source && !other->text && sq_path_within(placement->place, other->place))
+            return true;
+    return false;
+}
+
+static int put(const sq_guest *guest, const sq_placement *placement, sq_error *err)
+{
+    const char *path = reach(guest, placement->place, true);
+    if (path && sq_remove(path, err) < 0)
+        return -1;
+    if (path && placement->text)
+        return sq_file_write_text(path, placement->text, err);
+    if (path && (placement->source ? symlink(placement->source, path) : mkdir(path, S_IRWXU)) == 0)
+        return 0;
+    return sq_fail(err, SQ_EIO, "cannot make '%s' in '%s': %s", placement->place, guest->home,
+                   strerror(errno));
+}
+
+static const char *list_path(const sq_guest *guest)
+{
+    return sq_path(guest->pool, sq_path_parent(guest->pool, guest->home), "placed");
+}
+
+/* The list has two lines for each: its place, and the login that it stands for, if any. */
+int sq_home_furnish(sq_guest *guest, sq_error *err)
+{
+    sq_buf list = sq_buf_new(guest->pool);
+    for (const sq_placement *each = guest->placements; each; each = each->next)
+        sq_buf_fmt(&list, "%s\n%s\n", each->place, each->is_login ? each->source : "");
+    if (sq_file_write_text(list_path(guest), list.data, err) < 0)
+        return -1;
+    for (const sq_placement *each = guest->placements; each; each = each->next)
+        if (!is_behind_link(guest, each) && put(guest, each, err) < 0)
+            return -1;
+    return 0;
+}
+
+/* A program may renew its login by replacing the file, after which the old one is void. */
+static void keep_login(sq_pool *pool, const char *path, const char *login)
+{
+    struct stat ours, users;
+    sq_buf text = sq_buf_new(pool);
+    const char *real = sq_path_real(pool, login);
+    if (real && lstat(path, &ours) == 0 && S_ISREG(ours.st_mode) && stat(real, &users) == 0 &&
+        ours.st_mtime >= users.st_mtime && sq_file_read(&text, path, LOGIN_BYTES, NULL) == 0 &&
+        text.len)
+        sq_file_write(real, text.data, text.len, NULL);
+}
+
+void sq_home_clear(const sq_guest *guest)
+{
+    const char *text = sq_file_text(guest->pool, list_path(guest), NOTE_BYTES, NULL);
+    sq_list lines = sq_lines(guest->pool, text ? text : "");
+    for (size_t i = lines.len / 2; i-- > 0;) {
+        const char *path = reach(guest, lines.items[2 * i], false), *login = lines.items[2 * i + 1];
+        if (path && *login)
+            keep_login(guest->pool, path, login);
+        if (path)
+            sq_remove(path, NULL);
+    }
+    unlink(list_path(guest));
+}
