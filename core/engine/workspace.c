@@ -481,7 +481,7 @@ static int open_worktree(sq_job *job, bool *is_new, sq_error *err)
     if (*is_new)
         sq_json_put(job->record, "setup:s beforeSetup:s", NULL, NULL);
     sq_json_put(job->record, "branch:s baseBranch:s", job->branch, job->base_branch);
-    return take_shadow(job, *is_new, err) < 0 ? -1 : undo_rewrite(job, err);
+    return undo_rewrite(job, err);
 }
 
 int sq_workspace_prepare(sq_job *job, sq_error *err)
