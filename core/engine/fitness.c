@@ -61,12 +61,13 @@ static int check_resolved(sq_job *job, sq_error *err)
     sq_unresolved left;
     const char *pushed = sq_json_str(job->record, "pushed", job->target);
     if (sq_conflicts_find(&left, job->pool, job->worktree,
-                          SQ_STRINGS(job->head, "--not", job->target, pushed), err) < 0)
+                          SQ_STRINGS(job->head, "--not", job->target, pushed),
+                          sq_json_str(job->record, "merged", NULL), err) < 0)
         return -1;
     if (!left.file)
         return 0;
-    const char *text =
-        sq_fmt(job->pool, "the merge %.12s left conflict markers in %s", left.merge, left.file);
+    const char *text = sq_fmt(job->pool, "a merge left conflict markers in %s, in commit %.12s",
+                              left.file, left.commit);
     sq_json_put(sq_finding_add(job->own_findings, "conflict", SQ_NOT_MET, "%s", text),
                 "file:s needsPerson:b", left.file, true);
     job->trouble.reason = "PUSH_VETOED";

@@ -8,6 +8,7 @@
  *          stack: its line in the PR, pullBase: the branch before it in that stack; "" for none,
  *          pushed: the branch on origin as we last saw it, shared: others have commits on it,
  *          unpublished: we chose the branch's name, and origin has not had it from us yet,
+ *          merged: the last commit whose merge was left for a repair to conclude,
  *          purged: commits that were taken off the base while the branch held them,
  *          rewriting: the intent of a rebase or merge of ours that is under way (rewrite.h),
  *          beforeSetup: the untracked paths, while a set-up is under way,

@@ -525,6 +525,7 @@ int sq_workspace_catch_up(sq_job *job, sq_error *err)
 int sq_workspace_expose_conflicts(sq_job *job, sq_error *err)
 {
     sq_json_put(job->record, "shared:b", true); /* a rebase would lose how they were resolved */
+    sq_json_put(job->record, "merged:s", job->target);
     if (begin_rewrite(job, job->target, err) < 0)
         return -1;
     bool failed =
@@ -536,7 +537,7 @@ static int find_unresolved(sq_unresolved *left, const sq_job *job, const char *h
                            const char *before, sq_error *err)
 {
     return sq_conflicts_find(left, job->pool, job->worktree,
-                             SQ_STRINGS(head, "--not", before, job->target), err);
+                             SQ_STRINGS(head, "--not", before, job->target), job->target, err);
 }
 
 /* An agent may commit the markers first and mend them next, so its commits become one merge. */
@@ -545,14 +546,19 @@ int sq_workspace_settle_conflicts(sq_job *job, const char *before, sq_error *err
     sq_unresolved left;
     if (find_unresolved(&left, job, job->head, before, err) < 0)
         return -1;
-    if (!left.file)
+    /* With no merge to look at, it may have kept the files and made an ordinary commit. */
+    bool is_clean = !left.file;
+    if (is_clean && sq_git_is_ancestor(job->worktree, job->target, job->head))
         return 0;
     const char *whole = sq_git(job->pool, job->worktree, err, "commit-tree", "-p", before, "-p",
                                job->target, "-m", sq_fmt(job->pool, "Merge %s", job->base_branch),
                                sq_fmt(job->pool, "%s^{tree}", job->head));
     const char *rescued = sq_fmt(job->pool, SQ_RESCUED_REFS "%.12s", job->head);
-    if (!whole || find_unresolved(&left, job, whole, before, err) < 0 ||
-        !sq_git(job->pool, job->worktree, err, "update-ref", rescued, job->head) ||
+    if (!whole || find_unresolved(&left, job, whole, before, err) < 0)
+        return -1;
+    if (is_clean && !left.file)
+        return 0;
+    if (!sq_git(job->pool, job->worktree, err, "update-ref", rescued, job->head) ||
         reset_to(job, left.file ? before : whole, err) < 0 || sq_job_look(job, err) < 0)
         return -1;
     if (!left.file)

@@ -88,8 +88,23 @@ static int examine(const char **file, const merge *m)
     return 0;
 }
 
+static int find_in_plain_commits(sq_unresolved *out, sq_pool *pool, const char *worktree,
+                                 const char *const *range, const char *merged, sq_error *err)
+{
+    sq_list args = sq_list_new(pool), rows;
+    sq_list_add_all(&args, SQ_STRINGS("log", "-z", "--reverse", "--format=%H", "--name-only",
+                                      "--text", "--no-show-signature", "--no-textconv",
+                                      sq_fmt(pool, "-G^>+ %s", merged)));
+    sq_list_add_all(&args, range);
+    if (sq_git_records(&rows, pool, worktree, args.items, err) < 0)
+        return -1;
+    if (rows.len > 1)
+        *out = (sq_unresolved){rows.items[0], sq_trim(pool, rows.items[1])};
+    return 0;
+}
+
 int sq_conflicts_find(sq_unresolved *out, sq_pool *pool, const char *worktree,
-                      const char *const *range, sq_error *err)
+                      const char *const *range, const char *merged, sq_error *err)
 {
     sq_list args = sq_list_new(pool);
     sq_list_add_all(&args, SQ_STRINGS("rev-list", "--merges", "--parents"));
@@ -103,7 +118,8 @@ int sq_conflicts_find(sq_unresolved *out, sq_pool *pool, const char *worktree,
         merge m = {pool, worktree, ids.items[0], ids.items[1], ids.items[2], err};
         if (examine(&out->file, &m) < 0)
             return -1;
-        out->merge = out->file ? m.commit : NULL;
+        out->commit = out->file ? m.commit : NULL;
     }
-    return 0;
+    return merged && !out->file ? find_in_plain_commits(out, pool, worktree, range, merged, err)
+                                : 0;
 }

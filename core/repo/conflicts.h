@@ -6,11 +6,12 @@
 #include "core/repo/repo.h"
 
 typedef struct sq_unresolved {
-    const char *merge, *file; /* both NULL if there is none */
+    const char *commit, *file; /* both NULL if there is none */
 } sq_unresolved;
 
-/* Looks at the merges that `range`, arguments for rev-list, selects. */
+/* Looks at the merges that `range`, arguments for rev-list, selects. `merged` is optional: a commit
+ * whose merge we began, which may have been committed as if it were none. */
 int sq_conflicts_find(sq_unresolved *out, sq_pool *pool, const char *worktree,
-                      const char *const *range, sq_error *err);
+                      const char *const *range, const char *merged, sq_error *err);
 
 #endif

@@ -177,6 +177,8 @@ def respond_to_conflict(project, repair, code, rest=""):
         "sed -i '/^[<>]/d' README.md",
         "sed -i '/^[=>]/d' README.md",
         "mv README.md MOVED.md",
+        "git reset -q",
+        "git reset -q; sed -i '/^>/d' README.md",
     ],
 )
 def test_conflict_markers_are_not_pushed(project, shell):
@@ -202,8 +204,11 @@ def test_markers_that_the_project_holds_are_no_alarm(project):
     assert on_origin(project, "show", f"{BRANCH}:tests/conflict.txt") == MARKERS.strip()
 
 
-def test_markers_that_a_later_commit_would_conclude_are_not_pushed(project):
+@pytest.mark.parametrize("as_merge", [True, False])
+def test_markers_that_outlast_a_failed_repair_are_not_pushed(project, as_merge):
     respond_to_conflict(project, {"shell": "true", "exit": 1}, code=1)
+    if not as_merge:
+        project.git("reset", "-q", cwd=project.worktree())
     project.git("commit", "-qam", "Merge", cwd=project.worktree())
     assert "left conflict markers in README.md" in project.run(1, code=1).output
     assert "<<<<<<<" not in published(project)
