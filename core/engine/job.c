@@ -111,7 +111,7 @@ void sq_job_find_edited_tests(sq_job *job)
     }
 }
 
-static void find_broken_phases(sq_job *job)
+void sq_job_find_broken_phases(sq_job *job)
 {
     for (sq_module *phase = sq_plugins_load_all(job->core, SQ_KIND_PHASE); phase;
          phase = phase->next)
@@ -146,7 +146,7 @@ int sq_job_look(sq_job *job, sq_error *err)
     job->patch_id = sq_eq(base, head) ? "" : sq_git_patch_id(job->pool, folder, base, head, err);
     job->own_findings = sq_json_new_arr(job->pool);
     sq_job_find_edited_tests(job);
-    find_broken_phases(job);
+    sq_job_find_broken_phases(job);
     const char *forked = sq_json_as_str(sq_json_path(job->order, "pull.forkCommit"), head);
     if (!sq_eq(forked, head))
         sq_json_put(

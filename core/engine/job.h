@@ -91,5 +91,7 @@ int sq_job_look(sq_job *job, sq_error *err);
 bool sq_job_has_commits(const sq_job *job);
 /* Adds a finding for each of notes.fixedFiles that the head has changed. */
 void sq_job_find_edited_tests(sq_job *job);
+/* Adds one for each phase that does not load, and so might have objected. */
+void sq_job_find_broken_phases(sq_job *job);
 
 #endif

@@ -62,6 +62,7 @@ static sq_json *judge(sq_pool *pool, sq_core *core, sq_json *order, sq_error *er
         sq_git_hooks_confine(core, hooks, err) < 0)
         return NULL;
     sq_job_find_edited_tests(job);
+    sq_job_find_broken_phases(job);
     for (size_t i = 0; i < job->plan.count; i++)
         if (sq_stage_run(job, job->plan.phases[i], err) < 0)
             return NULL;

@@ -26,6 +26,9 @@ def test_nothing_is_pushed_while_a_phase_does_not_load(project, name):
     assert "feature1" not in published(project) and project.evidence()["verdict"] != READY
     project.run(1)
     assert "feature1" in published(project) and project.evidence()["verdict"] == READY
+    assert (
+        f"{name}.so" in project.sequant("verify", 1, "--require", READY, env=broken, code=1).output
+    )
 
 
 def purge(project, replaced=True):
