@@ -17,7 +17,7 @@ typedef struct merge {
 static int count_markers(const sq_list *lines, char sign, size_t width)
 {
     int count = 0;
-    for (size_t i = 0; i < lines->len; i++) {
+    for (size_t i = 0; lines->items[i]; i++) {
         const char *line = lines->items[i];
         if (strspn(line, (char[]){sign, '\0'}) != width)
             continue;

@@ -47,7 +47,7 @@ const char *sq_purge_find(sq_pool *pool, const sq_repo *repo, const char *base_b
     add_fetched(&tips, repo, base_branch);
     const char *base = sq_repo_base_tip(pool, repo, base_branch, err);
     const char *gone = base ? beyond(pool, repo, tips.items, base, err) : NULL;
-    if (sq_blank(gone))
+    if (!gone || !*gone)
         return gone;
     const char *own = beyond(pool, repo, SQ_STRINGS(head), base, err);
     for (const char **commit = sq_split(pool, own ? own : "", "\n").items; *commit; commit++)
