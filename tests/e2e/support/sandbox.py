@@ -4,6 +4,7 @@ import functools
 import shutil
 import subprocess
 
+from .project import write_files
 from .tools import lacking, need
 
 
@@ -24,6 +25,14 @@ def confine(project):
     project.env |= {"SEQUANT_SANDBOX": "require"}
     project.env["SEQUANT_SANDBOX_WRITABLE"] = str(project.agent.parent)
     return project
+
+
+def break_bubblewrap(project, condition="true", instead='echo "bwrap: no namespaces" >&2; exit 1'):
+    """As on a machine that allows no user namespaces, where Landlock is next."""
+    script = f'#!/bin/sh\nif {condition}; then {instead}; fi\nexec {shutil.which("bwrap")} "$@"\n'
+    write_files(project.home, {"bin/bwrap": script})
+    (project.home / "bin/bwrap").chmod(0o755)
+    project.env["PATH"] = f"{project.home}/bin:{project.env['PATH']}"
 
 
 def trying(attempts, log):
