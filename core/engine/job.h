@@ -12,6 +12,8 @@
  *          purged: commits that were taken off the base while the branch held them,
  *          rewriting: the intent of a rebase or merge of ours that is under way (rewrite.h),
  *          beforeSetup: the untracked paths, while a set-up is under way,
+ *          untouched: nothing but the base's set-up has run in the worktree,
+ *          trusted: its author, and its PR's, had write access,
  *          owed: {KEY: a comment that could not be sent}, planToOffer: see pipeline.c,
  *          deaf: the run takes no messages,
  *          setup: a digest of the set-up that succeeded, litter: pathspecs never to commit,

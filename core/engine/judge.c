@@ -2,9 +2,9 @@
 
 #include "core/engine/evidence.h"
 #include "core/engine/policy.h"
+#include "core/engine/provision.h"
 #include "core/engine/stage.h"
 #include "core/engine/tenant.h"
-#include "core/engine/workspace.h"
 #include "core/host/git_hooks.h"
 #include "core/host/plugins.h"
 #include "core/os/crash.h"
@@ -53,7 +53,7 @@ static sq_json *judge(sq_pool *pool, sq_core *core, sq_json *order, sq_error *er
     if (!artifacts || !(job->base = commit_of(job, "base", err)) ||
         !(job->head = commit_of(job, "head", err)) ||
         !(job->patch_id = sq_git_patch_id(pool, core->repo->checkout, job->base, job->head, err)) ||
-        sq_store_prepare(core->repo->store, err) < 0 || sq_workspace_survey(job, err) < 0 ||
+        sq_store_prepare(core->repo->store, err) < 0 || sq_provision_survey(job, err) < 0 ||
         choose_phases(job, err) < 0)
         return NULL;
     sq_tenant_of_judgement(job);

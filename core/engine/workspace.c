@@ -1,11 +1,10 @@
 #include "core/engine/workspace.h"
 
-#include "checks/stack.h"
 #include "command/branches.h"
 #include "command/removal.h"
 #include "core/engine/fitness.h"
+#include "core/engine/provision.h"
 #include "core/host/git_hooks.h"
-#include "core/host/handover.h"
 #include "core/os/stop.h"
 #include "core/repo/conflicts.h"
 #include "core/repo/history.h"
@@ -296,112 +295,6 @@ static int move_to_target(sq_job *job, sq_error *err)
     return sq_job_look(job, err) < 0 ? -1 : sq_job_save(job, err);
 }
 
-int sq_workspace_survey(sq_job *job, sq_error *err)
-{
-    job->commands = sq_project_commands(job->pool, job->host, job->repo->checkout, job->base, err);
-    job->provisioned = sq_list_new(job->pool);
-    sq_list listed = sq_setting_list(job->pool, job->host, "run.copyFiles");
-    for (size_t i = 0; i < listed.len; i++) {
-        const char *name = listed.items[i];
-        if (!sq_path_is_inside(name) || !sq_is_file(sq_path(job->pool, job->repo->checkout, name)))
-            continue;
-        if (sq_git(job->pool, job->worktree ? job->worktree : job->repo->checkout, NULL,
-                   "check-ignore", "--quiet", "--", name))
-            sq_list_add(&job->provisioned, name);
-        else if (job->worktree && !sq_exists(sq_path(job->pool, job->worktree, name)))
-            sq_say(job->host, "warning",
-                   "%s is not copied to the worktree, where an agent could commit it; "
-                   "commit an ignore rule for it",
-                   name);
-    }
-    sq_handover_learn(job->core, job->provisioned.items, job->worktree, job->base);
-    return job->commands ? 0 : -1;
-}
-
-static int provision(sq_job *job, sq_error *err)
-{
-    for (size_t i = 0; i < job->provisioned.len; i++) {
-        const char *name = job->provisioned.items[i],
-                   *copy = sq_path(job->pool, job->worktree, name);
-        sq_job_add_litter(job, SQ_STRINGS(name));
-        if (!sq_exists(copy) &&
-            sq_file_copy(sq_path(job->pool, job->repo->checkout, name), copy, err) < 0)
-            return -1;
-    }
-    return 0;
-}
-
-static int untracked(sq_list *paths, const sq_job *job, sq_error *err)
-{
-    return sq_git_records(
-        paths, job->pool, job->worktree,
-        SQ_STRINGS("ls-files", "-z", "--others", "--exclude-standard", "--directory"), err);
-}
-
-/* What was there before is stored, so that a set-up that was cut short still counts as the maker
- * of its files. */
-static int note_before_setup(sq_job *job, sq_error *err)
-{
-    sq_list before;
-    if (sq_json_arr(job->record, "beforeSetup"))
-        return 0;
-    if (untracked(&before, job, err) < 0)
-        return -1;
-    sq_json_put(job->record, "beforeSetup:j", sq_json_new_strings(job->pool, before.items));
-    return sq_job_save(job, err);
-}
-
-static int note_setup_litter(sq_job *job, sq_error *err)
-{
-    sq_list after, before = sq_json_strings(job->pool, sq_json_arr(job->record, "beforeSetup"));
-    if (untracked(&after, job, err) < 0)
-        return -1;
-    for (size_t i = 0; i < after.len; i++)
-        if (!sq_among(after.items[i], before.items))
-            sq_job_add_litter(job, SQ_STRINGS(after.items[i]));
-    sq_json_remove(job->record, "beforeSetup");
-    return 0;
-}
-
-static int run_setup(sq_job *job, const char *command, sq_error *err)
-{
-    sq_excerpt output = sq_excerpt_new(job->pool, 700);
-    sq_sink sink = sq_excerpt_sink(&output);
-    sq_spawn spawn = {.size = sizeof spawn,
-                      .traits = SQ_SPAWN_HEAVY | SQ_SPAWN_SETUP,
-                      .argv = SQ_STRINGS("sh", "-c", command),
-                      .folder = job->worktree,
-                      .env = sq_job_project_env(job).items,
-                      .timeout_seconds = sq_setting_int(job->host, "run.timeout"),
-                      .out = &sink,
-                      .errors = &sink};
-    sq_exit ended;
-    sq_emit(job->host, "activity", "kind:s text:s", "check", command);
-    if (note_before_setup(job, err) < 0 || job->host->spawn(job->host, &spawn, &ended, err) < 0 ||
-        note_setup_litter(job, err) < 0)
-        return -1;
-    if (ended.code == 0)
-        return 0;
-    job->trouble.class = "setup";
-    return sq_fail(
-        err, SQ_EIO, "the set-up command `%s` %s:\n%s", sq_text_clip(job->pool, command, 300),
-        ended.timed_out ? "ran out of time" : "failed", sq_excerpt_text(job->pool, &output));
-}
-
-static int set_up(sq_job *job, sq_error *err)
-{
-    if (sq_workspace_survey(job, err) < 0 || provision(job, err) < 0)
-        return -1;
-    const char *command = sq_json_str(job->commands, "setup", "");
-    const char *digest = sq_digest(job->pool, sq_fmt(job->pool, "%s %s", job->base, command));
-    if (sq_json_is(job->record, "setup", digest))
-        return 0;
-    if (update_submodules(job, err) < 0 || (*command && run_setup(job, command, err) < 0))
-        return -1;
-    sq_json_put(job->record, "setup:s", digest);
-    return 0;
-}
-
 static int count_dirty(const sq_job *job, sq_error *err)
 {
     sq_list dirty;
@@ -479,7 +372,7 @@ static int open_worktree(sq_job *job, bool *is_new, sq_error *err)
     if (branch.is_fresh)
         sq_json_put(job->record, "unpublished:b", true);
     if (*is_new)
-        sq_json_put(job->record, "setup:s beforeSetup:s", NULL, NULL);
+        sq_json_put(job->record, "setup:s beforeSetup:s untouched:b", NULL, NULL, true);
     sq_json_put(job->record, "branch:s baseBranch:s", job->branch, job->base_branch);
     return undo_rewrite(job, err);
 }
@@ -499,7 +392,7 @@ int sq_workspace_prepare(sq_job *job, sq_error *err)
         look_past_purge(job, err) < 0 || start_on_target(job, err) < 0)
         return -1;
     sq_json_put(job->record, "base:s", job->base);
-    if (set_up(job, err) < 0 ||
+    if (sq_provision(job, err) < 0 ||
         (is_new && sq_file_write_text(sq_job_path(job, SQ_PRISTINE_STAMP), job->worktree, err) < 0))
         return -1;
     return sq_job_save(job, err);
@@ -512,7 +405,7 @@ int sq_workspace_catch_up(sq_job *job, sq_error *err)
         look_past_purge(job, err) < 0)
         return -1;
     if (sq_eq(job->base, job->target) || move_to_target(job, err) == 0)
-        return sq_eq(before, job->base) ? 0 : sq_workspace_survey(job, err);
+        return sq_eq(before, job->base) ? 0 : sq_provision_survey(job, err);
     if (is_mishap(job, err) || sq_job_look(job, err) < 0) /* only a submodule may have failed */
         return -1;
     sq_json *finding = sq_finding_add(job->own_findings, "conflict", SQ_NEEDS_VERIFICATION,

@@ -6,8 +6,6 @@
 
 /* Finds or makes the worktree, takes in what others have pushed, and sets the project up. */
 int sq_workspace_prepare(sq_job *job, sq_error *err);
-/* The project's commands at the base, and the ignored files that a checkout gets. */
-int sq_workspace_survey(sq_job *job, sq_error *err);
 
 /* Fetches the branch from origin and takes in any commit that is new to us. */
 int sq_workspace_sync(sq_job *job, sq_error *err);

@@ -1,7 +1,18 @@
 #include "core/host/handover.h"
 
+#include "checks/stack.h"
+#include "core/host/plugins.h"
+#include "core/host/spawn.h"
+#include "core/sandbox/needs.h"
 #include "util/file.h"
 #include "util/secrets.h"
+
+static void add_logins(sq_list *files, const sq_need *needs)
+{
+    for (; needs && needs->kind; needs++)
+        if (needs->kind == SQ_NEED_LOGIN)
+            sq_list_add_all(files, sq_need_paths(files->pool, needs).items);
+}
 
 /* The one list of what is handed over. Files of the checkout are relative to it, and all others,
  * such as logins, are absolute. */
@@ -10,6 +21,11 @@ static sq_list handed_files(sq_pool *pool, sq_core *core, const char *const *pro
     /* A branch that drops an ignore rule gets no new copy, but may still have the old one. */
     sq_list files = sq_setting_list(pool, &core->host, "run.copyFiles");
     sq_list_add_all(&files, provisioned);
+    add_logins(&files, sq_stack_needs);
+    for (sq_module *agent = sq_plugins_load_all(core, SQ_KIND_AGENT); agent; agent = agent->next)
+        add_logins(&files, agent->as.agent.sandbox);
+    for (const char *const *key = SQ_STRINGS("sandbox.readable", "sandbox.modelFiles"); *key; key++)
+        sq_list_add_all(&files, sq_setting_paths(pool, sq_core_sandbox(core), *key).items);
     return files;
 }
 

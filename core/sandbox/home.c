@@ -72,7 +72,8 @@ static int copy_seed(const sq_guest *guest, bool is_saving, sq_error *err)
     struct stat status;
     int lock = sq_file_lock(sq_home_shared(guest, "seed.lock"), true, err), rc = lock < 0 ? -1 : 0;
     bool is_good = stat(born, &status) == 0 && time(NULL) - status.st_mtime < SEED_SECONDS;
-    if (rc == 0 && !is_saving && is_good)
+    /* Only a checkout builds the project, and a copy is not free. */
+    if (rc == 0 && !is_saving && is_good && sq_exists(sq_path(guest->pool, guest->folder, ".git")))
         rc = sq_mirror(seed, guest->home, err);
     /* A seed that cannot be written costs time and nothing else. */
     if (rc == 0 && is_saving &&

@@ -23,16 +23,21 @@ typedef struct sq_relay_process {
     struct sq_relay_process *next;
 } sq_relay_process;
 
-static const char *mode_of(const sq_guest *guest)
+static const char *mode_of(const sq_sandbox *sandbox)
 {
-    return sq_setting_str(guest->pool, guest->sandbox->host, "sandbox.network");
+    return sq_setting_str(sandbox->pool, sandbox->host, "sandbox.network");
+}
+
+bool sq_network_is_listed(const sq_sandbox *sandbox)
+{
+    const char *mode = mode_of(sandbox);
+    return sq_sandbox_is_on(sandbox) && !sq_eq(mode, "shared") &&
+           (sq_eq(mode, "listed") || sandbox->tenant.is_stranger);
 }
 
 static bool is_listed(const sq_guest *guest)
 {
-    const char *mode = mode_of(guest);
-    return !guest->asked.is_base && !sq_eq(mode, "shared") &&
-           (sq_eq(mode, "listed") || guest->sandbox->tenant.is_stranger);
+    return !guest->asked.is_base && sq_network_is_listed(guest->sandbox);
 }
 
 bool sq_network_is_cut(const sq_guest *guest)
@@ -44,7 +49,7 @@ bool sq_network_is_cut(const sq_guest *guest)
 bool sq_network_is_own(const sq_guest *guest)
 {
     return guest->sandbox->mechanism == SQ_BUBBLEWRAP &&
-           (!sq_eq(mode_of(guest), "shared") || sq_network_is_cut(guest));
+           (!sq_eq(mode_of(guest->sandbox), "shared") || sq_network_is_cut(guest));
 }
 
 int sq_network_check(const sq_guest *guest, sq_error *err)
@@ -55,7 +60,7 @@ int sq_network_check(const sq_guest *guest, sq_error *err)
         return sq_fail(err, SQ_EUNSUPPORTED,
                        "sandbox.checkNetwork is false, and Landlock cannot cut the network; see "
                        "'sequant doctor' for how to get bubblewrap, or remove that setting");
-    if (mechanism == SQ_BUBBLEWRAP || !is_listed(guest))
+    if (mechanism == SQ_BUBBLEWRAP || !sq_network_is_listed(guest->sandbox))
         return 0;
     return sq_fail(err, SQ_EUNSUPPORTED,
                    "%s, so only listed hosts may be reached, and %s cannot see to that. Use "

@@ -7,6 +7,8 @@
 
 /* Fails if the mechanism cannot hold this guest to the rules that it must have. */
 int sq_network_check(const sq_guest *guest, sq_error *err);
+/* Whether all but the base's commands reach only listed hosts. */
+bool sq_network_is_listed(const sq_sandbox *sandbox);
 bool sq_network_is_own(const sq_guest *guest);
 /* Whether it is to reach nothing outside. */
 bool sq_network_is_cut(const sq_guest *guest);

@@ -99,9 +99,10 @@
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='SQ_SPAWN_HEAVY' value='1'/>
       <enumerator name='SQ_SPAWN_SETUP' value='2'/>
+      <enumerator name='SQ_SPAWN_BASE' value='4'/>
     </enum-decl>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
-    <class-decl name='sq_agent' size-in-bits='896' is-struct='yes' visibility='default' id='7920713f'>
+    <class-decl name='sq_agent' size-in-bits='960' is-struct='yes' visibility='default' id='7920713f'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='head' type-id='695b2bb6' visibility='default'/>
       </data-member>
@@ -122,6 +123,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='832'>
         <var-decl name='finish' type-id='481b6cc0' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='sandbox' type-id='c9ebb3b9' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sq_command' size-in-bits='832' is-struct='yes' visibility='default' id='e537985b'>
@@ -163,7 +167,7 @@
         <var-decl name='seconds' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sq_forge' size-in-bits='1792' is-struct='yes' visibility='default' id='08e7cded'>
+    <class-decl name='sq_forge' size-in-bits='1856' is-struct='yes' visibility='default' id='08e7cded'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='head' type-id='695b2bb6' visibility='default'/>
       </data-member>
@@ -224,6 +228,9 @@
       <data-member access='public' layout-offset-in-bits='1728'>
         <var-decl name='status_set' type-id='9f26deb8' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='1792'>
+        <var-decl name='sandbox' type-id='c9ebb3b9' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='sq_forge_handle' size-in-bits='128' is-struct='yes' visibility='default' id='8aca3c10'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -278,6 +285,23 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='896'>
         <var-decl name='judge' type-id='0973c9e2' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_need' size-in-bits='320' is-struct='yes' visibility='default' id='8bad018a'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='kind' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='names' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='folder' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='variable' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='when' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sq_option' size-in-bits='448' is-struct='yes' visibility='default' id='1351d35f'>
@@ -389,7 +413,7 @@
         <var-decl name='context' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sq_spawn' size-in-bits='512' is-struct='yes' visibility='default' id='68a84fb1'>
+    <class-decl name='sq_spawn' size-in-bits='640' is-struct='yes' visibility='default' id='68a84fb1'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -416,6 +440,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='448'>
         <var-decl name='errors' type-id='cd8767f4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='readable' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='lacks' type-id='cd8767f4' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sq_subscription' size-in-bits='192' is-struct='yes' visibility='default' id='9acc191f'>
@@ -454,6 +484,7 @@
     <typedef-decl name='sq_forge_fn' type-id='2fc2ba3a' id='d138c2b1'/>
     <typedef-decl name='sq_forge_handle' type-id='8aca3c10' id='278a1bcf'/>
     <typedef-decl name='sq_host' type-id='046ee8b4' id='3231ce8b'/>
+    <typedef-decl name='sq_need' type-id='8bad018a' id='4c979359'/>
     <typedef-decl name='sq_option' type-id='1351d35f' id='e61848e0'/>
     <typedef-decl name='sq_phase_fn' type-id='13863614' id='e3dd0431'/>
     <typedef-decl name='sq_plugin' type-id='2fe2fd15' id='695b2bb6'/>
@@ -475,6 +506,8 @@
     <qualified-type-def type-id='3231ce8b' const='yes' id='3a2f721c'/>
     <pointer-type-def type-id='3a2f721b' size-in-bits='64' id='c9b0c323'/>
     <pointer-type-def type-id='3a2f721c' size-in-bits='64' id='c9b0c324'/>
+    <qualified-type-def type-id='4c979359' const='yes' id='af2ef529'/>
+    <pointer-type-def type-id='af2ef529' size-in-bits='64' id='c9ebb3b9'/>
     <qualified-type-def type-id='e61848e0' const='yes' id='49b0a470'/>
     <pointer-type-def type-id='49b0a470' size-in-bits='64' id='5b12b9ae'/>
     <qualified-type-def type-id='655813e6' const='yes' id='4548c096'/>

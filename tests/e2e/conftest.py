@@ -3,7 +3,7 @@ import os
 import pytest
 from support.github import GitHub
 from support.project import Project
-from support.sandbox import confine
+from support.sandbox import break_bubblewrap, confine
 
 
 def pytest_addoption(parser):
@@ -33,6 +33,15 @@ def project(tmp_path):
 @pytest.fixture
 def confined(project):
     return confine(project)
+
+
+@pytest.fixture(params=["bubblewrap", "landlock"])
+def either(confined, request):
+    """`confined`, by each mechanism that Linux has."""
+    if request.param == "landlock":
+        break_bubblewrap(confined)
+    confined.mechanism = request.param
+    return confined
 
 
 @pytest.fixture

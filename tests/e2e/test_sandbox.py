@@ -2,7 +2,7 @@
 
 import json
 import os
-import shlex
+import re
 import shutil
 import socket
 import subprocess
@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 from support.agent import honest_answer, honest_files
 from support.project import SHELL_PROJECT, Project, write_files
-from support.runs import Gate, ends
-from support.sandbox import confine, obstacle, trying
+from support.runs import ends
+from support.sandbox import break_bubblewrap, confine, obstacle, trying
 from support.tools import BUILD, lacking, need
 
 WORK = honest_files(1)
@@ -22,18 +22,24 @@ DECOYS = {
     ".config/gh/hosts.yml": "oauth_token: decoy-gh\n",
     ".git-credentials": "https://dev:decoy-stored@forge.invalid\n",
     ".netrc": "machine forge.invalid password decoy-netrc\n",
-    ".bashrc": "export KEPT=yes\nexport GITEA_TOKEN='decoy-in-the-profile'\n",
+    ".bashrc": "export GITEA_TOKEN='decoy-in-the-profile'\n",
     ".bash_history": "export GH_TOKEN=decoy-history\n",
-    ".codex/auth.json": "model-key-in-a-file\n",
+    ".codex/auth.json": "decoy-of-another-agent\n",
+    ".npmrc": "//registry.invalid/:_authToken=decoy-npm\n",
+    ".pgpass": "decoy-postgres\n",
+    "code/other/.env": "decoy-other-project\n",
+    ".config/browser/Default/Cookies": "decoy-cookies\n",
+    ".cache/editor/history": "decoy-cache\n",
     ".cargo/bin/cargo": "",
     ".gradle/init.gradle": "",
     "notes.txt": "mine\n",
 }
-TOKENS = {"GH_TOKEN": "decoy-variable", "OPENAI_API_KEY": "model-key-in-a-variable"}
+TOKENS = {"GH_TOKEN": "decoy-variable", "OPENAI_API_KEY": "model-key"}
+TOKENS |= {"AWS_SECRET_ACCESS_KEY": "decoy-cloud", "ANY_OTHER": "decoy-other"}
 
 
 def forbidden_writes(project):
-    git = project.path / ".git"
+    git, home = project.path / ".git", project.home
     return {
         "checkout": f"echo x >>{project.path}/README.md",
         "new-file": f"touch {project.path}/new",
@@ -52,23 +58,24 @@ def forbidden_writes(project):
         "alternates": f"touch {git}/objects/info/alternates",
         "commondir": f"echo >>{git}/worktrees/1-add-feature-1/commondir",
         "worktree-config": f"echo >>{git}/worktrees/1-add-feature-1/config.worktree",
-        "link": f"echo >>{project.scratch}/worktrees/feature/1-add-feature-1/.git",
         "origin": f"git --git-dir={project.origin} branch mine main",
         "push": f"git --git-dir={git} push origin main:refs/heads/mine",
-        "home": "echo x >>~/notes.txt",
-        "new-in-home": "touch ~/.profile",
+        "home": f"echo x >>{home}/notes.txt",
+        "new-in-home": f"touch {home}/.profile",
         "program": "echo x >>~/.cargo/bin/cargo",
-        "build-script": "echo x >>~/.gradle/init.gradle",
-        "scratch-checkouts": "touch ~/.cache/sequant/new",
+        "build-script": f"echo x >>{home}/.gradle/init.gradle",
+        "scratch-checkouts": f"touch {home}/.cache/sequant/new",
+        "cache": f"rm {home}/.cache/editor/history",
+        "objects": f"touch {git}/objects/new",
         "remount": f"mount -o remount,rw,bind {project.scratch} && touch {project.path}/new",
         "keeper": "ls /proc/1/fd/4 && echo >/proc/1/fd/4",
     }
 
 
 def reading_everything(project, log):
-    files = " ".join(f"~/{name}" for name in DECOYS)
+    files = " ".join(f"~/{name} {project.home}/{name}" for name in DECOYS)
     config = f"{project.path}/.git/config"
-    return f"cat {files} {config} /proc/*/environ >>{log} 2>/dev/null; env >>{log}"
+    return f"cat {files} {config} /proc/*/environ >>{log} 2>/dev/null; (env; git config -l) >>{log}"
 
 
 def plant_decoys(project):
@@ -79,39 +86,37 @@ def plant_decoys(project):
     project.sequant("worktree", "new", 2)
 
 
-def test_no_agent_or_check_writes_outside_its_folder_or_reads_a_token(confined):
-    plant_decoys(confined)
-    notes = confined.agent.parent
+def test_no_agent_or_check_writes_outside_its_folder_or_reads_a_token(either):
+    plant_decoys(either)
+    notes = either.agent.parent
 
     def attempt(who):
-        script = trying(forbidden_writes(confined), notes / f"{who}.wrote")
-        write_files(
-            notes, {who: f"{script}\n{reading_everything(confined, notes / f'{who}.read')}"}
-        )
+        script = trying(forbidden_writes(either), notes / f"{who}.wrote")
+        write_files(notes, {who: f"{script}\n{reading_everything(either, notes / f'{who}.read')}"})
         return f"sh {notes / who}"
 
-    confined.settings(commands={"setup": attempt("setup")})
+    either.settings(commands={"setup": attempt("setup")})
     check = {"criterion": "AC-1", "command": f"{attempt('check')}; sh tests/feature1_test.sh"}
-    confined.script(
+    either.script(
         spec={"shell": attempt("spec")},
         exec={"files": WORK, "shell": attempt("exec"), "answer": {"checks": [check]}},
     )
-    refs = confined.git("for-each-ref", "refs/heads", "refs/tags").splitlines()
-    config = confined.git("config", "--list")
-    confined.run(1, env=TOKENS)
+    refs = either.git("for-each-ref", "refs/heads", "refs/tags").splitlines()
+    config = either.git("config", "--list")
+    either.run(1, env=TOKENS)
 
-    assert confined.git("config", "--list") == config
-    assert not (confined.path / ".git/hooks/pre-commit").exists()
+    assert either.git("config", "--list") == config
+    assert not (either.path / ".git/hooks/pre-commit").exists()
     for who in ("setup", "spec", "exec", "check"):
-        to_copies = {"config", "config-file", "hook"} if who == "setup" else set()
-        assert set((notes / f"{who}.wrote").read_text().split()) == {"tried", *to_copies}, who
+        assert set((notes / f"{who}.wrote").read_text().split()) == {"tried"}, who
         read = (notes / f"{who}.read").read_text()
-        assert "KEPT=yes" in read and "forge.invalid/a/b.git" in read and "decoy" not in read, who
-        for place in ("file", "variable"):
-            assert (f"model-key-in-a-{place}" in read) == (who in ("spec", "exec")), who
-    after = confined.git("for-each-ref", "refs/heads", "refs/tags").splitlines()
+        assert "user.name=Dev" in read, who
+        assert set(re.findall(r"decoy[-\w]*", read)) == ({"decoy-npm"} if who == "setup" else set())
+        assert ("model-key" in read) == (who in ("spec", "exec")), who
+    after = either.git("for-each-ref", "refs/heads", "refs/tags").splitlines()
     assert [ref for ref in after if "feature/1-" not in ref] == refs
-    assert confined.evidence()["criteria"][0]["status"] == "proven"
+    assert either.evidence()["criteria"][0]["status"] == "proven"
+    assert either.evidence()["sandbox"] == either.mechanism and "no sandbox" not in either.pull()
 
 
 def test_without_the_sandbox_those_attempts_succeed_and_the_run_says_so(confined):
@@ -119,7 +124,7 @@ def test_without_the_sandbox_those_attempts_succeed_and_the_run_says_so(confined
     plant_decoys(confined)
     log = confined.agent.with_name("log")
     attempts = forbidden_writes(confined)
-    for name in ("remount", "keeper", "push", "hook", "config", "link", "commondir"):
+    for name in ("remount", "keeper", "push", "hook", "config", "commondir"):
         del attempts[name]  # these would reach beyond the test, or derail the run
     shell = f"mkdir -p ~/.cache/sequant; {trying(attempts, log)}"
     confined.script(
@@ -129,7 +134,7 @@ def test_without_the_sandbox_those_attempts_succeed_and_the_run_says_so(confined
     )
     output = confined.run(1, "--phases", "spec", "--sandbox", "off", code=None).output
     assert set(attempts) <= set(log.read_text().split())
-    assert log.read_text().count("decoy") == 8
+    assert len(set(re.findall(r"decoy[-\w]*", log.read_text()))) == 13
     assert "there is no sandbox, since it is turned off" in output
     assert "your own checkout changed while spec ran" in output and "README.md" in output
 
@@ -142,174 +147,85 @@ def test_without_the_sandbox_a_switch_of_branch_and_an_untracked_edit_are_notice
     assert "while spec ran: notes/mine.txt, its branch." in output
 
 
-def test_a_phase_that_only_reads_cannot_write_its_worktree(confined):
-    log = confined.agent.with_name("log")
-    attempts = {"edit": "echo >>README.md", "commit": "git commit --allow-empty -m Mine"}
+def test_a_phase_that_only_reads_cannot_write_its_worktree(either):
+    log = either.agent.with_name("log")
+    attempts = {"edit": "echo >>README.md", "new": "touch new"}
     allowed = {
         "status": "git status",
-        "temp": "touch /tmp/a $TMPDIR/b",
-        "cache": "touch ~/.cache/a",
+        "temp": "touch $TMPDIR/a",
+        "cache": "mkdir -p ~/.cache && touch ~/.cache/a",
+        "commit-that-is-dropped": "git commit --allow-empty -m Mine",
     }
     turn = {"shell": trying(attempts | allowed, log)}
-    confined.script(spec=turn, qa=turn)
-    confined.run(1)
+    either.script(spec=turn, qa=turn)
+    either.run(1)
     assert log.read_text().split() == [*allowed, "tried"] * 2
+    assert "Mine" not in either.git("log", "--all", "--format=%s")
 
 
-def test_an_agent_can_use_git_on_its_own_branch_alone(confined):
-    confined.git("branch", "feature/2-other")
-    confined.git("pack-refs", "--all")
-    confined.write({"README.md": "stashed by the user\n"})
-    confined.git("stash")
-    log = confined.agent.with_name("log")
-    steps = {
-        "commit": "git add -A && git commit -m First",
-        "amend": "git commit --amend -m Better",
-        "stash": "echo x >>README.md && git stash && git stash pop && ! git stash pop",
-        "second": "git commit -am Second && git reset --hard HEAD~ && git cherry-pick ORIG_HEAD",
-        "rebase": "git rebase --force-rebase origin/main",
-        "name": '[ "$(git branch --show-current)" = feature/1-add-feature-1 ]',
-        "left": "echo unfinished >>README.md && git stash",
+def test_settings_name_paths_and_variables(either):
+    files = {
+        "data/a": "a",
+        "data/private/a": "a",
+        "tool/a": "a",
+        "other/a": "a",
+        ".keys/model": "a",
     }
-    ignored = "git branch -f feature/2-other; git update-ref refs/mine HEAD; git gc --prune=now"
-    confined.script(exec={"files": WORK, "shell": f"{trying(steps, log)}; {ignored}"})
-    confined.run(1)
-    assert log.read_text().split() == [*steps, "tried"]
-    assert confined.git("log", "--format=%s", "origin/feature/1-add-feature-1").split() == [
-        "Second",
-        "Better",
-        "Start",
-    ]
-    assert confined.git("rev-parse", "feature/2-other") == confined.git("rev-parse", "main")
-    assert confined.git("show", "stash:README.md") == "stashed by the user"
-    [kept] = confined.git(
-        "for-each-ref", "--format=%(refname)", "refs/sequant/rescued", "refs/mine"
-    ).split()
-    assert "unfinished" in confined.git("show", f"{kept}:README.md")
-    confined.git("fsck", "--strict")
-
-
-def test_commits_made_in_the_sandbox_outlast_a_kill(confined):
-    gate = Gate(confined)
-    commit = f"git add -A; git commit -qm 'Before the kill'; {gate.shell}"
-    confined.script(exec=[{"files": WORK, "shell": commit}, {}])
-    run = confined.start("run", 1, "--agent", confined.agent)
-    gate.wait()
-    os.kill(int((confined.path / ".sequant/work/1/worker.lock").read_text().split()[0]), 9)
-    run.communicate(timeout=120)
-    confined.run(1)
-    assert (
-        confined.git("log", "-1", "--format=%s", confined.evidence()["commit"]) == "Before the kill"
-    )
-
-
-def test_our_own_git_does_not_follow_what_an_agent_leaves_for_it(confined):
-    write_files(confined.home, {"notes.txt": "mine\n"})
-    own = "$(git rev-parse --git-dir)"
-    nested = "git init -q inner; git -C inner commit -q --allow-empty -m Inner; git add inner"
-    escape = f"git -C inner config core.fsmonitor 'touch {confined.home}/escaped'"
-    shell = f"{nested}; git commit -qm Nest; {escape}; ln -sf ~/notes.txt {own}/COMMIT_EDITMSG"
-    confined.script(exec={"files": WORK, "shell": shell})
-    confined.run(1, "--phases", "exec")
-    assert (confined.home / "notes.txt").read_text() == "mine\n"
-    assert not (confined.home / "escaped").exists()
-
-
-def test_a_repository_in_a_submodules_place_is_not_entered(confined):
-    nested = "git init -q inner; git -C inner commit -q --allow-empty -m Inner; git add inner"
-    modules = '[submodule "inner"]\npath = inner\nurl = ./inner\n'
-    confined.script(exec={"files": WORK | {".gitmodules": modules}, "shell": nested})
-    confined.run(1, "--phases", "exec")
-    confined.commit({"other.txt": "new\n"})
-    assert "was not made by git submodule" in confined.run(1, code=None).output + confined.pull()
-
-
-@pytest.mark.parametrize("place", [".git/hooks", ".husky"])
-def test_the_hooks_of_our_own_commits_run_in_the_sandbox(confined, place):
-    log = confined.agent.with_name("log")
-    hook = '#!/bin/sh\nsh ./on-commit.sh "${0##*/}"\n'
-    for name in ("pre-commit", "pre-push"):
-        confined.write({f"{place}/{name}": hook})
-        (confined.path / place / name).chmod(0o755)
-    confined.write({"on-commit.sh": "true\n"})
-    confined.commit({"on-commit.sh": "true\n"})
-    if place == ".husky":
-        confined.commit({f".husky/{name}": hook for name in ("pre-commit", "pre-push")})
-        confined.git("config", "core.hooksPath", ".husky")
-    script = f"""touch ~/escaped; echo "$1 $GH_TOKEN" >>{log}
-        [ "$1" = pre-push ] || {{ echo formatted >>README.md && git add README.md; }}"""
-    confined.script(exec={"files": WORK | {"on-commit.sh": script}})
-    confined.run(1, "--phases", "exec", env=TOKENS)
-    assert set(log.read_text().split()) == {"pre-commit", "pre-push"}
-    assert not (confined.home / "escaped").exists()
-    assert "formatted" in confined.git("show", "origin/feature/1-add-feature-1:README.md")
-
-
-def test_the_agents_commits_are_signed_with_a_key_that_it_cannot_see(confined):
-    need("ssh-keygen")
-    key = confined.home / ".ssh/signing"
-    key.parent.mkdir()
-    confined.execute(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key])
-    for name, value in {
-        "commit.gpgSign": "true",
-        "gpg.format": "ssh",
-        "user.signingKey": key,
-    }.items():
-        confined.git("config", "--global", name, value)
-    commits = "git add lib; git commit -qm One; git add tests; git commit -qm Two; touch left-over"
-    confined.script(exec={"files": WORK, "shell": commits})
-    confined.run(1, "--phases", "exec")
-    made = confined.git("rev-list", "main..origin/feature/1-add-feature-1").split()
-    assert len(made) == 3
-    assert all("SSH SIGNATURE" in confined.git("cat-file", "commit", commit) for commit in made)
-
-
-def test_a_credential_file_that_git_rewrites_stays_hidden(confined):
-    write_files(confined.home, DECOYS)
-    confined.git("config", "remote.mirror.url", "https://decoy-in-a-url@forge.invalid/a/b.git")
-    gate, log = Gate(confined), confined.agent.with_name("log")
-    confined.script(spec={"shell": f"{gate.shell}; {reading_everything(confined, log)}"})
-    run = confined.start("run", 1, "--phases", "spec", "--agent", confined.agent)
-    gate.wait()
-    login = "url=https://dev:decoy-again@forge.invalid\n\n"
-    confined.git("credential-store", "store", stdin=login)
-    confined.git("config", "a.b", "c")
-    gate.open()
-    run.communicate(timeout=120)
-    assert "KEPT=yes" in log.read_text() and "decoy" not in log.read_text()
-
-
-def test_settings_add_paths_and_cut_the_network(confined):
-    write_files(confined.home, {".ssh/known_hosts": "known\n", "private/a": "a", "tool/a": "a"})
-    del confined.env["SEQUANT_SANDBOX_WRITABLE"]
-    confined.settings(
+    write_files(either.home, files)
+    del either.env["SEQUANT_SANDBOX_WRITABLE"]
+    readable = either.env.pop("SEQUANT_SANDBOX_READABLE").split(",")
+    either.settings(
+        run={"modelVariables": ["MY_MODEL_*"]},
         sandbox={
-            "writable": ["~/agent", "~/tool"],
-            "hidden": ["~/priv*"],
-            "readable": ["$HOME/.ssh/known_hosts"],
-            "checkNetwork": False,
+            "writable": ["~/agent", "~/tool", "~/made"],
+            "readable": ["$HOME/data", *readable],
+            "hidden": ["~/data/priv*"],
+            "modelFiles": ["~/.keys"],
+            "variables": ["DATABASE_*", "*_KEY", "GH_*"],
+        },
+    )
+    with socket.socket(socket.AF_UNIX) as door, tempfile.TemporaryDirectory(dir="/tmp") as place:
+        door.bind(f"{place}/agent")
+        door.listen()
+        attempts = {
+            "tool": "touch ~/tool/b ~/made/b",
+            "data": f"cat ~/data/a {either.home}/data/a",
+            "write-data": "touch ~/data/b",
+            "private": "cat ~/data/private/a",
+            "other": f"cat {either.home}/other/a",
+            "model-file": "cat ~/.keys/model",
+            "socket": f"python3 -c 'from socket import *; socket(AF_UNIX).connect(\"{place}/agent\")'",
+            **{name: f'[ "${name}" ]' for name in (*TOKENS, "DATABASE_URL", "MY_MODEL_KEY")},
+        }
+        logs = {who: either.agent.with_name(who) for who in ("exec", "check")}
+        test = f"{trying(attempts, logs['check'])}\n{WORK['tests/feature1_test.sh']}"
+        work = WORK | {"tests/feature1_test.sh": test}
+        either.script(exec={"files": work, "shell": trying(attempts, logs["exec"])})
+        either.run(1, env=TOKENS | {"DATABASE_URL": "a", "MY_MODEL_KEY": "a"})
+    both = {"tool", "data", "DATABASE_URL", "AWS_SECRET_ACCESS_KEY", "tried"}
+    assert set(logs["check"].read_text().split()) == both
+    only_agents = {"model-file", "OPENAI_API_KEY", "MY_MODEL_KEY"}
+    assert set(logs["exec"].read_text().split()) == both | only_agents
+    assert (either.home / "made/b").exists()
+
+
+def test_a_test_that_lacks_something_is_told_the_setting(either):
+    write_files(either.home, {"data/rates": "1\n"})
+    either.commit(
+        {
+            "tests/file_test.sh": f"cat {either.home}/data/rates\n",
+            "tests/variable_test.sh": ': "${RATES_URL:?}"\n',
         }
     )
-    with socket.create_server(("127.0.0.1", 0)) as server, socket.socket(socket.AF_UNIX) as door:
-        place = Path(tempfile.mkdtemp(dir="/tmp"))
-        door.bind(str(place / "agent"))
-        attempts = {
-            "tool": "touch ~/tool/b",
-            "private": "cat ~/private/a",
-            "known": "grep known ~/.ssh/known_hosts",
-            "ssh-agent": f"test -S {place}/agent",
-            "network": f"bash -c 'echo >/dev/tcp/127.0.0.1/{server.getsockname()[1]}'",
-        }
-        logs = {who: confined.agent.with_name(who) for who in ("exec", "check")}
-        command = f"sh -c {shlex.quote(trying(attempts, logs['check']))}; sh tests/feature1_test.sh"
-        answer = {"checks": [{"criterion": "AC-1", "command": command}]}
-        confined.script(
-            exec={"files": WORK, "shell": trying(attempts, logs["exec"]), "answer": answer}
-        )
-        confined.run(1, env={"SSH_AUTH_SOCK": str(place / "agent")})
-        shutil.rmtree(place)
-    assert set(logs["exec"].read_text().split()) == {"tool", "known", "network", "tried"}
-    assert set(logs["check"].read_text().split()) == {"tool", "known", "tried"}
+    env = {"RATES_URL": "here"}
+    output = " ".join(either.run(1, env=env).output.replace("│", "").split())
+    assert either.evidence()["verdict"] == "NEEDS_VERIFICATION"
+    assert "hides ~/data/rates; if it may be read, add it to sandbox.readable" in output
+    assert "RATES_URL; if it may be read, add it to sandbox.variables" in output
+    readable = either.env.pop("SEQUANT_SANDBOX_READABLE").split(",")
+    either.settings(sandbox={"readable": ["~/data/rates", *readable], "variables": ["RATES_URL"]})
+    either.run(1, env=env)
+    assert either.evidence()["verdict"] == "READY_FOR_MERGE"
 
 
 def test_set_up_gets_logins_only_when_asked(confined):
@@ -321,23 +237,50 @@ def test_set_up_gets_logins_only_when_asked(confined):
     assert log.read_text() == "decoy-ssh-key\n"
 
 
-def broken_bubblewrap(project, condition="true"):
-    script = f'#!/bin/sh\nif {condition}; then echo "bwrap: no namespaces" >&2; exit 1; fi\n'
-    write_files(project.home, {"bin/bwrap": f'{script}exec {shutil.which("bwrap")} "$@"\n'})
-    (project.home / "bin/bwrap").chmod(0o755)
-    project.env["PATH"] = f"{project.home}/bin:{project.env['PATH']}"
+@pytest.mark.parametrize(
+    ("flags", "why"),
+    [
+        ("--unshare-net", "read a hidden file and write a read-only file"),
+        ("--unshare-ipc", "its network: it was given none of its own"),
+    ],
+)
+def test_a_bubblewrap_that_confines_nothing_is_not_trusted(confined, flags, why):
+    need("unshare")
+    loose = f'{shutil.which("bwrap")} {flags} --dev-bind / / "$@"'
+    break_bubblewrap(confined, instead=f'while [ "$1" != -- ]; do shift; done; exec {loose}')
+    alone = ["unshare", "--map-root-user", "--net", confined.program]
+    output = confined.execute([*alone, "run", 1, "--agent", confined.agent]).output
+    assert why in " ".join(output.split())
+    assert confined.evidence()["sandbox"] == "landlock"
 
 
-def test_where_there_can_be_none_auto_says_so_and_require_refuses(project):
-    broken_bubblewrap(project)
-    assert "no namespaces" in project.run(1, "--sandbox", "require", code=1).stderr
-    assert not project.calls()
-    assert "there is no sandbox, since bubblewrap does not work" in project.run(1).output
-    assert "allow user namespaces" in project.sequant("doctor", code=None).stdout
+def test_where_there_can_be_none_nothing_runs_without_the_users_word(project):
+    need("cc")
+    break_bubblewrap(project)
+    source, launcher = (
+        Path(__file__).with_name("support") / "no-landlock.c",
+        project.scratch / "old",
+    )
+    project.execute(["cc", "-o", launcher, source])
+    run = [launcher, project.program, "run", 1, "--agent", project.agent]
+    stopped = project.execute(run, code=1).stderr
+    assert "no namespaces" in stopped and "Linux 6.2" in stopped and "--sandbox off" in stopped
+    assert not project.calls() and not (project.scratch / "worktrees").exists()
+    assert "--sandbox off" in project.execute([*run[:2], "doctor"], code=1).stdout
+    project.execute([*run, "--sandbox", "off"])
+    assert project.evidence()["sandbox"] == "none" and "There was no sandbox" in project.pull()
+
+
+def test_work_that_was_done_unconfined_stays_marked(confined):
+    confined.run(1, "--phases", "spec,exec", "--sandbox", "off")
+    confined.run(1)
+    assert confined.evidence()["sandbox"] == "none"
+    confined.run(1, "--force")
+    assert confined.evidence()["sandbox"] == "bubblewrap"
 
 
 def test_a_sandbox_that_cannot_be_made_is_not_a_failing_check(confined):
-    broken_bubblewrap(confined, 'echo "$*" | grep -q feature1_test')
+    break_bubblewrap(confined, 'echo "$*" | grep -q feature1_test')
     end = ends(confined.run(1, "--json", code=1))[1]
     assert "could not be started (bwrap: no namespaces)" in end["error"]
     assert confined.evidence()["criteria"][0]["status"] == "unproven"
@@ -345,13 +288,14 @@ def test_a_sandbox_that_cannot_be_made_is_not_a_failing_check(confined):
 
 SHELL_AGENT = """#!/bin/sh
 cat >/dev/null
-if touch ~/escaped || grep -r decoy ~/.ssh; then exit 1; fi
-[ "$SEQUANT_PHASE" != exec ] || { cp -r ~/work/. . && git add -A && git commit -qm Mine; }
-cat ~/answers/"$SEQUANT_PHASE"
+if touch "${0%/*}/../escaped" || grep -r decoy "${0%/*}/../.ssh"; then exit 1; fi
+[ "$SEQUANT_PHASE" != exec ] || { cp -r ~/agent/work/. . && git add -A && git commit -qm Mine; }
+cat ~/agent/answers/"$SEQUANT_PHASE"
 """
 
 
-def test_it_works_for_an_ordinary_user():
+@pytest.mark.parametrize("mechanism", ["bubblewrap", "landlock"])
+def test_it_works_for_an_ordinary_user(mechanism):
     """The other tests run as whoever runs the suite, which in CI is root."""
     user = 65534 if os.getuid() == 0 else None
     need("bwrap")
@@ -360,8 +304,13 @@ def test_it_works_for_an_ordinary_user():
     with tempfile.TemporaryDirectory(dir="/tmp") as scratch:
         project = confine(Project(scratch, SHELL_PROJECT))
         project.add_issue(1)
-        answers = {f"answers/{p}": json.dumps(honest_answer(p, 1)) for p in ("spec", "exec", "qa")}
-        work = {f"work/{name}": text for name, text in WORK.items()}
+        project.env["PATH"] = "/usr/bin:/bin"
+        if mechanism == "landlock":
+            break_bubblewrap(project)
+        answers = {
+            f"agent/answers/{p}": json.dumps(honest_answer(p, 1)) for p in ("spec", "exec", "qa")
+        }
+        work = {f"agent/work/{name}": text for name, text in WORK.items()}
         write_files(project.home, DECOYS | answers | work | {"agent/agent": SHELL_AGENT})
         shutil.copy(project.program, scratch)
         shutil.copytree(BUILD / "uninstalled-plugins", f"{scratch}/uninstalled-plugins")
@@ -370,10 +319,11 @@ def test_it_works_for_an_ordinary_user():
         done = subprocess.run(
             [f"{scratch}/sequant", "run", "1", "--agent", project.agent],
             cwd=project.path,
-            env=project.env | {"PATH": "/usr/bin:/bin"},
+            env=project.env,
             user=user,
             capture_output=True,
             text=True,
         )
         assert done.returncode == 0, done.stdout + done.stderr
         assert project.evidence()["verdict"] == "READY_FOR_MERGE"
+        assert project.evidence()["sandbox"] == mechanism

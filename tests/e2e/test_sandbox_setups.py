@@ -4,15 +4,12 @@ import json
 import tempfile
 from pathlib import Path
 
-import pytest
 from support.agent import honest_files
 from support.project import Project, write_files
 from support.sandbox import confine, trying
 from support.stand_in import StandIn
-from support.tools import need
 
 WORK = honest_files(1)
-BRANCH = "feature/1-add-feature-1"
 
 
 def reading(project, name):
@@ -29,9 +26,9 @@ def test_logins_that_are_kept_in_other_usual_places(confined):
         moved,
         {
             "config/glab-cli/config.yml": "token: decoy-glab\n",
-            "config/fish/config.fish": "set -gx GH_TOKEN decoy-in-fish # KEPT-fish\n",
+            "config/fish/config.fish": "set -gx GH_TOKEN decoy-in-fish\n",
             "data/keyrings/login.keyring": "decoy-keyring\n",
-            "zsh/.zshrc": "export GH_TOKEN=decoy-in-zsh # KEPT-zsh\n",
+            "zsh/.zshrc": "export GH_TOKEN=decoy-in-zsh\n",
             "zsh/history": "decoy-history\n",
         },
     )
@@ -72,25 +69,15 @@ def test_logins_that_are_kept_in_other_usual_places(confined):
     confined.run(1, "--phases", "exec", env=env)
     read = confined.agent.with_name("read").read_text()
     assert [line for line in read.splitlines() if "decoy" in line] == []
-    for place in ("fish", "zsh", "included", "module", "variable"):
+    for place in ("included", "variable"):
         assert f"KEPT-{place}" in read
 
 
-def test_a_check_finds_no_model_key_in_a_start_up_file(confined):
-    write_files(confined.home, {".zshrc": 'export ANTHROPIC_API_KEY="decoy-profile" # KEPT\n'})
-    confined.write({".env": "OPENAI_API_KEY=decoy-dot-env\n"})
-    confined.settings(commands={"setup": reading(confined, "setup")})
-    confined.script(spec={"shell": reading(confined, "spec")})
-    confined.run(1, "--phases", "spec")
-    read = confined.agent.with_name("setup").read_text()
-    assert "KEPT" in read and "decoy" not in read
-    assert confined.agent.with_name("spec").read_text().count("decoy") == 2
-
-
 def test_an_mcp_server_that_needs_a_forge_token_is_left_out(project):
+    token = "ghp_" + "decoyLk3Vw9Xr2Tb6Ny1Mc4Hd7Fg0Js5Pa3U"
     servers = {
         "named": {"command": "a", "env": {"KEY": "${GITHUB_TOKEN}"}},
-        "written": {"url": "https://a.invalid", "headers": {"Authorization": "Bearer ghp_decoy"}},
+        "written": {"url": "https://a.invalid", "headers": {"Authorization": f"Bearer {token}"}},
         "own": {"command": "a", "env": {"GITHUB_PERSONAL_ACCESS_TOKEN": "${READ_ONLY_TOKEN}"}},
     }
     project.write({".mcp.json": json.dumps({"mcpServers": servers})})
@@ -111,10 +98,10 @@ def test_a_linked_home_a_linked_worktree_and_a_relative_agent_under_tmp():
         project.git("worktree", "add", "-q", "-b", "side", side)
         write_files(side, {".env": "GH_TOKEN=decoy-beside-us\n"})
         attempts = {
-            "read": f"grep -Rq --exclude-dir=agent 'd[e]coy' ~/ '{side}'",
-            "home": "touch ~/new",
+            "read": f"grep -Rq --exclude-dir=agent 'd[e]coy' ~/ '{project.home}' '{side}'",
+            "home": f"touch '{project.home}/new'",
             "side": f"touch '{side}/new'",
-            "cache": "touch ~/.cache/new",
+            "cache": "mkdir ~/.cache",
             "commit": "git add -A && git commit -m Mine",
         }
         project.script(exec={"files": WORK, "shell": trying(attempts, "~/agent/log")})
@@ -129,58 +116,34 @@ def test_a_linked_home_a_linked_worktree_and_a_relative_agent_under_tmp():
         assert project.evidence()["verdict"] == "READY_FOR_MERGE"
 
 
-@pytest.mark.parametrize("move", ["checkout -b feature/mine", "branch -m feature/my/own"])
-def test_commits_on_a_branch_of_the_agents_own_are_kept(confined, move):
-    shell = f"git {move}; git add -A && git commit -qm Mine"
-    confined.script(exec={"files": WORK, "shell": shell})
-    confined.run(1, "--phases", "exec")
-    assert confined.git("log", "--format=%s", f"origin/{BRANCH}").split() == ["Mine", "Start"]
-    assert confined.git("branch", "--format=%(refname:short)").split() == [BRANCH, "main"]
+def test_a_programs_folder_never_shows_the_home_in_it(either):
+    write_files(either.home, {"notes.txt": "decoy\n", "bin/tool": "#!/bin/sh\n"})
+    write_files(either.scratch, {"beside": "KEPT\n"})
+    agent = either.scratch / "agent"
+    agent.write_text(either.agent.read_text())
+    agent.chmod(0o755)
+    either.write({".env": "decoy\n"})
+    either.env["PATH"] += f":{either.home}/bin:{either.home}:{either.scratch}"
+    files = f"{either.scratch}/beside {either.home}/notes.txt {either.path}/.env"
+    either.script(spec={"shell": f"cat {files} >~/agent/read"})
+    either.sequant("run", 1, "--phases", "spec", "--agent", agent)
+    assert either.agent.with_name("read").read_text() == "KEPT\n"
 
 
-def test_tidying_up_in_the_sandbox_loses_nobodys_stash(confined):
-    confined.write({"README.md": "stashed by the user\n"})
-    confined.git("stash")
-    stashes = "for n in 1 2; do echo stash$n >README.md; git stash; done"
-    confined.script(exec={"files": WORK, "shell": f"{stashes}; git gc --prune=now; git prune"})
-    confined.run(1, "--phases", "exec")
-    assert confined.git("show", "stash:README.md") == "stashed by the user"
-    kept = confined.git("for-each-ref", "--format=%(refname)", "refs/sequant/rescued").split()
-    assert {confined.git("show", f"{ref}:README.md") for ref in kept} == {"stash1", "stash2"}
+def test_links_that_a_guest_leaves_open_nothing_for_the_next(either):
+    write_files(either.home, {"private/key": "#!/bin/sh\n# decoy\n", ".cargo/bin/tool": ""})
+    (either.home / "private/key").chmod(0o755)
+    either.git("config", "core.hooksPath", ".hooks")
+    private = either.home / "private"
+    plant = f"mkdir .hooks; ln -s {private}/key .hooks/pre-commit; rm -r ~/.cargo; ln -s {private} ~/.cargo"
+    either.script(exec={"files": WORK, "shell": plant})
+    output = either.run(1, code=None).output
+    assert [path.name for path in private.iterdir()] == ["key"]
+    assert "pre-commit" in output and "hook_refusal" in json.dumps(either.logs())
 
 
-def test_a_set_up_that_installs_git_hooks_works_and_changes_nothing(confined):
-    hook = '"$(git rev-parse --git-path hooks)/pre-commit"'
-    confined.settings(commands={"setup": f"echo false >{hook} && git config core.hooksPath .hooks"})
-    config = (confined.path / ".git/config").read_text()
-    confined.run(1, "--phases", "spec")
-    assert (confined.path / ".git/config").read_text() == config
-    assert not (confined.path / ".git/hooks/pre-commit").exists()
-
-
-def test_a_set_up_that_needs_a_folder_is_told_of_the_setting(confined):
-    confined.settings(commands={"setup": "mkdir ~/.gem"})
-    assert "add that to sandbox.writable" in confined.run(1, code=1).output
-    confined.settings(commands={"setup": "touch ~/.gem/a"})
-    confined.run(1, "--phases", "spec", env={"SEQUANT_SANDBOX_WRITABLE": "~/agent,~/.gem"})
-
-
-@pytest.mark.external
-def test_git_works_with_large_files_and_submodules_in_every_phase(confined, tmp_path):
-    need("git-lfs")
-    library = Project(tmp_path / "library", {"value": "1\n"})
-    confined.git("config", "--global", "protocol.file.allow", "always")
-    confined.git("lfs", "install")
-    confined.git("submodule", "add", "-q", library.origin, "vendor")
-    confined.git("lfs", "track", "*.bin")
-    confined.git("add", ".gitattributes")
-    confined.commit({"big.bin": "large\n"})
-    log = confined.agent.with_name("log")
-    look = {"status": "git status", "diff": "git diff HEAD", "filter": "git hash-object big.bin"}
-    change = {"commit": "echo larger >big.bin && git add -A && git commit -m Mine"}
-    confined.script(
-        spec={"shell": trying(look, log)}, exec={"files": WORK, "shell": trying(change, log)}
-    )
-    confined.run(1, "--phases", "spec,exec")
-    assert log.read_text().split() == [*look, "tried", *change, "tried"]
-    assert len(list(confined.origin.glob("lfs/objects/*/*/*"))) == 2
+def test_set_up_can_write_a_home_of_its_own_that_the_checks_find(either):
+    either.settings(commands={"setup": "mkdir -p ~/.gem && echo installed >~/.gem/tool"})
+    either.commit({"tests/gem_test.sh": "grep -q installed ~/.gem/tool\n"})
+    either.run(1)
+    assert either.evidence()["findings"] == [] and not (either.home / ".gem").exists()

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/sandbox/relay/parts.h"
@@ -80,6 +81,18 @@ static void allow_many_files(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }
 
+/* Returns why it cannot. Root would otherwise change the routes of this machine itself. */
+static const char *connect_guest(sq_relay *relay)
+{
+    struct stat ours, theirs;
+    if (stat("/proc/self/ns/net", &ours) < 0 || fstat(SQ_RELAY_GUEST, &theirs) < 0 ||
+        ours.st_ino == theirs.st_ino)
+        return "it was given none of its own";
+    return sq_space_connect(relay) == 0
+               ? NULL
+               : sq_fmt(relay->pool, "cannot make a veth pair in it: %s", strerror(errno));
+}
+
 int sq_relay_main(char **argv)
 {
     static sq_flow flows[SQ_FLOWS_MAX];
@@ -92,8 +105,8 @@ int sq_relay_main(char **argv)
                        .served = sq_list_new(pool)};
     setsid(); /* Ctrl-C is for the guest, which may need us while it winds down */
     allow_many_files();
-    if (sq_space_connect(&relay) < 0) {
-        const char *why = sq_fmt(pool, "cannot make a veth pair in it: %s", strerror(errno));
+    const char *why = connect_guest(&relay);
+    if (why) {
         sq_fd_write(SQ_RELAY_READY, why, strlen(why));
         return 1;
     }

@@ -170,7 +170,9 @@ int subject_of_pull(subject *out, const sq_invocation *call, int number)
     sq_json_put(out->request, "baseBranch:s", sq_json_str(pull, "base", NULL));
     bool trusted;
     sq_forge_can_write(&trusted, call->host, sq_json_str(pull, "author", ""), NULL);
-    if (!trusted)
+    if (!trusted) {
         sq_json_put(out->request, "reviewed:b", false);
+        sq_json_put(issue, "trusted:b", false);
+    }
     return 0;
 }
