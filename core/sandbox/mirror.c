@@ -47,15 +47,28 @@ int sq_mirror_file(const char *from, const char *to, sq_error *err)
     return rc;
 }
 
-static int copy_link(const char *from, const char *to, sq_error *err)
+typedef struct roots {
+    const char *from, *to;
+} roots;
+
+static int mirror(const roots *top, const char *from, const char *to, sq_error *err);
+
+static int copy_link(const roots *top, const char *from, const char *to, sq_error *err)
 {
     char target[PATH_MAX] = "";
-    return readlink(from, target, sizeof target - 1) > 0 && symlink(target, to) == 0
-               ? 0
-               : fail(from, to, err);
+    if (readlink(from, target, sizeof target - 1) <= 0)
+        return fail(from, to, err);
+    sq_pool *pool = sq_pool_new();
+    const char *moved = sq_path_within(target, top->from)
+                            ? sq_fmt(pool, "%s%s", top->to, target + strlen(top->from))
+                            : target;
+    int rc = symlink(moved, to) == 0 ? 0 : fail(from, to, err);
+    sq_pool_free(pool);
+    return rc;
 }
 
-static int mirror_folder(sq_pool *pool, const char *from, const char *to, sq_error *err)
+static int mirror_folder(sq_pool *pool, const roots *top, const char *from, const char *to,
+                         sq_error *err)
 {
     if (sq_stop_requested())
         return sq_fail(err, SQ_ESTOPPED, "the run was stopped");
@@ -67,8 +80,8 @@ static int mirror_folder(sq_pool *pool, const char *from, const char *to, sq_err
             sq_remove(sq_path(pool, to, old.items[i]), err) < 0)
             return -1;
     for (size_t i = 0; i < names.len; i++)
-        if (sq_mirror(sq_path(pool, from, names.items[i]), sq_path(pool, to, names.items[i]), err) <
-            0)
+        if (mirror(top, sq_path(pool, from, names.items[i]), sq_path(pool, to, names.items[i]),
+                   err) < 0)
             return -1;
     return 0;
 }
@@ -81,7 +94,7 @@ static bool is_same(const struct stat *a, const struct stat *b)
            a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
 }
 
-int sq_mirror(const char *from, const char *to, sq_error *err)
+static int mirror(const roots *top, const char *from, const char *to, sq_error *err)
 {
     struct stat source, copy;
     if (lstat(from, &source) < 0)
@@ -90,11 +103,16 @@ int sq_mirror(const char *from, const char *to, sq_error *err)
     if (exists && !same && sq_remove(to, err) < 0)
         return -1;
     if (S_ISLNK(source.st_mode))
-        return copy_link(from, to, err);
+        return copy_link(top, from, to, err);
     if (!S_ISDIR(source.st_mode))
         return same || !S_ISREG(source.st_mode) ? 0 : sq_mirror_file(from, to, err);
     sq_pool *pool = sq_pool_new();
-    int rc = mirror_folder(pool, from, to, err);
+    int rc = mirror_folder(pool, top, from, to, err);
     sq_pool_free(pool);
     return rc;
+}
+
+int sq_mirror(const char *from, const char *to, sq_error *err)
+{
+    return mirror(&(roots){from, to}, from, to, err);
 }

@@ -53,6 +53,20 @@ static bool is_common(const search *s, const char *folder)
            (sq_starts(folder, s->home) && sq_among(folder + strlen(s->home), in_home));
 }
 
+/* A project keeps its history and its secrets in files whose names begin with a dot. */
+static void add_folder(search *s, const char *folder)
+{
+    sq_pool *pool = s->found.pool;
+    if (!sq_exists(sq_path(pool, folder, ".git")) && !sq_exists(sq_path(pool, folder, ".env"))) {
+        sq_list_add_once(&s->found, folder);
+        return;
+    }
+    sq_list names = sq_dir_list(pool, folder);
+    for (size_t i = 0; i < names.len; i++)
+        if (*names.items[i] != '.')
+            sq_list_add_once(&s->found, sq_path(pool, folder, names.items[i]));
+}
+
 static void add_installation(search *s, const char *prefix)
 {
     sq_pool *pool = s->found.pool;
@@ -135,7 +149,7 @@ sq_list sq_toolchains_of_path(sq_pool *pool, const char *planted)
         if (!real || is_common(&s, real) || sq_path_within(real, planted) ||
             sq_path_within(folders.items[i], planted))
             continue;
-        sq_list_add_once(&s.found, folders.items[i]);
+        add_folder(&s, folders.items[i]);
         /* The package manager's own folders link only to the system, and are long. */
         if (sq_among(real, SQ_STRINGS("/usr/bin", "/usr/sbin", "/bin", "/sbin")))
             continue;
@@ -143,6 +157,17 @@ sq_list sq_toolchains_of_path(sq_pool *pool, const char *planted)
             add_installation(&s, sq_path_parent(pool, real));
         add_links(&s, real);
     }
+    return s.found;
+}
+
+sq_list sq_toolchains_of_folder(sq_pool *pool, const char *path)
+{
+    search s = new_search(pool);
+    const char *real = *path == '/' ? sq_path_real(pool, path) : NULL;
+    if (real && is_common(&s, real))
+        add_installation(&s, real);
+    else if (real)
+        add_folder(&s, path);
     return s.found;
 }
 

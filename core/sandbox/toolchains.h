@@ -12,5 +12,7 @@ extern const char *const sq_system_folders[];
 sq_list sq_toolchains_of_path(sq_pool *pool, const char *planted);
 /* Those of one program, by its absolute path: its folder, its installation and its interpreter. */
 sq_list sq_toolchains_of_program(sq_pool *pool, const char *program);
+/* Those of a path that a variable names, such as LD_LIBRARY_PATH. */
+sq_list sq_toolchains_of_folder(sq_pool *pool, const char *path);
 
 #endif

@@ -37,6 +37,17 @@ sq_list sq_project_env(sq_pool *pool, const sq_json *commands, const char *check
  * Their secrets and logins go to set-up alone. */
 extern const sq_need sq_stack_needs[];
 
+/* What a guest's home holds for them besides. The table ends with a row that has no place. */
+typedef struct sq_stack_file {
+    const char *place, *text;
+    bool is_for_setup; /* alone */
+} sq_stack_file;
+extern const sq_stack_file sq_stack_files[];
+
+/* A build fails if a property that it names is missing, even one that it will not use. So every
+ * name is kept, but only those values that cannot be a login. */
+SQ_NEVER_NULL char *sq_gradle_properties_without_logins(sq_pool *pool, const char *text);
+
 /* The part of a file that decides what set-up installs, or NULL if it has no say in that. Set-up
  * must be repeated when this differs for some file. A project's own version is left out. */
 char *sq_setup_inputs(sq_pool *pool, const char *path, const char *text);

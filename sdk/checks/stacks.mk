@@ -43,3 +43,7 @@ embedded += sdk/checks/readers/hooks/node-reporter.cjs
 embedded += sdk/checks/readers/hooks/node.sh
 embedded += sdk/checks/readers/hooks/sitecustomize.py
 libsequant_sdk_a_SOURCES += sdk/checks/stacks/needs.c
+libsequant_sdk_a_SOURCES += sdk/checks/stacks/home.c
+embedded += sdk/checks/stacks/home/gradle-setup.gradle
+embedded += sdk/checks/stacks/home/gradle-setup.sh
+embedded += sdk/checks/stacks/home/maven-setup.sh

@@ -11,7 +11,7 @@ static const char manifests[] =
     "setup.cfg tox.ini Pipfile *requirements*.txt **/requirements/*.txt go.mod go.work "
     "Cargo.toml **/.cargo/config.toml pom.xml *.gradle *.gradle.kts CMakeLists.txt *.cmake "
     "Makefile makefile GNUmakefile Makefile.am Makefile.in *.mk configure.ac meson.build "
-    "Gemfile *.gemspec composer.json *.csproj";
+    "Gemfile *.gemspec composer.json *.csproj *.versions.toml";
 
 /* What a runner loads before every test. */
 #define SET_UP_FILES "jest.setup.* vitest.setup.* setupTests.* spec_helper.rb"

@@ -55,7 +55,7 @@ static const struct input {
     {"pyproject.toml setup.py setup.cfg uv.lock poetry.lock Cargo.toml Cargo.lock",
      without_version},
     {"*requirements*.txt **/requirements/*.txt go.mod go.work pnpm-workspace.yaml .npmrc "
-     ".yarnrc.yml Pipfile Gemfile composer.json",
+     ".yarnrc.yml Pipfile Gemfile composer.json pom.xml *.gradle *.gradle.kts *.versions.toml",
      sq_dup},
 };
 

@@ -43,19 +43,29 @@ static bool describe_rust(sq_project *project)
     return true;
 }
 
-/* Maven and Gradle fetch and compile as part of the test run. */
+/* Maven and Gradle fetch as they build, but in the sandbox only set-up has their logins. The script
+ * is one of sq_stack_files, so with no sandbox it is not there. */
+static void fetch_beforehand(sq_project *project, const char *program)
+{
+    const char *script = sq_fmt(project->pool, "~/.setup/%s-setup.sh", project->stack->name);
+    project->setup = sq_fmt(project->pool, "[ ! -f %s ] || sh %s %s", script, script, program);
+}
+
 static bool describe_maven(sq_project *project)
 {
-    project->test = sq_project_has(project, "mvnw") ? "sh mvnw --batch-mode --fail-at-end test"
-                                                    : "mvn --batch-mode --fail-at-end test";
+    const char *program = sq_project_has(project, "mvnw") ? "sh mvnw" : "mvn";
+    fetch_beforehand(project, program);
+    project->test = sq_fmt(project->pool, "%s --batch-mode --fail-at-end test", program);
     project->runner = project->package_manager = "maven";
     return project->has_members = true;
 }
 
 static bool describe_gradle(sq_project *project)
 {
-    project->test = sq_fmt(project->pool, "%s --no-daemon --console=plain --continue test",
-                           sq_project_has(project, "gradlew") ? "sh gradlew" : "gradle");
+    const char *program = sq_project_has(project, "gradlew") ? "sh gradlew" : "gradle";
+    fetch_beforehand(project, program);
+    project->test =
+        sq_fmt(project->pool, "%s --no-daemon --console=plain --continue test", program);
     project->runner = project->package_manager = "gradle";
     return project->has_members = !sq_project_has(project, "pom.xml");
 }
