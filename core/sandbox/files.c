@@ -202,9 +202,15 @@ static void place_registry_login(sq_guest *guest, sq_placement placement)
     const char *text = read_settings(guest->pool, placement.source);
     const char *real = sq_path_real(guest->pool, placement.source);
     bool installs = guest->asked.kind == SQ_GUEST_SETUP || guest->asked.kind == SQ_GUEST_AGENT;
-    if (text && installs && (placement.text = mirrors_in(guest->pool, text)))
+    if (text && sq_eq(sq_path_name(placement.source), "gradle.properties"))
+        placement.text = sq_gradle_properties_without_logins(guest->pool, text);
+    else if (text && installs)
+        placement.text = mirrors_in(guest->pool, text);
+    if (placement.text)
         sq_home_place(guest, placement);
-    if (real && !placement.place && sq_view_access(&guest->view, real) == SQ_READ)
+    /* Elsewhere in the home it can be read only because the user said so. */
+    bool is_in_toolchain = !placement.place || sq_ends(placement.place, "/etc/npmrc");
+    if (real && is_in_toolchain && sq_view_access(&guest->view, real) == SQ_READ)
         sq_view_set(&guest->view, real, SQ_HIDDEN);
 }
 
@@ -235,9 +241,13 @@ static void show_named_by_variables(sq_guest *guest, const sq_need *needs)
     sq_list names = sq_needs_words(guest->pool, needs, SQ_NEED_PATH);
     for (size_t i = 0; i < names.len; i++) {
         const char *value = sq_env(names.items[i]);
-        sq_list paths = sq_split(guest->pool, value ? value : "", ": ");
-        if (value && sq_guest_variable(guest, names.items[i]))
-            show_all(guest, sq_exists(value) ? SQ_STRINGS(value) : paths.items);
+        sq_list paths =
+            sq_split(guest->pool, value ? value : "", sq_contains(value, " /") ? ": " : ":");
+        if (!value || !sq_guest_variable(guest, names.items[i]))
+            continue;
+        for (const char *const *path = sq_exists(value) ? SQ_STRINGS(value) : paths.items; *path;
+             path++)
+            show_all(guest, sq_toolchains_of_folder(guest->pool, *path).items);
     }
 }
 
@@ -300,6 +310,9 @@ static void place_home_files(sq_guest *guest)
     for (size_t i = 0; i < places.len; i++)
         sq_home_place(guest, (sq_placement){.place = places.items[i],
                                             .text = sq_json_str(files, places.items[i], "")});
+    for (const sq_stack_file *file = sq_stack_files; file->place; file++)
+        if (!file->is_for_setup || guest->asked.kind == SQ_GUEST_SETUP)
+            sq_home_place(guest, (sq_placement){.place = file->place, .text = file->text});
 }
 
 static void lend_git_logins(sq_guest *guest)

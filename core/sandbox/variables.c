@@ -105,8 +105,11 @@ static void apply_settings(sq_guest *guest, const choice *chosen, const sq_need 
         const char *name = sq_dup_n(pool, word, strcspn(word, "+="));
         if (!value || (sq_among(name, chosen->whole.items) && sq_env(name)))
             continue;
-        const char *before = value[-1] == '+' ? sq_guest_variable(guest, name) : NULL;
+        bool is_added = value[-1] == '+';
+        const char *before = is_added ? sq_guest_variable(guest, name) : NULL;
         value = sq_eq(value, "=.") ? guest->folder : sq_replace(pool, value + 1, "~", guest->home);
+        if (is_added && *value != '"' && strchr(value, ' ')) /* it would become two words */
+            continue;
         set(guest, name, before ? sq_fmt(pool, "%s %s", before, value) : value);
     }
 }
