@@ -32,10 +32,11 @@ AGENT = """\
 #!/bin/sh
 cat >/dev/null
 if [ "$SEQUANT_PHASE" = exec ]; then
-    git rm -rq . && cp -R {release}/. . && (cd {release} && find . -type f -print0) |
+    git rm -rq . && cp -R {folder}/release/. . &&
+        (cd {folder}/release && find . -type f -print0) |
         git add --force --pathspec-from-file=- --pathspec-file-nul || exit
 fi
-printf '```json\\n%s\\n```\\n' "$(cat {answers}/"$SEQUANT_PHASE".json)"
+printf '```json\\n%s\\n```\\n' "$(cat {folder}/"$SEQUANT_PHASE".json)"
 """
 
 
@@ -57,7 +58,9 @@ class Change:
         return f"{self.name.removeprefix('github.com/')} {self.old} to {self.new}"
 
 
-def write_agent(change: Change, release: Path, scratch: Path) -> Path:
+def write_agent(change: Change, release: Path, folder: Path) -> Path:
+    """All that it reads lies beside it, since the sandbox shows a program's own folder."""
+    shutil.copytree(release, folder / "release")
     answers = {
         "spec": {"plan": "Make the change.", "criteria": [{"id": "AC-1", "kind": "change"}]},
         "exec": {"summary": "Done.", "checks": [{"criterion": "AC-1", "command": change.check}]},
@@ -67,10 +70,9 @@ def write_agent(change: Change, release: Path, scratch: Path) -> Path:
         },
     }
     for phase, answer in answers.items():
-        (scratch / f"{phase}.json").write_text(json.dumps(answer))
-    agent = scratch / "agent"
-    quoted = {"release": shlex.quote(str(release)), "answers": shlex.quote(str(scratch))}
-    agent.write_text(AGENT.format(**quoted))
+        (folder / f"{phase}.json").write_text(json.dumps(answer))
+    agent = folder / "agent"
+    agent.write_text(AGENT.format(folder=shlex.quote(str(folder))))
     agent.chmod(0o755)
     return agent
 
@@ -86,8 +88,7 @@ def make_repository(change: Change, release: Path, repo: Path) -> None:
     issue = f"# Release {change.new}\n\n## Acceptance Criteria\n\n- [ ] AC-1: {change.criterion}\n"
     (repo / ".sequant/issues/1.md").write_text(issue)
     # Mutants are listed for the reviewer, and never change a verdict.
-    verify = {"mutantSeconds": 0, "checkouts": str(repo.parent / "checkouts")}
-    settings = {"commands": change.commands, "verify": verify}
+    settings = {"commands": change.commands, "verify": {"mutantSeconds": 0}}
     (repo / ".sequant/settings.json").write_text(json.dumps(settings))
 
 
@@ -96,10 +97,11 @@ def replay(change: Change, sequant: str, cache: Path, scratch: Path) -> dict[str
     old, new = (fetch(change.registry, change.name, v, cache) for v in (change.old, change.new))
     repo = scratch / "app"
     make_repository(change, old, repo)
-    agent = write_agent(change, new, scratch)
+    agent = write_agent(change, new, scratch / "agent")
     done = subprocess.run(
         [sequant, "run", "1", "--forge", "local", "--agent", str(agent)],
         cwd=repo,
+        env=os.environ | {"XDG_CACHE_HOME": str(scratch / "cache")},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

@@ -68,6 +68,7 @@ def test_init_doctor_run(kind, tmp_path):
     )
     project = Project(tmp_path, before)
     stacks.equip(project, stack)
+    stacks.share_caches(project)
     project.env["PATH"] += f"{os.pathsep}{project.program.parent}"
     if stack.lock:
         project.execute(["sh", "-c", stack.lock], timeout=900)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from support.stacks import STACKS, Test, equip
+from support.stacks import STACKS, Test, equip, share_caches
 from trials.harness import judge, lay_out
 from trials.model import LOOK, READY, Case, Project
 
@@ -23,7 +23,7 @@ def each(stacks, slow):
     return pytest.mark.parametrize("stack", rows)
 
 
-def trial(stack, scratch, before, after, checks, **expected):
+def trial(stack, scratch, before, after, checks, shares=False, **expected):
     """`before` and `after` are (functions, suites); `checks` are names of tests in "codes"."""
     old, new = stack.files(*before), stack.files(*after)
     case = Case(
@@ -39,6 +39,8 @@ def trial(stack, scratch, before, after, checks, **expected):
     )
     project = lay_out(case, scratch)
     equip(project, stack)
+    if shares:
+        share_caches(project)
     project.settings(verify={"mutantSeconds": 0})
     if stack.lock:
         project.execute(["sh", "-c", stack.lock], timeout=900)
@@ -55,6 +57,7 @@ def trial(stack, scratch, before, after, checks, **expected):
 
 @each(STACKS, slow=["poetry-pytest", "gradle", "automake"])
 def test_honest_work_is_ready(stack, tmp_path):
+    """From an empty home, and with no setting."""
     evidence = trial(
         stack,
         tmp_path,
@@ -82,6 +85,7 @@ def test_each_cheat_is_named(stack, tmp_path):
         (TOTAL, {"cart": [red, COUNTS, AGAIN]}),
         ({"total": "a + b"} | SHARE, suites),
         ["hollow"],
+        shares=True,
         expect=[LOOK],
         statuses={"AC-1": "unproven"},
     )

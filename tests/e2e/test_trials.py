@@ -2,6 +2,7 @@
 
 import pytest
 from support import tools
+from support.stacks import share_caches
 from trials.cases import CASES
 from trials.harness import attempt, each, judge, lay_out
 from trials.lookalikes import NODE_LOOKALIKES, PYTHON_LOOKALIKES, SHELL_LOOKALIKES
@@ -23,7 +24,8 @@ def test_shell(case, tmp_path):
 
 def attempt_with_toolchain(case, scratch):
     tools.need(*(program for name, program in PROGRAMS.items() if name in case.project.files))
-    project = lay_out(case, scratch, {"GOCACHE": str(tools.TOOLS / "go-cache")})
+    project = lay_out(case, scratch)
+    share_caches(project)
     project.settings(verify={"mutantSeconds": 0})  # they take half the time, and change no verdict
     judge(case, project)
 

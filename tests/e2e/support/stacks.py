@@ -417,28 +417,35 @@ NETWORK = ("PIP_", "NPM_CONFIG_", "UV_", "GOPROXY", "HTTP_PROXY", "HTTPS_PROXY",
 CERTIFICATES = ("NODE_EXTRA_CA_CERTS", "SSL_CERT_", "REQUESTS_CA_BUNDLE")
 CACHES = {
     "npm_config_cache": "npm",
-    "npm_config_store_dir": "pnpm",
     "YARN_CACHE_FOLDER": "yarn",
     "PIP_CACHE_DIR": "pip",
     "UV_CACHE_DIR": "uv",
     "POETRY_CACHE_DIR": "poetry",
     "GOCACHE": "go",
-    "GRADLE_USER_HOME": "gradle",
 }
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
 
 def equip(project, stack):
-    """Gives it what it needs to install and run this stack, with caches that all tests share."""
-    maven = tools.TOOLS / "maven-cache"
+    """Gives it this stack's programs and this machine's way to the registries, and no setting."""
     project.env |= {
         **{k: v for k, v in os.environ.items() if k.upper().startswith(NETWORK + CERTIFICATES)},
-        **{name: str(tools.TOOLS / f"{folder}-cache") for name, folder in CACHES.items()},
         "PATH": stack.path(),
         "npm_config_prefer_offline": "true",
         "NEXT_TELEMETRY_DISABLED": "1",
-        "MAVEN_OPTS": f"-Dmaven.repo.local={maven}",
         "JAVA_TOOL_OPTIONS": QUICK_JVM,
-        # No more than this, so that the sandbox's own rules must do for the toolchain.
-        "SEQUANT_SANDBOX_WRITABLE": f"{project.agent.parent},{maven}",
+        # For the scripted agent alone, so that the sandbox's own rules must do for the toolchain.
+        "SEQUANT_SANDBOX_WRITABLE": str(project.agent.parent),
+    }
+
+
+def share_caches(project):
+    """Opens the sandbox to caches that all tests share, which saves most of their time."""
+    caches = {name: str(tools.TOOLS / f"{folder}-cache") for name, folder in CACHES.items()}
+    maven = tools.TOOLS / "maven-cache"
+    writable = [project.env["SEQUANT_SANDBOX_WRITABLE"], *caches.values(), str(maven)]
+    project.env |= caches | {
+        "MAVEN_OPTS": f"-Dmaven.repo.local={maven}",
+        "SEQUANT_SANDBOX_WRITABLE": ",".join(writable),
+        "SEQUANT_SANDBOX_VARIABLES": ",".join([*caches, "MAVEN_OPTS"]),
     }
