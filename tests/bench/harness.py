@@ -50,6 +50,7 @@ def isolate(home: Path) -> None:
     write(home / ".gitconfig", "[user]\nname = Dev\nemail = dev@example.com\n")
     os.environ.clear()
     os.environ.update(HOME=str(home), PATH=str(tools), LANG="C.UTF-8", GIT_CONFIG_NOSYSTEM="1")
+    os.environ["SEQUANT_MODEL_VARIABLES"] = "BENCH_*"
 
 
 def write(path: Path, text: str) -> None:

@@ -67,7 +67,8 @@ def test_our_own_git_does_not_follow_what_an_agent_leaves_for_it(confined):
     own = "$(git rev-parse --git-dir)"
     nested = "git init -q inner; git -C inner commit -q --allow-empty -m Inner; git add inner"
     escape = f"git -C inner config core.fsmonitor 'touch {confined.home}/escaped'"
-    shell = f"{nested}; git commit -qm Nest; {escape}; ln -sf {confined.home}/notes.txt {own}/COMMIT_EDITMSG"
+    link = f"ln -sf {confined.home}/notes.txt {own}/COMMIT_EDITMSG"
+    shell = f"{nested}; git commit -qm Nest; {escape}; {link}"
     confined.script(exec={"files": WORK, "shell": shell})
     confined.run(1, "--phases", "exec")
     assert (confined.home / "notes.txt").read_text() == "mine\n"
@@ -178,7 +179,7 @@ def test_git_works_with_large_files_and_submodules_in_every_phase(either, tmp_pa
     [
         'rm -rf "$(git rev-parse --git-common-dir)"',
         'rm -rf {git}/objects {git}/refs "$(git rev-parse --git-path objects)"',
-        f'{COMMIT}; for f in "$(git rev-parse --git-path objects)"/??/*; do rm -f $f; echo x >$f; done',
+        f'{COMMIT}; cd $(git rev-parse --git-dir); for f in objects/??/*; do rm -f $f; echo >$f; done',
         "rm -f .git; git init -q; git config core.fsmonitor 'touch {home}/escaped'",
     ],
 )

@@ -135,7 +135,8 @@ def test_links_that_a_guest_leaves_open_nothing_for_the_next(either):
     (either.home / "private/key").chmod(0o755)
     either.git("config", "core.hooksPath", ".hooks")
     private = either.home / "private"
-    plant = f"mkdir .hooks; ln -s {private}/key .hooks/pre-commit; rm -r ~/.cargo; ln -s {private} ~/.cargo"
+    plant = f"mkdir .hooks; ln -s {private}/key .hooks/pre-commit"
+    plant += f"; rm -r ~/.cargo; ln -s {private} ~/.cargo"
     either.script(exec={"files": WORK, "shell": plant})
     output = either.run(1, code=None).output
     assert [path.name for path in private.iterdir()] == ["key"]
