@@ -8,6 +8,7 @@ unit_sources += tests/unit/paths_test.c
 unit_sources += tests/unit/results_test.c
 embedded += tests/unit/reports.txt
 unit_sources += tests/unit/stack_test.c
+unit_sources += tests/unit/sandbox_test.c
 unit_sources += tests/unit/secrets_test.c
 unit_sources += tests/unit/util_test.c
 

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <fnmatch.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/host/descriptor.h"
 #include "core/host/events.h"
@@ -81,6 +82,8 @@ sq_module *sq_plugins_list(sq_core *core, uint32_t kind)
     for (size_t i = 0; i < folders.len; i++) {
         const char *folder = sq_fmt(core->pool, "%s/%ss", folders.items[i], sq_kind_name(kind));
         sq_list files = sq_dir_list(core->pool, folder);
+        if (sq_is_dir(folder) && access(folder, R_OK | X_OK) < 0) /* it must not pass for empty */
+            add_module(core, kind, folder, "unreadable-folder.so");
         for (size_t j = 0; j < files.len; j++)
             if (sq_ends(files.items[j], ".so") && files.items[j][0] != '.')
                 add_module(core, kind, folder, files.items[j]);

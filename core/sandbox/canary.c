@@ -11,6 +11,7 @@
 #include "core/sandbox/mechanisms.h"
 #include "core/sandbox/network.h"
 #include "core/sandbox/toolchains.h"
+#include "core/sandbox/variables.h"
 #include "util/file.h"
 
 enum { TIMEOUT_MS = 20000, SAID_BYTES = 300 };
@@ -74,20 +75,27 @@ static int build_cage(sq_guest *guest, sq_error *why)
         sq_view_show(&guest->view, *folder);
     sq_view_show(&guest->view, sq_self_path());
     sq_view_show(&guest->view, shown);
+    /* Sequant's own libraries may be among these. */
+    sq_list paths = sq_split(pool, sq_env("LD_LIBRARY_PATH") ? sq_env("LD_LIBRARY_PATH") : "", ":");
+    sq_list_add_all(&paths, sq_toolchains_of_path(pool, guest->scratch).items);
+    sq_view_set(&guest->view, guest->scratch, SQ_HIDDEN);
+    for (size_t i = 0; i < paths.len; i++)
+        sq_view_show(&guest->view, paths.items[i]);
+    sq_variables_choose(guest, NULL);
     return 0;
 }
 
 static int fly(sq_guest *guest, int port, sq_error *why)
 {
     sq_pool *pool = guest->pool;
-    sq_buf said = sq_buf_new(pool);
-    sq_sink sink = sq_buf_sink(&said);
+    sq_buf said = sq_buf_new(pool), errors = sq_buf_new(pool);
+    sq_sink sink = sq_buf_sink(&said), to_errors = sq_buf_sink(&errors);
     sq_child_spec spec = {.argv = SQ_STRINGS(sq_self_path(), SQ_CANARY_FLAG, guest->scratch,
                                              sq_fmt(pool, "%d", port)),
                           .folder = guest->folder,
                           .timeout_ms = TIMEOUT_MS,
                           .out = &sink,
-                          .errors = &sink};
+                          .errors = &to_errors};
     if (sq_mechanism_start(guest, &spec, why) < 0)
         return -1;
     while (sq_child_pump(&guest->child, -1))
@@ -97,9 +105,10 @@ static int fly(sq_guest *guest, int port, sq_error *why)
     if (sq_eq(said.data, held))
         return 0;
     const char *deeds = sq_replace(pool, sq_trim(pool, said.data), "\n", " and ");
-    return sq_fail(why, SQ_EUNSUPPORTED, "a trial %s %s",
-                   guest->child.exit.code == 0 && *deeds ? "command could" : "command failed:",
-                   sq_text_clip(pool, sq_text_line(pool, deeds), SAID_BYTES));
+    if (*deeds)
+        return sq_fail(why, SQ_EUNSUPPORTED, "a trial command could %s", deeds);
+    return sq_fail(why, SQ_EUNSUPPORTED, "a trial command failed: %s",
+                   sq_text_clip(pool, sq_text_line(pool, errors.data), SAID_BYTES));
 }
 
 int sq_canary_try(sq_sandbox *sandbox, sq_mechanism mechanism, sq_error *why)

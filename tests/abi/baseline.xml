@@ -8,6 +8,7 @@
     <elf-symbol name='reach_sq_forge' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='reach_sq_host' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='reach_sq_kind' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_need_kind' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='reach_sq_option_trait' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='reach_sq_option_type' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='reach_sq_phase' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -55,6 +56,18 @@
       <enumerator name='SQ_KIND_RENDERER' value='3'/>
       <enumerator name='SQ_KIND_FORGE' value='4'/>
       <enumerator name='SQ_KIND_COMMAND' value='5'/>
+    </enum-decl>
+    <enum-decl name='sq_need_kind' id='778d0688'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SQ_NEED_VARIABLE' value='1'/>
+      <enumerator name='SQ_NEED_SECRET' value='2'/>
+      <enumerator name='SQ_NEED_PATH' value='3'/>
+      <enumerator name='SQ_NEED_READ' value='4'/>
+      <enumerator name='SQ_NEED_SETTINGS' value='5'/>
+      <enumerator name='SQ_NEED_LOGIN' value='6'/>
+      <enumerator name='SQ_NEED_PRIVATE' value='7'/>
+      <enumerator name='SQ_NEED_SET' value='8'/>
+      <enumerator name='SQ_NEED_HOST' value='9'/>
     </enum-decl>
     <enum-decl name='sq_option_trait' id='f4c4c16f'>
       <underlying-type type-id='9cac1fee'/>
@@ -548,6 +561,7 @@
     <pointer-type-def type-id='278a1bcf' size-in-bits='64' id='a971e856'/>
     <pointer-type-def type-id='046ee8b4' size-in-bits='64' id='e64b9372'/>
     <pointer-type-def type-id='9ceb15b3' size-in-bits='64' id='70ca0fba'/>
+    <pointer-type-def type-id='778d0688' size-in-bits='64' id='40177a35'/>
     <pointer-type-def type-id='f4c4c16f' size-in-bits='64' id='6e0a05b2'/>
     <pointer-type-def type-id='53022609' size-in-bits='64' id='ead09d4e'/>
     <pointer-type-def type-id='2a099d11' size-in-bits='64' id='a490c899'/>
@@ -609,6 +623,10 @@
     </function-decl>
     <function-decl name='reach_sq_kind' mangled-name='reach_sq_kind' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_kind'>
       <parameter type-id='70ca0fba' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='reach_sq_need_kind' mangled-name='reach_sq_need_kind' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_need_kind'>
+      <parameter type-id='40177a35' name='value'/>
       <return type-id='48b5725f'/>
     </function-decl>
     <function-decl name='reach_sq_option_trait' mangled-name='reach_sq_option_trait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_option_trait'>

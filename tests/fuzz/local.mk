@@ -6,6 +6,7 @@ FUZZ_CFLAGS = -O0 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sa
 	-fno-sanitize-coverage=trace-cmp
 
 fuzz_patterns = tests/fuzz/*.c core/issue/*.c core/cli/flags.c core/store/options.c \
+	core/sandbox/relay/messages.c \
 	core/store/settings.c sdk/checks/files/*.c sdk/checks/languages/*.c sdk/checks/readers/*.c \
 	sdk/checks/stacks/*.c sdk/forge/*.c sdk/setup/jsonc.c plugins/agents/*/*.c plugins/forges/*/*.c \
 	sdk/agent/*.c sdk/command/loopback.c sdk/command/version.c sdk/phase/diff.c \

@@ -110,20 +110,21 @@ class World:
         return sorted((self.project.scratch / "worktrees/feature").glob("*"))
 
     def observe(self) -> None:
-        """Remembers the work that exists now. A sandboxed agent commits to a copy of its ref."""
+        """Remembers the work that exists now. A sandboxed agent has its own repository."""
         git = self.project.path / ".git"
         for worktree in self.worktrees():
             name = worktree.name
             notes = self.notes.setdefault(name, set())
             notes.update(path.name for path in worktree.glob("notes/*.txt"))
             tips = []
-            for ref in (
-                git / "refs/heads/feature" / name,
-                git / f"sequant-refs/{name}/branch/{name}",
-            ):
+            private = git / f"sequant-private/{name}/git"
+            folders = [git, private] if private.with_name("start").exists() else [git]
+            for folder in folders:
                 with contextlib.suppress(FileNotFoundError):
+                    ref = folder / "refs/heads/feature" / name
                     tips += re.findall("[0-9a-f]{40}", ref.read_text())
-            log = self.git("log", "--format=%s", "--grep=^Note", *tips)
+            borrowed = {"GIT_ALTERNATE_OBJECT_DIRECTORIES": str(folders[-1] / "objects")}
+            log = self.project.git("log", "--format=%s", "--grep=^Note", *tips, env=borrowed)
             self.commits.setdefault(name, set()).update(log.splitlines())
 
     def check_nothing_is_lost(self) -> None:
