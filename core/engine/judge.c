@@ -57,9 +57,7 @@ static sq_json *judge(sq_pool *pool, sq_core *core, sq_json *order, sq_error *er
         choose_phases(job, err) < 0)
         return NULL;
     sq_tenant_of_judgement(job);
-    const char *hooks = sq_dir_temp(core->pool, "hooks", err);
-    if (!hooks || sq_sandbox_settle(&core->sandbox, err) < 0 ||
-        sq_git_hooks_confine(core, hooks, err) < 0)
+    if (sq_sandbox_settle(&core->sandbox, err) < 0 || sq_git_hooks_confine(core, NULL, err) < 0)
         return NULL;
     sq_job_find_edited_tests(job);
     sq_job_find_broken_phases(job);

@@ -8,6 +8,7 @@
 #include "core/host/plugins.h"
 #include "core/host/spawn.h"
 #include "core/os/stop.h"
+#include "core/repo/filters.h"
 #include "util/clock.h"
 #include "util/file.h"
 
@@ -29,8 +30,8 @@ const sq_repo *sq_core_repo(sq_core *core, sq_error *err)
 {
     if (!core->looked) {
         core->looked = true;
-        if (!core->repo)
-            core->repo = sq_repo_find(core->pool, &core->repo_error);
+        if (!core->repo && (core->repo = sq_repo_find(core->pool, &core->repo_error)))
+            sq_filters_anchor(core->repo);
         if (core->repo && !core->settings.path)
             sq_settings_load(&core->settings,
                              sq_path(core->pool, core->repo->store, "settings.json"),

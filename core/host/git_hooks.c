@@ -22,33 +22,17 @@ static const char *const names[] = {
     "post-merge", "pre-rebase",         "post-rewrite", "post-checkout", "pre-push",
 };
 
-enum { FOLDER, SORT, HOOK, ARGUMENTS };
+enum { CONTEXT, SORT, HOOK, ARGUMENTS };
 
-static const char *stand_in(sq_pool *pool, const char *folder, const char *sort, const char *hook)
+static const char *stand_in(sq_pool *pool, const char *context, const char *sort, const char *hook)
 {
     return sq_fmt(pool, "%s " SQ_GIT_HOOK_FLAG " %s %s %s", sq_shell_quote(pool, sq_self_path()),
-                  sq_shell_quote(pool, folder), sort, sq_shell_quote(pool, hook));
+                  sq_shell_quote(pool, context), sort, sq_shell_quote(pool, hook));
 }
 
-static int write_stand_in(sq_pool *pool, const char *folder, const char *name, sq_error *err)
-{
-    const char *path = sq_path(pool, folder, name);
-    const char *script =
-        sq_fmt(pool, "#!/bin/sh\nexec %s \"$@\"\n", stand_in(pool, folder, "file", name));
-    if (sq_file_write_text(path, script, err) < 0)
-        return -1;
-    return chmod(path, 0755) == 0 ? 0 : sq_fail(err, SQ_EIO, "cannot make '%s' executable", path);
-}
-
-static void override(sq_list *parameters, const char *key, const char *value)
-{
-    sq_pool *pool = parameters->pool;
-    sq_list_add(parameters, sq_fmt(pool, "'%s'='%s'", sq_replace(pool, key, "'", "'\\''"),
-                                   sq_replace(pool, value, "'", "'\\''")));
-}
-
-/* A stand-in is a process of its own, and must confine the hook as this one would. */
-static int write_context(sq_core *core, const char *folder, sq_error *err)
+/* A stand-in is a process of its own, and must confine the hook as this one would. Returns a file
+ * that tells it how. That is not kept with the issue, since origin's URL may hold a token. */
+static const char *write_context(sq_core *core, sq_error *err)
 {
     sq_pool *pool = core->pool;
     const sq_sandbox *sandbox = &core->sandbox;
@@ -56,10 +40,37 @@ static int write_context(sq_core *core, const char *folder, sq_error *err)
                                     sq_repo_to_json(pool, core->repo), core->settings.file,
                                     core->settings.flags, sq_mechanism_name(sandbox->mechanism),
                                     sandbox->tenant.name, sandbox->tenant.is_stranger);
-    if (sq_dir_make(folder, err) < 0)
+    const char *folder = sq_dir_temp(pool, "hooks", err);
+    const char *path = folder ? sq_path(pool, folder, "context") : NULL;
+    return path && sq_file_write_text(path, sq_json_text(pool, context), err) == 0 ? path : NULL;
+}
+
+static int write_stand_in(sq_pool *pool, const char *path, const char *context, sq_error *err)
+{
+    const char *command = stand_in(pool, context, "file", sq_path_name(path));
+    if (sq_file_write_text(path, sq_fmt(pool, "#!/bin/sh\nexec %s \"$@\"\n", command), err) < 0)
         return -1;
-    chmod(folder, 0700); /* origin's URL may hold a token */
-    return sq_file_write_text(sq_path(pool, folder, "context"), sq_json_text(pool, context), err);
+    return chmod(path, 0755) == 0 ? 0 : sq_fail(err, SQ_EIO, "cannot make '%s' executable", path);
+}
+
+/* A folder of the user's choice is often in the worktree, and may gain a hook at any time. */
+static sq_list hook_files(sq_pool *pool, const sq_repo *repo)
+{
+    sq_list found = sq_list_new(pool);
+    for (size_t i = 0; i < SQ_COUNT(names); i++)
+        if (sq_json_get(repo->config, "core.hookspath") ||
+            sq_exists(sq_fmt(pool, "%s/hooks/%s", repo->git_dir, names[i])))
+            sq_list_add(&found, names[i]);
+    return found;
+}
+
+static sq_list hook_keys(sq_pool *pool, const sq_repo *repo)
+{
+    sq_list found = sq_list_new(pool), keys = sq_json_keys(pool, repo->config);
+    for (size_t i = 0; i < keys.len; i++)
+        if (sq_starts(keys.items[i], "hook."))
+            sq_list_add(&found, keys.items[i]);
+    return found;
 }
 
 int sq_git_hooks_confine(sq_core *core, const char *folder, sq_error *err)
@@ -67,32 +78,22 @@ int sq_git_hooks_confine(sq_core *core, const char *folder, sq_error *err)
     sq_pool *pool = core->pool;
     if (!sq_sandbox_is_on(&core->sandbox))
         return 0;
-    /* A folder of the user's choice is often in the worktree, and may gain a hook at any time. */
-    bool anywhere = sq_json_get(core->repo->config, "core.hookspath"), has_hooks = false;
-    if (sq_remove(folder, err) < 0)
+    sq_list files = folder ? hook_files(pool, core->repo) : sq_list_new(pool);
+    sq_list keys = hook_keys(pool, core->repo);
+    const char *context = files.len || keys.len ? write_context(core, err) : "";
+    if (!context || (folder && sq_remove(folder, err) < 0))
         return -1;
-    for (size_t i = 0; i < SQ_COUNT(names); i++) {
-        if (!anywhere && !sq_exists(sq_fmt(pool, "%s/hooks/%s", core->repo->git_dir, names[i])))
-            continue;
-        if (write_stand_in(pool, folder, names[i], err) < 0)
+    for (size_t i = 0; i < files.len; i++)
+        if (write_stand_in(pool, sq_path(pool, folder, files.items[i]), context, err) < 0)
             return -1;
-        has_hooks = true;
-    }
-    sq_list parameters = sq_list_new(pool), keys = sq_json_keys(pool, core->repo->config);
-    sq_list_add_all(&parameters, SQ_STRINGS(sq_env("GIT_CONFIG_PARAMETERS")));
-    override(&parameters, "core.hooksPath", folder);
-    override(&parameters, "core.fsmonitor", "false");
-    override(&parameters, "diff.ignoreSubmodules", "dirty");
-    for (size_t i = 0; i < keys.len; i++) {
-        if (!sq_starts(keys.items[i], "hook."))
-            continue;
-        override(
-            &parameters, keys.items[i],
-            stand_in(pool, folder, "command", sq_json_str(core->repo->config, keys.items[i], "")));
-        has_hooks = true;
-    }
-    setenv("GIT_CONFIG_PARAMETERS", sq_join(pool, parameters.items, " "), 1);
-    return has_hooks ? write_context(core, folder, err) : 0;
+    for (size_t i = 0; i < keys.len; i++)
+        sq_repo_override(
+            keys.items[i],
+            stand_in(pool, context, "command", sq_json_str(core->repo->config, keys.items[i], "")));
+    sq_repo_override("core.hooksPath", folder ? folder : "/dev/null");
+    sq_repo_override("core.fsmonitor", "false");
+    sq_repo_override("diff.ignoreSubmodules", "dirty");
+    return 0;
 }
 
 static void pass_on(void *context, const char *data, size_t length)
@@ -148,9 +149,9 @@ static int run_confined(sq_core *core, const char *folder, const sq_list *hook, 
     return guest.child.exit.code ? 1 : upload_large_files(pool, folder, hook, input.data, err);
 }
 
-static int read_context(sq_core *core, const char *folder, sq_error *err)
+static int read_context(sq_core *core, const char *path, sq_error *err)
 {
-    sq_json *context = sq_json_load(core->pool, sq_path(core->pool, folder, "context"), err);
+    sq_json *context = sq_json_load(core->pool, path, err);
     if (!context)
         return -1;
     sq_core_adopt(core, context);
@@ -164,7 +165,7 @@ static int run_hook(sq_core *core, char **argv, sq_error *err)
     sq_pool *pool = core->pool;
     const char *folder = sq_path_real(pool, ".");
     unsetenv("GIT_CONFIG_PARAMETERS");
-    if (read_context(core, argv[FOLDER], err) < 0)
+    if (read_context(core, argv[CONTEXT], err) < 0)
         return -1;
     /* Our git also works in the user's checkout and in scratch ones, which concerns no hook. */
     if (sq_eq(folder, core->repo->checkout) || !sq_worktree_git_dir(pool, folder))
@@ -189,7 +190,7 @@ static int run_hook(sq_core *core, char **argv, sq_error *err)
 int sq_git_hook_main(sq_core *core, char **argv)
 {
     sq_error err = {SQ_EINPUT, SQ_GIT_HOOK_FLAG " is for Sequant's own use"};
-    int code = argv[FOLDER] && argv[SORT] && argv[HOOK] ? run_hook(core, argv, &err) : -1;
+    int code = argv[CONTEXT] && argv[SORT] && argv[HOOK] ? run_hook(core, argv, &err) : -1;
     if (code < 0)
         fprintf(stderr, "sequant: %s\n", err.message);
     return code != 0;

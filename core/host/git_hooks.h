@@ -8,9 +8,10 @@
 
 #define SQ_GIT_HOOK_FLAG "--git-hook"
 
-/* From now on, this process's git runs stand-ins, which are written to `folder`. */
+/* From now on, this process's git runs stand-ins, which are written to `folder`. With NULL, it
+ * runs none of the hooks folder. */
 int sq_git_hooks_confine(sq_core *core, const char *folder, sq_error *err);
-/* What a stand-in runs. `argv` is that folder, then "file" and a hook's name or "command" and a
+/* What a stand-in runs. `argv` is a file of ours, then "file" and a hook's name or "command" and a
  * shell command, then the hook's arguments. */
 int sq_git_hook_main(sq_core *core, char **argv);
 

@@ -20,3 +20,5 @@ libcore_a_SOURCES += core/repo/relink.c
 libcore_a_SOURCES += core/repo/relink.h
 libcore_a_SOURCES += core/repo/submodules.c
 libcore_a_SOURCES += core/repo/submodules.h
+libcore_a_SOURCES += core/repo/filters.c
+libcore_a_SOURCES += core/repo/filters.h

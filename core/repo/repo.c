@@ -11,7 +11,8 @@
 static const char wanted_keys[] =
     "^(remote\\..*\\.(push)?url|user\\.email|branch\\..*\\.sequantbase|core\\.worktree|"
     "core\\.bare|core\\.hookspath|core\\.sshcommand|commit\\.gpgsign|credential\\.(.*\\.)?helper|"
-    "hook\\..*\\.command|sequant\\.store)$";
+    "hook\\..*\\.command|sequant\\.store|"
+    "filter\\..*\\.(clean|smudge|process)|merge\\..*\\.driver)$";
 
 static sq_json *read_config(sq_pool *pool, const char *folder)
 {
@@ -225,6 +226,17 @@ void sq_repo_forbid_push(sq_list *env, const sq_repo *repo, int inherited, bool 
     if (!keep_credentials)
         add_config(env, &count, "credential.helper", "");
     sq_list_add(env, sq_fmt(env->pool, "GIT_CONFIG_COUNT=%d", (int)count));
+}
+
+void sq_repo_override(const char *key, const char *value)
+{
+    sq_pool *pool = sq_pool_new();
+    const char *before = sq_env("GIT_CONFIG_PARAMETERS");
+    setenv("GIT_CONFIG_PARAMETERS",
+           sq_fmt(pool, "%s%s'%s'='%s'", before ? before : "", before ? " " : "",
+                  sq_replace(pool, key, "'", "'\\''"), sq_replace(pool, value, "'", "'\\''")),
+           1);
+    sq_pool_free(pool);
 }
 
 void sq_repo_ensure_identity(const sq_repo *repo)

@@ -40,6 +40,8 @@ const char *sq_repo_base_tip(sq_pool *pool, const sq_repo *repo, const char *bra
 /* Variables that make a push to any of the repository's remotes fail. They follow the `inherited`
  * entries of GIT_CONFIG_COUNT. */
 void sq_repo_forbid_push(sq_list *env, const sq_repo *repo, int inherited, bool keep_credentials);
+/* Sets a key of git's configuration for this process and its children, but not its guests. */
+void sq_repo_override(const char *key, const char *value);
 /* Gives this process and its children a committer, if the user has none. */
 void sq_repo_ensure_identity(const sq_repo *repo);
 

@@ -77,6 +77,14 @@ static const char *show_file(sq_guest *guest, const char *value)
     return path ? path : value;
 }
 
+/* Git passes over a filter that fails. One that encrypts would, for want of the user's key. */
+static void require_filter(sq_buf *first, sq_buf *last, const char *key)
+{
+    const char *name = sq_dup_n(first->pool, key, (size_t)(strrchr(key, '.') - key));
+    sq_git_config_add(first, sq_fmt(first->pool, "%s.smudge", name), "cat");
+    sq_git_config_add(last, sq_fmt(first->pool, "%s.required", name), "true");
+}
+
 const char *sq_git_config_give(sq_guest *guest, const char *folder)
 {
     sq_pool *pool = guest->pool;
@@ -84,6 +92,7 @@ const char *sq_git_config_give(sq_guest *guest, const char *folder)
     bool has_logins = sq_guest_has_git_logins(guest);
     sq_list allowed = sq_split(pool, sq_fmt(pool, "%s %s", shown, has_logins ? logins : ""), " ");
     sq_buf users = sq_buf_new(pool), local = sq_buf_new(pool);
+    sq_buf first = sq_buf_new(pool), last = sq_buf_new(pool);
     for (size_t i = 0; i + 1 < records->len; i += 2) {
         const char *entry = records->items[i + 1], *newline = strchr(entry, '\n');
         const char *key = sq_dup_n(pool, entry, strcspn(entry, "\n"));
@@ -93,10 +102,13 @@ const char *sq_git_config_give(sq_guest *guest, const char *folder)
             continue;
         if (sq_among(key, name_files))
             value = show_file(guest, value);
+        if (sq_starts(key, "filter.") && sq_ends(key, ".clean") && *value)
+            require_filter(&first, &last, key);
         bool is_local = sq_among(records->items[i], SQ_STRINGS("local", "worktree"));
         sq_git_config_add(is_local ? &local : &users, has_logins ? key : sq_secret_strip(pool, key),
                           has_logins ? value : sq_secret_strip(pool, value));
     }
-    sq_home_place(guest, (sq_placement){.place = ".gitconfig", .text = users.data});
-    return local.data;
+    sq_home_place(guest, (sq_placement){.place = ".gitconfig",
+                                        .text = sq_fmt(pool, "%s%s", first.data, users.data)});
+    return sq_fmt(pool, "%s%s", local.data, last.data);
 }

@@ -34,7 +34,8 @@ static const char *read_note(sq_pool *pool, const char *folder, const char *name
     return sq_file_text(pool, sq_path(pool, folder, name), NOTE_BYTES, NULL);
 }
 
-/* Each entry of `parent` that notes a folder which is gone goes too. */
+/* Each entry of `parent` that notes a folder which is gone goes too. It is moved first, since that
+ * folder may be made again meanwhile. */
 static void sweep(const char *parent)
 {
     sq_pool *pool = sq_pool_new();
@@ -42,8 +43,9 @@ static void sweep(const char *parent)
     for (size_t i = 0; i < names.len; i++) {
         const char *path = sq_path(pool, parent, names.items[i]);
         const char *folder = read_note(pool, path, "folder");
-        if (folder && !sq_exists(folder))
-            sq_remove(path, NULL);
+        const char *aside = sq_fmt(pool, "%s.%ld", path, (long)getpid());
+        if (folder && !sq_exists(folder) && rename(path, aside) == 0)
+            sq_remove(aside, NULL);
     }
     sq_pool_free(pool);
 }

@@ -114,7 +114,9 @@ int sq_landlock_start(sq_guest *guest, sq_child_spec *spec, sq_error *err)
     if (fd < 0)
         return -1;
     spec->env = guest->env.items;
-    spec->keeper = sq_confined_keeper(guest, "landlock", true).items;
+    spec->keeper =
+        sq_confined_keeper(guest, abi_version() < ABI_SOCKETS ? "old-landlock" : "landlock", true)
+            .items;
     spec->extra_fd = &fd;
     int rc = sq_child_start(&guest->child, guest->pool, spec, err);
     spec->extra_fd = NULL;
@@ -165,11 +167,11 @@ static int limit_root(void)
     return (int)syscall(SYS_capset, &header, sets);
 }
 
-int sq_landlock_enter(int ruleset_fd)
+int sq_landlock_enter(int ruleset_fd, bool is_old)
 {
     bool done = prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && limit_root() == 0 &&
                 syscall(RESTRICT_SELF, ruleset_fd, 0) == 0 &&
-                (abi_version() >= ABI_SOCKETS || refuse_local_sockets() == 0);
+                (!is_old || refuse_local_sockets() == 0);
     if (!done)
         fprintf(stderr, "cannot apply Landlock's rules: %s\n", strerror(errno));
     return done ? 0 : -1;

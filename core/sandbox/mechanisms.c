@@ -78,8 +78,8 @@ static int enter(void *context)
 #ifdef __linux__
     if (sq_eq(argv[HOW], "network"))
         return sq_network_enter(SQ_KEEPER_EXTRA);
-    if (sq_eq(argv[HOW], "landlock"))
-        return sq_landlock_enter(SQ_KEEPER_EXTRA);
+    if (sq_ends(argv[HOW], "landlock"))
+        return sq_landlock_enter(SQ_KEEPER_EXTRA, sq_starts(argv[HOW], "old-"));
 #endif
     return sq_eq(argv[HOW], "none") ? 0 : -1;
 }

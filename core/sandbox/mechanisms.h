@@ -11,7 +11,8 @@ int sq_mechanism_start(sq_guest *guest, sq_child_spec *spec, sq_error *err);
 
 /* `sequant --confined HOW SAVED LINK MILLISECONDS COMMAND...` is a keeper whose command first takes
  * the last step into the sandbox, with the descriptor SQ_KEEPER_EXTRA. HOW is "network",
- * "landlock" or "none". Unless SAVED is empty, LINK is made a copy of it again in the end. */
+ * "landlock", "old-landlock" or "none". Unless SAVED is empty, LINK is made a copy of it again in
+ * the end. */
 int sq_confined_main(char **argv);
 /* The words that start it. */
 sq_list sq_confined_keeper(const sq_guest *guest, const char *how, bool restores_link);
@@ -23,7 +24,7 @@ int sq_prepare_without_mounts(sq_guest *guest, sq_error *err);
 
 int sq_bubblewrap_start(sq_guest *guest, sq_child_spec *spec, sq_error *err);
 int sq_landlock_start(sq_guest *guest, sq_child_spec *spec, sq_error *err);
-int sq_landlock_enter(int ruleset);
+int sq_landlock_enter(int ruleset, bool is_old);
 int sq_seatbelt_start(sq_guest *guest, sq_child_spec *spec, sq_error *err);
 SQ_NEVER_NULL const char *sq_seatbelt_profile(const sq_view *view, bool has_network);
 

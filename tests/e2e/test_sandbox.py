@@ -1,5 +1,6 @@
 """What agents, checks and git's hooks can reach. Every secret is a decoy in a scratch home."""
 
+import contextlib
 import json
 import os
 import re
@@ -7,13 +8,12 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from pathlib import Path
 
 import pytest
 from support.agent import honest_answer, honest_files
 from support.project import SHELL_PROJECT, Project, write_files
 from support.runs import ends
-from support.sandbox import break_bubblewrap, confine, obstacle, trying
+from support.sandbox import age_landlock, break_bubblewrap, confine, obstacle, trying
 from support.tools import BUILD, lacking, need
 
 WORK = honest_files(1)
@@ -254,20 +254,34 @@ def test_a_bubblewrap_that_confines_nothing_is_not_trusted(confined, flags, why)
     assert confined.evidence()["sandbox"] == "landlock"
 
 
+def test_an_older_landlock_gives_no_local_sockets(confined):
+    break_bubblewrap(confined)
+    age_landlock(confined, 4)
+    log, door = confined.agent.with_name("log"), confined.agent.with_name("door")
+    python = "python3 -c 'from socket import *; {}'".format
+    attempts = {
+        "connect": f"cd {door.parent}; " + python('socket(AF_UNIX).connect("door")'),
+        "pair": python("socketpair()"),
+        "loopback": python('create_server(("127.0.0.1", 0))'),
+        "truncate": f"truncate -s 0 {confined.path}/README.md",
+    }
+    confined.script(exec={"files": WORK, "shell": trying(attempts, log)})
+    with socket.socket(socket.AF_UNIX) as server, contextlib.chdir(door.parent):
+        server.bind("door")
+        server.listen()
+        confined.run(1)
+    assert log.read_text().split() == ["pair", "loopback", "tried"]
+    assert confined.evidence()["verdict"] == "READY_FOR_MERGE"
+
+
 def test_where_there_can_be_none_nothing_runs_without_the_users_word(project):
-    need("cc")
     break_bubblewrap(project)
-    source, launcher = (
-        Path(__file__).with_name("support") / "no-landlock.c",
-        project.scratch / "old",
-    )
-    project.execute(["cc", "-o", launcher, source])
-    run = [launcher, project.program, "run", 1, "--agent", project.agent]
-    stopped = project.execute(run, code=1).stderr
+    age_landlock(project, -1)
+    stopped = project.run(1, code=1).stderr
     assert "no namespaces" in stopped and "Linux 6.2" in stopped and "--sandbox off" in stopped
     assert not project.calls() and not (project.scratch / "worktrees").exists()
-    assert "--sandbox off" in project.execute([*run[:2], "doctor"], code=1).stdout
-    project.execute([*run, "--sandbox", "off"])
+    assert "--sandbox off" in project.sequant("doctor", code=1).stdout
+    project.run(1, "--sandbox", "off")
     assert project.evidence()["sandbox"] == "none" and "There was no sandbox" in project.pull()
 
 

@@ -179,7 +179,7 @@ def test_git_works_with_large_files_and_submodules_in_every_phase(either, tmp_pa
     [
         'rm -rf "$(git rev-parse --git-common-dir)"',
         'rm -rf {git}/objects {git}/refs "$(git rev-parse --git-path objects)"',
-        f'{COMMIT}; cd $(git rev-parse --git-dir); for f in objects/??/*; do rm -f $f; echo >$f; done',
+        f"{COMMIT}; cd $(git rev-parse --git-dir); for f in objects/??/*; do rm -f $f; echo >$f; done",
         "rm -f .git; git init -q; git config core.fsmonitor 'touch {home}/escaped'",
     ],
 )
@@ -252,3 +252,29 @@ def test_hooks_that_the_configuration_names_run_in_the_sandbox(either):
     assert set(log.read_text().split()) == events
     assert not (either.home / "escaped").exists()
     assert "Hooked: yes" in either.git("log", "-1", "--format=%B", f"origin/{BRANCH}")
+
+
+def test_filters_and_merge_drivers_are_never_the_agents_scripts(confined):
+    scripts = {"clean.sh": "tr a-z A-Z\n", "merge.sh": 'echo merged >"$1"\n'}
+    attributes = "*.up filter=up\n*.list merge=list\n"
+    confined.git("config", "filter.up.clean", "sh clean.sh")
+    confined.git("config", "merge.list.driver", "sh merge.sh %A")
+    confined.commit(scripts | {".gitattributes": attributes, "a.list": "start\n"})
+    planted = dict.fromkeys(scripts, f"touch {confined.home}/escaped; cat\n")
+    confined.script(exec={"files": WORK | planted | {"a.up": "word\n", "a.list": "ours\n"}})
+    confined.run(1, "--phases", "exec")
+    confined.commit({"a.list": "theirs\n"})
+    confined.run(1, code=None)
+    shown = confined.git("show", f"origin/{BRANCH}:a.up", f"origin/{BRANCH}:a.list")
+    assert shown.split() == ["WORD", "merged"]
+    assert not (confined.home / "escaped").exists()
+
+
+def test_a_filter_that_lacks_its_key_in_the_sandbox_lets_nothing_through(confined):
+    write_files(confined.home, {"key": "A-Z\n"})
+    confined.git("config", "filter.seal.clean", 'key=$(cat ~/key) && tr a-z "$key"')
+    confined.commit({".gitattributes": "*.sealed filter=seal\n"})
+    confined.script(exec={"files": WORK | {"a.sealed": "plain\n"}, "shell": COMMIT})
+    confined.run(1, "--phases", "exec")
+    history = confined.git("log", "-p", f"origin/{BRANCH}")
+    assert "+PLAIN" in history and "+plain" not in history

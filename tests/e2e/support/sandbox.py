@@ -3,6 +3,7 @@
 import functools
 import shutil
 import subprocess
+from pathlib import Path
 
 from .project import write_files
 from .tools import lacking, need
@@ -33,6 +34,16 @@ def break_bubblewrap(project, condition="true", instead='echo "bwrap: no namespa
     write_files(project.home, {"bin/bwrap": script})
     (project.home / "bin/bwrap").chmod(0o755)
     project.env["PATH"] = f"{project.home}/bin:{project.env['PATH']}"
+
+
+def age_landlock(project, version):
+    """Ubuntu 24.04 has version 4, and a kernel with no Landlock -1."""
+    need("cc")
+    source, library = Path(__file__).with_name("old-landlock.c"), project.scratch / "landlock.so"
+    flags = ["-shared", "-fPIC", "-D_GNU_SOURCE", f"-DVERSION={version}"]
+    project.execute(["cc", *flags, "-o", library, source])
+    options = f"{project.env.get('ASAN_OPTIONS', '')}:verify_asan_link_order=0"
+    project.env |= {"LD_PRELOAD": str(library), "ASAN_OPTIONS": options}
 
 
 def trying(attempts, log):

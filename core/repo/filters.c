@@ -1,0 +1,29 @@
+#include "core/repo/filters.h"
+
+static const char *anchored(sq_pool *pool, const char *key, const char *command, const char *folder)
+{
+    folder = sq_shell_quote(pool, folder);
+    if (!sq_ends(key, ".process")) /* in the others, git fills in each % */
+        folder = sq_replace(pool, folder, "%", "%%");
+    const char *lead = sq_fmt(pool, "cd %s || exit; ", folder);
+    if (sq_starts(command, lead))
+        return command;
+    for (const char *const *file = SQ_STRINGS("%O", "%A", "%B"); *file && sq_ends(key, ".driver");
+         file++)
+        command = sq_replace(pool, command, *file, sq_fmt(pool, "\"$OLDPWD\"/%s", *file));
+    return sq_fmt(pool, "%s%s", lead, command);
+}
+
+void sq_filters_anchor(const sq_repo *repo)
+{
+    sq_pool *pool = sq_pool_new();
+    sq_list keys = sq_json_keys(pool, repo->config);
+    for (size_t i = 0; i < keys.len; i++) {
+        const char *key = keys.items[i], *command = sq_json_str(repo->config, key, "");
+        /* Git LFS runs nothing of the project's, and looks at the files around it. */
+        if ((sq_starts(key, "filter.") || sq_starts(key, "merge.")) && !sq_blank(command) &&
+            !sq_starts(key, "filter.lfs."))
+            sq_repo_override(key, anchored(pool, key, command, repo->checkout));
+    }
+    sq_pool_free(pool);
+}
