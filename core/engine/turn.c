@@ -8,6 +8,7 @@
 #include "core/os/memory.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
+#include "core/sandbox/home.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/secrets.h"
@@ -23,6 +24,7 @@ enum {
     ACTIVITY_BYTES = 4000,
     TAIL_BYTES = 4000,
     TAIL_LINES = 50,
+    LOGINS_MS = 500,
     LINGER_MS = 3000, /* how long an agent may take to exit once its outcome is known */
 };
 
@@ -216,8 +218,13 @@ static int start_process(turn *self, const sq_json *request, const sq_json *comm
 static int follow_process(turn *self, sq_error *err)
 {
     int64_t silence_ms = sq_setting_int(self->job->host, "run.silenceTimeout") * 1000LL;
+    int64_t shared_ms = 0;
     while (!sq_stop_requested() && sq_child_pump(&self->guest.child, 1000)) {
         int64_t now = sq_clock_steady_ms();
+        if (now - shared_ms >= LOGINS_MS) {
+            sq_home_share_logins(&self->guest);
+            shared_ms = now;
+        }
         if (self->done_at_ms && now - self->done_at_ms > LINGER_MS)
             break;
         /* Some agents print nothing until they end, so silence counts only after a first word. */

@@ -187,7 +187,7 @@ static void place_settings(sq_guest *guest, sq_placement placement, bool is_agen
      * read it. */
     bool is_whole = is_agents || sq_guest_has_registry_logins(guest);
     placement.text = is_whole ? text : sq_secret_strip(guest->pool, text);
-    if (guest->sandbox->mechanism != SQ_BUBBLEWRAP && sq_eq(text, placement.text))
+    if (!is_agents && guest->sandbox->mechanism != SQ_BUBBLEWRAP && sq_eq(text, placement.text))
         sq_view_show(&guest->view, placement.source);
     sq_home_place(guest, placement);
 }
@@ -226,12 +226,12 @@ static void meet_need(sq_guest *guest, const sq_need *need, const char *path, bo
         place_settings(guest, placement, is_agents);
     } else if (need->kind == SQ_NEED_LOGIN && !is_agents) {
         place_registry_login(guest, placement);
+    } else if (need->kind == SQ_NEED_LOGIN) {
+        placement.is_login = true;
+        if ((placement.text = read_settings(pool, path)))
+            sq_home_place(guest, placement);
     } else {
-        placement.is_login = need->kind == SQ_NEED_LOGIN;
-        if (placement.is_login)
-            sq_view_set(&guest->view, path, SQ_WRITE);
-        else
-            sq_view_show(&guest->view, path);
+        sq_view_show(&guest->view, path);
         sq_home_place(guest, placement);
     }
 }
@@ -307,9 +307,11 @@ static void place_home_files(sq_guest *guest)
 {
     sq_json *files = guest->asked.home_files;
     sq_list places = sq_json_keys(guest->pool, files);
-    for (size_t i = 0; i < places.len; i++)
-        sq_home_place(guest, (sq_placement){.place = places.items[i],
-                                            .text = sq_json_str(files, places.items[i], "")});
+    for (size_t i = 0; i < places.len; i++) {
+        const char *text = sq_json_str(files, places.items[i], "");
+        text = sq_replace(guest->pool, text, "{{home}}", guest->home);
+        sq_home_place(guest, (sq_placement){.place = places.items[i], .text = text});
+    }
     for (const sq_stack_file *file = sq_stack_files; file->place; file++)
         if (!file->is_for_setup || guest->asked.kind == SQ_GUEST_SETUP)
             sq_home_place(guest, (sq_placement){.place = file->place, .text = file->text});

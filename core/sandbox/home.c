@@ -7,12 +7,13 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/sandbox/logins.h"
 #include "core/sandbox/mirror.h"
 #include "core/store/store.h"
 #include "util/file.h"
 
 /* A seed keeps every version that was ever downloaded, so it is begun anew now and then. */
-enum { SEED_SECONDS = 30 * 24 * 3600, NOTE_BYTES = 1 << 20, LOGIN_BYTES = 1 << 20 };
+enum { SEED_SECONDS = 30 * 24 * 3600, NOTE_BYTES = 1 << 20 };
 
 static const char the_base[] = "the base";
 
@@ -104,15 +105,27 @@ static int change_tenant(const sq_guest *guest, const char *own, const char *ten
     return sq_file_write_text(note, tenant, err);
 }
 
+static int start_empty(const sq_guest *guest, const char *own, sq_error *err)
+{
+    if (sq_remove(guest->home, err) < 0 || sq_dir_make(guest->home, err) < 0)
+        return -1;
+    return sq_file_write_text(sq_path(guest->pool, own, "folder"), guest->folder, err);
+}
+
 int sq_home_take(sq_guest *guest, sq_error *err)
 {
     sq_pool *pool = guest->pool;
     sq_sandbox *sandbox = guest->sandbox;
     if (!sandbox->homes && !(sandbox->homes = find_homes(sandbox, err)))
         return -1;
-    const char *own = sq_fmt(pool, "%s/%.12s", sandbox->homes, sq_digest(pool, guest->folder));
+    /* A reviewer must not obey what the author left in their home, such as a shell's profile. */
+    bool is_reader = guest->asked.kind == SQ_GUEST_AGENT && guest->asked.read_only;
+    const char *own = sq_fmt(pool, "%s/%.12s%s", sandbox->homes, sq_digest(pool, guest->folder),
+                             is_reader ? "-reader" : "");
     guest->home = sq_path(pool, own, "home");
     sq_home_clear(guest); /* after a kill */
+    if (is_reader)
+        return start_empty(guest, own, err);
     return change_tenant(guest, own, guest->asked.is_base ? the_base : sandbox->tenant.name, err);
 }
 
@@ -193,16 +206,11 @@ int sq_home_furnish(sq_guest *guest, sq_error *err)
     return 0;
 }
 
-/* A program may renew its login by replacing the file, after which the old one is void. */
-static void keep_login(sq_pool *pool, const char *path, const char *login)
+void sq_home_share_logins(const sq_guest *guest)
 {
-    struct stat ours, users;
-    sq_buf text = sq_buf_new(pool);
-    const char *real = sq_path_real(pool, login);
-    if (real && lstat(path, &ours) == 0 && S_ISREG(ours.st_mode) && stat(real, &users) == 0 &&
-        ours.st_mtime >= users.st_mtime && sq_file_read(&text, path, LOGIN_BYTES, NULL) == 0 &&
-        text.len)
-        sq_file_write(real, text.data, text.len, NULL);
+    for (const sq_placement *each = guest->placements; each; each = each->next)
+        if (each->is_login)
+            sq_login_share(guest->home, each->place, each->source);
 }
 
 void sq_home_clear(const sq_guest *guest)
@@ -212,7 +220,7 @@ void sq_home_clear(const sq_guest *guest)
     for (size_t i = lines.len / 2; i-- > 0;) {
         const char *path = reach(guest, lines.items[2 * i], false), *login = lines.items[2 * i + 1];
         if (path && *login)
-            keep_login(guest->pool, path, login);
+            sq_login_share(guest->home, lines.items[2 * i], login);
         if (path)
             sq_remove(path, NULL);
     }

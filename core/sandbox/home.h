@@ -5,7 +5,8 @@
  *
  * A home serves one tenant, and starts afresh for the next as a copy of the seed. The seed is a
  * copy of a home in which only the base's commands had run. So what the base downloads serves every
- * issue, and what an issue writes serves no other. */
+ * issue, and what an issue writes serves no other. An agent that may only read starts with an
+ * empty one. */
 #ifndef SQ_CORE_HOME_H
 #define SQ_CORE_HOME_H
 
@@ -16,7 +17,7 @@ typedef struct sq_placement {
     const char *place;  /* relative to the home; with NULL, nothing is placed */
     const char *source; /* what a link there leads to; with no `text` either, it is a new folder */
     const char *text;   /* a file, in place of a link */
-    bool is_login;      /* if the guest replaces the link by a file, that renews `source` */
+    bool is_login;      /* `text` is a copy of `source`, and either may be renewed */
     struct sq_placement *next;
 } sq_placement;
 
@@ -30,6 +31,8 @@ int sq_home_take(sq_guest *guest, sq_error *err);
 /* Of two for one place, the first counts. */
 void sq_home_place(sq_guest *guest, sq_placement placement);
 int sq_home_furnish(sq_guest *guest, sq_error *err);
+/* To be called every second or so while an agent runs. */
+void sq_home_share_logins(const sq_guest *guest);
 void sq_home_clear(const sq_guest *guest);
 
 #endif

@@ -49,7 +49,8 @@ typedef struct sq_agent {
      * command: {argv: [], stdin?: text, keepStdin?: leave it open for `send`,
      *           env?: {NAME: a value, or null to unset},
      *           sandbox?: [{kind, names?, folder?, variable?}]: more needs, for this turn,
-     *           homeFiles?: {PATH: text}: to put in the home that it has in the sandbox,
+     *           homeFiles?: {PATH: text}: to put in the home that it has in the sandbox, for whose
+     *                       path {{home}} in a text stands,
      *           writable?: [folders and files of the user's; a missing one is made a folder],
      *           pinned?: [paths within those that stay read-only, such as its settings],
      *           litter?: [pathspecs of files that it leaves behind; never committed]}
