@@ -19,6 +19,20 @@ install_sequant() {
     PATH=$GITHUB_ACTION_PATH/../../build:$PATH
 }
 
+# On a machine that is thrown away after the job, bubblewrap is worth a change to the system.
+# Elsewhere, or if this fails, Sequant goes on to Landlock.
+allow_bubblewrap() {
+    local switch=kernel.apparmor_restrict_unprivileged_userns
+    if [ "${RUNNER_ENVIRONMENT:-}/${RUNNER_OS:-}" != github-hosted/Linux ] || ! sudo -n true 2>/dev/null; then
+        return 0
+    fi
+    command -v bwrap >/dev/null ||
+        { sudo -n apt-get update -qq && sudo -n apt-get install -qqy bubblewrap; } ||
+        echo '::warning::cannot install bubblewrap'
+    [ "$(sysctl -n $switch 2>/dev/null)" != 1 ] || sudo -n sysctl -qw $switch=0 ||
+        echo "::warning::cannot turn off $switch, which bubblewrap needs"
+}
+
 install_agent() {
     local key=ANTHROPIC_API_KEY
     case $INPUT_AGENT in
@@ -79,6 +93,7 @@ output groups "$(jq -c '[.groups[] | map(tostring) | join(" ")]' <<<"$plan")"
 mapfile -t issues < <(jq '.groups[][]' <<<"$plan")
 if [ "$INPUT_COMMAND" = plan ] || ((${#issues[@]} == 0)); then exit 0; fi
 
+allow_bubblewrap
 install_agent
 phases=${INPUT_PHASES:-$(phases_of_the_event)}
 flags=(--agent "$INPUT_AGENT" --timeout "$INPUT_TIMEOUT" ${phases:+--phases "$phases"})

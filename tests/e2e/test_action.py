@@ -1,5 +1,7 @@
 """The GitHub Action and its matrix workflow, run by act in host mode against the fake GitHub."""
 
+import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,7 +9,7 @@ from pathlib import Path
 import pytest
 from support import tools
 from support.github import GitHub
-from support.project import Project
+from support.project import Project, write_files
 
 ACTION = tools.ROOT / "contrib/action"
 
@@ -52,6 +54,38 @@ def run_workflow(scratch, act):
         for number in (1, 2, 3):
             assert set(hub.issues[number]["labels"]) == {"sprint", "sequant:done"}
         assert "Issues 1 2 true http" in done.output and "Issues 3 true http" in done.output
+
+
+@pytest.mark.parametrize(
+    ("runner", "sudo", "changes"),
+    [
+        ("github-hosted", "true", ["apt-get update", "apt-get install", "sysctl -qw"]),
+        ("github-hosted", '[ "$2" = true ]', ["apt-get update", "sysctl -qw"]),
+        ("github-hosted", "false", []),
+        ("self-hosted", "true", []),
+    ],
+)
+def test_it_makes_way_for_bubblewrap_only_on_githubs_runners(project, runner, sudo, changes):
+    tools.need("bash", "jq")
+    log, programs = project.scratch / "log", project.scratch / "bin"
+    stubs = {
+        "sudo": f'[ "$2" = true ] || echo "$2 $3" >> {log}\n{sudo}',
+        "sysctl": "echo 1",
+        "curl": "",
+        "sequant": f"""[ $1 = plan ] && echo '{{"groups": [[1]]}}' || echo run >> {log}""",
+    }
+    write_files(programs, {name: f"#!/bin/sh\n{text}\n" for name, text in stubs.items()})
+    for name in stubs:
+        (programs / name).chmod(0o755)
+    for name in ("bash", "jq"):
+        (programs / name).symlink_to(shutil.which(name))
+    inputs = re.findall(r"INPUT_\w+", (ACTION / "action.yml").read_text())
+    env = dict.fromkeys([*inputs, "GITHUB_API_URL", "GITHUB_REPOSITORY"], "")
+    env |= {"INPUT_ISSUES": "1", "INPUT_PHASES": "spec", "PATH": str(programs)}
+    env |= {"GITHUB_EVENT_PATH": "/dev/null", "GITHUB_OUTPUT": "/dev/null"}
+    env |= {"RUNNER_ENVIRONMENT": runner, "RUNNER_OS": "Linux"}
+    project.execute(["bash", ACTION / "run.sh"], env=env)
+    assert log.read_text().splitlines() == [*changes, "run"]
 
 
 if __name__ == "__main__":
