@@ -3,6 +3,7 @@
 #include "core/cli/plugin_check.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -160,8 +161,76 @@ static void check_phase(review *r)
     check_order(r, phase);
 }
 
+/* What is wrong with one of a row's names, or NULL. */
+static const char *fault_in_name(uint32_t kind, const char *name)
+{
+    if (strchr(name, ',') && kind != SQ_NEED_SET)
+        return "separate its names with spaces, not commas";
+    switch (kind) {
+    case SQ_NEED_VARIABLE:
+    case SQ_NEED_SECRET:
+    case SQ_NEED_PATH:
+        if (strpbrk(name, "=/$"))
+            return "its names must be those of variables, such as ACME_*";
+        if (kind != SQ_NEED_PATH &&
+            (fnmatch(name, "PATH", 0) == 0 || fnmatch(name, "HOME", 0) == 0))
+            return "it would keep PATH or HOME from every check; name only your own variables";
+        return NULL;
+    case SQ_NEED_SET:
+        return *name == '=' || !strchr(name, '=') ? "write each name as NAME=value" : NULL;
+    case SQ_NEED_HOST:
+        return name[strspn(name, "*.")] ? NULL : "it would open every host; name your provider's";
+    default:
+        return *name == '~' || !sq_path_is_inside(name) ? "its names must be paths within `folder`"
+                                                        : NULL;
+    }
+}
+
+static const char *fault_in_folder(const sq_need *need)
+{
+    bool is_in_home = sq_starts(need->folder, "~/") && need->folder[2];
+    if (need->kind == SQ_NEED_PRIVATE)
+        return is_in_home ? NULL : "its `folder` must begin with \"~/\"";
+    if (!need->folder || sq_eq(need->folder, "~"))
+        return need->names ? NULL : "it needs `names`, or a `folder` other than the whole home";
+    if (need->kind == SQ_NEED_READ)
+        return is_in_home || *need->folder == '/' ? NULL
+                                                  : "its `folder` must begin with \"~/\" or \"/\"";
+    return is_in_home ? NULL : "its `folder` must begin with \"~/\", since it gets copies there";
+}
+
+static const char *fault_in_need(review *r, const sq_need *need)
+{
+    if (need->kind > SQ_NEED_HOST)
+        return "its kind is not one of enum sq_need_kind";
+    if (r->module->kind == SQ_KIND_FORGE && need->kind > SQ_NEED_SECRET)
+        return "a forge may only name its variables, with SQ_NEED_SECRET";
+    bool is_about_files = need->kind >= SQ_NEED_READ && need->kind <= SQ_NEED_PRIVATE;
+    if (!is_about_files && sq_blank(need->names))
+        return "it has no `names`";
+    if (!is_about_files && (need->folder || need->variable))
+        return "`folder` and `variable` are only for the kinds that name files";
+    const char *fault = is_about_files ? fault_in_folder(need) : NULL;
+    sq_list names = sq_split(r->core->pool, need->names ? need->names : "", " ");
+    for (size_t i = 0; i < names.len && !fault; i++)
+        fault = fault_in_name(need->kind, names.items[i]);
+    return fault;
+}
+
+static void check_needs(review *r, const sq_need *needs)
+{
+    for (size_t i = 0; needs && needs[i].kind; i++) {
+        const char *fault = fault_in_need(r, &needs[i]);
+        if (fault)
+            PROBLEM(r, "row %zu of its `sandbox`: %s", i + 1, fault);
+    }
+}
+
 static void check_agent(review *r)
 {
+    check_needs(r, r->module->as.agent.sandbox);
+    if (!r->module->as.agent.sandbox)
+        NOTE(r, "it has no `sandbox`, so there it gets no key and no login");
     sq_error why = {0};
     sq_json *found = sq_agent_find(r->core->pool, r->core, r->module, r->module->name, &why);
     if (found && !sq_json_str(found, "program", NULL))
@@ -184,6 +253,7 @@ static void check_renderer(review *r)
 static void check_forge(review *r)
 {
     const sq_forge *forge = &r->module->as.forge;
+    check_needs(r, forge->sandbox);
     if (!forge->claims)
         NOTE(r, "it has no `claims`, so only --forge %s chooses it", r->module->name);
     if (!forge->can_write)

@@ -67,6 +67,8 @@ static int nothing(void) { return 0; }
 #define PHASE(...) static sq_phase it = {HEAD(phase, PHASE), .role = SQ_ROLE_CHECKS, \\
     .order = 650, .traits = SQ_PHASE_DEFAULT, .run = FN, __VA_ARGS__};
 #define OPTION(...) PHASE(.head.options = (sq_option[]){{__VA_ARGS__}, {0}})
+#define NEED(...) static sq_agent it = {HEAD(agent, AGENT), 0, 0, FN, FN, FN, FN, \\
+    (sq_need[]){{SQ_NEED_SECRET, "MINE_*"}, {__VA_ARGS__}, {0}}};
 %s
 const sq_plugin *sq_plugin_entry(void) { return &it.head; }
 """
@@ -97,6 +99,18 @@ def check(project, code, *flags, name="mine", file=None, compile_as="-shared"):
         ('OPTION("mine.a", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE)', "nothing can set"),
         ("static sq_renderer it = {HEAD(renderer, RENDERER)};", "no subscriptions"),
         ("static sq_agent it = {HEAD(agent, AGENT), 0, 0, FN, FN, FN, FN};", "must write"),
+        ('NEED(99, "x")', "row 2 of its `sandbox`: its kind"),
+        ("NEED(SQ_NEED_SECRET)", "has no `names`"),
+        ('NEED(SQ_NEED_SECRET, "A,B")', "not commas"),
+        ('NEED(SQ_NEED_SECRET, "*")', "PATH or HOME"),
+        ('NEED(SQ_NEED_VARIABLE, "A=1")', "those of variables"),
+        ('NEED(SQ_NEED_SECRET, "A", "~/.mine")', "only for the kinds that name files"),
+        ('NEED(SQ_NEED_SET, "A")', "NAME=value"),
+        ('NEED(SQ_NEED_HOST, "*")', "every host"),
+        ("NEED(SQ_NEED_READ)", "whole home"),
+        ('NEED(SQ_NEED_READ, "../x", "~/.mine")', "within `folder`"),
+        ('NEED(SQ_NEED_LOGIN, "auth.json", ".mine")', 'must begin with "~/"'),
+        ('NEED(SQ_NEED_PRIVATE, "~/.mine")', 'must begin with "~/"'),
         ("int sq_say(); PHASE(.run = (void *)sq_say)", "only through the host table"),
         ("int json_x(); PHASE(.run = (void *)json_x)", "link it to the library"),
         # A signal that no sanitizer reports stands for the fault of a table with no end.
