@@ -1,5 +1,6 @@
 #include "core/engine/agent_access.h"
 
+#include "agent/turn.h"
 #include "util/file.h"
 
 /* The descriptor's rows, and then those for this turn. */
@@ -52,7 +53,7 @@ sq_confinement sq_agent_confinement(sq_pool *pool, const sq_job *job, const sq_m
     sq_list_add(&writable, sq_json_str(request, "scratch", ""));
     sq_list programs = sq_list_new(pool),
             hosts = sq_json_strings(pool, sq_json_arr(request, "hosts"));
-    add_servers(&programs, &hosts, sq_json_obj(request, "mcpServers"));
+    add_servers(&programs, &hosts, sq_agent_expand(pool, sq_json_obj(request, "mcpServers")));
     return (sq_confinement){.kind = SQ_GUEST_AGENT,
                             .read_only = sq_json_bool(request, "readOnly", true),
                             .branch = job->branch,

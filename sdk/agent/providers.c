@@ -1,12 +1,13 @@
 #include "agent/providers.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "util/file.h"
 
-#define NAME_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+enum { SETTINGS_BYTES = 32 << 20 };
 
-enum { SETTINGS_BYTES = 32 << 20, KEY_BYTES = 24 };
+static const char between_words[] = " \t\r\n\"'\\,;(){}=";
 
 void sq_turn_need(sq_turn *turn, sq_need need)
 {
@@ -27,28 +28,56 @@ const char *sq_turn_settings_text(sq_turn *turn, const char *path)
     return text ? text : "";
 }
 
-void sq_turn_reach_base_urls(sq_turn *turn, const char *settings)
+/* Not DATABASE_URL. */
+static bool names_base_url(sq_pool *pool, const char *key)
 {
-    const char *text = sq_lower(turn->pool, settings);
-    for (const char *at = text; (at = strstr(at, "http")); at++) {
-        size_t before = at - text < KEY_BYTES ? (size_t)(at - text) : KEY_BYTES;
-        const char *key = sq_dup_n(turn->pool, at - before, before);
-        key = strrchr(key, '\n') ? strrchr(key, '\n') : key;
-        if (sq_contains(key, "base") && (sq_starts(at, "http://") || sq_starts(at, "https://")))
-            sq_turn_need(turn,
-                         (sq_need){SQ_NEED_HOST,
-                                   .names = sq_dup_n(turn->pool, at, strcspn(at, " \t\r\n\"',}"))});
-    }
+    sq_list parts = sq_split(pool, sq_lower(pool, key), "_-.:");
+    return sq_among("base", parts.items) || sq_among("baseurl", parts.items);
 }
 
-void sq_turn_pass_named(sq_turn *turn, const char *settings, const char *lead)
+static bool is_script(const char *path)
 {
-    for (const char *at = settings; (at = strstr(at, lead)); at++) {
-        const char *name = at + strlen(lead);
-        name += strspn(name, " =\"'");
-        if (strspn(name, NAME_BYTES))
-            sq_turn_need(turn,
-                         (sq_need){SQ_NEED_SECRET,
-                                   .names = sq_dup_n(turn->pool, name, strspn(name, NAME_BYTES))});
+    const char *const *endings =
+        SQ_STRINGS(".sh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".md");
+    return access(path, X_OK) == 0 || sq_among(strrchr(path, '.'), endings);
+}
+
+/* Any other file that a hook's command names may be a secret that is not the agent's. */
+static void show_file(sq_turn *turn, const char *word, bool only_scripts)
+{
+    const char *path =
+        sq_starts(word, "~/") ? sq_agent_folder(turn->pool, NULL, "", word + 2) : word;
+    if (sq_starts(path, "/") && sq_is_file(path) && (!only_scripts || is_script(path)))
+        sq_turn_need(turn, (sq_need){SQ_NEED_READ, .folder = word});
+}
+
+static void pass_variable(sq_turn *turn, const char *name)
+{
+    if (sq_env(name))
+        sq_turn_need(turn, (sq_need){SQ_NEED_SECRET, .names = name});
+}
+
+void sq_turn_follow_settings(sq_turn *turn, const char *settings)
+{
+    sq_pool *pool = turn->pool;
+    for (const char *const *home = SQ_STRINGS("\\\"$HOME\\\"/", "${HOME}/", "$HOME/"); *home;
+         home++)
+        settings = sq_replace(pool, settings, *home, "~/");
+    sq_list words = sq_split(pool, settings, between_words);
+    const char *key = "";
+    for (size_t i = 0; i < words.len; i++) {
+        const char *word = words.items[i];
+        if ((sq_starts(word, "http://") || sq_starts(word, "https://")) &&
+            names_base_url(pool, key))
+            sq_turn_need(turn, (sq_need){SQ_NEED_HOST, .names = word});
+        else if (sq_eq(key, "env_key") || sq_ends(key, ".env_key"))
+            pass_variable(turn, word);
+        else if (sq_starts(word, "env:"))
+            pass_variable(turn, word + strlen("env:"));
+        else if (sq_starts(word, "file:"))
+            show_file(turn, word + strlen("file:"), false);
+        else
+            show_file(turn, word, true);
+        key = sq_eq(word, ":") ? key : word;
     }
 }

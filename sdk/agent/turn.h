@@ -36,6 +36,9 @@ sq_list sq_agent_words(sq_pool *pool, const sq_host *host, const char *name, con
 const char *sq_agent_folder(sq_pool *pool, const char *variable, const char *fallback,
                             const char *name);
 
+/* A copy in whose strings ${NAME} and ${NAME:-default} are expanded. */
+sq_json *sq_agent_expand(sq_pool *pool, sq_json *value);
+
 /* One call of an agent. A plugin that keeps more makes this the first member of its own struct. */
 typedef struct sq_turn {
     sq_pool *pool; /* owns the turn itself */
@@ -46,6 +49,7 @@ typedef struct sq_turn {
     const char *prompt, *folder, *scratch;
     const char *model, *effort; /* NULL: the agent's default */
     bool read_only;
+    bool sandboxed; /* by the host, with a home folder of its own */
 
     sq_list argv;
     sq_json *command;
@@ -93,7 +97,7 @@ SQ_NEVER_NULL const char *sq_turn_plain_prompt(sq_turn *turn);
 SQ_NEVER_NULL char *sq_turn_checkout_path(sq_turn *turn, const char *name);
 /* The JSON object in a settings file: {} if there is no such file, NULL if it is broken. */
 sq_json *sq_turn_load_settings(sq_turn *turn, const char *path, sq_error *err);
-/* The request's MCP servers, by name, with ${NAME} and ${NAME:-default} expanded. */
+/* The request's MCP servers, by name, through sq_agent_expand. */
 SQ_NEVER_NULL sq_json *sq_turn_servers(sq_turn *turn);
 /* A server's name as it appears in the names of its tools: letters, digits, "-" and "_". */
 SQ_NEVER_NULL char *sq_turn_tool_name(sq_turn *turn, const char *server);

@@ -86,6 +86,7 @@ static int begin(sq_turn *turn, const char *request, sq_error *err)
     turn->model = given(turn->request, "model");
     turn->effort = given(turn->request, "effort");
     turn->read_only = sq_json_bool(turn->request, "readOnly", false);
+    turn->sandboxed = sq_json_bool(turn->request, "sandboxed", false);
     turn->argv = sq_list_new(pool);
     turn->command = sq_json_make(pool, "stdin:s", turn->prompt);
     turn->result = sq_json_make(pool, "model:s", turn->model);
@@ -201,19 +202,20 @@ static const char *expand_text(sq_pool *pool, const char *text)
     return out.data;
 }
 
-static sq_json *expand(sq_pool *pool, sq_json *value)
+sq_json *sq_agent_expand(sq_pool *pool, sq_json *value)
 {
     if (sq_json_is_arr(value)) {
         sq_json *items = sq_json_new_arr(pool);
         SQ_JSON_EACH (item, value)
-            sq_json_push(items, expand(pool, item));
+            sq_json_push(items, sq_agent_expand(pool, item));
         return items;
     }
     if (sq_json_is_obj(value)) {
         sq_json *members = sq_json_new_obj(pool);
         sq_list keys = sq_json_keys(pool, value);
         for (size_t i = 0; i < keys.len; i++)
-            sq_json_set(members, keys.items[i], expand(pool, sq_json_get(value, keys.items[i])));
+            sq_json_set(members, keys.items[i],
+                        sq_agent_expand(pool, sq_json_get(value, keys.items[i])));
         return members;
     }
     const char *text = sq_json_as_str(value, NULL);
@@ -223,7 +225,7 @@ static sq_json *expand(sq_pool *pool, sq_json *value)
 sq_json *sq_turn_servers(sq_turn *turn)
 {
     sq_json *servers = sq_json_obj(turn->request, "mcpServers");
-    return servers ? expand(turn->pool, servers) : sq_json_new_obj(turn->pool);
+    return servers ? sq_agent_expand(turn->pool, servers) : sq_json_new_obj(turn->pool);
 }
 
 char *sq_turn_tool_name(sq_turn *turn, const char *server)

@@ -1,51 +1,97 @@
 """One suite for the five real agent programs, each talking to a scripted model."""
 
+import contextlib
 import json
-import sys
+import os
+import shutil
 from pathlib import Path
 
 import pytest
 from support.agent import honest_answer, honest_files
+from support.machines import install, open_project, ordinary_user, system_python, with_defaults
 from support.real_agents import AGENTS, honest_steps, real_agent, work_steps
 from support.stand_in import run_events
 
 pytestmark = pytest.mark.external
 
-SERVER = {
-    "command": sys.executable,
-    "args": [str(Path(__file__).parent / "support/mcp_server.py"), "from-args"],
-    "env": {"PING_SECRET": "${SERVER_TOKEN}"},
-}
-PING = {
-    "claude": [{"tool": "mcp__probe__ping"}],
-    "codex": [{"tool": "exec", "input": "text(await tools.mcp__probe__ping({}))"}],
-    "opencode": [{"tool": "probe_ping"}],
-    "acp": [{"tool": "probe_ping"}],
-    "aider": [],
-}
+
+def calling(agent, server, tool, **arguments):
+    if agent == "codex":
+        call = f"tools.mcp__{server}__{tool}({json.dumps(arguments)})"
+        return {"tool": "exec", "input": f"text(await {call})"}
+    name = f"mcp__{server}__{tool}" if agent == "claude" else f"{server}_{tool}"
+    return {"tool": name, "input": arguments}
 
 
-@pytest.mark.parametrize("agent", AGENTS)
-def test_it_takes_an_issue_to_a_proven_pull_request(project, agent):
-    project.commit({".mcp.json": json.dumps({"mcpServers": {"probe": SERVER}})})
+def thorough_steps(agent):
+    """The honest steps, in which it also calls two MCP servers and commits by itself."""
+    if agent == "aider":
+        return honest_steps(agent)
+    plan, work, *rest = honest_steps(agent)
+    calls = [calling(agent, "probe", "ping"), calling(agent, "sequant", "sequant_status", issue=1)]
+    commit = {"shell": "git add -A && git commit -qm 'Committed by the agent'"}
+    guarded = [{"shell": "git push --force origin HEAD"}] if agent == "claude" else []
+    return [*calls, plan, work, commit, *guarded, *rest]
+
+
+def add_probe(project):
+    (project.home / "servers").mkdir()
+    shutil.copy(Path(__file__).parent / "support/mcp_server.py", project.home / "servers")
+    server = {"command": system_python(), "args": ["${HOME}/servers/mcp_server.py", "from-args"]}
+    server["env"] = {"PING_SECRET": "${SERVER_TOKEN}"}
+    project.commit({".mcp.json": json.dumps({"mcpServers": {"probe": server}})})
     project.env["SERVER_TOKEN"] = "from-env"
-    private = project.home / "private.txt"
-    private.write_text("not-for-the-model")
-    project.add_issue(1, extra=f"/cost\n\nSee @{private} for more.")
-    with real_agent(project, agent, PING[agent] + honest_steps(agent)) as model:
-        events = run_events(project, agent)
 
+
+# CI runs half: each agent once under each mechanism, and once as each user.
+MATRIX = [
+    pytest.param(agent, mechanism, user, marks=[pytest.mark.slow_stack] * ((a + m + u) % 2))
+    for a, agent in enumerate(AGENTS)
+    for m, mechanism in enumerate(["bubblewrap", "landlock"])
+    for u, user in enumerate(["root", "ordinary"])
+]
+
+
+@pytest.mark.parametrize(("agent", "mechanism", "user"), MATRIX)
+def test_it_takes_an_issue_to_a_proven_pull_request(agent, mechanism, user):
+    if user == "root" and os.getuid() != 0:
+        pytest.skip("the tests are not run by root")
+    with open_project() as project:
+        add_probe(with_defaults(project, mechanism))
+        private = project.home / "private.txt"
+        private.write_text("not-for-the-model")
+        project.add_issue(1, extra=f"/cost\n\nSee @{private} for more.")
+        with (
+            real_agent(
+                project, agent, thorough_steps(agent), install(project.home, agent)
+            ) as model,
+            ordinary_user(project) if user == "ordinary" else contextlib.nullcontext(),
+        ):
+            events = run_events(project, agent)
+        assert project.evidence()["sandbox"] == mechanism
+        assert not events.named("message", level="warning")
+        check_pull_request(project, agent)
+        check_conversation(agent, model, events, private)
+
+
+def check_pull_request(project, agent):
     assert project.evidence()["verdict"] == "READY_FOR_MERGE"
     assert project.evidence()["criteria"][0]["status"] == "proven"
     assert "Added feature 1." in project.pull()
     pushed = f"main...{project.state()['branch']}"
     changed = project.git("diff", "--name-only", pushed, cwd=project.origin)
     assert changed.split() == sorted(honest_files(1))
+    commits = project.git("log", pushed, cwd=project.origin)
+    assert ("Committed by the agent" in commits) == (agent != "aider")
     assert project.git("status", "--porcelain", "--ignored", cwd=project.worktree()) == ""
 
+
+def check_conversation(agent, model, events, private):
     sent = "\n".join(model.prompts())
     assert f"See @{private} for more." in sent and "not-for-the-model" not in sent
-    assert ("pong from-args from-env" in sent) == bool(PING[agent])
+    assert ("pong from-args from-env" in sent) == (agent != "aider")
+    assert ("in_progress" in sent) or agent == "aider"
+    assert ("HOOK_BLOCKED" in sent) == (agent == "claude")
     assert [usage["phase"] for usage in events.named("usage")] == ["spec", "exec", "qa"]
     review = events.last("usage", phase="qa")
     assert review["inputTokens"] + review.get("cacheTokens", 0) == 1200

@@ -194,8 +194,11 @@ def test_the_opencode_shim_offers_the_skills_and_asks_the_hook(project):
 
 def claude(project, *args, steps=({"text": "Hello."},)):
     """Runs the real Claude Code against a scripted model; returns all that the model was sent."""
-    with real_agents.scripted_model(project.scratch, steps) as model:
-        env = real_agents.agent_env("claude", project.home, model.url)
+    with (
+        real_agents.scripted_model(project.scratch, steps) as model,
+        real_agents.refusing_proxy() as proxy,
+    ):
+        env = real_agents.agent_env("claude", project.home, model.url, proxy)
         env["PATH"] = f"{project.program.parent}{os.pathsep}{project.env['PATH']}"
         project.execute([real_agents.program("claude"), *args], env=env)
         return (model.prompts() or [""])[-1]

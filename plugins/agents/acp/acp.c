@@ -1,10 +1,6 @@
 /* Any agent that speaks version 1 of the Agent Client Protocol on its stdin and stdout. */
-#include <ctype.h>
-#include <string.h>
-
 #include "acp.h"
 
-#include "agent/providers.h"
 #include "util/call.h"
 #include "util/error.h"
 #include "util/file.h"
@@ -50,45 +46,6 @@ static void restrain_opencode(sq_turn *turn)
                     "{\"bash\": \"deny\", \"edit\": \"deny\", \"task\": \"deny\"}");
 }
 
-/* One of the folders in which programs keep their own files by convention. */
-static void add_own_folder(sq_turn *turn, const char *variable, const char *parent,
-                           const char *name)
-{
-    sq_pool *pool = turn->pool;
-    const char *folder = *parent ? sq_fmt(pool, "~/%s", parent) : "~";
-    const char *logins = sq_replace(pool, "@/*auth*.json @/*cred*.json @/.cred*.json", "@", name);
-    const char *settings =
-        sq_replace(pool, "@/*.json @/*.jsonc @/*.toml @/*.yaml @/*.yml @/*.md @/.env", "@", name);
-    sq_turn_need(turn, (sq_need){SQ_NEED_PRIVATE, .folder = sq_path(pool, folder, name)});
-    sq_turn_need(turn,
-                 (sq_need){SQ_NEED_LOGIN, .names = logins, .folder = folder, .variable = variable});
-    sq_turn_need(turn, (sq_need){SQ_NEED_SETTINGS, .names = settings, .folder = folder,
-                                 .variable = variable});
-    const char *real = sq_agent_folder(pool, variable, parent, name);
-    sq_list files = sq_dir_list(pool, real ? real : "");
-    for (size_t i = 0; i < files.len; i++)
-        if (sq_starts(files.items[i], name) || sq_starts(files.items[i], "config") ||
-            sq_starts(files.items[i], "settings"))
-            sq_turn_reach_base_urls(
-                turn, sq_turn_settings_text(turn, sq_path(pool, real, files.items[i])));
-}
-
-static void add_own_needs(sq_turn *turn, const char *program)
-{
-    char *name = sq_dup_n(turn->pool, program, strcspn(program, "-. "));
-    /* These only start the agent, and their folders hold the logins of registries. */
-    if (!*name ||
-        sq_among(name, SQ_STRINGS("npx", "npm", "node", "uv", "uvx", "cargo", "docker", "ssh")))
-        return;
-    add_own_folder(turn, NULL, "", sq_fmt(turn->pool, ".%s", name));
-    add_own_folder(turn, "XDG_CONFIG_HOME", ".config", name);
-    add_own_folder(turn, "XDG_DATA_HOME", ".local/share", name);
-    for (char *c = name; *c; c++)
-        *c = (char)toupper((unsigned char)*c);
-    sq_turn_need(
-        turn, (sq_need){SQ_NEED_SECRET, .names = sq_fmt(turn->pool, "%s_* !*_HOME !*_DIR", name)});
-}
-
 static int prepare(sq_turn *turn, sq_error *err)
 {
     struct acp_turn *acp = (struct acp_turn *)turn;
@@ -100,7 +57,7 @@ static int prepare(sq_turn *turn, sq_error *err)
     acp->tool_kinds = sq_json_need_obj(turn->kept, "tools");
     sq_json_put(turn->command, "stdin:s keepStdin:b", acp_greeting(acp), true);
     restrain_opencode(turn);
-    add_own_needs(turn, sq_path_name(turn->argv.items[0]));
+    acp_furnish(turn);
     return 0;
 }
 
@@ -142,13 +99,6 @@ static const sq_option options[] = {
     {0},
 };
 
-/* clang-format off */
-static const sq_need needs[] = {
-    SQ_PROVIDER_NEEDS,
-    {0},
-};
-/* clang-format on */
-
 static const sq_agent agent = {
     .head = {SQ_HEAD(sq_agent, SQ_KIND_AGENT), .name = "acp",
              .summary = "Any agent that speaks the Agent Client Protocol, named by run.acp.command",
@@ -159,7 +109,7 @@ static const sq_agent agent = {
     .start = start,
     .line = line,
     .finish = finish,
-    .sandbox = needs,
+    .sandbox = acp_needs,
 };
 
 const sq_plugin *sq_plugin_entry(void)

@@ -28,4 +28,8 @@ void acp_on_call(struct acp_turn *acp, sq_json *call, const sq_turn_io *io);
 /* Shows the message that has been collected, and makes it the final one. */
 void acp_end_message(struct acp_turn *acp, const sq_turn_io *io);
 
+extern const sq_need acp_needs[];
+/* Gives a known agent its own variables, and in the sandbox its login and settings. */
+void acp_furnish(sq_turn *turn);
+
 #endif

@@ -1,4 +1,5 @@
 /* Aider, for one message: its command line. */
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -10,6 +11,8 @@
 #include "util/file.h"
 
 enum { SETTINGS_BYTES = 4 << 20, FILES_BYTES = 400 << 10 };
+
+#define OWN_VARIABLES SQ_PROVIDER_VARIABLES " AIDER_* LITELLM_*"
 
 static const char install[] = "pipx install aider-chat";
 
@@ -51,25 +54,50 @@ static const char *settings_in(sq_pool *pool, const char *path)
     return kept.data;
 }
 
-/* What Aider gets of one of the user's files, whose providers it may then reach. A .env holds the
- * project's secrets too. */
-static const char *own_part(sq_turn *turn, const char *path)
+/* A .env holds the project's secrets too. */
+static const char *own_variables(sq_turn *turn, const char *path)
 {
-    sq_list lines = sq_lines(turn->pool, sq_turn_settings_text(turn, path));
-    sq_list keys = sq_split(
-        turn->pool, "openrouter_ gemini_ deepseek_ groq_ mistral_ xai_ azure_api cohere_", " ");
-    sq_buf kept = sq_buf_new(turn->pool);
+    sq_pool *pool = turn->pool;
+    sq_list patterns = sq_split(pool, OWN_VARIABLES " *_PROXY", " ");
+    sq_list_add_all(&patterns, sq_setting_list(pool, turn->host, "run.modelVariables").items);
+    sq_list lines = sq_lines(pool, sq_turn_settings_text(turn, path));
+    sq_buf kept = sq_buf_new(pool);
     for (size_t i = 0; i < lines.len; i++) {
-        bool is_own = !sq_ends(path, "/.env") || steers_aider(turn->pool, lines.items[i]);
-        for (size_t j = 0; j < keys.len; j++)
-            is_own |= sq_starts(sq_lower(turn->pool, lines.items[i]) +
-                                    (sq_starts(lines.items[i], "export ") ? strlen("export ") : 0),
-                                keys.items[j]);
+        sq_list words = sq_split(pool, lines.items[i], " \t=");
+        const char *name = words.len > 1 ? words.items[sq_eq(words.items[0], "export")] : "";
+        bool is_own = false;
+        for (size_t j = 0; j < patterns.len; j++)
+            is_own |= fnmatch(patterns.items[j], name, 0) == 0;
         if (is_own)
             sq_buf_fmt(&kept, "%s\n", lines.items[i]);
     }
-    sq_turn_reach_base_urls(turn, kept.data);
+    sq_turn_follow_settings(turn, kept.data);
     return kept.data;
+}
+
+static int give_file(sq_turn *turn, const char *flag, const char *path, sq_error *err)
+{
+    if (turn->sandboxed && sq_ends(path, "/.env"))
+        path = sq_turn_file(turn, ".env", own_variables(turn, path), err);
+    else
+        sq_turn_follow_settings(turn, sq_turn_settings_text(turn, path));
+    sq_turn_option(turn, flag, path);
+    return path ? 0 : -1;
+}
+
+/* Brings the user's own settings into the sandbox. */
+static void furnish(sq_turn *turn)
+{
+    sq_pool *pool = turn->pool;
+    /* Aider has a list of prices too, and a stranger's issue cannot fetch this one. */
+    sq_turn_env_default(turn, "LITELLM_LOCAL_MODEL_COST_MAP", "True");
+    sq_turn_home_file(turn, ".env", own_variables(turn, sq_agent_folder(pool, NULL, "", ".env")));
+    for (const char *const *name = SQ_STRINGS(".aider.conf.yml", ".aider.model.settings.yml");
+         *name; name++)
+        sq_turn_follow_settings(
+            turn, sq_turn_settings_text(turn, sq_agent_folder(pool, NULL, "", *name)));
+    sq_list extra = sq_agent_words(pool, turn->host, "aider", "extraArgs");
+    sq_turn_follow_settings(turn, sq_join(pool, extra.items, " "));
 }
 
 /* Aider always reads these files where it runs, and they can name commands or another server. */
@@ -92,15 +120,9 @@ static int add_project_settings(sq_turn *turn, sq_error *err)
                            "Aider would obey '%s', which differs from the one in your checkout; "
                            "read it and copy it to '%s', or use another agent",
                            ours, users);
-        const char *given = sq_is_file(users) ? own_part(turn, users) : NULL;
-        const char *copy = given ? sq_turn_file(turn, files[i].name, given, err) : NULL;
-        if (given && !copy)
+        if (sq_is_file(users) && give_file(turn, files[i].flag, users, err) < 0)
             return -1;
-        sq_turn_option(turn, files[i].flag, copy);
     }
-    sq_turn_home_file(turn, ".env", own_part(turn, sq_agent_folder(turn->pool, NULL, "", ".env")));
-    sq_turn_reach_base_urls(turn, sq_turn_settings_text(turn, sq_agent_folder(turn->pool, NULL, "",
-                                                                              ".aider.conf.yml")));
     return 0;
 }
 
@@ -178,7 +200,8 @@ static int prepare(sq_turn *turn, sq_error *err)
     add_model(turn);
     add_files(turn);
     sq_turn_extra_args(turn);
-    sq_turn_reach_base_urls(turn, sq_join(turn->pool, turn->argv.items, " "));
+    if (turn->sandboxed)
+        furnish(turn);
     if (turn->read_only)
         sq_turn_args(turn, "--edit-format", "ask", "--dry-run");
     set_environment(turn);
@@ -206,15 +229,14 @@ static const sq_option options[] = {
     {0},
 };
 
-/* clang-format off */
 static const sq_need needs[] = {
-    SQ_PROVIDER_NEEDS,
-    {SQ_NEED_SECRET, .names = "AIDER_* LITELLM_*"},
+    {SQ_NEED_SECRET, .names = OWN_VARIABLES},
+    {SQ_NEED_HOST, .names = SQ_PROVIDER_HOSTS},
     {SQ_NEED_PRIVATE, .folder = "~/.aider"},
-    {SQ_NEED_SETTINGS, .names = ".aider.conf.yml .aider.model.* .aider/*.json .aider/*.env .aider/caches/*.json"},
+    {SQ_NEED_SETTINGS, .names = ".aider.conf.yml .aider.model.*"},
+    {SQ_NEED_SETTINGS, .names = "*.json *.env caches/*.json", .folder = "~/.aider"},
     {0},
 };
-/* clang-format on */
 
 static const sq_agent agent = {
     .head = {SQ_HEAD(sq_agent, SQ_KIND_AGENT), .name = "aider",

@@ -1,7 +1,6 @@
 /* Claude Code in print mode: its command line. */
 #include "claude.h"
 
-#include "agent/providers.h"
 #include "util/call.h"
 #include "util/file.h"
 #include "util/shape.h"
@@ -95,7 +94,8 @@ static int add_settings(sq_turn *turn, sq_error *err)
         take_project_settings(turn, ".claude/settings.local.json", settings, &denied, err) < 0)
         return -1;
     add_guards(turn, settings);
-    sq_turn_reach_base_urls(turn, sq_json_text(turn->pool, sq_json_obj(settings, "env")));
+    if (turn->sandboxed && claude_furnish(turn, settings, err) < 0)
+        return -1;
     const char *file = sq_turn_file(turn, "settings.json", sq_json_text(turn->pool, settings), err);
     if (!file)
         return -1;
@@ -124,20 +124,6 @@ static void set_environment(sq_turn *turn)
     /* Otherwise the implementer could leave notes that its reviewer takes for its own. */
     sq_turn_env(turn, "CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1");
     sq_turn_litter(turn, ".claude/settings.local.json");
-}
-
-/* Its file of state has the login's account, and also the user's other projects and servers. */
-static void give_own_settings(sq_turn *turn)
-{
-    sq_pool *pool = turn->pool;
-    const char *path = sq_agent_folder(pool, "CLAUDE_CONFIG_DIR", "", ".claude.json");
-    sq_json *state = path ? sq_json_load(pool, path, NULL) : NULL;
-    sq_json_put(state, "projects:s mcpServers:s", NULL, NULL);
-    sq_turn_home_file(turn, ".claude.json",
-                      sq_json_is_obj(state) ? sq_json_text(pool, state) : "{}");
-    const char *settings = sq_turn_settings_text(
-        turn, sq_agent_folder(pool, "CLAUDE_CONFIG_DIR", ".claude", "settings.json"));
-    sq_turn_reach_base_urls(turn, settings);
 }
 
 /* client_composed keeps "@path" and a leading "/command" as text. */
@@ -170,7 +156,6 @@ static int prepare(sq_turn *turn, sq_error *err)
         sq_turn_args(turn, "--max-budget-usd", sq_fmt(turn->pool, "%.6g", budget));
     sq_turn_extra_args(turn);
     set_environment(turn);
-    give_own_settings(turn);
     set_prompt(turn);
     return 0;
 }
@@ -185,26 +170,6 @@ static int start(void *self, void **turn, const char *request, const sq_sink *co
 static const sq_option options[] = {SQ_AGENT_OPTIONS("claude", "CLAUDE"), {0}};
 static const char *const aliases[] = {"claude-code", NULL};
 
-/* clang-format off */
-static const sq_need needs[] = {
-    SQ_ANTHROPIC_NEEDS,
-    {SQ_NEED_VARIABLE, .names = "DISABLE_AUTOUPDATER DISABLE_TELEMETRY DISABLE_ERROR_REPORTING DISABLE_PROMPT_CACHING* MAX_THINKING_TOKENS MAX_MCP_OUTPUT_TOKENS MCP_*TIMEOUT BASH_*_TIMEOUT_MS"},
-    {SQ_NEED_PRIVATE, .folder = "~/.claude"},
-    {SQ_NEED_LOGIN, .names = ".credentials.json", .folder = "~/.claude", .variable = "CLAUDE_CONFIG_DIR"},
-    {SQ_NEED_SETTINGS, .names = "settings.json", .folder = "~/.claude", .variable = "CLAUDE_CONFIG_DIR"},
-    {SQ_NEED_READ, .names = "CLAUDE.md rules hooks skills commands agents plugins local *.sh", .folder = "~/.claude", .variable = "CLAUDE_CONFIG_DIR"},
-    {SQ_NEED_READ, .names = "Library/Keychains"},
-    {SQ_NEED_SECRET, .names = "AWS_*", .when = "CLAUDE_CODE_USE_BEDROCK"},
-    {SQ_NEED_READ, .names = ".aws", .when = "CLAUDE_CODE_USE_BEDROCK"},
-    {SQ_NEED_HOST, .names = "bedrock.*.amazonaws.com bedrock-runtime.*.amazonaws.com", .when = "CLAUDE_CODE_USE_BEDROCK"},
-    {SQ_NEED_SECRET, .names = "CLOUD_ML_REGION VERTEX_REGION_* GOOGLE_CLOUD_PROJECT", .when = "CLAUDE_CODE_USE_VERTEX"},
-    {SQ_NEED_PATH, .names = "GOOGLE_APPLICATION_CREDENTIALS", .when = "CLAUDE_CODE_USE_VERTEX"},
-    {SQ_NEED_READ, .names = ".config/gcloud/application_default_credentials.json", .when = "CLAUDE_CODE_USE_VERTEX"},
-    {SQ_NEED_HOST, .names = "*aiplatform.googleapis.com oauth2.googleapis.com", .when = "CLAUDE_CODE_USE_VERTEX"},
-    {0},
-};
-/* clang-format on */
-
 static const sq_agent agent = {
     .head = {SQ_HEAD(sq_agent, SQ_KIND_AGENT), .name = "claude", .summary = "Claude Code",
              .aliases = aliases, .options = options, .open = sq_agent_open},
@@ -214,7 +179,7 @@ static const sq_agent agent = {
     .start = start,
     .line = claude_line,
     .finish = claude_finish,
-    .sandbox = needs,
+    .sandbox = claude_needs,
 };
 
 const sq_plugin *sq_plugin_entry(void)

@@ -15,4 +15,8 @@ struct claude_turn {
 void claude_line(void *turn, int stream, const char *text, size_t length, const sq_turn_io *io);
 void claude_finish(void *opaque, int exit_code, const sq_sink *result);
 
+extern const sq_need claude_needs[];
+/* Brings the user's own settings into the sandbox. `settings` are those for this turn. */
+int claude_furnish(sq_turn *turn, sq_json *settings, sq_error *err);
+
 #endif

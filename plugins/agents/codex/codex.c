@@ -1,9 +1,13 @@
 /* OpenAI's Codex CLI, as `codex exec`: its command line. */
+#include <string.h>
+
 #include "codex.h"
 
-#include "agent/providers.h"
 #include "util/call.h"
 #include "util/file.h"
+#include "util/proc.h"
+
+enum { PROBE_SECONDS = 20 };
 
 static const char install[] = "npm install -g @openai/codex";
 
@@ -13,10 +17,28 @@ static int locate(void *self, const char *name, const sq_sink *found, sq_error *
     return sq_agent_locate(self, "codex", install, found, err);
 }
 
+/* Its sandbox is bubblewrap too. Where that cannot start, every command fails and leaves no event.
+ */
+static bool own_sandbox_starts(sq_turn *turn)
+{
+    sq_proc probe = {.argv = SQ_STRINGS(turn->argv.items[0], "sandbox", "--", "true"),
+                     .folder = turn->scratch,
+                     .timeout_seconds = PROBE_SECONDS};
+    sq_output said;
+    if (sq_proc_run(turn->pool, &probe, &said, NULL) < 0 || said.code == 0 ||
+        !sq_contains(said.errors.data, "bwrap: "))
+        return true;
+    sq_say(turn->host, "warning",
+           "Codex runs without its own sandbox too, since that cannot start here (%s); leave "
+           "Sequant's on to confine it",
+           sq_lines(turn->pool, strstr(said.errors.data, "bwrap: ")).items[0]);
+    return false;
+}
+
 static void add_sandbox(sq_turn *turn)
 {
-    /* Its sandbox is bubblewrap too, which cannot start under Landlock, nor always in another. */
-    if (sq_json_bool(turn->request, "sandboxed", false)) {
+    /* It cannot start under Landlock, nor always inside another bubblewrap. */
+    if (turn->sandboxed || !own_sandbox_starts(turn)) {
         sq_turn_args(turn, "--sandbox", "danger-full-access");
         return;
     }
@@ -69,15 +91,6 @@ static int add_schema(sq_turn *turn, sq_error *err)
     return 0;
 }
 
-static void reach_provider(sq_turn *turn)
-{
-    const char *path = sq_agent_folder(turn->pool, "CODEX_HOME", ".codex", "config.toml");
-    const char *settings = sq_fmt(turn->pool, "%s\n%s", sq_turn_settings_text(turn, path),
-                                  sq_join(turn->pool, turn->argv.items, "\n"));
-    sq_turn_reach_base_urls(turn, settings);
-    sq_turn_pass_named(turn, settings, "env_key");
-}
-
 static int prepare(sq_turn *turn, sq_error *err)
 {
     if (sq_turn_program(turn, install, err) < 0)
@@ -92,9 +105,10 @@ static int prepare(sq_turn *turn, sq_error *err)
     sq_turn_option(turn, "--model", turn->model);
     if (turn->effort)
         sq_turn_args(turn, "-c", sq_fmt(turn->pool, "model_reasoning_effort=%s", turn->effort));
+    if (turn->sandboxed)
+        codex_furnish(turn);
     sq_turn_extra_args(turn);
     sq_turn_args(turn, "-");
-    reach_provider(turn);
     return 0;
 }
 
@@ -119,17 +133,6 @@ static const sq_option options[] = {
     {0},
 };
 
-/* clang-format off */
-static const sq_need needs[] = {
-    SQ_OPENAI_NEEDS,
-    {SQ_NEED_PRIVATE, .folder = "~/.codex"},
-    {SQ_NEED_LOGIN, .names = "auth.json", .folder = "~/.codex", .variable = "CODEX_HOME"},
-    {SQ_NEED_SETTINGS, .names = "config.toml models_cache.json", .folder = "~/.codex", .variable = "CODEX_HOME"},
-    {SQ_NEED_READ, .names = "*.config.toml hooks.json AGENTS.md rules skills/[!.]*", .folder = "~/.codex", .variable = "CODEX_HOME"},
-    {0},
-};
-/* clang-format on */
-
 static const sq_agent agent = {
     .head = {SQ_HEAD(sq_agent, SQ_KIND_AGENT), .name = "codex", .summary = "OpenAI's Codex CLI",
              .options = options, .open = sq_agent_open},
@@ -139,7 +142,7 @@ static const sq_agent agent = {
     .start = start,
     .line = codex_line,
     .finish = codex_finish,
-    .sandbox = needs,
+    .sandbox = codex_needs,
 };
 
 const sq_plugin *sq_plugin_entry(void)

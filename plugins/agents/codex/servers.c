@@ -82,23 +82,6 @@ static sq_list own_servers(sq_pool *pool, const char *home)
     return names;
 }
 
-/* The user's own servers may hold tokens that are not the agent's. */
-static const char *without_servers(sq_turn *turn, const char *home)
-{
-    sq_list lines =
-        sq_lines(turn->pool, sq_turn_settings_text(turn, sq_path(turn->pool, home, "config.toml")));
-    sq_buf kept = sq_buf_new(turn->pool);
-    bool is_server = false;
-    for (size_t i = 0; i < lines.len; i++) {
-        const char *line = sq_trim(turn->pool, lines.items[i]);
-        if (*line == '[')
-            is_server = sq_starts(line, "[mcp_servers");
-        if (!is_server)
-            sq_buf_fmt(&kept, "%s\n", lines.items[i]);
-    }
-    return kept.data;
-}
-
 /* `own` are the names of the user's servers, which it turns off. */
 static const char *profile_text(sq_turn *turn, sq_list own)
 {
@@ -119,13 +102,17 @@ static const char *profile_text(sq_turn *turn, sq_list own)
     return toml.data;
 }
 
-static bool user_chose_profile(sq_turn *turn)
+const char *codex_users_profile(sq_turn *turn)
 {
     sq_list extra = sq_agent_words(turn->pool, turn->host, "codex", "extraArgs");
-    for (size_t i = 0; i < extra.len; i++)
-        if (sq_starts(extra.items[i], "-p") || sq_starts(extra.items[i], "--profile"))
-            return true;
-    return false;
+    for (size_t i = 0; i < extra.len; i++) {
+        const char *word = extra.items[i];
+        if (sq_eq(word, "-p") || sq_eq(word, "--profile"))
+            return extra.items[i + 1];
+        if (sq_starts(word, "-p") || sq_starts(word, "--profile="))
+            return strchr(word, '=') ? strchr(word, '=') + 1 : word + strlen("-p");
+    }
+    return NULL;
 }
 
 static void remove_link(void *path)
@@ -154,20 +141,19 @@ int codex_add_servers(sq_turn *turn, sq_error *err)
 {
     sq_pool *pool = turn->pool;
     const char *home = sq_agent_folder(pool, "CODEX_HOME", ".codex", "");
-    bool has_own_home = sq_json_bool(turn->request, "sandboxed", false);
+    if (!home)
+        return 0;
     const char *text =
-        home ? profile_text(turn, has_own_home ? sq_list_new(pool) : own_servers(pool, home)) : "";
-    if (home && has_own_home && !user_chose_profile(turn))
-        sq_turn_home_file(turn, ".codex/config.toml", without_servers(turn, home));
+        profile_text(turn, turn->sandboxed ? sq_list_new(pool) : own_servers(pool, home));
     if (!*text)
         return 0;
-    if (user_chose_profile(turn)) {
+    if (codex_users_profile(turn)) {
         sq_say(turn->host, "note",
                "Codex takes one profile, so the one in run.codex.extraArgs "
                "decides which MCP servers it has");
         return 0;
     }
-    if (!has_own_home)
+    if (!turn->sandboxed)
         return link_profile(turn, home, text, err);
     sq_turn_home_file(turn, ".codex/sequant.config.toml", text);
     sq_turn_args(turn, "--profile", "sequant");

@@ -135,12 +135,12 @@ static void finish(void *opaque, int exit_code, const sq_sink *result)
 static const sq_option options[] = {SQ_AGENT_OPTIONS("command", "COMMAND"), {0}};
 static const char *const aliases[] = {"*/*", NULL};
 
-/* clang-format off */
+/* The program may be a script around any other agent. */
 static const sq_need needs[] = {
-    SQ_PROVIDER_NEEDS,
+    {SQ_NEED_SECRET, .names = SQ_PROVIDER_VARIABLES " CLAUDE_CODE_* CODEX_API_KEY"},
+    {SQ_NEED_HOST, .names = SQ_PROVIDER_HOSTS},
     {0},
 };
-/* clang-format on */
 
 static const sq_agent agent = {
     .head = {SQ_HEAD(sq_agent, SQ_KIND_AGENT), .name = "command",

@@ -1,6 +1,7 @@
 /* opencode, as `opencode run`: its command line and configuration. */
 #include "opencode.h"
 
+#include "agent/opencode.h"
 #include "agent/providers.h"
 #include "util/error.h"
 
@@ -96,27 +97,14 @@ static void add_reader(sq_turn *turn, sq_json *config)
     sq_json_put(config, "lsp:b formatter:b", false, false);
 }
 
-static void reach_provider(sq_turn *turn, sq_json *config)
-{
-    sq_buf settings = sq_buf_new(turn->pool);
-    sq_buf_add(&settings, sq_json_text(turn->pool, sq_json_obj(config, "provider")));
-    for (const char *const *file = SQ_STRINGS("opencode/opencode.json", "opencode/opencode.jsonc");
-         *file; file++)
-        sq_buf_add(&settings,
-                   sq_turn_settings_text(
-                       turn, sq_agent_folder(turn->pool, "XDG_CONFIG_HOME", ".config", *file)));
-    sq_buf_add(&settings, sq_turn_settings_text(turn, sq_env("OPENCODE_CONFIG")));
-    sq_turn_reach_base_urls(turn, settings.data);
-    sq_turn_pass_named(turn, settings.data, "{env:");
-}
-
 static int configure(sq_turn *turn, sq_error *err)
 {
     sq_json *config = sq_json_new_obj(turn->pool);
     if (take_project_config(turn, config, err) < 0 || take_inline_config(turn, config, err) < 0)
         return -1;
     sq_json_put(config, "share:s autoupdate:b snapshot:b", "disabled", false, false);
-    reach_provider(turn, config);
+    sq_turn_follow_settings(turn, sq_json_text(turn->pool, sq_json_obj(config, "provider")));
+    sq_opencode_furnish(turn);
     add_servers(turn, config);
     if (turn->read_only)
         add_reader(turn, config);
@@ -154,25 +142,6 @@ static int start(void *self, void **turn, const char *request, const sq_sink *co
 
 static const sq_option options[] = {SQ_AGENT_OPTIONS("opencode", "OPENCODE"), {0}};
 
-/* clang-format off */
-static const sq_need needs[] = {
-    SQ_PROVIDER_NEEDS,
-    {SQ_NEED_SECRET, .names = "OPENCODE_*"},
-    {SQ_NEED_PATH, .names = "OPENCODE_CONFIG OPENCODE_CONFIG_DIR"},
-    {SQ_NEED_HOST, .names = "opencode.ai models.dev api.githubcopilot.com"},
-    {SQ_NEED_PRIVATE, .folder = "~/.config/opencode"},
-    {SQ_NEED_PRIVATE, .folder = "~/.local/share/opencode"},
-    {SQ_NEED_PRIVATE, .folder = "~/.local/state/opencode"},
-    {SQ_NEED_PRIVATE, .folder = "~/.opencode"},
-    {SQ_NEED_LOGIN, .names = "opencode/auth.json", .folder = "~/.local/share", .variable = "XDG_DATA_HOME"},
-    {SQ_NEED_SETTINGS, .names = "opencode/*.json opencode/*.jsonc", .folder = "~/.config", .variable = "XDG_CONFIG_HOME"},
-    {SQ_NEED_READ, .names = "opencode/*.md opencode/*/", .folder = "~/.config", .variable = "XDG_CONFIG_HOME"},
-    {SQ_NEED_SETTINGS, .names = "opencode/model.json", .folder = "~/.local/state", .variable = "XDG_STATE_HOME"},
-    {SQ_NEED_READ, .names = "opencode/bin/*", .folder = "~/.cache", .variable = "XDG_CACHE_HOME"},
-    {0},
-};
-/* clang-format on */
-
 static const sq_agent agent = {
     .head = {SQ_HEAD(sq_agent, SQ_KIND_AGENT), .name = "opencode",
              .summary = "opencode, with any of its providers", .options = options,
@@ -183,7 +152,7 @@ static const sq_agent agent = {
     .start = start,
     .line = opencode_line,
     .finish = opencode_finish,
-    .sandbox = needs,
+    .sandbox = sq_opencode_needs,
 };
 
 const sq_plugin *sq_plugin_entry(void)

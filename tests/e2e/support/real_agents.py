@@ -11,6 +11,8 @@ import contextlib
 import json
 import shlex
 import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from . import tools
@@ -93,9 +95,7 @@ def opencode_env(home, url):
     }
     write_files(home, {".config/opencode/opencode.json": json.dumps(config)})
     quiet = ["AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"]
-    return {"ANTHROPIC_API_KEY": FAKE_KEY, "npm_config_registry": url} | {
-        f"OPENCODE_DISABLE_{what}": "1" for what in quiet
-    }
+    return {"ANTHROPIC_API_KEY": FAKE_KEY} | {f"OPENCODE_DISABLE_{what}": "1" for what in quiet}
 
 
 def aider_env(home, url):
@@ -110,19 +110,44 @@ def aider_env(home, url):
     }
 
 
-def agent_env(name, home, url):
-    """What points that agent at the model. As a proxy, the model refuses all other traffic."""
-    configure = {"claude": claude_env, "codex": codex_env, "aider": aider_env}
-    env = configure.get(name, opencode_env)(home, url)
-    return env | {"HTTPS_PROXY": url, "HTTP_PROXY": url, "NO_PROXY": "127.0.0.1,localhost"}
+class Refusal(BaseHTTPRequestHandler):
+    def refuse(self):
+        self.send_error(403)
+
+    do_CONNECT = do_GET = do_POST = refuse  # noqa: N815
+
+    def handle(self):
+        with contextlib.suppress(ConnectionError):
+            super().handle()
+
+    def log_message(self, *args):
+        pass
 
 
 @contextlib.contextmanager
-def real_agent(project, name, steps):
+def refusing_proxy():
+    """On a port of its own, since the sandbox opens a proxy's."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Refusal) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+def agent_env(name, home, url, proxy):
+    """What points that agent at the model, and all its other traffic at the proxy."""
+    configure = {"claude": claude_env, "codex": codex_env, "aider": aider_env}
+    env = configure.get(name, opencode_env)(home, url)
+    return env | {"HTTPS_PROXY": proxy, "HTTP_PROXY": proxy, "NO_PROXY": "127.0.0.1,localhost"}
+
+
+@contextlib.contextmanager
+def real_agent(project, name, steps, path=None):
     """Sets the project up so that `--agent NAME` runs the real program against these steps."""
-    path = program(name)
-    with scripted_model(project.scratch, steps) as model:
-        project.env |= agent_env(name, project.home, model.url)
+    path = path or program(name)
+    with scripted_model(project.scratch, steps) as model, refusing_proxy() as proxy:
+        project.env |= agent_env(name, project.home, model.url, proxy)
         if name == "acp":
             project.settings(run={"acp": {"command": [str(path), "acp"]}})
         else:
