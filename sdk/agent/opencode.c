@@ -46,8 +46,9 @@ static void give_config(sq_turn *turn, const char *name)
 /* It would fetch its kit for plugins at every start, since its folder is always new. */
 static void forgo_plugin_kit(sq_turn *turn)
 {
-    if (sq_is_dir(
-            sq_agent_folder(turn->pool, "XDG_CONFIG_HOME", ".config", "opencode/node_modules")))
+    const char *kit =
+        sq_agent_folder(turn->pool, "XDG_CONFIG_HOME", ".config", "opencode/node_modules");
+    if (kit && sq_is_dir(kit))
         return;
     sq_turn_home_file(turn, ".config/opencode/node_modules/.keep", "");
     sq_turn_home_file(

@@ -10,6 +10,7 @@ import pytest
 from support.agent import honest_answer, honest_files
 from support.machines import install, open_project, ordinary_user, system_python, with_defaults
 from support.real_agents import AGENTS, honest_steps, real_agent, work_steps
+from support.sandbox import age_landlock
 from support.stand_in import run_events
 
 pytestmark = pytest.mark.external
@@ -58,6 +59,8 @@ def test_it_takes_an_issue_to_a_proven_pull_request(agent, mechanism, user):
         pytest.skip("the tests are not run by root")
     with open_project() as project:
         add_probe(with_defaults(project, mechanism))
+        if (mechanism, user) == ("landlock", "ordinary"):
+            age_landlock(project, 4)  # as on Ubuntu 24.04
         private = project.home / "private.txt"
         private.write_text("not-for-the-model")
         project.add_issue(1, extra=f"/cost\n\nSee @{private} for more.")
@@ -90,7 +93,7 @@ def check_conversation(agent, model, events, private):
     sent = "\n".join(model.prompts())
     assert f"See @{private} for more." in sent and "not-for-the-model" not in sent
     assert ("pong from-args from-env" in sent) == (agent != "aider")
-    assert ("in_progress" in sent) or agent == "aider"
+    assert ("in_progress" in sent) == (agent != "aider")
     assert ("HOOK_BLOCKED" in sent) == (agent == "claude")
     assert [usage["phase"] for usage in events.named("usage")] == ["spec", "exec", "qa"]
     review = events.last("usage", phase="qa")

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from . import tools
 from .project import Project, write_files
 from .real_agents import program
-from .sandbox import obstacle
+from .sandbox import break_bubblewrap, obstacle
 
 NOBODY = 65534
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
@@ -20,15 +20,11 @@ SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 def with_defaults(project, mechanism="bubblewrap"):
     """Takes away all that the tests' own settings open."""
     del project.env["SEQUANT_SANDBOX_WRITABLE"], project.env["SEQUANT_SANDBOX_READABLE"]
-    if mechanism == "bubblewrap":
-        tools.need("bwrap")
-        if obstacle():
-            tools.lacking(obstacle())
-        return project
-    stub = project.scratch / "stubs/bwrap"
-    write_files(stub.parent, {"bwrap": "#!/bin/sh\necho 'bwrap: no namespaces' >&2\nexit 1\n"})
-    stub.chmod(0o755)
-    project.env["PATH"] = f"{stub.parent}:{project.env['PATH']}"
+    tools.need("bwrap")
+    if mechanism == "landlock":
+        break_bubblewrap(project)
+    elif obstacle():
+        tools.lacking(obstacle())
     return project
 
 
