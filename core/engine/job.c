@@ -3,6 +3,7 @@
 #include "checks/stack.h"
 #include "core/engine/ledger.h"
 #include "core/host/plugins.h"
+#include "core/repo/filters.h"
 #include "core/repo/worktree.h"
 #include "core/store/store.h"
 #include "util/clock.h"
@@ -144,6 +145,9 @@ int sq_job_look(sq_job *job, sq_error *err)
     job->head = head;
     job->base = base;
     job->patch_id = sq_eq(base, head) ? "" : sq_git_patch_id(job->pool, folder, base, head, err);
+    job->core->sandbox.tenant.worktree = job->worktree;
+    job->core->sandbox.tenant.change = job->patch_id;
+    sq_filters_distrust(job->repo, base, head);
     job->own_findings = sq_json_new_arr(job->pool);
     sq_job_find_edited_tests(job);
     sq_job_find_broken_phases(job);

@@ -13,6 +13,7 @@
  *          rewriting: the intent of a rebase or merge of ours that is under way (rewrite.h),
  *          beforeSetup: the untracked paths, while a set-up is under way,
  *          untouched: nothing but the base's set-up has run in the worktree,
+ *          adopted: the user named the branch, so it may have commits of theirs,
  *          trusted: its author, and its PR's, had write access,
  *          owed: {KEY: a comment that could not be sent}, planToOffer: see pipeline.c,
  *          deaf: the run takes no messages,

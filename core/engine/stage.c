@@ -56,8 +56,9 @@ static sq_json *describe_job(sq_pool *pool, sq_job *job)
     sq_json_put(described, "notes:j findings:j verdict:s repair:j", sq_ledger_notes(pool, job),
                 others, sq_verdict_name(sq_verdict_of(others)), job->repair);
     const sq_sandbox *sandbox = &job->core->sandbox;
-    sq_json_put(described, "tenant:s baseTrusted:b sandbox:s", sandbox->tenant.name,
-                !sandbox->tenant.base_is_work, sq_sandbox_name(sandbox));
+    sq_json_put(described, "tenant:s baseTrusted:b sandbox:s",
+                sq_tenant_of_change(pool, &sandbox->tenant), !sandbox->tenant.base_is_work,
+                sq_sandbox_name(sandbox));
     sq_json_put(described, "previous:j",
                 sq_json_get(sq_json_obj(job->record, "dropped"), job->phase->name));
     sq_json_take(described, evidence, "criteria details");

@@ -208,6 +208,8 @@ static int start_process(turn *self, const sq_json *request, const sq_json *comm
                           .errors = &self->streams[1].sink};
     sq_confinement confinement =
         sq_agent_confinement(pool, self->job, self->agent, request, command);
+    confinement.keeps_history = sq_json_bool(self->job->record, "shared", false) ||
+                                sq_json_bool(self->job->record, "adopted", false);
     if (sq_spawn_confined(&self->guest, pool, self->job->core, &spec, &confinement, err) < 0)
         return -1;
     sq_buf_add(&self->guest.child.unsent, sq_json_str(command, "stdin", ""));

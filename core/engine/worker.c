@@ -102,6 +102,8 @@ static void take_order(sq_job *job)
     job->base_branch = sq_json_str(job->order, "baseBranch", "");
     sq_json_take(job->record, job->order, "follows stack pullBase");
     sq_tenant_of_issue(job);
+    if (sq_setting(job->pool, job->host, "run.branch"))
+        sq_json_put(job->record, "adopted:b", true);
     /* The work has moved to or from a person's PR, so what was known of the branch is void. */
     if (!sq_json_is(job->record, "branch", job->branch))
         sq_json_put(job->record, "pushed:s pushing:s base:s setup:s chained:s", NULL, NULL, NULL,

@@ -7,6 +7,7 @@
 #include "core/host/git_hooks.h"
 #include "core/os/stop.h"
 #include "core/repo/conflicts.h"
+#include "core/repo/filters.h"
 #include "core/repo/history.h"
 #include "core/repo/rewrite.h"
 #include "core/repo/submodules.h"
@@ -364,6 +365,7 @@ static int open_worktree(sq_job *job, bool *is_new, sq_error *err)
     /* Another run may have begun the issue while this one waited for its turn. */
     sq_wanted_branch branch = {job->branch, job->number, is_ours ? theirs : job->target,
                                is_fresh && !sq_json_is(job->record, "branch", job->branch)};
+    sq_filters_distrust(job->repo, job->target, branch.start);
     job->worktree = sq_worktree_ensure(job->pool, job->repo, &branch, is_new, err);
     if (!job->worktree || (!*is_new && check_is_not_theirs(job, err) < 0)) {
         job->worktree = NULL;
@@ -384,7 +386,8 @@ int sq_workspace_prepare(sq_job *job, sq_error *err)
     if (find_target(job, err) < 0 ||
         sq_git_hooks_confine(job->core, sq_job_path(job, "hooks"), err) < 0 ||
         sq_private_git_recover(job->repo, job->branch, err) < 0 ||
-        open_worktree(job, &is_new, err) < 0)
+        open_worktree(job, &is_new, err) < 0 ||
+        sq_git_hooks_follow(job->core, sq_job_path(job, "hooks"), job->worktree, err) < 0)
         return -1;
     if (sq_job_note(job, sq_json_make(job->pool, "worktree:s branch:s", job->worktree, job->branch),
                     err) < 0 ||

@@ -10,11 +10,9 @@
 #include "core/host/spawn.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
+#include "core/repo/filters.h"
 #include "core/repo/worktree.h"
-#include "core/sandbox/needs.h"
 #include "util/file.h"
-
-enum { SCRIPT_BYTES = 1 << 20 };
 
 /* Those of the commands that we run. */
 static const char *const names[] = {
@@ -96,25 +94,18 @@ int sq_git_hooks_confine(sq_core *core, const char *folder, sq_error *err)
     return 0;
 }
 
+int sq_git_hooks_follow(sq_core *core, const char *folder, const char *worktree, sq_error *err)
+{
+    if (!sq_repo_add_config_of(core->pool, core->repo, worktree))
+        return 0;
+    sq_filters_anchor(core->repo);
+    return sq_git_hooks_confine(core, folder, err);
+}
+
 static void pass_on(void *context, const char *data, size_t length)
 {
     (void)context;
     sq_fd_write(STDERR_FILENO, data, length);
-}
-
-/* Git LFS needs the credentials to upload, and runs nothing of the project's. */
-static int upload_large_files(sq_pool *pool, const char *folder, const sq_list *hook,
-                              const char *input, sq_error *err)
-{
-    const char *script = sq_file_text(pool, hook->items[0], SCRIPT_BYTES, NULL);
-    if (!sq_ends(hook->items[0], "/pre-push") || !sq_contains(script, "lfs pre-push"))
-        return 0;
-    sq_list args = sq_list_new(pool);
-    sq_list_add_all(&args, SQ_STRINGS("lfs", "pre-push"));
-    sq_list_add_all(&args, hook->items + 1);
-    sq_output output;
-    return sq_git_check(pool, &(sq_proc){.argv = args.items, .folder = folder, .input = input},
-                        &output, err);
 }
 
 static int run_confined(sq_core *core, const char *folder, const sq_list *hook, sq_error *err)
@@ -131,12 +122,7 @@ static int run_confined(sq_core *core, const char *folder, const sq_list *hook, 
                           .has_input = true,
                           .out = &sink,
                           .errors = &sink};
-    /* A command's first word is its program. */
-    const char *command = sq_eq(hook->items[1], "-c") ? hook->items[2] : "";
-    sq_list programs = sq_expand_paths(
-        pool, sq_core_sandbox(core),
-        SQ_STRINGS(sq_dup_n(pool, command, strchr("/~$", *command) ? strcspn(command, " ") : 0)));
-    sq_confinement confinement = {.kind = SQ_GUEST_HOOK, .programs = programs.items};
+    sq_confinement confinement = {.kind = SQ_GUEST_HOOK};
     sq_guest guest;
     if (sq_spawn_confined(&guest, pool, core, &spec, &confinement, err) < 0)
         return -1;
@@ -146,7 +132,7 @@ static int run_confined(sq_core *core, const char *folder, const sq_list *hook, 
         continue;
     if (sq_guest_finish(&guest, err) < 0)
         return -1;
-    return guest.child.exit.code ? 1 : upload_large_files(pool, folder, hook, input.data, err);
+    return guest.child.exit.code != 0;
 }
 
 static int read_context(sq_core *core, const char *path, sq_error *err)
@@ -170,6 +156,7 @@ static int run_hook(sq_core *core, char **argv, sq_error *err)
     /* Our git also works in the user's checkout and in scratch ones, which concerns no hook. */
     if (sq_eq(folder, core->repo->checkout) || !sq_worktree_git_dir(pool, folder))
         return 0;
+    core->sandbox.tenant.worktree = folder;
     sq_list hook = sq_list_new(pool);
     if (sq_eq(argv[SORT], "command")) {
         sq_list_add_all(&hook, SQ_STRINGS("sh", "-c", sq_fmt(pool, "%s \"$@\"", argv[HOOK]), "sh"));

@@ -10,7 +10,7 @@
 static void add_logins(sq_list *files, const sq_need *needs)
 {
     for (; needs && needs->kind; needs++)
-        if (needs->kind == SQ_NEED_LOGIN)
+        if (needs->kind == SQ_NEED_LOGIN || needs->kind == SQ_NEED_SETTINGS)
             sq_list_add_all(files, sq_need_paths(files->pool, needs).items);
 }
 

@@ -5,13 +5,10 @@ static const char *anchored(sq_pool *pool, const char *key, const char *command,
     folder = sq_shell_quote(pool, folder);
     if (!sq_ends(key, ".process")) /* in the others, git fills in each % */
         folder = sq_replace(pool, folder, "%", "%%");
-    const char *lead = sq_fmt(pool, "cd %s || exit; ", folder);
-    if (sq_starts(command, lead))
-        return command;
     for (const char *const *file = SQ_STRINGS("%O", "%A", "%B"); *file && sq_ends(key, ".driver");
          file++)
         command = sq_replace(pool, command, *file, sq_fmt(pool, "\"$OLDPWD\"/%s", *file));
-    return sq_fmt(pool, "%s%s", lead, command);
+    return sq_fmt(pool, "cd %s || exit; %s", folder, command);
 }
 
 void sq_filters_anchor(const sq_repo *repo)
@@ -25,5 +22,16 @@ void sq_filters_anchor(const sq_repo *repo)
             !sq_starts(key, "filter.lfs."))
             sq_repo_override(key, anchored(pool, key, command, repo->checkout));
     }
+    sq_pool_free(pool);
+}
+
+void sq_filters_distrust(const sq_repo *repo, const char *base, const char *head)
+{
+    if (!sq_json_get(repo->config, "filter.lfs.smudge") || sq_eq(base, head))
+        return;
+    sq_pool *pool = sq_pool_new();
+    if (!sq_git(pool, repo->checkout, NULL, "diff", "--quiet", "--no-ext-diff",
+                sq_fmt(pool, "%s...%s", base, head), "--", ".lfsconfig"))
+        sq_repo_override("lfs.url", "file:///the-branch-changes-.lfsconfig");
     sq_pool_free(pool);
 }

@@ -8,5 +8,8 @@
 
 /* From now on our git starts them in the user's checkout. */
 void sq_filters_anchor(const sq_repo *repo);
+/* If the branch changes .lfsconfig, our git downloads no large file from now on: that file could
+ * name any server. */
+void sq_filters_distrust(const sq_repo *repo, const char *base, const char *head);
 
 #endif

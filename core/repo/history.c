@@ -243,6 +243,23 @@ static void anchor_origin(sq_list *args, const sq_repo *repo)
                         SQ_STRINGS("-c", sq_fmt(args->pool, "url.%s.insteadOf=%s", real, url)));
 }
 
+/* From the user's checkout, whose .lfsconfig is theirs. Git LFS's own hook would run in the
+ * sandbox, where it has no login. */
+static int upload_large_files(sq_pool *pool, const sq_repo *repo, const char *commit, sq_error *err)
+{
+    if (!sq_json_get(repo->config, "filter.lfs.smudge"))
+        return 0;
+    sq_output output;
+    sq_list args = sq_list_new(pool);
+    anchor_origin(&args, repo);
+    sq_list_add_all(&args, SQ_STRINGS("lfs", "push", "origin", commit));
+    sq_proc upload = {args.items, repo->checkout, .env = SQ_STRINGS("GIT_CONFIG_PARAMETERS")};
+    return sq_git(pool, repo->checkout, NULL, "grep", "-q", "filter=lfs", commit, "--",
+                  "*.gitattributes")
+               ? sq_git_check(pool, &upload, &output, err)
+               : 0;
+}
+
 static int push(sq_pool *pool, const sq_repo *repo, const char *worktree, const char *commit,
                 const char *branch, const char *replacing, sq_error *err)
 {
@@ -260,7 +277,10 @@ static int push(sq_pool *pool, const sq_repo *repo, const char *worktree, const 
         sq_list_add(&args, sq_fmt(pool, "--force-with-lease=refs/heads/%s:%s", branch, replacing));
     sq_list_add_all(&args, SQ_STRINGS("origin", sq_fmt(pool, "%s:refs/heads/%s", commit, branch)));
     sq_output output;
-    if (sq_git_check(pool, &(sq_proc){.argv = args.items, .folder = worktree}, &output, err) == 0)
+    sq_proc git = {args.items, worktree, .env = SQ_STRINGS("GIT_LFS_SKIP_PUSH=1")};
+    if (upload_large_files(pool, repo, commit, err) < 0)
+        return -1;
+    if (sq_git_check(pool, &git, &output, err) == 0)
         return 0;
     if (sq_contains(output.out.data, "\t[rejected]"))
         return sq_fail(err, SQ_EBUSY, "someone else has pushed to %s", branch);

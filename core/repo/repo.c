@@ -11,15 +11,17 @@
 static const char wanted_keys[] =
     "^(remote\\..*\\.(push)?url|user\\.email|branch\\..*\\.sequantbase|core\\.worktree|"
     "core\\.bare|core\\.hookspath|core\\.sshcommand|commit\\.gpgsign|credential\\.(.*\\.)?helper|"
-    "hook\\..*\\.command|sequant\\.store|"
+    "hook\\..*\\.command|sequant\\.store|includeif\\..*|extensions\\.worktreeconfig|"
     "filter\\..*\\.(clean|smudge|process)|merge\\..*\\.driver)$";
 
 static sq_json *read_config(sq_pool *pool, const char *folder)
 {
     sq_json *config = sq_json_new_obj(pool);
-    sq_list records;
-    sq_git_records(&records, pool, folder, SQ_STRINGS("config", "-z", "--get-regexp", wanted_keys),
-                   NULL);
+    sq_output output;
+    sq_proc git = {SQ_STRINGS("config", "-z", "--get-regexp", wanted_keys), folder,
+                   .env = SQ_STRINGS("GIT_CONFIG_PARAMETERS")};
+    sq_git_run(pool, &git, &output, NULL);
+    sq_list records = sq_records(pool, &output.out);
     for (size_t i = 0; i < records.len; i++) {
         const char *entry = records.items[i], *newline = strchr(entry, '\n');
         if (!newline)
@@ -31,6 +33,20 @@ static sq_json *read_config(sq_pool *pool, const char *folder)
             sq_json_set(config, key, sq_json_new_str(pool, value));
     }
     return config;
+}
+
+bool sq_repo_add_config_of(sq_pool *pool, sq_repo *repo, const char *worktree)
+{
+    const char *keys = sq_join(pool, sq_json_keys(pool, repo->config).items, "\n");
+    if (!sq_contains(keys, "includeif.") && !sq_contains(keys, "extensions.worktreeconfig"))
+        return false;
+    sq_json *config = read_config(pool, worktree);
+    sq_list names = sq_json_keys(pool, config);
+    for (size_t i = 0; i < names.len; i++)
+        if (sq_starts(names.items[i], "hook.") || sq_starts(names.items[i], "filter.") ||
+            sq_starts(names.items[i], "merge.") || sq_eq(names.items[i], "core.hookspath"))
+            sq_json_set(repo->config, names.items[i], sq_json_get(config, names.items[i]));
+    return true;
 }
 
 /* From inside a linked worktree. A bare repository has no main checkout, so `here` serves. */

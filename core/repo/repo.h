@@ -19,6 +19,9 @@ typedef struct sq_repo {
 
 /* The repository around the current folder. */
 sq_repo *sq_repo_find(sq_pool *pool, sq_error *err);
+/* Adds the hooks, filters and merge drivers that apply in a worktree. Returns false if its
+ * configuration cannot differ from the checkout's. */
+bool sq_repo_add_config_of(sq_pool *pool, sq_repo *repo, const char *worktree);
 /* Lets a worker have its supervisor's view without asking git again. */
 SQ_NEVER_NULL sq_json *sq_repo_to_json(sq_pool *pool, const sq_repo *repo);
 SQ_NEVER_NULL sq_repo *sq_repo_from_json(sq_pool *pool, sq_json *json);

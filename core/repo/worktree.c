@@ -1,5 +1,6 @@
 #include "core/repo/worktree.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -38,6 +39,22 @@ static const char *branch_being_rebased(sq_pool *pool, const char *worktree)
     return sq_starts(ref, lead) ? sq_trim(pool, ref + strlen(lead)) : NULL;
 }
 
+bool sq_worktree_take_back(sq_pool *pool, const sq_repo *repo, const char *path)
+{
+    const char *own = sq_worktree_registration(pool, repo->git_dir, path);
+    const char *mark = own ? sq_path(pool, own, SQ_WORKTREE_LENT) : NULL,
+               *link = sq_path(pool, path, ".git");
+    /* A copy of the repository has the mark too, but of the original's worktree. */
+    bool is_ours =
+        mark && sq_is_dir(path) && sq_eq(sq_file_text(pool, mark, PATH_MAX, NULL), repo->git_dir);
+    int lock = is_ours ? sq_file_lock(mark, false, NULL) : -1;
+    if (lock >= 0 && sq_remove(link, NULL) == 0 &&
+        sq_file_write_text(link, sq_fmt(pool, "gitdir: %s\n", own), NULL) == 0)
+        sq_remove(mark, NULL);
+    sq_fd_close(&lock);
+    return is_ours;
+}
+
 static sq_json *list_worktrees(sq_pool *pool, const sq_repo *repo, sq_error *err)
 {
     sq_list lines;
@@ -51,7 +68,8 @@ static sq_json *list_worktrees(sq_pool *pool, const sq_repo *repo, sq_error *err
             last = sq_json_make(pool, "path:s", line + strlen("worktree "));
             if (!sq_json_len(all))
                 sq_json_put(last, "main:b", true);
-            else if (!sq_worktree_is_linked(pool, repo->git_dir, line + strlen("worktree ")))
+            else if (!sq_worktree_is_linked(pool, repo->git_dir, line + strlen("worktree ")) &&
+                     !sq_worktree_take_back(pool, repo, line + strlen("worktree ")))
                 sq_json_put(last, "missing:b", true);
             sq_json_push(all, last);
         } else if (sq_starts(line, "branch refs/heads/")) {

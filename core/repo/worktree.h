@@ -31,4 +31,10 @@ const char *sq_worktree_ensure(sq_pool *pool, const sq_repo *repo, const sq_want
 /* The git folder of that worktree alone. */
 const char *sq_worktree_git_dir(sq_pool *pool, const char *worktree);
 
+/* In a worktree's git folder while its .git file leads to a guest's repository. It names the common
+ * git folder, and is locked while the guest runs. */
+#define SQ_WORKTREE_LENT "sequant-lent"
+/* Whether the worktree is lent, or was until a kill. In that case its .git file is put right. */
+bool sq_worktree_take_back(sq_pool *pool, const sq_repo *repo, const char *path);
+
 #endif

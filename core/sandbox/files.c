@@ -135,24 +135,48 @@ static void close_own_places(sq_guest *guest)
     sq_list_add(&guest->view.planted, worktrees);
 }
 
-/* What root alone may read of the system is no part of a toolchain. */
-static void hide_roots_files(sq_guest *guest, const char *folder)
+/* Adds what root alone may read, which is no part of a toolchain. */
+static void find_roots_files(sq_list *found, const char *folder, int depth)
 {
-    sq_list names = sq_dir_list(guest->pool, folder);
+    sq_pool *pool = sq_pool_new();
+    sq_list names = sq_dir_list(pool, folder);
     for (size_t i = 0; i < names.len; i++) {
         struct stat status;
-        const char *path = sq_path(guest->pool, folder, names.items[i]);
-        if (lstat(path, &status) == 0 && !(status.st_mode & S_IROTH) && status.st_size > 0)
-            close_place(guest, path, SQ_WRITE);
+        const char *path = sq_path(pool, folder, names.items[i]);
+        if (lstat(path, &status) < 0 || !status.st_size)
+            continue;
+        if (!(status.st_mode & S_IROTH))
+            sq_list_add(found, sq_dup(found->pool, path));
+        else if (S_ISDIR(status.st_mode) && depth &&
+                 !sq_among(names.items[i], SQ_STRINGS("alternatives", "certs")))
+            find_roots_files(found, path, depth - 1);
     }
+    sq_pool_free(pool);
+}
+
+/* What lies in the system's folders, and is none of a guest's business. */
+static sq_list find_private_files(const sq_sandbox *sandbox)
+{
+    sq_pool *pool = sandbox->pool;
+    sq_list found = sq_list_new(pool);
+    if (geteuid() == 0)
+        find_roots_files(&found, "/etc", 2);
+    const char *beside = sandbox->repo ? sq_path_parent(pool, sandbox->repo->checkout) : "";
+    for (const char *const *folder = sq_system_folders; *folder; folder++)
+        if (sq_path_within(beside, *folder)) /* other projects */
+            sq_list_add_all(
+                &found,
+                sq_need_paths(pool, &(sq_need){.names = "*/.env*", .folder = beside}).items);
+    return found;
 }
 
 static void show_system(sq_guest *guest)
 {
     sq_sandbox *sandbox = guest->sandbox;
-    for (const char *const *folder = SQ_STRINGS("/etc", "/etc/ssh", "/etc/ssl");
-         *folder && geteuid() == 0; folder++)
-        hide_roots_files(guest, *folder);
+    if (!sandbox->private_files)
+        sandbox->private_files = find_private_files(sandbox).items;
+    for (const char *const *path = sandbox->private_files; *path; path++)
+        close_place(guest, *path, SQ_WRITE);
     for (const char *const *folder = sq_system_folders; *folder; folder++)
         sq_view_show(&guest->view, *folder);
     sq_view_show(&guest->view, "/etc/resolv.conf");
@@ -266,7 +290,7 @@ static void meet_needs(sq_guest *guest, const sq_need *needs, bool is_agents)
 }
 
 /* A guest could have made one of its own lead anywhere. */
-static void show_program(sq_guest *guest, const char *program)
+void sq_files_show_program(sq_guest *guest, const char *program)
 {
     if (*program == '/' && !sq_view_is_planted(&guest->view, program))
         show_all(guest, sq_toolchains_of_program(guest->pool, program).items);
@@ -276,12 +300,12 @@ static void show_program(sq_guest *guest, const char *program)
  * left out, since that may be an agent's text. */
 static void show_command(sq_guest *guest, const char *const *argv)
 {
-    show_program(guest, argv[0]);
+    sq_files_show_program(guest, argv[0]);
     for (size_t i = 1; argv[i]; i++)
         if (*argv[i] == '/' && sq_is_file(argv[i]) && !sq_eq(argv[i - 1], "-c"))
             sq_view_show(&guest->view, argv[i]);
     for (const char *const *program = guest->asked.programs; program && *program; program++)
-        show_program(guest, *program);
+        sq_files_show_program(guest, *program);
 }
 
 static void open_own_folders(sq_guest *guest)

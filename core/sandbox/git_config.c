@@ -1,6 +1,7 @@
 #include "core/sandbox/git_config.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "core/sandbox/files.h"
 #include "core/sandbox/home.h"
@@ -77,6 +78,36 @@ static const char *show_file(sq_guest *guest, const char *value)
     return path ? path : value;
 }
 
+/* Hook managers write the full path of their program into the hook, often one in the checkout. */
+static void show_programs_in(sq_guest *guest, const char *script)
+{
+    sq_list words = sq_split(guest->pool, script, " \t\n\"'=;()");
+    for (size_t i = 0; i < words.len; i++) {
+        const char *word = words.items[i];
+        const char *path =
+            *word == '/' || sq_starts(word, "~/") || sq_starts(word, "$HOME/")
+                ? sq_expand_paths(guest->pool, guest->sandbox, SQ_STRINGS(word)).items[0]
+                : NULL;
+        if (path && sq_is_file(path) && access(path, X_OK) == 0)
+            sq_files_show_program(guest, path);
+    }
+}
+
+/* Only for hooks of the user's own, which no guest can write. */
+static void show_hooks(sq_guest *guest, const char *folder)
+{
+    sq_list names = sq_dir_list(guest->pool, folder);
+    for (size_t i = 0; i < names.len && !sq_view_is_planted(&guest->view, folder); i++) {
+        const char *script =
+            sq_ends(names.items[i], ".sample")
+                ? NULL
+                : sq_file_text(guest->pool, sq_path(guest->pool, folder, names.items[i]), 1 << 16,
+                               NULL);
+        if (script)
+            show_programs_in(guest, script);
+    }
+}
+
 /* Git passes over a filter that fails. One that encrypts would, for want of the user's key. */
 static void require_filter(sq_buf *first, sq_buf *last, const char *key)
 {
@@ -93,6 +124,9 @@ const char *sq_git_config_give(sq_guest *guest, const char *folder)
     sq_list allowed = sq_split(pool, sq_fmt(pool, "%s %s", shown, has_logins ? logins : ""), " ");
     sq_buf users = sq_buf_new(pool), local = sq_buf_new(pool);
     sq_buf first = sq_buf_new(pool), last = sq_buf_new(pool);
+    bool runs_hooks = guest->asked.kind == SQ_GUEST_HOOK || guest->asked.kind == SQ_GUEST_AGENT;
+    if (runs_hooks)
+        show_hooks(guest, sq_path(pool, guest->sandbox->repo->git_dir, "hooks"));
     for (size_t i = 0; i + 1 < records->len; i += 2) {
         const char *entry = records->items[i + 1], *newline = strchr(entry, '\n');
         const char *key = sq_dup_n(pool, entry, strcspn(entry, "\n"));
@@ -104,6 +138,14 @@ const char *sq_git_config_give(sq_guest *guest, const char *folder)
             value = show_file(guest, value);
         if (sq_starts(key, "filter.") && sq_ends(key, ".clean") && *value)
             require_filter(&first, &last, key);
+        if (runs_hooks && sq_starts(key, "hook."))
+            show_programs_in(guest, value);
+        if (runs_hooks && sq_eq(key, "core.hookspath") && *value == '/')
+            show_hooks(guest, value);
+        /* Sequant has updated them, and a guest cannot write their git folders. */
+        if (sq_starts(key, "submodule.") && sq_ends(key, ".url"))
+            sq_git_config_add(
+                &last, sq_fmt(pool, "%.*supdate", (int)(strlen(key) - strlen("url")), key), "none");
         bool is_local = sq_among(records->items[i], SQ_STRINGS("local", "worktree"));
         sq_git_config_add(is_local ? &local : &users, has_logins ? key : sq_secret_strip(pool, key),
                           has_logins ? value : sq_secret_strip(pool, value));

@@ -186,10 +186,29 @@ static int take_state(const import *im)
     return copy_back(im, "index", im->git->index);
 }
 
+/* The guest has dropped or rewritten commits that the branch had. They stay within reach, or where
+ * they may be a person's, on the branch, with the guest's files committed on top. */
+static const char *keep_dropped(const import *im, const char *tip)
+{
+    const char *checkout = im->repo->checkout, *start = im->git->start;
+    if (!im->git->keeps_history)
+        return sq_git(im->pool, checkout, im->err, "update-ref",
+                      sq_fmt(im->pool, SQ_RESCUED_REFS "%.12s", start), start)
+                   ? tip
+                   : NULL;
+    const char *message =
+        sq_git(im->pool, checkout, im->err, "log", "-1", "--no-show-signature", "--format=%B", tip);
+    return message ? sq_git(im->pool, checkout, im->err, "commit-tree", "-p", start, "-m", message,
+                            sq_fmt(im->pool, "%s^{tree}", tip))
+                   : NULL;
+}
+
 /* Returns 1 if the branch is now at `tip` or its signed copy, and 0 if a person has moved it. */
 static int move_branch(const import *im, const char *tip)
 {
     const sq_private_git *git = im->git;
+    if (!sq_git_is_ancestor(im->repo->checkout, git->start, tip) && !(tip = keep_dropped(im, tip)))
+        return -1;
     const char *final = sq_sign_new_commits(im->pool, im->repo, tip, git->start);
     if (sq_git(im->pool, im->repo->checkout, im->err, "update-ref", "-m",
                "sequant: the agent's commits", git->ref, final, git->start))
@@ -214,9 +233,8 @@ static int take_commits(const import *im)
     head = head ? head : tip;
     if (!sq_eq(head, tip) && sq_git_is_ancestor(im->repo->checkout, tip, head))
         tip = head;
-    /* Commits that it has spoilt are dropped. Their files are still there, to be committed. */
     if (!sq_eq(tip, git->start) && !is_whole(im, tip))
-        return 0;
+        return SQ_GIT_SPOILT;
     int moved = sq_eq(tip, git->start)
                     ? sq_eq(sq_git_ref(im->pool, im->repo->git_dir, git->ref), git->start)
                     : move_branch(im, tip);
@@ -232,8 +250,8 @@ int sq_git_import(sq_pool *pool, const sq_repo *repo, const sq_private_git *git,
 {
 import im = {pool, repo, git, err };
     remove_traps(pool, git->path, 0);
-    if (take_objects(&im) < 0) /* if it has spoilt them, its files are still there */
-        return err->code == SQ_EINPUT && !sq_disk_is_blamed(err->message) ? 0 : -1;
+    if (take_objects(&im) < 0)
+        return err->code == SQ_EINPUT && !sq_disk_is_blamed(err->message) ? SQ_GIT_SPOILT : -1;
     if (take_large_files(&im, "lfs/objects", 0) < 0 || keep_stashes(&im) < 0)
         return -1;
     return git->ref ? take_commits(&im) : take_state(&im);

@@ -4,6 +4,9 @@
 
 #include "core/sandbox/private_git.h"
 
+/* Its commits were damaged, and are dropped. Their files are still in the worktree. */
+enum { SQ_GIT_SPOILT = 1 };
+
 /* Takes its objects, its stashes and its index, and with `git->ref` its commits. Without
  * `git->own`, no worktree is touched. It may be called again after a kill. */
 int sq_git_import(sq_pool *pool, const sq_repo *repo, const sq_private_git *git, sq_error *err);

@@ -2,6 +2,7 @@
 
 #include "core/sandbox/files.h"
 #include "core/sandbox/home.h"
+#include "core/sandbox/home_tidy.h"
 #include "core/sandbox/lacks.h"
 #include "core/sandbox/mechanisms.h"
 #include "core/sandbox/network.h"
@@ -114,5 +115,6 @@ int sq_guest_finish(sq_guest *guest, sq_error *err)
     if (guest->asked.kind != SQ_GUEST_CHECK)
         keep_refusals(guest);
     sq_home_clear(guest);
+    sq_home_tidy_end(guest);
     return sq_private_git_close(guest, err);
 }

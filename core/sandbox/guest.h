@@ -23,6 +23,7 @@ typedef struct sq_confinement {
     bool is_base;         /* all that it runs and reads is the base commit's */
     bool read_only;       /* it may not change its own folder */
     const char *branch;   /* optional: its commits go to this branch */
+    bool keeps_history;   /* the branch has commits of people, which it may not drop */
     const sq_need *needs; /* an agent's own */
     sq_json *home_files;  /* texts by their place in its home */
     const char *const *readable;

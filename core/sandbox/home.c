@@ -7,6 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/sandbox/home_tidy.h"
 #include "core/sandbox/logins.h"
 #include "core/sandbox/mirror.h"
 #include "core/store/store.h"
@@ -112,6 +113,17 @@ static int start_empty(const sq_guest *guest, const char *own, sq_error *err)
     return sq_file_write_text(sq_path(guest->pool, own, "folder"), guest->folder, err);
 }
 
+/* A worktree keeps its set-up while the work goes on. */
+static const char *tenant_of(const sq_guest *guest)
+{
+    const sq_tenant *tenant = &guest->sandbox->tenant;
+    if (guest->asked.is_base)
+        return the_base;
+    return sq_path_within(guest->folder, tenant->worktree)
+               ? tenant->name
+               : sq_tenant_of_change(guest->pool, tenant);
+}
+
 int sq_home_take(sq_guest *guest, sq_error *err)
 {
     sq_pool *pool = guest->pool;
@@ -124,9 +136,12 @@ int sq_home_take(sq_guest *guest, sq_error *err)
                              is_reader ? "-reader" : "");
     guest->home = sq_path(pool, own, "home");
     sq_home_clear(guest); /* after a kill */
+    sq_home_tidy_end(guest);
     if (is_reader)
         return start_empty(guest, own, err);
-    return change_tenant(guest, own, guest->asked.is_base ? the_base : sandbox->tenant.name, err);
+    if (change_tenant(guest, own, tenant_of(guest), err) < 0)
+        return -1;
+    return sq_home_tidy_begin(guest, err);
 }
 
 /* In byte order, so that a folder comes before what is put in it. */

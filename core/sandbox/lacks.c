@@ -82,6 +82,27 @@ static void find_paths(sq_guest *guest, const char *line)
     }
 }
 
+/* No setting opens these. */
+static void find_mechanisms_limits(sq_guest *guest, const char *text)
+{
+    static const char *const limits[][2] = {
+        {"/tmp/", "Landlock closes /tmp; have it use $TMPDIR"},
+        {"openpty", "Landlock gives no terminals; do without"},
+        {"pty devices", "Landlock gives no terminals; do without"},
+        {"Address already in use", "Landlock shares this machine's ports; set verify.exclusive"},
+        {"EADDRINUSE", "Landlock shares this machine's ports; set verify.exclusive"},
+    };
+    sq_list lines = sq_lines(guest->pool, text);
+    for (size_t i = 0; i < lines.len && guest->sandbox->mechanism == SQ_LANDLOCK; i++) {
+        const char *line = sq_replace(guest->pool, lines.items[i], guest->scratch, "");
+        bool was_denied = sq_contains(sq_lower(guest->pool, line), "permission denied");
+        for (size_t j = !was_denied; j < SQ_COUNT(limits); j++)
+            if (sq_contains(line, limits[j][0]))
+                add(guest, sq_fmt(guest->pool, "%s, or get bubblewrap (see 'sequant doctor')",
+                                  limits[j][1]));
+    }
+}
+
 static bool is_name_byte(char c)
 {
     return isalnum((unsigned char)c) || c == '_';
@@ -120,5 +141,7 @@ void sq_lacks_find(sq_guest *guest)
     size_t first = guest->asked.kind == SQ_GUEST_AGENT && lines.len > 5 ? lines.len - 5 : 0;
     for (size_t i = first; i < lines.len; i++)
         find_paths(guest, lines.items[i]);
-    find_variables(guest, sq_join(guest->pool, lines.items + first, "\n"));
+    text = sq_join(guest->pool, lines.items + first, "\n");
+    find_variables(guest, text);
+    find_mechanisms_limits(guest, text);
 }

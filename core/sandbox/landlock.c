@@ -100,9 +100,9 @@ static int make_ruleset(const sq_view *view, sq_error *err)
             allow_but_for_less(&rules, rule->path, rule->access);
     allow(&rules, "/proc", READING); /* Landlock keeps it from other processes' secrets there */
     allow(&rules, "/dev/shm", ~(uint64_t)(MAKE_CHAR | MAKE_BLOCK | RESOLVE_UNIX));
-    for (const char *const *device =
-             SQ_STRINGS("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom",
-                        "/dev/tty", "/dev/ptmx", "/dev/pts");
+    /* No terminals: it could not be given new ones without the user's. */
+    for (const char *const *device = SQ_STRINGS("/dev/null", "/dev/zero", "/dev/full",
+                                                "/dev/random", "/dev/urandom", "/dev/tty");
          *device; device++)
         allow(&rules, *device, READ_FILE | WRITE_FILE | TRUNCATE | IOCTL_DEV);
     return rules.fd;

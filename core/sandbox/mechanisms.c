@@ -6,6 +6,7 @@
 
 #include "core/os/keeper.h"
 #include "core/os/process.h"
+#include "core/repo/worktree.h"
 #include "core/sandbox/network.h"
 #include "core/sandbox/private_git.h"
 #include "core/sandbox/variables.h"
@@ -68,8 +69,14 @@ int sq_prepare_without_mounts(sq_guest *guest, sq_error *err)
     sq_list_add(&guest->env,
                 sq_fmt(pool, "JAVA_TOOL_OPTIONS=%s \"-Djava.io.tmpdir=%s\" -XX:-UsePerfData",
                        java ? java : "", temporary));
-    const sq_private_git *git = guest->git;
-    return git ? sq_link_restore(git->link, sq_path(pool, git->worktree, ".git"), err) : 0;
+    sq_private_git *git = guest->git;
+    if (!git)
+        return 0;
+    const char *mark = sq_path(pool, git->own, SQ_WORKTREE_LENT);
+    if (sq_file_write_text(mark, guest->sandbox->repo->git_dir, err) < 0 ||
+        (git->loan = sq_file_lock(mark, true, err)) < 0)
+        return -1;
+    return sq_link_restore(git->link, sq_path(pool, git->worktree, ".git"), err);
 }
 
 static int enter(void *context)

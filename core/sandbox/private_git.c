@@ -168,6 +168,7 @@ static int choose_place(sq_guest *guest, sq_private_git *git, sq_error *err)
         return -1;
     const char *place = sq_path(pool, all_private(pool, repo), sq_path_name(git->own));
     git->path = sq_path(pool, place, "git");
+    git->keeps_history = guest->asked.keeps_history;
     git->ref = sq_fmt(pool, "refs/heads/%s", branch);
     if (!(git->start = sq_branch_tip(pool, repo, branch)))
         return sq_fail(err, SQ_ENOTFOUND, "the branch %s is gone", branch);
@@ -210,6 +211,7 @@ static sq_private_git *find_worktree(const sq_guest *guest)
 {
     sq_pool *pool = guest->pool;
     sq_private_git *git = sq_alloc(pool, sizeof *git);
+    git->loan = -1;
     sq_list tops = sq_list_new(pool);
     sq_list_add(&tops, guest->folder);
     sq_list_add_all(&tops, guest->asked.writable);
@@ -256,15 +258,15 @@ static int take_and_remove(sq_pool *pool, const sq_repo *repo, const sq_private_
                            sq_error *err)
 {
     const char *place = sq_path_parent(pool, git->path);
-    if (sq_git_import(pool, repo, git, err) < 0 ||
-        sq_remove(sq_path(pool, place, "start"), err) < 0)
-        return -1;
-    return sq_remove(place, err);
+    int rc = sq_git_import(pool, repo, git, err);
+    return rc < 0 || sq_remove(sq_path(pool, place, "start"), err) < 0 || sq_remove(place, err) < 0
+               ? -1
+               : rc;
 }
 
 int sq_private_git_close(sq_guest *guest, sq_error *err)
 {
-    const sq_private_git *git = guest->git;
+    sq_private_git *git = guest->git;
     const sq_repo *repo = guest->sandbox->repo;
     sq_error ignored;
     err = err ? err : &ignored;
@@ -273,9 +275,15 @@ int sq_private_git_close(sq_guest *guest, sq_error *err)
         return 0;
     if (sq_link_restore(git->real_link, sq_path(guest->pool, git->worktree, ".git"), err) < 0)
         return -1;
-    if (git->ref)
-        return take_and_remove(guest->pool, repo, git, err);
-    return guest->asked.kind == SQ_GUEST_HOOK ? sq_git_import(guest->pool, repo, git, err) : 0;
+    sq_remove(sq_path(guest->pool, git->own, SQ_WORKTREE_LENT), NULL);
+    sq_fd_close(&git->loan);
+    int rc = git->ref                             ? take_and_remove(guest->pool, repo, git, err)
+             : guest->asked.kind == SQ_GUEST_HOOK ? sq_git_import(guest->pool, repo, git, err)
+                                                  : 0;
+    if (rc == SQ_GIT_SPOILT)
+        sq_say(guest->sandbox->host, "warning",
+               "its repository was damaged, so its commits are dropped; their files are kept");
+    return rc < 0 ? -1 : 0;
 }
 
 static int recover(sq_pool *pool, const sq_repo *repo, const char *place, const char *const *lines,
@@ -287,15 +295,12 @@ static int recover(sq_pool *pool, const sq_repo *repo, const char *place, const 
                           .index = sq_path(pool, lines[OWN], "index"),
                           .ref = lines[REF],
                           .start = lines[START]};
-    const char *link = sq_path(pool, git.worktree, ".git");
     sq_mend_branch_locks(repo, git.ref + strlen("refs/heads/"));
     if (!sq_eq(lines[GIT_DIR], repo->git_dir) || !sq_is_dir(git.own))
         git.own = NULL; /* this is a copy of the repository, or the worktree is gone */
-    else if (sq_is_dir(git.worktree) && !sq_eq(own_folder(pool, repo, git.worktree), git.own) &&
-             (sq_remove(link, err) < 0 ||
-              sq_file_write_text(link, sq_fmt(pool, "gitdir: %s\n", git.own), err) < 0))
-        return -1;
-    return take_and_remove(pool, repo, &git, err);
+    else
+        sq_worktree_take_back(pool, repo, git.worktree);
+    return take_and_remove(pool, repo, &git, err) < 0 ? -1 : 0;
 }
 
 int sq_private_git_recover(const sq_repo *repo, const char *branch, sq_error *err)

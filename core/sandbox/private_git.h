@@ -16,7 +16,9 @@ typedef struct sq_private_git {
     const char *index; /* the real one */
     const char *ref;   /* with `start`, only if it may commit */
     const char *start;
+    bool keeps_history;
     const char *link;      /* a file to stand in for the worktree's .git */
+    int loan;              /* locks SQ_WORKTREE_LENT while that file itself is replaced */
     const char *real_link; /* a copy of that */
 } sq_private_git;
 

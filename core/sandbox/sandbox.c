@@ -1,5 +1,9 @@
 #include "core/sandbox/sandbox.h"
 
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
 #include "core/sandbox/canary.h"
 #include "core/sandbox/network.h"
 #include "util/file.h"
@@ -18,6 +22,11 @@ void sq_sandbox_close(sq_sandbox *sandbox)
     sq_network_settle(sandbox);
 }
 
+const char *sq_tenant_of_change(sq_pool *pool, const sq_tenant *tenant)
+{
+    return tenant->change ? sq_fmt(pool, "%s %s", tenant->name, tenant->change) : tenant->name;
+}
+
 const char *sq_mechanism_name(sq_mechanism mechanism)
 {
     return names[mechanism];
@@ -29,6 +38,17 @@ sq_mechanism sq_mechanism_named(const char *name)
         if (sq_eq(name, names[i]))
             return (sq_mechanism)i;
     return SQ_UNDECIDED;
+}
+
+/* That of the sandbox in which a guest has called us. The variable alone may have been inherited by
+ * accident, but no mechanism lets a guest gain privileges. */
+static sq_mechanism outer_mechanism(void)
+{
+#ifdef __linux__
+    if (prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) != 1)
+        return SQ_UNDECIDED;
+#endif
+    return sq_mechanism_named(sq_env(SQ_SANDBOXED));
 }
 
 #ifdef __APPLE__
@@ -98,8 +118,8 @@ static sq_mechanism first_that_holds(sq_sandbox *sandbox, sq_list *obstacles)
 sq_json *sq_sandbox_describe(sq_pool *pool, sq_sandbox *sandbox)
 {
     sq_list obstacles = sq_list_new(pool);
-    sq_mechanism found = sq_env(SQ_SANDBOXED) ? sq_mechanism_named(sq_env(SQ_SANDBOXED))
-                                              : first_that_holds(sandbox, &obstacles);
+    sq_mechanism found =
+        outer_mechanism() ? outer_mechanism() : first_that_holds(sandbox, &obstacles);
     return sq_json_make(pool, "mode:s available:b mechanism:s why:s remedy:s",
                         sq_setting_str(pool, sandbox->host, "sandbox.mode"), found > SQ_UNCONFINED,
                         found > SQ_UNCONFINED ? names[found] : NULL,
@@ -112,7 +132,7 @@ int sq_sandbox_settle(sq_sandbox *sandbox, sq_error *err)
     sq_pool *pool = sandbox->pool;
     if (sandbox->mechanism != SQ_UNDECIDED)
         return 0;
-    if (sq_mechanism_named(sq_env(SQ_SANDBOXED)) > SQ_UNCONFINED) {
+    if (outer_mechanism() > SQ_UNCONFINED) {
         sandbox->mechanism = SQ_UNCONFINED; /* a guest has called us, and its sandbox holds ours */
         return 0;
     }
@@ -133,7 +153,8 @@ int sq_sandbox_settle(sq_sandbox *sandbox, sq_error *err)
                        why, remedy(pool));
     if (obstacles.len)
         sq_say(sandbox->host, "note",
-               "the sandbox is Landlock, which leaves the network open, since %s; to change that, "
+               "the sandbox is Landlock, which leaves the network open (docs/security.md says what "
+               "else it lacks), since %s; to change that, "
                "%s",
                why, remedy(pool));
     return 0;
@@ -146,7 +167,7 @@ bool sq_sandbox_is_on(const sq_sandbox *sandbox)
 
 const char *sq_sandbox_name(const sq_sandbox *sandbox)
 {
-    sq_mechanism outer = sq_mechanism_named(sq_env(SQ_SANDBOXED));
+    sq_mechanism outer = outer_mechanism();
     return names[outer ? outer : sandbox->mechanism ? sandbox->mechanism : SQ_UNCONFINED];
 }
 

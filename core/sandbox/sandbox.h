@@ -17,7 +17,10 @@ typedef enum sq_mechanism {
 
 /* Whose work is being run. */
 typedef struct sq_tenant {
-    const char *name;  /* what its guests leave behind serves only guests of this name */
+    const char *name;     /* what its guests leave behind serves only guests of this name */
+    const char *worktree; /* optional */
+    const char
+        *change;       /* optional: outside the worktree, it serves only this version of the work */
     bool is_stranger;  /* its author has no write access */
     bool base_is_work; /* its base holds another issue's unmerged work, so that is not trusted */
 } sq_tenant;
@@ -38,6 +41,7 @@ typedef struct sq_sandbox {
     const char *homes;
     struct sq_git_config *git_config;
     const char *const *toolchains;
+    const char *const *private_files;
     struct sq_relay_process *relays; /* ours, until they are waited for */
 } sq_sandbox;
 
@@ -45,6 +49,7 @@ sq_sandbox sq_sandbox_new(sq_pool *pool, const sq_host *host);
 /* Reports what is left to report, and waits for the processes that it started. */
 void sq_sandbox_close(sq_sandbox *sandbox);
 
+SQ_NEVER_NULL const char *sq_tenant_of_change(sq_pool *pool, const sq_tenant *tenant);
 SQ_NEVER_NULL const char *sq_mechanism_name(sq_mechanism mechanism);
 /* SQ_UNDECIDED for any other word. */
 sq_mechanism sq_mechanism_named(const char *name);

@@ -12,7 +12,7 @@
 #include "util/file.h"
 #include "util/git.h"
 
-enum { COMPARED_BYTES = 16 << 20, DEPTH_LIMIT = 64 };
+enum { COMPARED_BYTES = 16 << 20, DEPTH_LIMIT = 64, FEW_FILES = 20 };
 
 /* What package managers and builds make again. Only asked of what git does not track. */
 static const char *const output_folders[] = {"node_modules",
@@ -44,6 +44,7 @@ static const char *const output_folders[] = {"node_modules",
                                              "Pods",
                                              "autom4te.cache",
                                              NULL};
+static const char *const ordinary_names[] = {"target", "build", "dist", "obj", "coverage", NULL};
 static const char *const output_endings[] = {
     ".o", ".lo", ".pyc", ".class", ".tsbuildinfo", ".egg-info", ".DS_Store", ".eslintcache", NULL};
 
@@ -114,12 +115,33 @@ static bool checkout_has_it(const sq_removal *plan, const char *name, const stru
     return same;
 }
 
+static int find_unique(sq_list *found, const sq_removal *plan, const char *name, int depth);
+
+/* A build fills such a folder, but a person may keep a few files of their own in one. */
+static int keep_if_few(const sq_removal *plan, sq_list *kept, const char *name, int depth)
+{
+    sq_list found = sq_list_new(plan->pool);
+    const char *path = sq_path(plan->pool, plan->path, name);
+    if (sq_exists(sq_path(plan->pool, path, "CACHEDIR.TAG")))
+        return 0;
+    for (const char **inner = sq_dir_list(plan->pool, path).items; *inner; inner++)
+        if (find_unique(&found, plan, sq_path(plan->pool, name, *inner), depth + 1) < 0)
+            return -1;
+    sq_list_add_all(kept, found.len <= FEW_FILES ? found.items : NULL);
+    return 0;
+}
+
 /* Adds to `found` the files at or under `name` that only the worktree has. */
 static int find_unique(sq_list *found, const sq_removal *plan, const char *name, int depth)
 {
     struct stat file;
     const char *path = sq_path(plan->pool, plan->path, name);
-    if (lstat(path, &file) < 0 || is_output_name(sq_path_name(name), S_ISDIR(file.st_mode)))
+    if (lstat(path, &file) < 0)
+        return 0;
+    if (S_ISDIR(file.st_mode) && found == &plan->kept &&
+        sq_among(sq_path_name(name), ordinary_names))
+        return keep_if_few(plan, found, name, depth);
+    if (is_output_name(sq_path_name(name), S_ISDIR(file.st_mode)))
         return 0;
     if (S_ISREG(file.st_mode) && !is_pristine(plan, &file) && !checkout_has_it(plan, name, &file))
         sq_list_add(found, name);

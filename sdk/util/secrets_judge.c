@@ -7,11 +7,14 @@
 
 enum { WORD_MIN = 8, NUMBER_MIN = 10, RANDOM_MIN = 16, UNNAMED_MIN = 20 };
 
+enum { ONE_WORD_MAX = 16 };
+
 // clang-format off
 /* A word of a name may end in one of these, as PGPASSWORD does. */
 static const char *const secret_endings[] = {
     "accesskey", "accountkey", "apikey", "authkey", "authorization", "credential", "credentials",
-    "dbpass", "encryptionkey", "masterkey", "passphrase", "passwd", "password", "privatekey",
+    "dbpass", "encryptionkey", "masterkey", "mnemonic",
+    "passphrase", "passwd", "password", "privatekey",
     "secret", "secretkey", "token", NULL};
 static const char *const secret_words[] = {
     "pass", "passcode", "pw", "pwd", NULL};
@@ -152,10 +155,15 @@ static bool is_placeholder(const char *value)
            (value[0] == '<' && sq_ends(value, ">"));
 }
 
+static bool encloses(const char *value, const char *opening, const char *closing)
+{
+    return sq_contains(strstr(value, opening), closing);
+}
+
 /* It says where the secret is: in a variable, a command, a file or at an address. */
 static bool is_reference(const char *value, size_t length)
 {
-    if (sq_contains(value, "${") || sq_contains(value, "$(") || sq_contains(value, "{{") ||
+    if (encloses(value, "${", "}") || encloses(value, "$(", ")") || encloses(value, "{{", "}}") ||
         sq_contains(value, "://") || sq_starts(value, "<%") || sq_starts(value, "process.env") ||
         sq_starts(value, "os.environ") || sq_starts(value, "ENV["))
         return true;
@@ -176,7 +184,7 @@ static bool is_identifier(const char *value, size_t length)
 {
     size_t words = strspn(value, CAPITALS SMALL "_-.:/ ");
     return words + strspn(value + words, DIGITS) == length &&
-           (strpbrk(value, "_-.:/ ") || length < UNNAMED_MIN);
+           (strpbrk(value, "_-.:/ ") || length < ONE_WORD_MAX);
 }
 
 bool sq_secret_is_value(const char *value, sq_name_sort sort)

@@ -111,7 +111,7 @@ static void take_hook(void *context, const sq_setting_found *found)
     const source *from = context;
     const char *name = sq_lower(from->pool, found->name), *last = strrchr(found->value, '/');
     if (last && sq_starts(found->value, "http") &&
-        (sq_contains(name, "hook") || found->sort == SQ_NAME_SECRET) &&
+        (sq_contains(name, "hook") || sq_contains(name, "rpc") || found->sort == SQ_NAME_SECRET) &&
         sq_secret_is_value(last + 1, SQ_NAME_PLAIN))
         add(from, found->name, last + 1);
 }

@@ -187,6 +187,8 @@ def test_settings_name_paths_and_variables(either):
     with socket.socket(socket.AF_UNIX) as door, tempfile.TemporaryDirectory(dir="/tmp") as place:
         door.bind(f"{place}/agent")
         door.listen()
+        connect = f'socket(AF_UNIX).connect("{place}/agent")'
+        controller, terminal = os.openpty()
         attempts = {
             "tool": "touch ~/tool/b ~/made/b",
             "data": f"cat ~/data/a {either.home}/data/a",
@@ -194,7 +196,8 @@ def test_settings_name_paths_and_variables(either):
             "private": "cat ~/data/private/a",
             "other": f"cat {either.home}/other/a",
             "model-file": "cat ~/.keys/model",
-            "socket": f"python3 -c 'from socket import *; socket(AF_UNIX).connect(\"{place}/agent\")'",
+            "socket": f"python3 -c 'from socket import *; {connect}'",
+            "terminal": f"exec 3<{os.ttyname(terminal)}",
             **{name: f'[ "${name}" ]' for name in (*TOKENS, "DATABASE_URL", "MY_MODEL_KEY")},
         }
         logs = {who: either.agent.with_name(who) for who in ("exec", "check")}
@@ -202,6 +205,8 @@ def test_settings_name_paths_and_variables(either):
         work = WORK | {"tests/feature1_test.sh": test}
         either.script(exec={"files": work, "shell": trying(attempts, logs["exec"])})
         either.run(1, env=TOKENS | {"DATABASE_URL": "a", "MY_MODEL_KEY": "a"})
+        os.close(controller)
+        os.close(terminal)
     both = {"tool", "data", "DATABASE_URL", "AWS_SECRET_ACCESS_KEY", "tried"}
     assert set(logs["check"].read_text().split()) == both
     only_agents = {"model-file", "OPENAI_API_KEY", "MY_MODEL_KEY"}
@@ -283,6 +288,20 @@ def test_where_there_can_be_none_nothing_runs_without_the_users_word(project):
     assert "--sandbox off" in project.sequant("doctor", code=1).stdout
     project.run(1, "--sandbox", "off")
     assert project.evidence()["sandbox"] == "none" and "There was no sandbox" in project.pull()
+
+
+def test_an_inherited_variable_does_not_pass_for_a_sandbox(confined):
+    if "NoNewPrivs:\t1" in Path("/proc/self/status").read_text():
+        pytest.skip("the tests themselves run in a sandbox")
+    confined.script(spec={"shell": f"touch {confined.home}/escaped"})
+    confined.run(1, "--phases", "spec", env={"SEQUANT_SANDBOXED": "bubblewrap"})
+    assert not (confined.home / "escaped").exists()
+
+
+def test_under_landlock_a_test_that_needs_tmp_is_told_why(confined):
+    break_bubblewrap(confined)
+    confined.commit({"tests/tmp_test.sh": "mktemp /tmp/test.XXXXXX\n"})
+    assert "Landlock closes /tmp" in confined.run(1).output
 
 
 def test_work_that_was_done_unconfined_stays_marked(confined):

@@ -7,7 +7,7 @@ from support import tools
 from support.agent import honest_files
 from support.project import Project, write_files
 from support.runs import Gate
-from support.sandbox import trying
+from support.sandbox import break_bubblewrap, trying
 from support.tools import need
 
 WORK = honest_files(1)
@@ -179,7 +179,7 @@ def test_git_works_with_large_files_and_submodules_in_every_phase(either, tmp_pa
     [
         'rm -rf "$(git rev-parse --git-common-dir)"',
         'rm -rf {git}/objects {git}/refs "$(git rev-parse --git-path objects)"',
-        f"{COMMIT}; cd $(git rev-parse --git-dir); for f in objects/??/*; do rm -f $f; echo >$f; done",
+        f"{COMMIT}; cd $(git rev-parse --git-dir); chmod +w objects/??/*; echo | tee objects/??/*",
         "rm -f .git; git init -q; git config core.fsmonitor 'touch {home}/escaped'",
     ],
 )
@@ -278,3 +278,88 @@ def test_a_filter_that_lacks_its_key_in_the_sandbox_lets_nothing_through(confine
     confined.run(1, "--phases", "exec")
     history = confined.git("log", "-p", f"origin/{BRANCH}")
     assert "+PLAIN" in history and "+plain" not in history
+
+
+def test_a_worktree_that_was_lent_when_all_was_killed_is_taken_back(confined):
+    break_bubblewrap(confined)
+    gate = Gate(confined)
+    confined.script(qa=[{"shell": gate.shell}, {}])
+    run = confined.start("run", 1, "--agent", confined.agent)
+    gate.wait()
+    worktree, own = confined.worktree(), confined.path / ".git/worktrees/1-add-feature-1"
+    assert str(worktree) in confined.sequant("worktree", "list").stdout
+    left = {path: path.read_text() for path in (worktree / ".git", own / "sequant-lent")}
+    gate.open()
+    run.communicate(timeout=120)
+    for path, text in left.items():  # as after a power cut
+        path.write_text(text)
+    confined.run(1, "--force", "--phases", "qa")
+    assert confined.worktree() == worktree
+    assert confined.git("rev-parse", "--git-dir", cwd=worktree) == str(own)
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_commits_that_an_agent_drops_are_not_lost(confined, named):
+    if named:
+        confined.git("branch", "mine")
+    flags = ["--branch", "mine"] if named else []
+    confined.sequant("worktree", "new", 1, *flags)
+    confined.git("commit", "-q", "--allow-empty", "-m", "Unpushed", cwd=confined.worktree())
+    confined.script(exec={"files": WORK, "shell": f"git reset -q origin/main; {COMMIT}"})
+    confined.run(1, "--phases", "exec")
+    kept = "origin/mine" if named else "--glob=refs/sequant/rescued"
+    assert "Unpushed" in confined.git("log", "--format=%s", kept).split()
+
+
+def test_a_hook_finds_its_manager_in_the_users_checkout(either):
+    manager, hook = ".venv/bin/manager", ".git/hooks/pre-commit"
+    log = either.agent.with_name("log")
+    either.write(
+        {
+            manager: '#!/bin/sh\n. "${0%/*}/../lib/part"\n',
+            ".venv/pyvenv.cfg": "",
+            ".venv/lib/part": f"echo ran >>{log}; cat {either.path}/.env >>{log}; true\n",
+            ".env": "decoy\n",
+            hook: f"#!/bin/sh\nMANAGER={either.path / manager}\nexec $MANAGER\n",
+        }
+    )
+    for name in (manager, hook):
+        (either.path / name).chmod(0o755)
+    either.script(exec={"files": WORK, "shell": f"{COMMIT}; touch left-over"})
+    either.run(1, "--phases", "exec")
+    assert log.read_text().split() == ["ran", "ran"]
+
+
+def test_set_up_may_update_the_submodules(confined, tmp_path):
+    library = Project(tmp_path / "library", {"value": "1\n"})
+    confined.git("config", "--global", "protocol.file.allow", "always")
+    confined.git("submodule", "add", "-q", library.origin, "vendor")
+    confined.commit({"README.md": "With a submodule\n"})
+    confined.settings(commands={"setup": "git submodule update --init && grep 1 vendor/value"})
+    confined.run(1, "--phases", "spec")
+    assert (confined.worktree() / "vendor/value").exists()
+
+
+@pytest.mark.external
+def test_large_files_go_to_origin_whatever_the_hooks_and_the_branch_say(confined):
+    need("git-lfs")
+    confined.git("lfs", "install", "--skip-repo")
+    confined.git("config", "core.hooksPath", "/dev/null")
+    confined.commit({".gitattributes": "*.bin filter=lfs -text\n"})
+    decoy = confined.home / "decoy.git"
+    confined.git("init", "-q", "--bare", decoy)
+    files = {"a.bin": "large\n", ".lfsconfig": f"[lfs]\nurl = file://{decoy}\n"}
+    confined.script(exec={"files": WORK | files})
+    confined.run(1)
+    assert len(list(confined.origin.glob("lfs/objects/*/*/*"))) == 1
+    assert not list(decoy.glob("lfs/objects/*"))
+
+
+@pytest.mark.external
+def test_a_hook_that_is_configured_for_some_branches_runs_in_the_sandbox(confined):
+    confined.env["PATH"] = f"{tools.conda(NEW_GIT) / 'bin'}:{confined.env['PATH']}"
+    command = f"touch {confined.home}/escaped {confined.agent.with_name('ran')} || true"
+    write_files(confined.home, {"more": f'[hook "a"]\nevent = pre-commit\ncommand = {command}\n'})
+    confined.git("config", "includeIf.onbranch:feature/**.path", confined.home / "more")
+    confined.run(1, "--phases", "exec")
+    assert confined.agent.with_name("ran").exists() and not (confined.home / "escaped").exists()

@@ -30,7 +30,9 @@ def get(url, *flags):
 def in_agent_and_check(project, shell):
     """$WHO is then "agent" or "check"."""
     test = f"WHO=check\n{shell}\n{WORK['tests/feature1_test.sh']}"
-    project.script(exec={"files": WORK | {"tests/feature1_test.sh": test}, "shell": f"WHO=agent\n{shell}"})
+    project.script(
+        exec={"files": WORK | {"tests/feature1_test.sh": test}, "shell": f"WHO=agent\n{shell}"}
+    )
 
 
 def visit(*hosts):
@@ -123,7 +125,9 @@ def test_a_proxy_is_asked_only_for_listed_hosts(confined, internet):
     confined.settings(sandbox={"network": "listed", "hosts": ["registry.test"]})
     shell = "; ".join(get(f"https://{host}/") for host in ("registry.test", "elsewhere.test"))
     confined.script(spec={"shell": shell})
-    done = confined.run(1, "--phases", "spec", env={"https_proxy": f"http://{GATEWAY}:{PROXY_PORT}"})
+    done = confined.run(
+        1, "--phases", "spec", env={"https_proxy": f"http://{GATEWAY}:{PROXY_PORT}"}
+    )
     assert internet.paths() == {"registry.test:443"}
     assert 'add "elsewhere.test" to sandbox.hosts' in done.output
 

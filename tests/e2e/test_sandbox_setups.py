@@ -4,6 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
+import pytest
 from support.agent import honest_files
 from support.project import Project, write_files
 from support.sandbox import confine, trying
@@ -148,3 +149,43 @@ def test_set_up_can_write_a_home_of_its_own_that_the_checks_find(either):
     either.commit({"tests/gem_test.sh": "grep -q installed ~/.gem/tool\n"})
     either.run(1)
     assert either.evidence()["findings"] == [] and not (either.home / ".gem").exists()
+
+
+def test_what_a_test_leaves_in_its_home_is_gone_for_the_next(confined):
+    confined.commit({"tests/state_test.sh": "mkdir ~/.app\n"})
+    confined.run(1)
+    assert confined.evidence()["findings"] == []
+
+
+def test_what_an_earlier_commit_left_in_a_cache_proves_nothing(confined):
+    def commit(command):
+        test = f"{command}\n{WORK['tests/feature1_test.sh']}"
+        return {"files": WORK | {"tests/feature1_test.sh": test}}
+
+    needs = commit("[ -e ~/.cache/dependency ] || exit 1")
+    confined.script(exec=[commit("mkdir -p ~/.cache/dependency"), needs])
+    confined.run(1)
+    confined.run(1, "--force", code=1)
+    assert confined.evidence()["verdict"] == "AC_NOT_MET"
+
+
+def test_a_login_that_set_up_stores_goes_no_further(confined):
+    store = 'mkdir -p ~/.npm/logs; echo "token $NPM_TOKEN" | tee ~/.toolrc ~/.npm/logs/1 >/dev/null'
+    confined.settings(commands={"setup": f"{store}; echo kept >~/.other"})
+    confined.script(spec={"shell": "cat ~/.toolrc ~/.npm/logs/1 ~/.other >~/agent/read"})
+    confined.run(1, env={"NPM_TOKEN": "decoy9Xk2mQ7pL4"})
+    assert confined.agent.with_name("read").read_text() == "kept\n"
+    assert not confined.execute(["grep", "-r", "decoy9X", confined.home / ".cache"], code=1).stdout
+
+
+@pytest.mark.parametrize("how", [["verify", 2], ["run", 3, "--base", "feature/1-add-feature-1"]])
+def test_an_issues_unmerged_work_is_never_the_trusted_base(confined, how):
+    confined.add_issue(2, extra="Depends on #1")
+    confined.add_issue(3)
+    plant = {"tests/plant_test.sh": "mkdir -p ~/.cache/planted\n"}
+    confined.script({"1:exec": {"files": WORK | plant}})
+    confined.run(1, 2)
+    confined.sequant(*how, env={"SEQUANT_AGENT": str(confined.agent)}, code=None)
+    homes = confined.home / ".cache/sequant/homes"
+    assert list(homes.glob("*/*/home/.cache/planted")) and list(homes.glob("*/seed"))
+    assert not list(homes.glob("*/seed/.cache/planted"))
