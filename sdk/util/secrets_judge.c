@@ -13,9 +13,8 @@ enum { ONE_WORD_MAX = 16 };
 /* A word of a name may end in one of these, as PGPASSWORD does. */
 static const char *const secret_endings[] = {
     "accesskey", "accountkey", "apikey", "authkey", "authorization", "credential", "credentials",
-    "dbpass", "encryptionkey", "masterkey", "mnemonic",
-    "passphrase", "passwd", "password", "privatekey",
-    "secret", "secretkey", "token", NULL};
+    "dbpass", "encryptionkey", "masterkey", "mnemonic", "passphrase", "passwd", "password",
+    "privatekey", "secret", "secretkey", "token", NULL};
 static const char *const secret_words[] = {
     "pass", "passcode", "pw", "pwd", NULL};
 static const char *const key_words[] = {
@@ -155,16 +154,12 @@ static bool is_placeholder(const char *value)
            (value[0] == '<' && sq_ends(value, ">"));
 }
 
-static bool encloses(const char *value, const char *opening, const char *closing)
-{
-    return sq_contains(strstr(value, opening), closing);
-}
-
 /* It says where the secret is: in a variable, a command, a file or at an address. */
 static bool is_reference(const char *value, size_t length)
 {
-    if (encloses(value, "${", "}") || encloses(value, "$(", ")") || encloses(value, "{{", "}}") ||
-        sq_contains(value, "://") || sq_starts(value, "<%") || sq_starts(value, "process.env") ||
+    if (sq_contains(value, "${") || sq_contains(value, "$(") || sq_starts(value, "{{") ||
+        sq_contains(strstr(value, "{{"), "}}") || sq_contains(value, "://") ||
+        sq_starts(value, "<%") || sq_starts(value, "process.env") ||
         sq_starts(value, "os.environ") || sq_starts(value, "ENV["))
         return true;
     if (strchr("$%", value[0]) && 1 + strspn(value + 1, CAPITALS SMALL "_%") == length)

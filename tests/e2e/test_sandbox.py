@@ -8,6 +8,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from pathlib import Path
 
 import pytest
 from support.agent import honest_answer, honest_files

@@ -69,12 +69,13 @@ def test_a_shared_network_is_this_machines_own(confined, internet):
 def test_a_guest_learns_that_a_server_is_down_and_bulk_arrives_whole(confined, internet):
     log = confined.agent.with_name("log")
     big = get("http://registry.test/big")
+    post = get("http://registry.test/", "-HExpect:", "--data-binary", "@-")
     digest = hashlib.sha256(bytes(range(256)) * (BIG // 256)).hexdigest()
     many = "; ".join(f"({big} | sha256sum >/tmp/{n}) & true" for n in range(6))
     attempts = {
         "down": "bash -c ': </dev/tcp/registry.test/9'",
         "download": f"{many}; wait; [ $(cat /tmp/[0-9] | grep -c {digest}) = 6 ]",
-        "upload": f"[ $({big} | {get('http://registry.test/', '-HExpect:', '--data-binary', '@-')}) = {BIG} ]",
+        "upload": f"[ $({big} | {post}) = {BIG} ]",
     }
     confined.script(spec={"shell": trying(attempts, log)})
     confined.run(1, "--phases", "spec")

@@ -172,7 +172,8 @@ def test_what_an_earlier_commit_left_in_a_cache_proves_nothing(confined):
 def test_a_login_that_set_up_stores_goes_no_further(confined):
     store = 'mkdir -p ~/.npm/logs; echo "token $NPM_TOKEN" | tee ~/.toolrc ~/.npm/logs/1 >/dev/null'
     confined.settings(commands={"setup": f"{store}; echo kept >~/.other"})
-    confined.script(spec={"shell": "cat ~/.toolrc ~/.npm/logs/1 ~/.other >~/agent/read"})
+    read = "cat ~/.toolrc ~/.npm/logs/1 ~/.other >~/agent/read; true"
+    confined.script(exec={"files": honest_files(1), "shell": read})
     confined.run(1, env={"NPM_TOKEN": "decoy9Xk2mQ7pL4"})
     assert confined.agent.with_name("read").read_text() == "kept\n"
     assert not confined.execute(["grep", "-r", "decoy9X", confined.home / ".cache"], code=1).stdout
