@@ -14,6 +14,7 @@ typedef struct walk {
     sq_json *tracked; /* files, and with a final "/" their folders */
     sq_list keep;
     sq_list found;
+    bool is_shallow; /* it does not enter a folder that is not tracked */
 } walk;
 
 static sq_json *tracked_paths(const sq_runner *runner, sq_pool *pool)
@@ -69,7 +70,8 @@ static void visit(walk *state, const char *folder)
             continue;
         if ((status.st_mode & S_IRWXU) != S_IRWXU)
             chmod(sq_path(pool, state->root, path), S_IRWXU);
-        visit(state, path);
+        if (tracked || !state->is_shallow)
+            visit(state, path);
         if (!tracked)
             sq_list_add(&state->found, path);
     }
@@ -82,6 +84,17 @@ sq_list sq_leftovers_list(const sq_runner *runner, sq_pool *pool)
                   .tracked = tracked_paths(runner, pool),
                   .keep = sq_json_strings(pool, sq_json_arr(runner->commands, "keep")),
                   .found = sq_list_new(pool)};
+    visit(&state, "");
+    return state.found;
+}
+
+sq_list sq_leftovers_outermost(const sq_runner *runner, sq_pool *pool)
+{
+    walk state = {.root = runner->folder,
+                  .pool = pool,
+                  .tracked = tracked_paths(runner, pool),
+                  .found = sq_list_new(pool),
+                  .is_shallow = true};
     visit(&state, "");
     return state.found;
 }

@@ -14,6 +14,7 @@ libsequant_sdk_a_SOURCES += sdk/checks/runner.h
 libsequant_sdk_a_SOURCES += sdk/checks/scratch.h
 libsequant_sdk_a_SOURCES += sdk/checks/setup.c
 libsequant_sdk_a_SOURCES += sdk/checks/slot.c
+libsequant_sdk_a_SOURCES += sdk/checks/snapshot.c
 libsequant_sdk_a_SOURCES += sdk/checks/submodules.c
 libsequant_sdk_a_SOURCES += sdk/checks/trees.c
 libsequant_sdk_a_SOURCES += sdk/checks/trees.h

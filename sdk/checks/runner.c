@@ -46,9 +46,10 @@ struct sq_trees *sq_runner_trees(sq_runner *runner)
 
 int sq_runner_wipe(sq_runner *runner)
 {
-    static const char *const parts[] = {"setup.json", "index", "work"};
+    static const char *const parts[] = {"setup.json", "snapshot", "index", "work"};
     runner->tree = NULL;
     runner->setup = NULL;
+    runner->holds_base = false;
     for (size_t i = 0; i < SQ_COUNT(parts); i++)
         if (sq_remove(sq_path(runner->pool, runner->slot, parts[i]), runner->err) < 0)
             return -1;
@@ -114,6 +115,8 @@ static int enter(sq_runner *runner, const char *tree, unsigned traits)
     if (!sq_eq(runner->tree, tree) || (traits & SQ_RUN_AGAIN)) {
         runner->tree = NULL;
         runner->built = false;
+        sq_snapshot_save(runner);
+        runner->holds_base = false;
         if (sq_checkout_write(runner, tree) < 0 || sq_scratch_let(runner, tree) < 0 ||
             sq_setup_ensure(runner, tree) < 0)
             return -1;

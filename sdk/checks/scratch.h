@@ -2,7 +2,7 @@
  *
  * A repository has a few slots in the user's cache folder, each locked by the phase that uses it:
  *
- *     lock  objects/  index  tenant  setup.json  reports/  work/NAME/
+ *     lock  objects/  index  tenant  setup.json  snapshot/  reports/  work/NAME/
  *
  * Commands may write only the last two. So that git never acts on what they wrote, we switch trees
  * with the user's own git folder and the slot's index, and work/NAME/.git is only for them.
@@ -72,7 +72,9 @@ const char *sq_submodules_flatten(sq_runner *runner, const char *tree);
 /* The paths in the checkout that are neither tracked nor in commands.keep; a folder ends in "/"
  * and follows what it holds. */
 sq_list sq_leftovers_list(const sq_runner *runner, sq_pool *pool);
-/* Removes those of them that are not keys of `spared`. */
+/* All that is not tracked, kept or not, but for what lies in a folder that is listed. */
+sq_list sq_leftovers_outermost(const sq_runner *runner, sq_pool *pool);
+/* Removes those of sq_leftovers_list that are not keys of `spared`. */
 int sq_leftovers_remove(const sq_runner *runner, const sq_json *spared);
 typedef struct sq_stamp sq_stamp;
 sq_stamp *sq_stamps_take(const sq_runner *runner, sq_pool *pool);
@@ -84,6 +86,14 @@ int sq_stamps_compare(const sq_runner *runner, const sq_stamp *before, sq_json *
 int sq_setup_ensure(sq_runner *runner, const char *tree);
 /* Removes all but the written tree, even what commands.keep would keep. */
 int sq_setup_forget(sq_runner *runner);
+
+/* snapshot.c. A failure only costs time. */
+/* Before another tree is written over the base, since a tree can put files anywhere. */
+void sq_snapshot_save(const sq_runner *runner);
+/* The record of the set-up that is saved, or NULL. */
+sq_json *sq_snapshot_setup(const sq_runner *runner);
+/* Into a checkout that has only its tracked files. If it fails, it may have left some. */
+bool sq_snapshot_restore(const sq_runner *runner);
 
 /* execute.c */
 /* Runs a command in the checkout as it is, and returns what is stored of a result. `spawn_traits`

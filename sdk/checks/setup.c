@@ -206,6 +206,19 @@ static int set_up(sq_runner *runner, const char *tree, const char *command, cons
     return 0;
 }
 
+static int take_from_snapshot(sq_runner *runner, const char *key, const char *tree)
+{
+    sq_json *saved = sq_snapshot_setup(runner);
+    if (!still_holds(saved, key, tree))
+        return 0;
+    if (sq_setup_forget(runner) < 0)
+        return -1;
+    if (!sq_snapshot_restore(runner))
+        return sq_setup_forget(runner);
+    runner->setup = saved;
+    return sq_json_save(record_path(runner), saved, runner->err);
+}
+
 int sq_setup_ensure(sq_runner *runner, const char *tree)
 {
     const char *inputs = all_inputs(runner, runner->files, runner->file_count);
@@ -219,6 +232,8 @@ int sq_setup_ensure(sq_runner *runner, const char *tree)
     const char *search = sq_env("PATH") ? sq_env("PATH") : "";
     const char *key =
         sq_digest(runner->pool, sq_fmt(runner->pool, "%s\n%s\n%s", command, search, inputs));
+    if (!still_holds(runner->setup, key, tree) && take_from_snapshot(runner, key, tree) < 0)
+        return -1;
     if (!still_holds(runner->setup, key, tree))
         return set_up(runner, tree, command, key);
     if (sq_leftovers_remove(runner, sq_json_obj(runner->setup, "made")) < 0)
