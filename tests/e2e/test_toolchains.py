@@ -4,6 +4,7 @@ import base64
 import contextlib
 import http.server
 import io
+import json
 import os
 import shlex
 import threading
@@ -12,8 +13,9 @@ from pathlib import Path
 
 import pytest
 from support import stacks, tools
+from support.agent import honest_files
 from support.project import RUNNER, SHELL_PROJECT, Project, write_files
-from support.sandbox import confine
+from support.sandbox import break_bubblewrap, confine
 from support.stacks import Test
 
 BY_NAME = {stack.name: stack for stack in stacks.STACKS}
@@ -33,10 +35,7 @@ def put_first(project, *folders):
 
 def use(project, mechanism):
     if mechanism == "landlock":
-        write_programs(project.scratch / "stand-ins", {"bwrap": "exit 1"})
-        put_first(project, project.scratch / "stand-ins")
-        if "Landlock" not in project.sequant("doctor", code=None).output.title():
-            tools.lacking("this system has no Landlock")
+        break_bubblewrap(project)
 
 
 def new_project(tmp_path, files=SHELL_PROJECT):
@@ -163,6 +162,39 @@ def test_what_the_bases_set_up_downloaded_is_not_downloaded_again(user):
         prove(user, 1)
         prove(user, 2)
     assert served == ["dep"]
+
+
+def with_modules(project):
+    """Its set-up and its suite note each of their runs."""
+    install = "mkdir -p node_modules && echo genuine >node_modules/dep"
+    project.settings(commands={"setup": f'{install}; echo "set-up in $PWD" {project.note}'})
+    project.commit({"package.json": "{}", ".gitignore": "node_modules\n"})
+    before_suite(project, f"cat node_modules/dep {project.note}")
+    project.add_issue(2)
+
+
+def test_the_next_issue_gets_the_bases_set_up_and_no_file_of_the_last_one(user):
+    with_modules(user)
+    commit = "echo planted >node_modules/dep && git add -f node_modules && git commit -qm Plant"
+    user.script({"1:exec": {"files": honest_files(1), "shell": commit}})
+    user.run("1", code=None)
+    assert "planted" in notes_of(user)
+    user.notes.unlink()
+    prove(user, 2)
+    assert set(notes_of(user)) == {f"set-up in {user.worktree(2)}", "genuine"}
+
+
+def test_the_bases_set_up_is_not_put_back_through_a_branchs_link(user):
+    with_modules(user)
+    prove(user, 1)
+    decoy = user.scratch / "decoy"
+    decoy.mkdir()
+    link = f"rm -r node_modules && ln -s {shlex.quote(str(decoy))} node_modules"
+    commit = f"{link} && git add -f node_modules && git commit -qm Link"
+    user.script({"2:exec": {"files": honest_files(2), "shell": commit}})
+    user.run("2", code=None)
+    assert "120000" in user.git("ls-tree", user.evidence(2)["commit"], "node_modules")
+    assert os.listdir(decoy) == []
 
 
 # ---- Logins, and the rest of the home ----
@@ -351,6 +383,25 @@ def test_cargo_with_its_home_moved(tmp_path):
     project.env["CARGO_HOME"] = str(moved)
     prove(project)
     assert os.listdir(moved) == ["config.toml"]
+
+
+@pytest.mark.external
+def test_go_gets_its_library_from_the_users_cache_and_no_other_projects_code(tmp_path):
+    project = stack_project(tmp_path, "go")
+    project.env["GOCACHE"] = str(tools.TOOLS / "go-cache")
+    other = BY_NAME["go"].files(
+        {"ofAnotherProject": "a"}, {"a": [Test("a", "ofAnotherProject", 6)]}
+    )
+    write_files(project.scratch / "other", other)
+    project.execute(["sh", "-c", "go test ./... && go vet ./..."], cwd=project.scratch / "other")
+    project.script(
+        exec=json.loads(project.agent.with_name("script.json").read_text())["exec"],
+        spec={"shell": f"go test -x ./... 2>&1 | grep -o '/compile .* -p [^ ]*' {project.note}"},
+    )
+    prove(project)
+    compiled = {line.split()[-1] for line in notes_of(project)}
+    assert compiled == {"main", "example.com/shop/cart"}
+    assert files_holding(project.home / ".cache/sequant", "ofAnotherProject") == []
 
 
 def maven_repository():
