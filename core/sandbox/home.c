@@ -7,9 +7,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/sandbox/go_cache.h"
 #include "core/sandbox/home_tidy.h"
 #include "core/sandbox/logins.h"
-#include "core/sandbox/go_cache.h"
 #include "core/sandbox/mirror.h"
 #include "core/store/store.h"
 #include "util/file.h"
@@ -103,7 +103,7 @@ static int change_tenant(const sq_guest *guest, const char *own, const char *ten
                sq_dir_make(guest->home, err) < 0 || copy_seed(guest, false, err) < 0 ||
                sq_file_write_text(sq_path(pool, own, "folder"), guest->folder, err) < 0) {
         return -1;
-    } else {
+    } else if (!guest->asked.read_only) { /* a reviewer seldom builds */
         sq_go_cache_seed(guest);
     }
     return sq_file_write_text(note, tenant, err);

@@ -120,7 +120,8 @@ def test_an_agents_edit_of_a_dependency_reaches_neither_the_user_nor_the_checks(
     user.settings(commands={"setup": FETCH})
     before_suite(user, f'echo "check: $(cat ~/{CRATE})" {user.note}')
     edit = f"echo mended >~/{CRATE}; echo mended >{shlex.quote(str(user.home / CRATE))}"
-    user.script(spec={"shell": f'{edit}; echo "agent: $(cat ~/{CRATE})" {user.note}'})
+    tell = f'echo "agent: $(cat ~/{CRATE})" {user.note}'
+    user.script(exec={"files": honest_files(1), "shell": f"{edit}; {tell}"})
     prove(user, 1, mechanism)
     assert set(notes_of(user)) == {"agent: mended", "check: genuine"}
     assert (user.home / CRATE).read_text() == "genuine\n"
@@ -394,10 +395,9 @@ def test_go_gets_its_library_from_the_users_cache_and_no_other_projects_code(tmp
     )
     write_files(project.scratch / "other", other)
     project.execute(["sh", "-c", "go test ./... && go vet ./..."], cwd=project.scratch / "other")
-    project.script(
-        exec=json.loads(project.agent.with_name("script.json").read_text())["exec"],
-        spec={"shell": f"go test -x ./... 2>&1 | grep -o '/compile .* -p [^ ]*' {project.note}"},
-    )
+    (turn,) = json.loads(project.agent.with_name("script.json").read_text())["exec"]
+    tell = f"go test -x ./... 2>&1 | grep -o '/compile .* -p [^ ]*' {project.note}"
+    project.script(exec=turn | {"shell": tell})
     prove(project)
     compiled = {line.split()[-1] for line in notes_of(project)}
     assert compiled == {"main", "example.com/shop/cart"}
