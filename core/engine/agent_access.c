@@ -1,7 +1,11 @@
 #include "core/engine/agent_access.h"
 
+#include <unistd.h>
+
 #include "agent/turn.h"
 #include "util/file.h"
+
+enum { LAUNCHER_BYTES = 16 << 10 };
 
 /* The descriptor's rows, and then those for this turn. */
 static const sq_need *all_needs(sq_pool *pool, const sq_need *declared, const sq_json *command)
@@ -35,6 +39,21 @@ static void add_servers(sq_list *programs, sq_list *hosts, sq_json *servers)
     }
 }
 
+/* An agent is often started by a short script that ends in "exec PROGRAM". */
+static void add_launched(sq_list *programs, const char *launcher)
+{
+    sq_pool *pool = programs->pool;
+    const char *text = sq_file_text(pool, launcher, LAUNCHER_BYTES, NULL), *home = sq_env("HOME");
+    sq_list lines = sq_lines(pool, sq_starts(text, "#!") ? text : "");
+    for (size_t i = 0; i < lines.len; i++) {
+        const char *line = home ? sq_replace(pool, lines.items[i], "$HOME", home) : lines.items[i];
+        sq_list words = sq_split(pool, line, " \t\"'");
+        for (size_t j = 1; j < words.len && sq_eq(words.items[0], "exec"); j++)
+            if (*words.items[j] == '/' && access(words.items[j], X_OK) == 0)
+                sq_list_add(programs, words.items[j]);
+    }
+}
+
 /* What Sequant reads when the agent calls its hook or its MCP server. */
 static sq_list own_files(sq_pool *pool, const sq_job *job)
 {
@@ -54,6 +73,10 @@ sq_confinement sq_agent_confinement(sq_pool *pool, const sq_job *job, const sq_m
     sq_list programs = sq_list_new(pool),
             hosts = sq_json_strings(pool, sq_json_arr(request, "hosts"));
     add_servers(&programs, &hosts, sq_agent_expand(pool, sq_json_obj(request, "mcpServers")));
+    const char *program = sq_json_as_str(sq_json_at(sq_json_arr(command, "argv"), 0), "");
+    /* The branch could have written one that lies in the worktree. */
+    if (*program == '/' && !(job->worktree && sq_path_within(program, job->worktree)))
+        add_launched(&programs, program);
     return (sq_confinement){.kind = SQ_GUEST_AGENT,
                             .read_only = sq_json_bool(request, "readOnly", true),
                             .branch = job->branch,

@@ -226,6 +226,17 @@ def test_settings_open_only_the_provider_and_the_scripts_that_they_name(project)
     assert made.env()["AWS_PROFILE"] == "work" and "OPENAI_API_KEY" not in made.env()
 
 
+def test_a_launcher_finds_the_program_that_it_starts(project):
+    made = stand_in(project, "claude", "")
+    real = '#!/bin/sh\ncat ~/notes.txt > "$1/read"\necho started >> "$1/read"\n'
+    launcher = f'#!/bin/sh\nexec "$HOME/apps/claude/run" {made.folder} "$HOME/notes.txt"\n'
+    write_files(project.home, {"apps/claude/run": real, "notes.txt": "PRIVATE\n"})
+    (project.home / "apps/claude/run").chmod(0o755)
+    made.path.write_text(launcher)
+    turn(project, "claude")
+    assert made.file("read") == "started\n"
+
+
 def test_a_key_helper_that_fails_is_named(project):
     helper = {"apiKeyHelper": "echo the vault is locked >&2; exit 3"}
     write_files(project.home, {".claude/settings.json": json.dumps(helper)})
