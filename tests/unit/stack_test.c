@@ -166,14 +166,12 @@ Test(stack, wrappers_and_tracked_folders_are_respected)
 
 Test(stack, gradle_properties_keep_their_names_and_lose_their_logins)
 {
-    sq_pool *pool = sq_pool_new();
     const char *text = "# word=one\norg.gradle.jvmargs=-Xmx2g\nrepo = https://a.example/m\n"
                        "own: https://me:two@a.example\nword=three\\\nfour=five\nsix seven=eight\n"
                        "systemProp.http.proxyPassword=nine\nquick=true\n";
     cr_assert_str_eq(sq_gradle_properties_without_logins(pool, text),
                      "org.gradle.jvmargs=-Xmx2g\nrepo=https://a.example/m\nown=withheld\n"
                      "word=withheld\nquick=true\n");
-    sq_pool_free(pool);
 }
 
 static void setting(const sq_host *host, const char *key, const sq_sink *value)
