@@ -47,6 +47,9 @@ def keep_the_proxy_for_claude_alone(project):
     """It refuses all traffic, and the project's set-up must reach its registry."""
     proxies = [f"{name}={project.env.pop(name)}" for name in ["HTTPS_PROXY", "HTTP_PROXY"]]
     command = shlex.join(["env", *proxies, project.env["SEQUANT_CLAUDE_PROGRAM"]])
+    # The sandbox shows the launcher's folder, and cannot know what it starts.
+    installed = project.env["SEQUANT_CLAUDE_PROGRAM"].split("/node_modules/")[0]
+    project.env["SEQUANT_SANDBOX_READABLE"] += f",{installed}"
     launcher = project.home / "agent/claude"
     launcher.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
     launcher.chmod(0o755)
