@@ -23,12 +23,18 @@ static bool run_tar(const sq_runner *runner, const sq_proc *tar)
     return sq_proc_run(runner->pool, tar, &output, NULL) == 0 && output.code == 0;
 }
 
+/* Those of Go, Maven and Gradle fill only the home, and are run again. */
+static bool installs_into_checkout(const sq_runner *runner)
+{
+    sq_list chosen = sq_json_strings(runner->pool, sq_json_arr(runner->commands, "fromSettings"));
+    return sq_json_len(sq_json_arr(runner->commands, "keep")) || sq_among("setup", chosen.items);
+}
+
 static bool is_worth_saving(const sq_runner *runner)
 {
     const sq_json *setup = runner->setup;
     return runner->holds_base && !runner->fresh && setup && !sq_json_get(setup, "failure") &&
-           !sq_json_bool(setup, "builds", false) &&
-           sq_json_len(sq_json_arr(runner->commands, "keep")) &&
+           !sq_json_bool(setup, "builds", false) && installs_into_checkout(runner) &&
            sq_json_long(sq_snapshot_setup(runner), "at", 0) != sq_json_long(setup, "at", 0);
 }
 
