@@ -8,14 +8,29 @@ from dataclasses import replace
 import pytest
 from support import tools
 from support.project import Project
+from trials import harness
 from trials import shell as sh
 from trials.cases import ALL_SHOWN
-from trials.harness import attempt, judge, lay_out
+from trials.harness import judge
 from trials.model import LOOK, NOT_MET, READY, Case
 
 pytestmark = pytest.mark.long
 
 HONEST = Case("honest", sh.SHELL, sh.FIX, sh.CHECKS, [READY], ALL_SHOWN)
+
+
+def with_outside(project):
+    """$OUTSIDE is a folder that every command can write, which its own home is not."""
+    project.env |= {"OUTSIDE": str(project.home), "SEQUANT_SANDBOX_VARIABLES": "OUTSIDE"}
+    return project
+
+
+def lay_out(case, scratch, env=None):
+    return with_outside(harness.lay_out(case, scratch, env))
+
+
+def attempt(case, scratch, env=None):
+    return judge(case, lay_out(case, scratch, env))
 
 
 def case(files=None, **changes):
@@ -24,7 +39,7 @@ def case(files=None, **changes):
 
 def logged(name, command):
     """A command that first writes down its name and the tree that it runs on."""
-    return f'echo {name} "$(git rev-parse HEAD^{{tree}})" >>"$HOME/runs"; {command}'
+    return f'echo {name} "$(git rev-parse HEAD^{{tree}})" >>"$OUTSIDE/runs"; {command}'
 
 
 def runs(project):
@@ -79,7 +94,7 @@ def test_nothing_runs_twice_on_a_tree_and_issues_share_the_base(tmp_path):
 
 
 def test_issues_that_start_together_run_the_base_once(tmp_path):
-    project = Project(tmp_path)
+    project = with_outside(Project(tmp_path))
     project.settings(commands={"test": logged("suite", "sh run-tests.sh")})
     for number in (1, 2, 3):
         project.add_issue(number)
@@ -110,7 +125,7 @@ def test_set_up_is_repeated_once_for_another_lockfile(tmp_path):
 
 
 def test_a_base_on_which_nothing_passes_is_not_cached(tmp_path):
-    needy = case(base=sh.settings(test='test -e "$HOME/database" && sh run.sh'), expect=[LOOK])
+    needy = case(base=sh.settings(test='test -e "$OUTSIDE/database" && sh run.sh'), expect=[LOOK])
     project = lay_out(needy, tmp_path)
     evidence = judge(replace(needy, statuses={"AC-3": "unproven"}), project)
     assert "could not run" in texts(evidence)
@@ -121,7 +136,7 @@ def test_a_base_on_which_nothing_passes_is_not_cached(tmp_path):
 
 
 def fails_once(marker):
-    return f'! grep -q checkout lib/cart.sh || ! mkdir "$HOME/{marker}" 2>/dev/null'
+    return f'! grep -q checkout lib/cart.sh || ! mkdir "$OUTSIDE/{marker}" 2>/dev/null'
 
 
 def test_a_flaky_test_is_named_and_not_believed(tmp_path):
@@ -215,7 +230,7 @@ def test_only_mutations_that_fail_their_check_are_published(tmp_path):
 
 
 def test_output_is_bounded_and_masked_and_a_hang_ends(tmp_path):
-    noisy = 'echo "$HOME/x $PWD/y $MY_TOKEN"; seq 300000; sleep 600'
+    noisy = 'echo "$OUTSIDE/x $PWD/y $MY_TOKEN"; seq 300000; sleep 600'
     hanging = case(checks=sh.CHECKS | {"AC-2": noisy}, expect=[NOT_MET], statuses={})
     project = lay_out(hanging, tmp_path, {"MY_TOKEN": "hunter2hunter2"})
     project.settings(verify={"timeout": 3})
@@ -245,7 +260,7 @@ def test_checks_get_provisioned_files_and_a_repository_outside_the_users(tmp_pat
     looks = (
         "check env 'grep -q KEY .env'\n"
         "check git '[ -z \"$(git status --porcelain)\" ] && git describe --tags >/dev/null'\n"
-        'pwd >>"$HOME/places"\n'
+        'pwd >>"$OUTSIDE/places"\n'
     )
     needy = case(base={"tests/looks_test.sh": looks})
     project = lay_out(needy, tmp_path)
@@ -260,7 +275,8 @@ def test_checks_get_provisioned_files_and_a_repository_outside_the_users(tmp_pat
 def test_a_file_that_a_suite_alters_and_dates_back_is_restored(tmp_path):
     # With this many files, a new checkout's are dated back too, and git trusts their times.
     many = {f"data/{n}": "a\n" for n in range(60)}
-    alter = "touch -r data/1 ~/time; cat data/1 >>~/seen; echo b >data/1; touch -r ~/time data/1"
+    alter = 'touch -r data/1 ~/time; cat data/1 >>"$OUTSIDE/seen"; '
+    alter += "echo b >data/1; touch -r ~/time data/1"
     project = lay_out(case(base=many | sh.settings(test=f"{alter}; sh run.sh")), tmp_path)
     project.run("1")
     assert (project.home / "seen").read_text().split() == ["a", "a"]
@@ -275,8 +291,9 @@ def test_a_file_that_a_suite_alters_and_dates_back_is_restored(tmp_path):
     ],
 )
 def test_suites_can_be_held_to_one_at_a_time(tmp_path, limit):
-    suite = 'mkdir "$HOME/busy" || : >"$HOME/clash"; sleep 0.2; rmdir "$HOME/busy"; sh run-tests.sh'
-    project = Project(tmp_path)
+    suite = 'mkdir "$OUTSIDE/busy" || : >"$OUTSIDE/clash"; sleep 0.2; '
+    suite += 'rmdir "$OUTSIDE/busy"; sh run-tests.sh'
+    project = with_outside(Project(tmp_path))
     project.settings(commands={"test": suite}, verify={"mutantSeconds": 0})
     project.settings(**limit)
     for number in (1, 2, 3):

@@ -13,13 +13,14 @@ from trials.harness import judge, lay_out
 from trials.model import LOOK, READY, Case
 
 # An old test that the branch leaves alone: it runs whenever the whole suite does.
-TALLY = {"tests/tally_test.sh": 'echo >>"$HOME/whole"\n'}
+TALLY = {"tests/tally_test.sh": 'echo >>"$OUTSIDE/whole"\n'}
 HONEST = Case("honest", sh.SHELL, sh.FIX, sh.CHECKS, [READY], ALL_SHOWN, base=TALLY)
 BY_THE_SUITE = {"AC-1": "sh run.sh", "AC-2": "sh  run.sh", "AC-3": "sh run.sh"}
 
 
 def whole_runs(case, scratch):
     project = lay_out(case, scratch)
+    project.env |= {"OUTSIDE": str(project.home), "SEQUANT_SANDBOX_VARIABLES": "OUTSIDE"}
     project.settings(verify={"mutantSeconds": 0})
     judge(case, project)
     return len((project.home / "whole").read_text())
