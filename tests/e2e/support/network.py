@@ -44,7 +44,9 @@ def answer(folder, client):
         size = 0
         while "HTTP/" in line and (header := stream.readline().strip().lower()):
             size = int(header.split()[1]) if header.startswith(b"content-length") else size
-        body = bytes(range(256)) * (BIG // 256) if "/big" in line else b"%d" % len(stream.read(size))
+        body = (
+            bytes(range(256)) * (BIG // 256) if "/big" in line else b"%d" % len(stream.read(size))
+        )
         client.sendall(b"HTTP/1.0 200 OK\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
 
 
