@@ -347,6 +347,19 @@ static void lend_git_logins(sq_guest *guest)
     show_all(guest, sq_expand_paths(guest->pool, guest->sandbox, written.items).items);
 }
 
+static int scrub_system(sq_guest *guest, sq_error *err)
+{
+    sq_list paths = sq_list_new(guest->pool);
+    sq_list_add_all(&paths, SQ_STRINGS("/etc/gitconfig", "/etc/environment"));
+    /* Without mounts there is no stand-in, and a tool that cannot read its settings stops. */
+    if (guest->sandbox->mechanism == SQ_BUBBLEWRAP && !sq_guest_has_registry_logins(guest))
+        sq_list_add_all(&paths, sq_stack_system_settings);
+    for (size_t i = 0; i < paths.len; i++)
+        if (sq_files_scrub(guest, paths.items[i], err) < 0)
+            return -1;
+    return 0;
+}
+
 int sq_files_choose(sq_guest *guest, const sq_child_spec *spec, sq_error *err)
 {
     sq_sandbox *sandbox = guest->sandbox;
@@ -365,7 +378,5 @@ int sq_files_choose(sq_guest *guest, const sq_child_spec *spec, sq_error *err)
         sq_view_show(&guest->view, *path);
     if (sandbox->repo && sq_guest_has_git_logins(guest))
         lend_git_logins(guest);
-    return sq_files_scrub(guest, "/etc/gitconfig", err) < 0
-               ? -1
-               : sq_files_scrub(guest, "/etc/environment", err);
+    return scrub_system(guest, err);
 }

@@ -36,6 +36,8 @@ sq_list sq_project_env(sq_pool *pool, const sq_json *commands, const char *check
 /* What the tools of all stacks need inside the sandbox. A project of one often calls another's.
  * Their secrets and logins go to set-up alone. */
 extern const sq_need sq_stack_needs[];
+/* The system's own settings of registries, which may hold logins. */
+extern const char *const sq_stack_system_settings[];
 /* Where in a home build tools keep what they download. All else that a check leaves there goes. */
 extern const char *const sq_stack_caches[];
 

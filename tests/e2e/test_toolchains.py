@@ -236,6 +236,29 @@ def test_only_set_up_sees_the_logins_of_registries(user, mechanism):
     assert files_holding(user.home / ".cache", PASSWORD) == []
 
 
+def test_only_set_up_sees_the_logins_in_the_systems_settings(user):
+    tools.need("unshare")
+    etc, program = user.scratch / "etc", user.program
+    write_files(etc, {"pip.conf": LOGINS[".config/pip/pip.conf"]})
+    mount = f'mount -t overlay -o "lowerdir={etc}:/etc" overlay /etc && exec "$@"'
+    as_root = [] if os.getuid() == 0 else ["--map-root-user"]
+    enter = shlex.join(["unshare", *as_root, "--mount", "sh", "-c", mount, "sh", str(program)])
+    user.program = user.scratch / "sequant"
+    user.program.write_text(f'#!/bin/sh\nexec {enter} "$@"\n')
+    user.program.chmod(0o755)
+
+    def look(who):
+        return f"echo {who} $(grep -o 'https:.*' /etc/pip.conf) {user.note}"
+
+    user.settings(commands={"setup": look("set-up")})
+    before_suite(user, look("check"))
+    prove(user)
+    assert set(notes_of(user)) == {
+        f"set-up https://me:{PASSWORD}@mirror.example/",
+        "check https://mirror.example/",
+    }
+
+
 def test_a_variable_shows_what_it_is_for_and_no_more(user):
     wanted = [".local/lib/libmine.so", ".local/include/mine.h", "other/libother.so"]
     private = [".local/share/keyrings/login", "other/.env", "other/.git/config", "python/main.py"]

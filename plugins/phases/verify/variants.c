@@ -339,8 +339,11 @@ static sq_entry control(proof *p, const changed *file)
     /* Laid out as formatters want it, since a check may run one. */
     const char *newline = sq_contains(file->after, "\r\n") ? "\r\n" : "\n";
     bool wide = sq_eq(sq_language_name(file->language), "python");
-    return as_text(file, sq_fmt(p->pool, "%s%s%s%s End.%s", file->after, newline,
-                                wide ? newline : "", sq_language_comment(file->language), newline));
+    const char *comment = sq_eq(sq_language_name(file->language), "c")
+                              ? "/* End. */" /* C89 has no other kind */
+                              : sq_fmt(p->pool, "%s End.", sq_language_comment(file->language));
+    return as_text(file, sq_fmt(p->pool, "%s%s%s%s%s", file->after, newline, wide ? newline : "",
+                                comment, newline));
 }
 
 /* Head with a comment where the poisoned tree has poison. What passes on head must pass here. */

@@ -7,6 +7,10 @@ const char *const sq_stack_caches[] = {
     ".cache", ".npm", ".yarn", ".bun", "go", ".cargo", ".m2", ".gradle", ".konan", ".ivy2", ".sbt",
     ".nuget", ".gem", ".stack", ".cabal", ".hex", ".pub-cache", ".ccache", "Library", NULL};
 
+const char *const sq_stack_system_settings[] = {
+    "/etc/npmrc", "/usr/etc/npmrc", "/usr/local/etc/npmrc", "/etc/pip.conf", "/etc/xdg/pip/pip.conf",
+    "/etc/uv/uv.toml", "/etc/maven/settings.xml", NULL};
+
 const sq_need sq_stack_needs[] = {
     /* Certificates, git, and managers of many toolchains */
     {SQ_NEED_PATH, .names = "SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE REQUESTS_CA_BUNDLE GIT_SSL_CAINFO NIX_SSL_CERT_FILE"},

@@ -369,8 +369,9 @@ def automake(tests):
 def make_with_tap(tests):
     programs = " ".join(f"tests/{name}" for name in tests)
     return {
-        "Makefile": f"TESTS = {programs}\n\ncart.o: cart.c\n\ntests/%: tests/%.c cart.o\n"
-        "\t$(CC) -o $@ $^\n\ncheck: $(TESTS)\n\tsh tests/run.sh $(TESTS)\n"
+        "Makefile": f"CFLAGS = -std=c89\nTESTS = {programs}\n\ncart.o: cart.c\n\n"
+        "tests/%: tests/%.c cart.o\n\t$(CC) -o $@ $^\n\n"
+        "check: $(TESTS)\n\tsh tests/run.sh $(TESTS)\n"
     }
 
 
