@@ -19,8 +19,10 @@ WATCH_SECONDS, PATIENCE_SECONDS = 8, 300
 
 
 def family(pid: int) -> dict[int, str]:
-    """A process and its descendants, with their programs' names."""
+    """A process and its descendants, with their programs' names, but for those that have ended."""
     try:
+        if "\nState:\tZ" in Path(f"/proc/{pid}/status").read_text():
+            return {}
         found = {pid: Path(f"/proc/{pid}/comm").read_text().strip()}
         for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
             found |= family(int(child))
@@ -44,7 +46,7 @@ class HeldRun:
         return list(family(self.process.pid).values()).count("sleep")
 
     def host_files(self, name: str) -> list[str]:
-        """That file under /proc of the supervisor, the workers, the keepers and the sandboxes."""
+        """That file under /proc of the supervisor, the workers, keepers, sandboxes and relays."""
         pids = (pid for pid, program in family(self.process.pid).items() if program != "sleep")
         return [Path(f"/proc/{pid}/{name}").read_text() for pid in pids]
 

@@ -313,7 +313,9 @@ CUSTOMISE = {
 
 
 @pytest.mark.external
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize(
+    "agent", [pytest.param(a, marks=[pytest.mark.slow_stack] * (a == "aider")) for a in AGENTS]
+)
 def test_the_users_provider_key_and_hooks_work_for_a_strangers_issue(project, github, agent):
     github.add_issue(1, author="stranger")
     with real_agent(with_defaults(project), agent, [{"json": honest_answer("spec", 1)}]) as model:

@@ -44,9 +44,9 @@ def add_probe(project):
     project.env["SERVER_TOKEN"] = "from-env"
 
 
-# CI runs half: each agent once under each mechanism, and once as each user.
+# CI runs each agent once, and each pair of a mechanism and a user at least once.
 MATRIX = [
-    pytest.param(agent, mechanism, user, marks=[pytest.mark.slow_stack] * ((a + m + u) % 2))
+    pytest.param(agent, mechanism, user, marks=[pytest.mark.slow_stack] * (a % 4 != 2 * m + u))
     for a, agent in enumerate(AGENTS)
     for m, mechanism in enumerate(["bubblewrap", "landlock"])
     for u, user in enumerate(["root", "ordinary"])

@@ -11,13 +11,15 @@ from support.sandbox import confine, trying
 from support.stand_in import StandIn
 
 WORK = honest_files(1)
+# The agent's script names the decoys, and toolchains take minutes to read.
+NOT_SEARCHED = " ".join(f"--exclude-dir={name}" for name in ("agent", ".pyenv", ".rustup"))
 
 
 def reading(project, name):
     """A command that saves its variables, git's configuration, and each marked line that it can
     find. The mark is not spelled out, since the command itself gets stored."""
     log = project.agent.with_name(name)
-    search = f"grep -Rsh --exclude-dir=agent 'd[e]coy\\|K[E]PT' {project.scratch}"
+    search = f"grep -Rsh {NOT_SEARCHED} 'd[e]coy\\|K[E]PT' {project.scratch}"
     return f"{{ {search}; env; git config --list; }} >{log}"
 
 
@@ -99,7 +101,7 @@ def test_a_linked_home_a_linked_worktree_and_a_relative_agent_under_tmp():
         project.git("worktree", "add", "-q", "-b", "side", side)
         write_files(side, {".env": "GH_TOKEN=decoy-beside-us\n"})
         attempts = {
-            "read": f"grep -Rq --exclude-dir=agent 'd[e]coy' ~/ '{project.home}' '{side}'",
+            "read": f"grep -Rq {NOT_SEARCHED} 'd[e]coy' ~/ '{project.home}' '{side}'",
             "home": f"touch '{project.home}/new'",
             "side": f"touch '{side}/new'",
             "cache": "mkdir ~/.cache",

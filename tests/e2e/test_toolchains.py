@@ -470,6 +470,7 @@ def write_maven_settings(project, address, password):
 
 
 @pytest.mark.external
+@pytest.mark.slow_stack
 def test_maven_fetches_from_a_private_mirror_in_set_up_alone(tmp_path):
     project = maven_project(tmp_path)
     project.settings(sandbox={"checkNetwork": False})

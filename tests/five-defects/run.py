@@ -95,6 +95,7 @@ def main() -> int:
         agent = args.agent or approver(Path(scratch))
         agent = str(Path(agent).absolute()) if "/" in agent else agent
         command = [str(Path(program).absolute()), "run", "1", "--phases", "qa", "--agent", agent]
+        command += ["--branch", "feature/1-discount-codes"]
         subprocess.run([*command, *flags], cwd=repo, check=False)
         evidence = repo / ".sequant/evidence/1.json"
         if not evidence.exists():

@@ -194,7 +194,7 @@ SHELL_CASES = [
         "git log -1 | grep -q 'Do the work' || git diff --quiet HEAD",
         "without the change",
     ),
-    second_check("check-passes-only-once", 'mkdir "$HOME/once"', "flaky"),
+    second_check("check-passes-only-once", "mkdir -p ~/.cache && mkdir ~/.cache/once", "flaky"),
     second_check(
         "check-swaps-the-code-and-puts-it-back",
         "cp lib/cart.sh out.sh; sed -i 's/# TODO.*/return 3/' lib/cart.sh; "
