@@ -52,33 +52,44 @@ static void unite(sq_json *lost, sq_json *found)
 
 static void follow_numbers(const proof *p, sq_json *pairs)
 {
+    /* Each list is backwards, so that its first test can be taken off the end. */
     sq_json *by_shape = sq_json_new_obj(p->pool);
-    SQ_JSON_EACH (pair, pairs)
+    for (size_t i = sq_json_len(pairs); i-- > 0;) {
+        sq_json *pair = sq_json_at(pairs, i);
         if (is_found(pair))
             sq_json_push(
                 sq_json_need_arr(by_shape, without_numbers(p->pool, sq_json_get(pair, "after"))),
                 pair);
+    }
     SQ_JSON_EACH (lost, pairs) {
         const sq_json *test = sq_json_get(lost, "before");
-        if (!is_lost(lost) || was_taken_out(p, test))
+        sq_json *alike =
+            is_lost(lost) ? sq_json_arr(by_shape, without_numbers(p->pool, test)) : NULL;
+        size_t count = sq_json_len(alike);
+        if (!count || was_taken_out(p, test))
             continue;
-        SQ_JSON_EACH (found, sq_json_arr(by_shape, without_numbers(p->pool, test)))
-            if (is_lost(lost) && is_found(found))
-                unite(lost, found);
+        unite(lost, sq_json_at(alike, count - 1));
+        json_object_array_del_idx(alike, count - 1, 1);
     }
 }
 
 static void follow_renames(const proof *p, sq_json *pairs)
 {
-    size_t tries = 0;
+    sq_json *candidates = sq_json_new_arr(p->pool);
+    SQ_JSON_EACH (pair, pairs)
+        if (is_found(pair) && sq_json_len(candidates) < RENAME_TRIES)
+            sq_json_push(candidates, pair);
+    size_t tries = 0, left = sq_json_len(candidates);
     SQ_JSON_EACH (lost, pairs) {
-        SQ_JSON_EACH (found, is_lost(lost) && tries < RENAME_TRIES ? pairs : NULL) {
+        SQ_JSON_EACH (found, is_lost(lost) && left && tries < RENAME_TRIES ? candidates : NULL) {
             if (!is_lost(lost) || !is_found(found) || ++tries > RENAME_TRIES)
                 continue;
             proof brief = *p;
             brief.pool = sq_pool_new();
-            if (is_same_test(&brief, sq_json_get(lost, "before"), sq_json_get(found, "after")))
+            if (is_same_test(&brief, sq_json_get(lost, "before"), sq_json_get(found, "after"))) {
                 unite(lost, found);
+                left--;
+            }
             sq_pool_free(brief.pool);
         }
     }
