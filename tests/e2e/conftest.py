@@ -8,6 +8,7 @@ from support.sandbox import break_bubblewrap, confine
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="also run the external and long tests")
+    parser.addoption("--every", type=int, default=1, metavar="N", help="run only each Nth test")
 
 
 def left_out(config):
@@ -17,9 +18,10 @@ def left_out(config):
 
 
 def pytest_collection_modifyitems(config, items):
-    unwanted = [item for item in items if any(map(item.get_closest_marker, left_out(config)))]
-    config.hook.pytest_deselected(items=unwanted)
-    items[:] = [item for item in items if item not in unwanted]
+    wanted = [item for item in items if not any(map(item.get_closest_marker, left_out(config)))]
+    wanted = wanted[:: config.getoption("--every")]
+    config.hook.pytest_deselected(items=list(set(items) - set(wanted)))
+    items[:] = wanted
 
 
 @pytest.fixture
