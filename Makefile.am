@@ -3,7 +3,7 @@
 ACLOCAL_AMFLAGS = -I m4
 ARFLAGS = cr
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/sdk/include -I$(srcdir)/sdk -I$(srcdir) \
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/sdk/include -I$(srcdir) \
 	-DSQ_PLUGIN_DIR='"$(plugindir)"' -DSQ_BIN_DIR='"$(bindir)"' \
 	$(JSONC_CFLAGS) $(FFI_CFLAGS) $(CMARK_CFLAGS) $(CURL_CFLAGS) $(GIT2_CFLAGS) \
 	$(EXPAT_CFLAGS) $(MICROHTTPD_CFLAGS) $(CRITERION_CFLAGS)
@@ -36,6 +36,7 @@ embedded =
 EXTRA_DIST = $(embedded)
 
 include sdk/local.mk
+include lib/local.mk
 include core/local.mk
 include plugins/agents/local.mk
 include plugins/phases/local.mk

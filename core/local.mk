@@ -9,11 +9,17 @@ sequant_LDFLAGS =
 sequant_LDADD = $(CORE_LIBS)
 
 # It holds the installation's paths, which configure may have changed.
-core/host/plugins.$(OBJEXT): sequant.pc
+core/plugin/loader.$(OBJEXT): sequant.pc
 
 include core/cli/local.mk
-include core/engine/local.mk
-include core/host/local.mk
+include core/run/local.mk
+include core/pipeline/local.mk
+include core/publish/local.mk
+include core/agent/local.mk
+include core/job/local.mk
+include core/plugin/local.mk
+include core/verdict/local.mk
+include core/compat/local.mk
 include core/sandbox/local.mk
 include core/issue/local.mk
 include core/repo/local.mk

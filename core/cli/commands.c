@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "util/term.h"
-#include "util/text.h"
+#include <sequant/kit/term.h>
+#include <sequant/kit/text.h>
 
 const sq_command *const sq_builtin_commands[] = {&sq_command_run,
                                                  &sq_command_resume,

@@ -2,7 +2,7 @@
 #ifndef SQ_CORE_COMMANDS_H
 #define SQ_CORE_COMMANDS_H
 
-#include "core/host/core.h"
+#include "core/plugin/core.h"
 
 extern const sq_command sq_command_run, sq_command_resume, sq_command_plan, sq_command_issue,
     sq_command_worktree, sq_command_locks, sq_command_abort, sq_command_prompt, sq_command_watch,

@@ -5,8 +5,8 @@
 
 #include "core/cli/commands.h"
 #include "core/cli/flags.h"
-#include "core/host/documents.h"
-#include "core/host/plugins.h"
+#include "core/plugin/documents.h"
+#include "core/plugin/loader.h"
 
 static int by_name(const void *a, const void *b)
 {

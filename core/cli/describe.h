@@ -2,7 +2,7 @@
 #ifndef SQ_CORE_DESCRIBE_H
 #define SQ_CORE_DESCRIBE_H
 
-#include "core/host/core.h"
+#include "core/plugin/core.h"
 
 /* The commands that are not hidden, by name and NULL-terminated. */
 SQ_NEVER_NULL const sq_command **sq_describe_list(sq_core *core);

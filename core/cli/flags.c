@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/cli/commands.h"
-#include "core/host/plugins.h"
+#include "core/plugin/loader.h"
 
 /* The cheapest to load first. */
 static const uint32_t kinds_with_flags[] = {SQ_KIND_RENDERER, SQ_KIND_AGENT, SQ_KIND_PHASE,

@@ -2,7 +2,7 @@
 #ifndef SQ_CORE_FLAGS_H
 #define SQ_CORE_FLAGS_H
 
-#include "core/host/core.h"
+#include "core/plugin/core.h"
 
 typedef struct sq_flag_set {
     const sq_option **rows; /* those with a flag; of two with one name, the first counts */

@@ -2,7 +2,7 @@
 #ifndef SQ_CORE_HELP_H
 #define SQ_CORE_HELP_H
 
-#include "core/host/core.h"
+#include "core/plugin/core.h"
 
 void sq_help_overview(sq_core *core);
 void sq_help_command(sq_core *core, const sq_command *command);

@@ -2,8 +2,8 @@
 #include "core/issue/issue.h"
 
 #include "core/cli/commands.h"
-#include "util/file.h"
-#include "util/text.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/text.h>
 
 enum { FILE_MAX = 8 << 20 };
 

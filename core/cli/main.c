@@ -11,18 +11,18 @@
 #include "core/cli/describe.h"
 #include "core/cli/flags.h"
 #include "core/cli/help.h"
-#include "core/engine/supervisor.h"
-#include "core/engine/worker.h"
-#include "core/host/git_hooks.h"
-#include "core/host/plugins.h"
 #include "core/os/crash.h"
 #include "core/os/keeper.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
+#include "core/pipeline/worker.h"
+#include "core/plugin/git_hooks.h"
+#include "core/plugin/loader.h"
+#include "core/run/supervisor.h"
 #include "core/sandbox/canary.h"
 #include "core/sandbox/mechanisms.h"
 #include "core/sandbox/relay/relay.h"
-#include "util/text.h"
+#include <sequant/kit/text.h>
 
 /* Sets `*module` unless the command is built in. */
 static const sq_command *find_command(sq_core *core, const char *name, sq_module **module,

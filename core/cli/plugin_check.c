@@ -11,10 +11,10 @@
 
 #include "core/cli/commands.h"
 #include "core/cli/flags.h"
-#include "core/host/descriptor.h"
-#include "core/host/documents.h"
-#include "core/host/plugins.h"
-#include "util/file.h"
+#include "core/plugin/descriptor.h"
+#include "core/plugin/documents.h"
+#include "core/plugin/loader.h"
+#include <sequant/kit/file.h>
 
 typedef struct review {
     sq_core *core;

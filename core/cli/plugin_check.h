@@ -2,7 +2,7 @@
 #ifndef SQ_CORE_PLUGIN_CHECK_H
 #define SQ_CORE_PLUGIN_CHECK_H
 
-#include "core/host/core.h"
+#include "core/plugin/core.h"
 
 /* Prints what it finds. Returns the exit code, or -1. */
 int sq_plugin_check(sq_core *core, const char *path, sq_error *err);

@@ -1,5 +1,5 @@
 /* `sequant plugins`: what is installed, and whether a file is a sound plugin. */
-#include "core/host/plugins.h"
+#include "core/plugin/loader.h"
 
 #include "core/cli/commands.h"
 #include "core/cli/plugin_check.h"

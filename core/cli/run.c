@@ -2,11 +2,11 @@
 #include <stdio.h>
 
 #include "core/cli/commands.h"
-#include "core/engine/backlog.h"
-#include "core/engine/supervisor.h"
+#include "core/run/backlog.h"
+#include "core/run/supervisor.h"
 #include "core/store/locks.h"
 #include "core/store/store.h"
-#include "util/clock.h"
+#include <sequant/kit/clock.h>
 
 enum { REENTRIES_MAX = 2 };
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/issue/parts.h"
-#include "util/text.h"
+#include <sequant/kit/text.h>
 
 static const struct {
     const char *name, *key;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/issue/parts.h"
-#include "util/markdown.h"
-#include "util/text.h"
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/text.h>
 
 static void add_label_dependencies(sq_pool *pool, sq_json *labels, sq_json *numbers)
 {

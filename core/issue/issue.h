@@ -2,7 +2,7 @@
 #ifndef SQ_CORE_ISSUE_H
 #define SQ_CORE_ISSUE_H
 
-#include "util/json.h"
+#include <sequant/kit/json.h>
 
 /* Reads `body`, and `labels` (an array, or NULL), into
  *

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "core/issue/parts.h"
-#include "util/error.h"
-#include "util/markdown.h"
+#include <sequant/kit/error.h>
+#include <sequant/kit/markdown.h>
 
 #define SIZE_LIMIT_MIB 2
 #define DEPTH_LIMIT 100

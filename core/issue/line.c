@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "core/issue/parts.h"
-#include "util/markdown.h"
+#include <sequant/kit/markdown.h>
 
 typedef struct builder {
     sq_buf text, style;

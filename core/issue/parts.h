@@ -5,7 +5,7 @@
 
 #include <cmark-gfm.h>
 
-#include "util/json.h"
+#include <sequant/kit/json.h>
 
 /* ---- limits.c ---- */
 

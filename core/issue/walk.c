@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/issue/parts.h"
-#include "util/text.h"
+#include <sequant/kit/text.h>
 
 #define TITLE_BYTES 100 /* of a column, which is read again for each of its cells */
 #define LOWEST_RANK 7   /* of bold, plain and <summary> headings */

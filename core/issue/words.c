@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "core/issue/parts.h"
-#include "util/text.h"
+#include <sequant/kit/text.h>
 
 #define DIGITS "0123456789"
 #define TITLE_LIMIT 400 /* bytes, with its emoji and remark */

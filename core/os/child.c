@@ -9,9 +9,9 @@
 #include "core/os/keeper.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
-#include "util/clock.h"
-#include "util/error.h"
-#include "util/file.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
 
 enum { KEEPER_FDS = SQ_KEEPER_EXTRA, LAST_PIECES = 256 };
 

@@ -4,7 +4,7 @@
 
 #include <sequant/host.h>
 
-#include "util/proc.h"
+#include <sequant/kit/proc.h>
 
 typedef struct sq_child_spec {
     const char *const *argv;

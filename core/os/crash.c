@@ -11,8 +11,8 @@
 #endif
 
 #include "core/os/stop.h"
-#include "util/clock.h"
-#include "util/file.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
 
 enum { LATE_GRACE_SECONDS = 10 };
 enum { FRAMES_MAX = 64, STACK_BYTES = 64 << 10, LAST_WORDS_SECONDS = 3 };

@@ -14,8 +14,8 @@
 #include "core/os/orphans.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
-#include "util/clock.h"
-#include "util/file.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
 
 static void say_ready(bool is_ready)
 {

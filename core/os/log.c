@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "util/file.h"
-#include "util/proc.h"
-#include "util/text.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/proc.h>
+#include <sequant/kit/text.h>
 
 enum { HEAD_BYTES = 4 << 20, TAIL_BYTES = 128 << 10, LAST_PIECES = 64, FIRST_FREE_FD = 10 };
 

@@ -6,7 +6,7 @@
 
 #include "core/os/process.h"
 #include "core/os/stop.h"
-#include "util/clock.h"
+#include <sequant/kit/clock.h>
 
 enum { GIVE_UP_MS = 10000, LOOK_EVERY_MS = 20, REMEMBERED = 256 };
 

@@ -14,9 +14,9 @@
 #include <sys/prctl.h>
 #endif
 
-#include "util/clock.h"
-#include "util/file.h"
-#include "util/proc.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/proc.h>
 
 /* Start times are known to about a second, and clocks get adjusted. */
 enum { START_SLACK_MS = 5000 };

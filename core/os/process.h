@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "util/str.h"
+#include <sequant/kit/str.h>
 
 /* Finds this program's own file. Call it once, before changing folder. */
 void sq_self_find(sq_pool *pool, const char *argv0);

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "core/os/process.h"
-#include "util/clock.h"
-#include "util/file.h"
-#include "util/proc.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/proc.h>
 
 /* Time enough to end a command, with its grace, and to note that. */
 enum { ORPHAN_LIFE_SECONDS = 4 };

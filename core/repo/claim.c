@@ -4,9 +4,9 @@
 
 #include "core/os/process.h"
 #include "core/store/store.h"
-#include "util/clock.h"
-#include "util/error.h"
-#include "util/text.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/error.h>
+#include <sequant/kit/text.h>
 
 static const char *ref_of(sq_pool *pool, int issue)
 {

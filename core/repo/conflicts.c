@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "util/error.h"
+#include <sequant/kit/error.h>
 
 static const char signs[] = "<|=>";
 enum { SIGN_COUNT = sizeof signs - 1 };

@@ -4,10 +4,10 @@
 
 #include "core/repo/sign.h"
 #include "core/repo/worktree.h"
-#include "util/disk.h"
-#include "util/error.h"
-#include "util/file.h"
-#include "util/text.h"
+#include <sequant/kit/disk.h>
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/text.h>
 
 /* Housekeeping that git starts by itself would race with the other issues' commands. */
 #define QUIET_GIT "-c", "gc.auto=0", "-c", "maintenance.auto=false"

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 enum { LOG_BYTES = 64 << 20 };
 

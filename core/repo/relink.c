@@ -3,10 +3,10 @@
 #include <limits.h>
 #include <string.h>
 
-#include "checks/modules.h"
-#include "command/removal.h"
-#include "util/error.h"
-#include "util/file.h"
+#include "lib/checks/modules.h"
+#include "lib/command/removal.h"
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
 
 enum { PLACES_TRIED = 4 };
 

@@ -2,8 +2,8 @@
 #ifndef SQ_CORE_REPO_H
 #define SQ_CORE_REPO_H
 
-#include "util/git.h"
-#include "util/json.h"
+#include <sequant/kit/git.h>
+#include <sequant/kit/json.h>
 
 /* Set in a sandbox, to the name of its mechanism. */
 #define SQ_SANDBOXED "SEQUANT_SANDBOXED"

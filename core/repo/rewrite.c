@@ -5,8 +5,8 @@
 
 #include "core/repo/history.h"
 #include "core/repo/worktree.h"
-#include "util/error.h"
-#include "util/file.h"
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
 
 typedef struct undoing {
     sq_pool *pool;

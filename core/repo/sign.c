@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "util/error.h"
+#include <sequant/kit/error.h>
 
 enum { TREE, PARENTS, NAME, EMAIL, DATE, MESSAGE, FIELDS };
 

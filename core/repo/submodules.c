@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "checks/modules.h"
-#include "util/error.h"
-#include "util/file.h"
+#include "lib/checks/modules.h"
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
 
 enum { DEPTH_LIMIT = 8, GITMODULES_BYTES = 1 << 20 };
 

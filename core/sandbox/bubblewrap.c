@@ -4,7 +4,7 @@
 #include "core/sandbox/mechanisms.h"
 #include "core/sandbox/network.h"
 #include "core/sandbox/private_git.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 static bool is_temporary(const char *path)
 {

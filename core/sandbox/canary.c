@@ -12,7 +12,7 @@
 #include "core/sandbox/network.h"
 #include "core/sandbox/toolchains.h"
 #include "core/sandbox/variables.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 enum { TIMEOUT_MS = 20000, SAID_BYTES = 300 };
 

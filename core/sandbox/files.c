@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "checks/stack.h"
 #include "core/os/process.h"
 #include "core/sandbox/git_logins.h"
 #include "core/sandbox/home.h"
@@ -13,8 +12,9 @@
 #include "core/sandbox/toolchains.h"
 #include "core/sandbox/variables.h"
 #include "core/store/store.h"
-#include "util/file.h"
-#include "util/secrets.h"
+#include "lib/checks/stack.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/secrets.h>
 
 enum { SETTINGS_BYTES = 32 << 20 };
 

@@ -6,8 +6,8 @@
 #include "core/sandbox/files.h"
 #include "core/sandbox/home.h"
 #include "core/sandbox/needs.h"
-#include "util/file.h"
-#include "util/secrets.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/secrets.h>
 
 static const char shown[] =
     "user.name user.email author.* committer.* init.defaultbranch i18n.* index.* apply.* status.* "

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "core/sandbox/mirror.h"
-#include "util/call.h"
-#include "util/file.h"
-#include "util/proc.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/proc.h>
 
 enum { HASH_LENGTH = 64, ENTRY_BYTES = 1024, SECONDS = 30 };
 

@@ -8,7 +8,7 @@
 #include "core/sandbox/network.h"
 #include "core/sandbox/private_git.h"
 #include "core/sandbox/variables.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 enum { SAID_BYTES = 32 << 10 };
 

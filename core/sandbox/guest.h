@@ -7,7 +7,7 @@
 #include "core/os/child.h"
 #include "core/sandbox/sandbox.h"
 #include "core/sandbox/view.h"
-#include "util/text.h"
+#include <sequant/kit/text.h>
 
 typedef enum sq_guest_kind {
     SQ_GUEST_CHECK,

@@ -8,7 +8,7 @@
 #include "core/sandbox/home.h"
 #include "core/sandbox/needs.h"
 #include "core/sandbox/variables.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 enum { LACKS_MAX = 8, NAME_MIN = 5 };
 

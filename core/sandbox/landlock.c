@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #include "core/sandbox/mechanisms.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 /* The kernel's numbers, since the system's headers are often older than its kernel. */
 enum { CREATE_RULESET = 444, ADD_RULE = 445, RESTRICT_SELF = 446, IO_URING_SETUP = 425 };

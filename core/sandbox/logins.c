@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "util/file.h"
-#include "util/json.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/json.h>
 
 enum { LOGIN_BYTES = 1 << 20 };
 

@@ -10,7 +10,7 @@
 #include "core/sandbox/network.h"
 #include "core/sandbox/private_git.h"
 #include "core/sandbox/variables.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 enum { LINK_BYTES = 1 << 16 };
 enum { HOW, SAVED, LINK, KEEPER_WORDS };

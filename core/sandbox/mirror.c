@@ -12,7 +12,7 @@
 #endif
 
 #include "core/os/stop.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 static int fail(const char *from, const char *to, sq_error *err)
 {

@@ -2,7 +2,7 @@
 #ifndef SQ_CORE_MIRROR_H
 #define SQ_CORE_MIRROR_H
 
-#include "util/error.h"
+#include <sequant/kit/error.h>
 
 /* Makes `to` hold what `from` holds, and nothing else. A file whose size and time are the same is
  * left as it is. Links stay links, and those into `from` then lead into `to`. Sockets and pipes are

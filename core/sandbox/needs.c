@@ -4,7 +4,7 @@
 #include <glob.h>
 #include <string.h>
 
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 bool sq_need_applies(const sq_need *need)
 {

@@ -14,7 +14,7 @@
 #include "core/sandbox/needs.h"
 #include "core/sandbox/relay/relay.h"
 #include "core/sandbox/variables.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 enum { FILE_BYTES = 1 << 20 };
 

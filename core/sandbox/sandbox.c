@@ -6,7 +6,7 @@
 
 #include "core/sandbox/canary.h"
 #include "core/sandbox/network.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 static const char *const names[] = {"", "none", "bubblewrap", "landlock", "seatbelt"};
 

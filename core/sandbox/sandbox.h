@@ -4,8 +4,8 @@
 #define SQ_CORE_SANDBOX_H
 
 #include "core/repo/repo.h"
-#include "util/call.h"
-#include "util/error.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/error.h>
 
 typedef enum sq_mechanism {
     SQ_UNDECIDED,

@@ -1,7 +1,7 @@
 /* macOS refuses the guest all that a profile does not allow. */
 #include "core/sandbox/mechanisms.h"
 #include "core/sandbox/network.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 /* Services are named one by one, since some would start a program outside for the guest. */
 static const char fixed[] =

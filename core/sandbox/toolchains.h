@@ -2,7 +2,7 @@
 #ifndef SQ_CORE_TOOLCHAINS_H
 #define SQ_CORE_TOOLCHAINS_H
 
-#include "util/str.h"
+#include <sequant/kit/str.h>
 
 /* The folders of the operating system, as far as this one has them. */
 extern const char *const sq_system_folders[];

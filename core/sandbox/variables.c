@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "checks/stack.h"
 #include "core/sandbox/needs.h"
-#include "util/file.h"
-#include "util/secrets.h"
+#include "lib/checks/stack.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/secrets.h>
 
 static const char general[] =
     "PATH USER LOGNAME SHELL TERM COLORTERM NO_COLOR FORCE_COLOR LANG LANGUAGE LC_* TZ CI EMAIL "

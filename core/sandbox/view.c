@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 enum { LINKS_MAX = 40 };
 

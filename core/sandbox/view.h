@@ -3,7 +3,7 @@
 #ifndef SQ_CORE_VIEW_H
 #define SQ_CORE_VIEW_H
 
-#include "util/str.h"
+#include <sequant/kit/str.h>
 
 typedef enum sq_access { SQ_HIDDEN, SQ_READ, SQ_WRITE } sq_access;
 

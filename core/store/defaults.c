@@ -1,7 +1,7 @@
 /* The table of default settings: the only place where the core names a plugin. */
 #include "core/store/options.h"
-#include "util/call.h"
-#include "util/verdict.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/verdict.h>
 
 const char *const sq_shared_phases[] = {
     "spec", "security-review", "exec", "testgen", "test", "verify", "qa", "loop", "merger", NULL};

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "core/os/process.h"
-#include "util/clock.h"
-#include "util/error.h"
-#include "util/file.h"
-#include "util/text.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/text.h>
 
 enum { HOUR_MS = 3600 * 1000, HOLDER_EXIT_MS = 15000 };
 

@@ -3,7 +3,7 @@
 #ifndef SQ_CORE_LOCKS_H
 #define SQ_CORE_LOCKS_H
 
-#include "util/json.h"
+#include <sequant/kit/json.h>
 
 #define SQ_CHECKOUT_LOCK "checkout"
 

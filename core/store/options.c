@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "util/call.h"
-#include "util/error.h"
-#include "util/text.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/error.h>
+#include <sequant/kit/text.h>
 
 static const struct {
     const char *name, *expected;

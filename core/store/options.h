@@ -4,7 +4,7 @@
 
 #include <sequant/plugin.h>
 
-#include "util/json.h"
+#include <sequant/kit/json.h>
 
 extern const sq_option sq_global_options[];   /* flags of every command */
 extern const sq_option sq_pipeline_options[]; /* of every command that starts a pipeline */

@@ -3,9 +3,9 @@
 #include <limits.h>
 #include <string.h>
 
-#include "util/error.h"
-#include "util/file.h"
-#include "util/text.h"
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/text.h>
 
 enum { FILE_MAX = 1 << 20, WARNINGS_MAX = 50, KEY_SHOWN = 200 };
 

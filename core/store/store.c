@@ -8,14 +8,14 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "util/clock.h"
-#include "util/error.h"
-#include "util/file.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
 
 enum { FORMAT_VERSION = 1, SHARED_LOCK_STALE_S = 5 };
 
 static const char ignore_rules[] = {
-#include "sdk/setup/gitignore.inc"
+#include "lib/setup/gitignore.inc"
 };
 
 int sq_store_prepare(const char *folder, sq_error *err)

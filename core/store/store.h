@@ -5,7 +5,7 @@
 #ifndef SQ_CORE_STORE_H
 #define SQ_CORE_STORE_H
 
-#include "util/json.h"
+#include <sequant/kit/json.h>
 
 /* Makes the folder, and has git ignore what we keep in it. */
 int sq_store_prepare(const char *folder, sq_error *err);

@@ -48,9 +48,9 @@ def test_each_header_compiles_alone(tmp_path, compiler):
 @pytest.mark.parametrize("name", CHANGES)
 def test_moving_a_slot_fails_the_build(tmp_path, name):
     need("cc")
-    assert (BUILD / "sdk/abi.o").exists(), "the pins are no longer part of the build"
+    assert (BUILD / "core/plugin/abi_layout.o").exists(), "the pins are no longer part of the build"
     done = attempt(
-        "cc", "-fsyntax-only", f"-I{changed_headers(tmp_path, name)}", ROOT / "sdk/abi.c"
+        "cc", "-fsyntax-only", f"-I{changed_headers(tmp_path, name)}", ROOT / "core/plugin/abi_layout.c"
     )
     words = CHANGES[name][2]
     assert (done.returncode != 0 and words in done.output) if words else done.returncode == 0
@@ -58,7 +58,7 @@ def test_moving_a_slot_fails_the_build(tmp_path, name):
 
 def test_the_baseline_and_the_pins_leave_nothing_out():
     declared = "".join(path.read_text() for path in (HEADERS / "sequant").iterdir())
-    baseline, pins = ET.parse(abi.BASELINE), (ROOT / "sdk/abi.c").read_text()
+    baseline, pins = ET.parse(abi.BASELINE), (ROOT / "core/plugin/abi_layout.c").read_text()
     types = {node.get("name"): node for node in baseline.iterfind("*/*[@name]") if len(node)}
     for name in re.findall(r"(?:struct|enum) (sq_\w+) \{", declared):
         assert name in types, f"add {name} to tests/abi/probe.c; run scripts/freeze baseline"

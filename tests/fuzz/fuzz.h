@@ -7,7 +7,7 @@
 
 #include <sequant/host.h>
 
-#include "util/json.h"
+#include <sequant/kit/json.h>
 
 typedef struct fuzz_input {
     sq_pool *pool;    /* freed after this input */

@@ -7,12 +7,13 @@ FUZZ_CFLAGS = -O0 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sa
 
 fuzz_patterns = tests/fuzz/*.c core/issue/*.c core/cli/flags.c core/store/options.c \
 	core/sandbox/relay/messages.c \
-	core/store/settings.c sdk/checks/files/*.c sdk/checks/languages/*.c sdk/checks/readers/*.c \
-	sdk/checks/stacks/*.c sdk/forge/*.c sdk/setup/jsonc.c plugins/agents/*/*.c plugins/forges/*/*.c \
-	sdk/agent/*.c sdk/command/loopback.c sdk/command/version.c sdk/phase/diff.c \
-	$(addprefix sdk/view/, analytics.c narrate.c runview.c summary.c tally.c) \
-	$(addprefix sdk/util/, buf.c clock.c json*.c markdown*.c predict.c secrets*.c shape.c \
-	    str.c stream.c term.c text.c) \
+	core/store/settings.c lib/checks/readers/*.c lib/checks/stacks/*.c lib/setup/jsonc.c \
+	$(addprefix lib/command/, loopback.c predict.c version.c) \
+	$(addprefix lib/reports/, analytics.c tally.c) \
+	$(addprefix sdk/kit/, agent/*.c files/*.c forge/*.c rest/*.c secrets/*.c source/*.c view/*.c) \
+	$(addprefix sdk/kit/phase/, diff.c shape.c) \
+	$(addprefix sdk/kit/base/, buf.c clock.c json*.c markdown*.c str.c stream.c term.c text.c) \
+	plugins/agents/*/*.c plugins/forges/*/*.c \
 	$(addprefix plugins/commands/hook/, commit.c files.c git.c merge.c shell.c words.c) \
 	$(addprefix plugins/commands/serve/, jobs.c protocol.c result.c tools.c) \
 	$(addprefix plugins/phases/gates/, assertions.c catches.c change.c escapes.c gate.c manifests.c \

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "fuzz.h"
-#include "util/error.h"
-#include "util/file.h"
-#include "util/proc.h"
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/proc.h>
 
 const char *fuzz_settings;
 bool (*fuzz_program)(const fuzz_input *in, const char *const *argv, sq_buf *out);

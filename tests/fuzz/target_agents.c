@@ -5,8 +5,8 @@
 #include <sequant/agent.h>
 
 #include "fuzz.h"
-#include "util/file.h"
-#include "util/text.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/text.h>
 
 static const char *const classes[] = {
     "authentication", "rate_limit",       "usage_window", "billing",   "overload",

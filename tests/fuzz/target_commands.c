@@ -4,12 +4,12 @@
 #include <unistd.h>
 
 #include "fuzz.h"
+#include "lib/reports/analytics.h"
 #include "plugins/commands/hook/hook.h"
 #include "plugins/commands/serve/serve.h"
-#include "util/file.h"
-#include "view/analytics.h"
-#include "view/narrate.h"
-#include "view/runview.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/narrate.h>
+#include <sequant/kit/runview.h>
 
 FUZZ(shell)
 {

@@ -1,10 +1,10 @@
 /* Remotes' URLs, servers' replies and the local forge's files. */
 #include <stdlib.h>
 
-#include "forge/http.h"
-#include "forge/remote.h"
 #include "fuzz.h"
-#include "util/error.h"
+#include <sequant/kit/error.h>
+#include <sequant/kit/http.h>
+#include <sequant/kit/remote.h>
 
 #define TOKEN "made-up-for-fuzzing"
 

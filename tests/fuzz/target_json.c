@@ -3,8 +3,8 @@
 #include "core/cli/flags.h"
 #include "core/store/settings.h"
 #include "fuzz.h"
-#include "setup/parts.h"
-#include "util/text.h"
+#include "lib/setup/parts.h"
+#include <sequant/kit/text.h>
 
 static bool same(sq_pool *pool, sq_json *a, sq_json *b)
 {

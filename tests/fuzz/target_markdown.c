@@ -3,9 +3,9 @@
 
 #include "core/issue/issue.h"
 #include "fuzz.h"
-#include "util/markdown.h"
-#include "util/predict.h"
-#include "util/shape.h"
+#include "lib/command/predict.h"
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/shape.h>
 
 FUZZ(issue)
 {

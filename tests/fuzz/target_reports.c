@@ -1,7 +1,7 @@
 /* What test runners print and write. */
-#include "checks/readers/reader.h"
 #include "fuzz.h"
-#include "util/file.h"
+#include "lib/checks/readers/reader.h"
+#include <sequant/kit/file.h>
 
 static void check_tests(const sq_reading *reading)
 {

@@ -1,11 +1,11 @@
 /* Decoding, cutting and showing text. */
-#include "command/version.h"
 #include "fuzz.h"
-#include "util/call.h"
-#include "util/clock.h"
-#include "util/secrets.h"
-#include "util/term.h"
-#include "util/text.h"
+#include "lib/command/version.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/clock.h>
+#include <sequant/kit/secrets.h>
+#include <sequant/kit/term.h>
+#include <sequant/kit/text.h>
 
 static void add_unit(sq_buf *out, uint32_t unit, bool big)
 {

@@ -3,8 +3,8 @@
 #include <sequant/command.h>
 #include <stdio.h>
 
-#include "util/call.h"
-#include "util/error.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/error.h>
 
 #define SLOT(name) #name, offsetof(sq_forge, name)
 

@@ -1,8 +1,8 @@
 #include <criterion/criterion.h>
 
-#include "phase/diff.h"
-#include "util/file.h"
-#include "util/proc.h"
+#include <sequant/kit/diff.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/proc.h>
 
 TestSuite(diff, .timeout = 120);
 

@@ -2,8 +2,8 @@
 #include <criterion/criterion.h>
 #include <unistd.h>
 
-#include "util/file.h"
-#include "util/git.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
 
 static sq_pool *pool;
 static const char *checkout, *git_dir;

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "checks/language.h"
+#include <sequant/kit/language.h>
 
 static sq_pool *pool;
 

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
-#include "checks/paths.h"
-#include "checks/stack.h"
+#include "lib/checks/stack.h"
+#include <sequant/kit/paths.h>
 
 static sq_pool *pool;
 

@@ -1,8 +1,8 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "checks/results.h"
-#include "util/file.h"
+#include "lib/checks/results.h"
+#include <sequant/kit/file.h>
 
 /* What real runners printed and wrote. Its first lines say how it is laid out. */
 static const char captured[] = {

@@ -5,7 +5,7 @@
 #include "core/sandbox/mechanisms.h"
 #include "core/sandbox/relay/messages.h"
 #include "core/sandbox/relay/rules.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 static sq_pool *pool;
 static const char *top;

@@ -3,10 +3,10 @@
 #include <criterion/criterion.h>
 #include <sys/resource.h>
 
-#include "checks/language.h"
-#include "checks/paths.h"
-#include "checks/readers/reader.h"
-#include "util/markdown.h"
+#include "lib/checks/readers/reader.h"
+#include <sequant/kit/language.h>
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/paths.h>
 
 static sq_pool *pool;
 

@@ -2,8 +2,8 @@
 #include <criterion/criterion.h>
 #include <limits.h>
 
-#include "core/engine/schedule.h"
-#include "util/verdict.h"
+#include "core/run/schedule.h"
+#include <sequant/kit/verdict.h>
 
 enum { SEEDS = 500, TASKS_MAX = 12 };
 

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "util/secrets.h"
+#include <sequant/kit/secrets.h>
 
 /* Made up, and joined only by the compiler so that no scanner stops this file. */
 #define R12 "q7Rk2Lm9Xw4B"

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "checks/stack.h"
-#include "util/file.h"
-#include "util/git.h"
+#include "lib/checks/stack.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
 
 static sq_pool *pool;
 static const char *folder;

@@ -1,10 +1,10 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "util/clock.h"
-#include "util/json.h"
-#include "util/markdown.h"
-#include "util/text.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/json.h>
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/text.h>
 
 static sq_pool *pool;
 

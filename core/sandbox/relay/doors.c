@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "core/sandbox/relay/parts.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 enum { PORTS_NOTED = 1024 };
 

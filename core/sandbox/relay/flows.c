@@ -7,8 +7,8 @@
 
 #include "core/sandbox/relay/messages.h"
 #include "core/sandbox/relay/parts.h"
-#include "util/clock.h"
-#include "util/file.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
 
 enum { LINGER_MS = 30000, HTTP_PORT = 80 };
 

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "core/sandbox/relay/parts.h"
-#include "util/clock.h"
-#include "util/file.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
 
 enum { NOTES, WIRE, LISTENER, WATCHER, FIRST_DOOR };
 enum { FOLLOW_MS = 200, EXPIRY_MS = 5000 };

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 enum { NOTES_MAX = 400, REFUSALS_MAX = 20, NAMES_MAX = 20000, HOSTS_BYTES = 16 << 20 };
 

@@ -2,7 +2,7 @@
 #ifndef SQ_CORE_RELAY_RULES_H
 #define SQ_CORE_RELAY_RULES_H
 
-#include "util/json.h"
+#include <sequant/kit/json.h>
 
 typedef enum sq_passage {
     SQ_PASS_REFUSED,

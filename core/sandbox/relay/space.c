@@ -20,8 +20,8 @@
 
 #include "core/os/descriptors.h"
 #include "core/sandbox/relay/parts.h"
-#include "util/file.h"
-#include "util/proc.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/proc.h>
 
 #define GUEST_END "sequant0"
 #define RELAY_END "relay0"

@@ -11,8 +11,8 @@
 
 #include "core/sandbox/relay/messages.h"
 #include "core/sandbox/relay/parts.h"
-#include "util/clock.h"
-#include "util/file.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
 
 enum { DNS_PORT = 53, PATIENCE_MS = 120000, FIRST_TURNED_PORT = 1024, ADDRESSES_MAX = 64 };
 

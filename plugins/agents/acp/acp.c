@@ -1,9 +1,9 @@
 /* Any agent that speaks version 1 of the Agent Client Protocol on its stdin and stdout. */
 #include "acp.h"
 
-#include "util/call.h"
-#include "util/error.h"
-#include "util/file.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
 
 /* run.acp.command, with its program's full path; empty on failure. */
 static sq_list find_command(sq_pool *pool, const sq_host *host, sq_error *err)

@@ -1,7 +1,7 @@
 #ifndef ACP_H
 #define ACP_H
 
-#include "agent/turn.h"
+#include <sequant/kit/turn.h>
 
 /* The requests that we send, in order. Each one's id is its value. */
 enum acp_step { ACP_INITIALIZE = 1, ACP_NEW_SESSION, ACP_MODEL, ACP_EFFORT, ACP_MODE, ACP_PROMPT };

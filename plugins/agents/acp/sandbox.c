@@ -5,9 +5,9 @@
 
 #include "acp.h"
 
-#include "agent/opencode.h"
-#include "agent/providers.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/opencode.h>
+#include <sequant/kit/providers.h>
 
 const sq_need acp_needs[] = {
     {SQ_NEED_SECRET, .names = SQ_PROVIDER_VARIABLES},

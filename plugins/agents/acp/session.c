@@ -3,9 +3,9 @@
 
 #include "acp.h"
 
-#include "agent/failure.h"
-#include "util/call.h"
-#include "util/file.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/failure.h>
+#include <sequant/kit/file.h>
 
 enum { PROTOCOL_VERSION = 1, AUTHENTICATION_REQUIRED = -32000 };
 

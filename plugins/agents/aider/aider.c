@@ -5,10 +5,10 @@
 
 #include "aider.h"
 
-#include "agent/providers.h"
-#include "util/call.h"
-#include "util/error.h"
-#include "util/file.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/providers.h>
 
 enum { SETTINGS_BYTES = 4 << 20, FILES_BYTES = 400 << 10 };
 

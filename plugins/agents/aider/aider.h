@@ -1,7 +1,7 @@
 #ifndef AIDER_H
 #define AIDER_H
 
-#include "agent/turn.h"
+#include <sequant/kit/turn.h>
 
 struct aider_turn {
     sq_turn base;

@@ -6,8 +6,8 @@
 
 #include "aider.h"
 
-#include "agent/failure.h"
-#include "util/file.h"
+#include <sequant/kit/failure.h>
+#include <sequant/kit/file.h>
 
 enum {
     MOST_FAILURES_IN_A_ROW = 3,

@@ -1,9 +1,9 @@
 /* Claude Code in print mode: its command line. */
 #include "claude.h"
 
-#include "util/call.h"
-#include "util/file.h"
-#include "util/shape.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/shape.h>
 
 static const char install[] = "npm install -g @anthropic-ai/claude-code";
 

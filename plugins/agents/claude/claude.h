@@ -1,7 +1,7 @@
 #ifndef CLAUDE_H
 #define CLAUDE_H
 
-#include "agent/turn.h"
+#include <sequant/kit/turn.h>
 
 struct claude_turn {
     sq_turn base;

@@ -1,10 +1,10 @@
 /* What Claude Code gets of the user's inside the sandbox. */
 #include "claude.h"
 
-#include "agent/providers.h"
-#include "util/error.h"
-#include "util/file.h"
-#include "util/proc.h"
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/proc.h>
+#include <sequant/kit/providers.h>
 
 enum { HELPER_SECONDS = 120, ERROR_BYTES = 500 };
 

@@ -3,8 +3,8 @@
 
 #include "claude.h"
 
-#include "agent/failure.h"
-#include "util/call.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/failure.h>
 
 static void count_tokens(sq_turn *turn, const sq_json *usage)
 {

@@ -3,9 +3,9 @@
 
 #include "codex.h"
 
-#include "util/call.h"
-#include "util/file.h"
-#include "util/proc.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/proc.h>
 
 enum { PROBE_SECONDS = 20 };
 

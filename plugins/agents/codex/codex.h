@@ -1,7 +1,7 @@
 #ifndef CODEX_H
 #define CODEX_H
 
-#include "agent/turn.h"
+#include <sequant/kit/turn.h>
 
 struct codex_turn {
     sq_turn base;

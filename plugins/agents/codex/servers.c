@@ -6,11 +6,11 @@
 
 #include "codex.h"
 
-#include "agent/providers.h"
-#include "util/call.h"
-#include "util/clock.h"
-#include "util/error.h"
-#include "util/file.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/clock.h>
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/providers.h>
 
 enum { CONFIG_BYTES = 4 << 20 };
 

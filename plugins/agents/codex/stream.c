@@ -4,7 +4,7 @@
 
 #include "codex.h"
 
-#include "util/call.h"
+#include <sequant/kit/call.h>
 
 /* Enough for Codex to give up on WebSockets and then on HTTP, as it normally does by itself. */
 enum { MOST_ERRORS_IN_A_ROW = 12 };

@@ -1,10 +1,10 @@
 /* Any program as an agent: the prompt goes to its stdin, and its stdout is its final message. */
 #include <string.h>
 
-#include "agent/providers.h"
-#include "util/call.h"
-#include "util/error.h"
-#include "util/file.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/providers.h>
 
 enum { OUTPUT_EXCERPT_BYTES = 4 << 20, LAST_WORDS_BYTES = 1000 };
 

@@ -1,9 +1,9 @@
 /* opencode, as `opencode run`: its command line and configuration. */
 #include "opencode.h"
 
-#include "agent/opencode.h"
-#include "agent/providers.h"
-#include "util/error.h"
+#include <sequant/kit/error.h>
+#include <sequant/kit/opencode.h>
+#include <sequant/kit/providers.h>
 
 static const char install[] = "npm install -g opencode-ai";
 static const char reader[] = "sequant-reader";

@@ -1,7 +1,7 @@
 #ifndef OPENCODE_H
 #define OPENCODE_H
 
-#include "agent/turn.h"
+#include <sequant/kit/turn.h>
 
 struct opencode_turn {
     sq_turn base;

@@ -3,8 +3,8 @@
 
 #include "opencode.h"
 
-#include "agent/failure.h"
-#include "util/clock.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/failure.h>
 
 enum {
     MOST_ERRORS_IN_A_ROW = 3,

@@ -1,7 +1,7 @@
 /* `sequant assess-render`, which only the TypeScript tool's /assess skill calls. */
 #include <sequant/command.h>
 
-#include "util/error.h"
+#include <sequant/kit/error.h>
 
 static int run(void *self, const struct sq_host *host, int argc, const char *const *argv,
                sq_error *err)

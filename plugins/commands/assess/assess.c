@@ -1,7 +1,7 @@
 /* `sequant assess`: what to do with each issue, from what can be measured without a model. */
 #include "assess.h"
 
-#include "util/term.h"
+#include <sequant/kit/term.h>
 
 enum { TITLE_COLUMNS = 34 };
 

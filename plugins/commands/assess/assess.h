@@ -1,8 +1,8 @@
 #ifndef ASSESS_H
 #define ASSESS_H
 
-#include "command/branches.h"
-#include "command/invoke.h"
+#include "lib/command/branches.h"
+#include <sequant/kit/invoke.h>
 
 typedef struct candidate {
     int number;

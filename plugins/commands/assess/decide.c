@@ -1,8 +1,8 @@
 /* The rules. The first that applies to an issue gives its action. */
 #include "assess.h"
-#include "util/git.h"
-#include "util/predict.h"
-#include "util/step.h"
+#include "lib/command/predict.h"
+#include <sequant/kit/git.h>
+#include <sequant/kit/step.h>
 
 enum { SAME_WORDS_PERCENT = 70, SAME_WORDS_LEAST = 6 };
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "assess.h"
-#include "util/git.h"
-#include "util/predict.h"
+#include "lib/command/predict.h"
+#include <sequant/kit/git.h>
 
 enum { ISSUES_MAX = 200, WORDS_MAX = 200 };
 

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "util/git.h"
-#include "util/text.h"
+#include <sequant/kit/git.h>
+#include <sequant/kit/text.h>
 
 void offer(const typed_word *word, const char *candidate, const char *meaning)
 {

@@ -3,7 +3,7 @@
 #ifndef COMPLETION_OFFER_H
 #define COMPLETION_OFFER_H
 
-#include "command/invoke.h"
+#include <sequant/kit/invoke.h>
 
 typedef struct typed_word {
     sq_invocation *call;

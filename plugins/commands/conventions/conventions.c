@@ -2,10 +2,10 @@
 #include <stdio.h>
 
 #include "detect.h"
-#include "setup/setup.h"
-#include "util/clock.h"
-#include "util/file.h"
-#include "util/text.h"
+#include "lib/setup/setup.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/text.h>
 
 static sq_json *load(const sq_invocation *call, const char *path)
 {

@@ -4,10 +4,10 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "checks/language.h"
-#include "checks/paths.h"
-#include "util/file.h"
-#include "util/git.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
+#include <sequant/kit/language.h>
+#include <sequant/kit/paths.h>
 
 enum { SAMPLE_FILES = 200, SAMPLE_BYTES = 256 << 10, MAJORITY_PERCENT = 70 };
 

@@ -1,7 +1,7 @@
 #ifndef CONVENTIONS_DETECT_H
 #define CONVENTIONS_DETECT_H
 
-#include "util/json.h"
+#include <sequant/kit/json.h>
 
 /* The habits that most of the checkout's tracked files share: {NAME: text}. */
 sq_json *detect_conventions(sq_pool *pool, const char *checkout, sq_error *err);

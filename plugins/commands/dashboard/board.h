@@ -2,8 +2,8 @@
 #ifndef SQ_DASHBOARD_BOARD_H
 #define SQ_DASHBOARD_BOARD_H
 
-#include "command/loopback.h"
-#include "util/call.h"
+#include "lib/command/loopback.h"
+#include <sequant/kit/call.h>
 
 typedef struct board {
     sq_pool *pool;

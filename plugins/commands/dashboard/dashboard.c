@@ -3,13 +3,13 @@
 #include <string.h>
 
 #include "board.h"
-#include "command/invoke.h"
-#include "util/clock.h"
-#include "util/file.h"
-#include "util/proc.h"
-#include "util/term.h"
-#include "view/analytics.h"
-#include "view/history.h"
+#include "lib/reports/analytics.h"
+#include "lib/reports/history.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/invoke.h>
+#include <sequant/kit/proc.h>
+#include <sequant/kit/term.h>
 
 enum { FOLLOW_MS = 250, IDLE_MS = 1000 };
 

@@ -3,9 +3,9 @@
 #include <sys/stat.h>
 
 #include "board.h"
-#include "util/file.h"
-#include "util/git.h"
-#include "util/text.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
+#include <sequant/kit/text.h>
 
 enum { DIFF_MAX = 1 << 20, PICTURE_MAX = 32 << 20, PICTURES_MAX = 200 };
 

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "board.h"
-#include "util/clock.h"
-#include "util/file.h"
-#include "util/text.h"
-#include "view/runview.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/runview.h>
+#include <sequant/kit/text.h>
 
 enum {
     RECENT_RUNS = 40,

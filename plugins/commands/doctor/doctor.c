@@ -1,7 +1,7 @@
 /* `sequant doctor`: everything that a run needs, and how to mend what is missing. */
 #include "doctor.h"
 
-#include "util/term.h"
+#include <sequant/kit/term.h>
 
 #define ADD_FORMATTED_ROW(d, status, fix, format)                                                  \
     va_list args;                                                                                  \

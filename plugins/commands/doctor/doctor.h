@@ -2,7 +2,7 @@
 #ifndef DOCTOR_H
 #define DOCTOR_H
 
-#include "setup/setup.h"
+#include "lib/setup/setup.h"
 
 typedef struct doctor {
     sq_invocation *call;

@@ -1,11 +1,11 @@
 /* Checks of what is installed. */
 #include <string.h>
 
-#include "command/version.h"
 #include "doctor.h"
-#include "util/file.h"
-#include "util/proc.h"
-#include "util/text.h"
+#include "lib/command/version.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/proc.h>
+#include <sequant/kit/text.h>
 
 enum { VERSION_SECONDS = 60 };
 

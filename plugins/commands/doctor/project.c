@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "doctor.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 void check_settings(doctor *d)
 {

@@ -1,6 +1,6 @@
 /* Checks that ask the forge and origin. None of them changes anything there. */
 #include "doctor.h"
-#include "util/git.h"
+#include <sequant/kit/git.h>
 
 enum { PUSH_SECONDS = 60 };
 

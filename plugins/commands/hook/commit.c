@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "hook.h"
-#include "util/file.h"
-#include "util/git.h"
-#include "util/secrets.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
+#include <sequant/kit/secrets.h>
 
 enum { NEW_FILE_MAX = 16 << 20 };
 

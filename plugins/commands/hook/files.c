@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 
 #include "hook.h"
-#include "setup/chat.h"
-#include "util/file.h"
+#include "lib/setup/chat.h"
+#include <sequant/kit/file.h>
 
 static const char *const credential_names[] = {".env",
                                                ".env.*",

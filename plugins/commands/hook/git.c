@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "hook.h"
-#include "util/file.h"
-#include "util/git.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
 
 typedef struct git_call {
     hook *h;

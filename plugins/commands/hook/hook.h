@@ -3,8 +3,8 @@
 #define HOOK_H
 
 #include "shell.h"
-#include "util/call.h"
-#include "util/error.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/error.h>
 
 /* A `git add`. */
 struct staging {

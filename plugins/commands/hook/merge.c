@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "hook.h"
-#include "util/proc.h"
+#include <sequant/kit/proc.h>
 
 enum { CLEAN_SECONDS = 60 };
 

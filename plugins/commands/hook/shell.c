@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 #define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 

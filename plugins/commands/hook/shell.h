@@ -3,7 +3,7 @@
 #ifndef HOOK_SHELL_H
 #define HOOK_SHELL_H
 
-#include "util/json.h"
+#include <sequant/kit/json.h>
 
 typedef struct shell_command {
     const char *program;     /* without its folder; "" for a command that only redirects */

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "hook.h"
-#include "util/file.h"
-#include "util/git.h"
-#include "util/text.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
+#include <sequant/kit/text.h>
 
 enum { TEST_SECONDS = 60, TESTS_MAX = 5, OUTPUT_BYTES = 2000, TEST_BYTES = 1 << 20 };
 

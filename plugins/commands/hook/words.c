@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "shell.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 static const char *const keywords[] = {"if",    "then", "elif", "else", "while",
                                        "until", "do",   "!",    "{",    NULL};

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "setup/setup.h"
-#include "util/text.h"
+#include "lib/setup/setup.h"
+#include <sequant/kit/text.h>
 
 static void show(const sq_setup *setup, const char *label, const char *value)
 {

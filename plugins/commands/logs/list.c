@@ -1,7 +1,7 @@
 /* Listing run logs. */
+#include "lib/reports/history.h"
 #include "logs.h"
-#include "util/clock.h"
-#include "view/history.h"
+#include <sequant/kit/clock.h>
 
 enum { ERROR_LINES = 3, VERBOSE_LINES = 50 };
 

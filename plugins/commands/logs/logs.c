@@ -1,9 +1,9 @@
 /* `sequant logs`: past runs, their transcripts, and rotation. */
 #include "logs.h"
 
-#include "command/invoke.h"
-#include "util/rotate.h"
-#include "view/history.h"
+#include "lib/reports/history.h"
+#include "lib/reports/rotate.h"
+#include <sequant/kit/invoke.h>
 
 static int rotate(const query *ask, const char *folder)
 {

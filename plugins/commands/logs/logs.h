@@ -2,9 +2,9 @@
 #ifndef SQ_LOGS_LOGS_H
 #define SQ_LOGS_LOGS_H
 
-#include "util/call.h"
-#include "util/error.h"
-#include "util/term.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/error.h>
+#include <sequant/kit/term.h>
 
 typedef struct query {
     sq_pool *pool;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "logs.h"
-#include "util/file.h"
-#include "util/text.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/text.h>
 
 enum { LINE_MAX_BYTES = 16 << 20, JSON_MAX_BYTES = 256 << 20 };
 

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 sq_json *visible_flags(sq_pool *pool, const sq_json *command, const char *scope)
 {

@@ -2,7 +2,7 @@
 #ifndef MANUAL_MANUAL_H
 #define MANUAL_MANUAL_H
 
-#include "command/invoke.h"
+#include <sequant/kit/invoke.h>
 
 /* The flags of a command that help shows under one scope: own, pipeline or global. */
 SQ_NEVER_NULL sq_json *visible_flags(sq_pool *pool, const sq_json *command, const char *scope);

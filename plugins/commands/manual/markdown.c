@@ -1,6 +1,6 @@
 /* The reference as one page of Markdown, in which the flags that commands share stand once. */
-#include "util/markdown.h"
 #include "plugins/commands/manual/manual.h"
+#include <sequant/kit/markdown.h>
 
 static const char introduction[] = {
 #include "plugins/commands/manual/introduction.md.inc"

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "plugins/commands/manual/manual.h"
-#include "util/text.h"
+#include <sequant/kit/text.h>
 
 static const char overview[] = {
 #include "plugins/commands/manual/overview.roff.inc"

@@ -2,8 +2,8 @@
 #ifndef MERGE_BATCH_H
 #define MERGE_BATCH_H
 
-#include "util/call.h"
-#include "util/error.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/error.h>
 
 struct batch {
     sq_pool *pool;

@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "batch.h"
-#include "command/branches.h"
-#include "util/file.h"
-#include "util/git.h"
-#include "util/text.h"
-#include "util/verdict.h"
+#include "lib/command/branches.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
+#include <sequant/kit/text.h>
+#include <sequant/kit/verdict.h>
 
 enum { ISSUES_MAX = 1000 };
 

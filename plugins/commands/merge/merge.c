@@ -2,9 +2,9 @@
 #include <stdio.h>
 
 #include "batch.h"
-#include "command/invoke.h"
-#include "util/term.h"
-#include "util/text.h"
+#include <sequant/kit/invoke.h>
+#include <sequant/kit/term.h>
+#include <sequant/kit/text.h>
 
 enum { EXIT_READY, EXIT_NEEDS_ATTENTION, EXIT_BLOCKED, EXIT_TIMED_OUT };
 

@@ -1,8 +1,8 @@
 /* The report for a terminal and for a pull request. */
 #include "batch.h"
-#include "util/markdown.h"
-#include "util/term.h"
-#include "util/text.h"
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/term.h>
+#include <sequant/kit/text.h>
 
 static char *numbers_text(sq_pool *pool, sq_json *numbers, const char *separator)
 {

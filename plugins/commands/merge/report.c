@@ -1,6 +1,6 @@
 /* From findings to verdicts. */
 #include "batch.h"
-#include "util/clock.h"
+#include <sequant/kit/clock.h>
 
 enum level { PASS, WARN, FAIL };
 

@@ -1,7 +1,7 @@
 /* --watch: waits for the forge's own checks of every branch. */
 #include "batch.h"
-#include "util/clock.h"
-#include "util/git.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/git.h>
 
 static bool has_ci_files(struct batch *batch, const char *commit)
 {

@@ -2,13 +2,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "command/target.h"
-#include "setup/chat.h"
-#include "util/file.h"
-#include "util/markdown.h"
-#include "util/step.h"
-#include "util/text.h"
-#include "view/narrate.h"
+#include "lib/command/target.h"
+#include "lib/setup/chat.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/narrate.h>
+#include <sequant/kit/step.h>
+#include <sequant/kit/text.h>
 
 enum { ANSWER_MAX = SQ_MARKDOWN_TAIL };
 

@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "util/term.h"
+#include <sequant/kit/term.h>
 
 static const struct {
     const char *reason;

@@ -1,7 +1,7 @@
 #ifndef RESPOND_H
 #define RESPOND_H
 
-#include "command/target.h"
+#include "lib/command/target.h"
 
 typedef enum ending {
     GREEN,

@@ -1,8 +1,8 @@
 /* One round: look at the pull request, repair what is wrong, and answer. */
-#include "command/branches.h"
+#include "lib/command/branches.h"
 #include "respond.h"
-#include "util/git.h"
-#include "util/spent.h"
+#include <sequant/kit/git.h>
+#include <sequant/kit/spent.h>
 
 /* A budget covers all rounds, though each is a run of its own. */
 static const struct {

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "setup/setup.h"
-#include "util/markdown.h"
+#include "lib/setup/setup.h"
+#include <sequant/kit/markdown.h>
 
 static const char introduction[] = {
 #include "plugins/commands/schema/introduction.md.inc"

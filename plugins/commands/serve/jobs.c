@@ -6,11 +6,11 @@
 #include <unistd.h>
 
 #include "serve.h"
-#include "util/clock.h"
-#include "util/file.h"
-#include "util/proc.h"
-#include "view/narrate.h"
-#include "view/runview.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/narrate.h>
+#include <sequant/kit/proc.h>
+#include <sequant/kit/runview.h>
 
 enum {
     EVENT_MAX = 16 << 20,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "serve.h"
-#include "util/term.h"
+#include <sequant/kit/term.h>
 
 #define META "io.modelcontextprotocol/"
 

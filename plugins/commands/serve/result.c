@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "serve.h"
-#include "util/verdict.h"
-#include "view/narrate.h"
-#include "view/runview.h"
+#include <sequant/kit/narrate.h>
+#include <sequant/kit/runview.h>
+#include <sequant/kit/verdict.h>
 
 enum { RESULT_MAX = 64000, ERROR_MAX = 2000, FINDINGS_MAX = 20 };
 /* A result that is too long is made again with less in it. */

@@ -7,7 +7,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "command/invoke.h"
+#include <sequant/kit/invoke.h>
 
 typedef struct console {
     server *self;

@@ -10,9 +10,9 @@
 
 #include <sys/types.h>
 
-#include "command/loopback.h"
-#include "util/call.h"
-#include "util/text.h"
+#include "lib/command/loopback.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/text.h>
 
 typedef struct server server;
 typedef struct job job;

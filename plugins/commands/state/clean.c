@@ -1,12 +1,12 @@
 /* Dropping finished and orphaned issues, with their worktrees. Branches always stay. */
 #include <stdio.h>
 
-#include "command/removal.h"
+#include "lib/command/removal.h"
+#include "lib/reports/standing.h"
 #include "state.h"
-#include "util/file.h"
-#include "util/git.h"
-#include "util/term.h"
-#include "view/standing.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
+#include <sequant/kit/term.h>
 
 typedef struct candidate {
     sq_json *entry;

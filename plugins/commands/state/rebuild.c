@@ -1,8 +1,8 @@
 /* Making entries of the state file from worktrees and run logs. */
+#include "lib/reports/history.h"
+#include "lib/reports/standing.h"
 #include "state.h"
-#include "util/clock.h"
-#include "view/history.h"
-#include "view/standing.h"
+#include <sequant/kit/clock.h>
 
 static const char *key_of(const upkeep *job, int number)
 {

@@ -1,9 +1,9 @@
 /* `sequant state`: mending and tidying the state file. */
 #include "state.h"
 
-#include "command/invoke.h"
-#include "util/term.h"
-#include "view/standing.h"
+#include "lib/reports/standing.h"
+#include <sequant/kit/invoke.h>
+#include <sequant/kit/term.h>
 
 void state_note(upkeep *job, int issue, const char *action, const char *why)
 {

@@ -2,8 +2,8 @@
 #ifndef SQ_STATE_STATE_H
 #define SQ_STATE_STATE_H
 
-#include "util/call.h"
-#include "util/error.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/error.h>
 
 typedef struct upkeep {
     sq_pool *pool;

@@ -1,10 +1,10 @@
 /* The top of `stats --json`, whose keys scripts rely on. */
 #include <math.h>
 
+#include "lib/reports/tally.h"
 #include "stats.h"
-#include "util/clock.h"
-#include "util/step.h"
-#include "view/tally.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/step.h>
 
 static double total(sq_json *runs, const char *dotted)
 {

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "stats.h"
-#include "util/clock.h"
+#include <sequant/kit/clock.h>
 
 enum { NAME_COLUMNS = 24, BAR_COLUMNS = 16, ROWS_SHOWN = 8, WEEKS_DRAWN = 26 };
 

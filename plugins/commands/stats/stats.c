@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-#include "command/invoke.h"
-#include "util/clock.h"
-#include "view/analytics.h"
-#include "view/history.h"
+#include "lib/reports/analytics.h"
+#include "lib/reports/history.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/invoke.h>
 
 /* A spreadsheet runs a cell that starts with one of these as a formula. */
 static const char *defuse(sq_pool *pool, const char *text)

@@ -2,7 +2,7 @@
 #ifndef SQ_STATS_STATS_H
 #define SQ_STATS_STATS_H
 
-#include "util/term.h"
+#include <sequant/kit/term.h>
 
 /* The figures of the metrics file's runs since a time, or NULL if there are none. */
 sq_json *stats_of_metrics(sq_pool *pool, const sq_json *metrics, int64_t since_ms);

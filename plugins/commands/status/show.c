@@ -1,9 +1,9 @@
 #include "show.h"
 
-#include "util/clock.h"
-#include "util/verdict.h"
-#include "view/narrate.h"
-#include "view/standing.h"
+#include "lib/reports/standing.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/narrate.h>
+#include <sequant/kit/verdict.h>
 
 enum { TITLE_COLUMNS = 90, ERROR_LINES = 12 };
 enum group { RUNNING, NEEDS_YOU, READY, RESOLVED, GROUPS };

@@ -2,7 +2,7 @@
 #ifndef SQ_STATUS_SHOW_H
 #define SQ_STATUS_SHOW_H
 
-#include "util/term.h"
+#include <sequant/kit/term.h>
 
 /* Two lines for each of `issues`, the running first, then those that need someone. */
 void show_list(sq_page *page, sq_json *issues);

@@ -1,5 +1,5 @@
 /* `sequant sync`: brings the files that `init` wrote up to date. */
-#include "setup/setup.h"
+#include "lib/setup/setup.h"
 
 static int synchronise(sq_invocation *call)
 {

@@ -1,5 +1,5 @@
 /* `sequant update`: `sync` with a question first, and without AGENTS.md. */
-#include "setup/setup.h"
+#include "lib/setup/setup.h"
 
 static int update(sq_invocation *call)
 {

@@ -1,6 +1,6 @@
 /* Finding the commits to judge. */
-#include "util/git.h"
 #include "verify.h"
+#include <sequant/kit/git.h>
 
 static const char *commit_at(sq_pool *pool, const char *checkout, const char *prefix,
                              const char *branch)

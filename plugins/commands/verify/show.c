@@ -2,12 +2,12 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "checks/stack.h"
-#include "util/term.h"
-#include "util/text.h"
-#include "util/verdict.h"
+#include "lib/checks/stack.h"
 #include "verify.h"
-#include "view/narrate.h"
+#include <sequant/kit/narrate.h>
+#include <sequant/kit/term.h>
+#include <sequant/kit/text.h>
+#include <sequant/kit/verdict.h>
 
 enum { OUTPUT_LINES = 20, OUTPUT_BYTES = 1200 };
 

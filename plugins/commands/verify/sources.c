@@ -1,9 +1,9 @@
 /* Turning recorded evidence into a request to judge again. */
 #include <string.h>
 
-#include "util/git.h"
-#include "util/markdown.h"
 #include "verify.h"
+#include <sequant/kit/git.h>
+#include <sequant/kit/markdown.h>
 
 static const char *recorded_commit(sq_pool *pool, const subject *what, const char *key)
 {

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "util/term.h"
-#include "util/verdict.h"
+#include <sequant/kit/term.h>
+#include <sequant/kit/verdict.h>
 
 static bool show_progress;
 

@@ -2,7 +2,7 @@
 #ifndef COMMAND_VERIFY_H
 #define COMMAND_VERIFY_H
 
-#include "command/invoke.h"
+#include <sequant/kit/invoke.h>
 
 /* What is to be judged again. */
 typedef struct subject {

@@ -1,7 +1,7 @@
 /* The Gitea forge's descriptor: finding the server, and who may write there. */
 #include "gitea.h"
 
-#include "util/call.h"
+#include <sequant/kit/call.h>
 
 static bool answers_as_gitea(sq_pool *pool, const sq_host *host, const sq_remote *remote)
 {

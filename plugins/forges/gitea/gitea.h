@@ -2,7 +2,7 @@
 #ifndef GITEA_H
 #define GITEA_H
 
-#include "forge/hosted.h"
+#include <sequant/kit/hosted.h>
 
 sq_json *gitea_labels_set(sq_slot *slot);
 sq_json *gitea_review_list(sq_slot *slot);

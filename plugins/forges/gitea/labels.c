@@ -1,6 +1,6 @@
 /* Gitea passes over a label that it does not know, and removes one only by its id. */
 #include "gitea.h"
-#include "util/step.h"
+#include <sequant/kit/step.h>
 
 #define NEW_LABEL_COLOR "#ededed"
 

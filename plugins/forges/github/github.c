@@ -1,7 +1,7 @@
 /* The GitHub forge's descriptor, and the slots that it does not share with others of its kind. */
 #include "github.h"
 
-#include "util/step.h"
+#include <sequant/kit/step.h>
 
 static int open_forge(void **self, const sq_host *host, sq_error *err)
 {

@@ -2,7 +2,7 @@
 #ifndef GITHUB_H
 #define GITHUB_H
 
-#include "forge/hosted.h"
+#include <sequant/kit/hosted.h>
 
 /* server.c: which server, repository and token. */
 int github_claims(const sq_host *host, const char *remote, int probe);

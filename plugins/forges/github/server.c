@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "github.h"
-#include "util/call.h"
-#include "util/proc.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/proc.h>
 
 #define GH_SECONDS 20
 

@@ -3,8 +3,8 @@
 #include <sys/stat.h>
 
 #include "local.h"
-#include "util/clock.h"
-#include "util/file.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
 
 #define OUR_SUFFIX "-" LOCAL_LOGIN ".md"
 

@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "local.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 enum { FIELD_LIMIT_KIB = 16 };
 

@@ -1,7 +1,7 @@
 /* Local issues. A change of labels is kept apart from the issue, as {LABEL: whether it is on}. */
 #include "local.h"
-#include "util/file.h"
-#include "util/step.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/step.h>
 
 static const char *changes_path(const sq_slot *slot, int number)
 {

@@ -1,8 +1,8 @@
 /* The local forge's descriptor, and the slots about the repository and its commits. */
 #include "local.h"
 
-#include "util/call.h"
-#include "util/file.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/file.h>
 
 static void close_forge(void *self)
 {

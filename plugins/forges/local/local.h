@@ -7,7 +7,7 @@
 #ifndef LOCAL_H
 #define LOCAL_H
 
-#include "forge/slot.h"
+#include <sequant/kit/slot.h>
 
 #define LOCAL_FILE_LIMIT ((size_t)16 << 20)
 #define LOCAL_LOGIN "sequant"

@@ -1,8 +1,8 @@
 /* Local pull requests: a title, Branch, Base and State lines, and the body. */
 #include "local.h"
-#include "util/file.h"
-#include "util/git.h"
-#include "util/text.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
+#include <sequant/kit/text.h>
 
 static const char *pull_path(const sq_slot *slot, int number)
 {

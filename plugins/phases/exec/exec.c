@@ -1,5 +1,5 @@
 /* The phase that implements an issue and names a check for each criterion. */
-#include "phase/work.h"
+#include <sequant/kit/work.h>
 
 static const char task[] = {
 #include "plugins/phases/exec/prompt.md.inc"

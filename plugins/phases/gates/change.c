@@ -3,9 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "util/error.h"
-#include "util/file.h"
-#include "util/git.h"
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
 
 enum { SOURCE_MAX = 4 << 20, LINE_MAX_BYTES = 2000 };
 

@@ -2,9 +2,9 @@
 #ifndef GATES_CHANGE_H
 #define GATES_CHANGE_H
 
-#include "checks/language.h"
-#include "checks/paths.h"
-#include "phase/diff.h"
+#include <sequant/kit/diff.h>
+#include <sequant/kit/language.h>
+#include <sequant/kit/paths.h>
 
 /* A file's text, or a copy with some parts blanked. Offsets are the same in each. */
 typedef struct view {

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "gate.h"
-#include "util/file.h"
-#include "util/git.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
 
 enum records {
     NAMES,    /* it names each dependency */

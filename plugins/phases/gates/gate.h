@@ -3,7 +3,7 @@
 #define GATES_GATE_H
 
 #include "change.h"
-#include "util/step.h"
+#include <sequant/kit/step.h>
 
 /* Each is also the option gates.NAME, whose help is a line of a Definition of Done. They run in
  * this order. */

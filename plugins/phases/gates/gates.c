@@ -1,7 +1,7 @@
 /* The gates phase: what can be told from the changed lines without a model. */
 #include "gate.h"
-#include "util/markdown.h"
-#include "util/secrets.h"
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/secrets.h>
 
 static const struct {
     const char *name;

@@ -1,6 +1,6 @@
 /* The project's own linter. */
 #include "gate.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 static const char silencer[] = "eslint-disable|biome-ignore|\\bnoqa\\b|pylint: *disable|nolint|"
                                "NOLINT|#!?\\[allow\\(|shellcheck disable|rubocop:disable";

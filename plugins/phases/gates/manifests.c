@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "gate.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 static void declare(struct gate *gate, sq_json *found, const char *name, const char *version)
 {

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "gate.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 /* "cart" for cart.test.js, test_cart.py and CartTest.java. */
 static const char *subject_of(struct gate *gate, const source *file)

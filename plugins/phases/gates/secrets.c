@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "gate.h"
-#include "util/file.h"
-#include "util/git.h"
-#include "util/secrets.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
+#include <sequant/kit/secrets.h>
 
 enum { POINTER_LINES = 10, PIECE_BYTES = 4 << 20, OVERLAP_BYTES = 32 << 10 };
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "gate.h"
-#include "util/file.h"
-#include "util/text.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/text.h>
 
 #define PROJECT_RULES ".sequant/semgrep-rules.yaml"
 

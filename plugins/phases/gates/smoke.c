@@ -2,10 +2,10 @@
  * know that flag would do its real work, so it is only parsed, unless it is a command in bin/. */
 #include <string.h>
 
-#include "checks/runner.h"
 #include "gate.h"
-#include "util/file.h"
-#include "util/text.h"
+#include "lib/checks/runner.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/text.h>
 
 enum { RUNS_MAX = 8, SCRIPT_SECONDS = 30, OUTPUT_MAX = 600, NOT_FOUND = 127 };
 

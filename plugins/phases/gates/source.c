@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "change.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 static bool is_word_byte(char c)
 {

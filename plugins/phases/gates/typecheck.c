@@ -1,6 +1,6 @@
 /* The project's own type checker. */
 #include "gate.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 int gate_typecheck(struct gate *gate)
 {

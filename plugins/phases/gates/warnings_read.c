@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "gate.h"
-#include "util/text.h"
+#include <sequant/kit/text.h>
 
 enum { LINE_MAX_BYTES = 1000, LOOK_AHEAD = 4 };
 

@@ -1,6 +1,6 @@
 /* The phase that mends what checks, reviews and CI found. The core decides when and how often. */
-#include "phase/ask.h"
-#include "phase/work.h"
+#include <sequant/kit/ask.h>
+#include <sequant/kit/work.h>
 
 enum { DIFF_LIMIT = 64 * 1024 };
 

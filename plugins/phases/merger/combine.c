@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "merger.h"
-#include "util/git.h"
-#include "util/text.h"
+#include <sequant/kit/git.h>
+#include <sequant/kit/text.h>
 
 enum { GIT_USAGE = 129, PATHS_TEXT_MAX = 400 };
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "util/secrets.h"
+#include <sequant/kit/secrets.h>
 
 static const struct check {
     const char *name;

@@ -2,8 +2,8 @@
 #ifndef MERGER_MERGER_H
 #define MERGER_MERGER_H
 
-#include "phase/diff.h"
-#include "util/step.h"
+#include <sequant/kit/diff.h>
+#include <sequant/kit/step.h>
 
 struct peer {
     int issue;

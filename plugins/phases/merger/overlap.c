@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "merger.h"
-#include "util/git.h"
+#include <sequant/kit/git.h>
 
 enum { NEAR_LINES = 3 };
 

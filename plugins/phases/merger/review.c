@@ -1,11 +1,11 @@
 /* Asks the agent what no test can say: whether the changes make sense together. It can add
  * warnings, and take none away. */
 #include "merger.h"
-#include "phase/ask.h"
-#include "phase/prompt.h"
-#include "util/git.h"
-#include "util/secrets.h"
-#include "util/text.h"
+#include <sequant/kit/ask.h>
+#include <sequant/kit/git.h>
+#include <sequant/kit/prompt.h>
+#include <sequant/kit/secrets.h>
+#include <sequant/kit/text.h>
 
 enum { DIFFS_MAX = 400 * 1024, SAID_MAX = 2000 };
 

@@ -2,11 +2,11 @@
  * the fewest branches that still make it fail, by leaving out one at a time. */
 #include <string.h>
 
-#include "checks/results.h"
-#include "checks/runner.h"
+#include "lib/checks/results.h"
+#include "lib/checks/runner.h"
 #include "merger.h"
-#include "util/secrets.h"
-#include "util/text.h"
+#include <sequant/kit/secrets.h>
+#include <sequant/kit/text.h>
 
 enum { NAMED_MAX = 5 };
 

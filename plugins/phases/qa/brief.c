@@ -1,7 +1,7 @@
 /* What the reviewer is given. The implementer's own account is not part of it. */
-#include "phase/ask.h"
 #include "qa.h"
-#include "util/text.h"
+#include <sequant/kit/ask.h>
+#include <sequant/kit/text.h>
 
 enum { DIFF_LIMIT = 160 * 1024, QUESTIONS_LIMIT = 32 * 1024 };
 

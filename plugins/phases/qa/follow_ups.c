@@ -1,10 +1,10 @@
 /* Work that a review puts off. An item stays open, from review to review, until it is resolved. */
 #include <string.h>
 
-#include "phase/ask.h"
 #include "qa.h"
-#include "util/markdown.h"
-#include "util/text.h"
+#include <sequant/kit/ask.h>
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/text.h>
 
 enum { MOST_ISSUES = 50, TEXT_LIMIT = 600 };
 

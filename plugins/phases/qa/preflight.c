@@ -2,8 +2,8 @@
 #include <fnmatch.h>
 
 #include "qa.h"
-#include "util/git.h"
-#include "util/text.h"
+#include <sequant/kit/git.h>
+#include <sequant/kit/text.h>
 
 enum { LIST_LIMIT = 8 * 1024 };
 

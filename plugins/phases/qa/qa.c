@@ -1,7 +1,7 @@
 /* The phase in which a model reviews the change. It can only lower the verdict. */
 #include "qa.h"
 
-#include "phase/ask.h"
+#include <sequant/kit/ask.h>
 
 static const char template[] = {
 #include "plugins/phases/qa/prompt.md.inc"

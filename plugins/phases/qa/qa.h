@@ -1,7 +1,7 @@
 #ifndef QA_H
 #define QA_H
 
-#include "phase/prompt.h"
+#include <sequant/kit/prompt.h>
 
 /* The prompt's material: the evidence, the open questions and the diff. */
 int qa_brief(sq_prompt *prompt);

@@ -3,11 +3,11 @@
 #include <string.h>
 #include <strings.h>
 
-#include "phase/ask.h"
-#include "phase/rules.h"
 #include "qa.h"
-#include "util/markdown.h"
-#include "util/text.h"
+#include <sequant/kit/ask.h>
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/rules.h>
+#include <sequant/kit/text.h>
 
 enum { TEXT_LIMIT = 4000, ROW_LIMIT = 400 };
 

@@ -1,8 +1,8 @@
 /* The phase that turns a plan's threats into requirements, which the review holds the diff to. */
-#include "phase/ask.h"
-#include "phase/prompt.h"
-#include "util/markdown.h"
-#include "util/text.h"
+#include <sequant/kit/ask.h>
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/prompt.h>
+#include <sequant/kit/text.h>
 
 enum { REQUIREMENT_LIMIT = 1000 };
 

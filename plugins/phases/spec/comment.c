@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "spec.h"
-#include "util/clock.h"
-#include "util/markdown.h"
-#include "util/text.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/text.h>
 
 enum { PLAN_LIMIT = 20000, CRITERION_LIMIT = 300, MOST_FILES = 60 };
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "spec.h"
-#include "util/clock.h"
+#include <sequant/kit/clock.h>
 
 typedef enum level { GREEN, YELLOW, RED } level;
 

@@ -1,9 +1,9 @@
 /* The phase that plans an issue and gives each criterion its kind. */
 #include "spec.h"
 
-#include "phase/ask.h"
-#include "phase/prompt.h"
-#include "util/text.h"
+#include <sequant/kit/ask.h>
+#include <sequant/kit/prompt.h>
+#include <sequant/kit/text.h>
 
 static const char template[] = {
 #include "plugins/phases/spec/prompt.md.inc"

@@ -1,7 +1,7 @@
 #ifndef SPEC_H
 #define SPEC_H
 
-#include "util/step.h"
+#include <sequant/kit/step.h>
 
 /* How large the issue is, in the shape of the state file's scopeAssessment; NULL if that is off.
  * `criteria` are as the plan leaves them, and `features` as the agent gave them. */

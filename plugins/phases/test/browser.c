@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "test.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 #define PLAYWRIGHT_MCP "@playwright/mcp@0.0.86"
 

@@ -6,13 +6,13 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "checks/runner.h"
-#include "checks/stack.h"
+#include "lib/checks/runner.h"
+#include "lib/checks/stack.h"
 #include "test.h"
-#include "util/clock.h"
-#include "util/file.h"
-#include "util/secrets.h"
-#include "util/text.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/secrets.h>
+#include <sequant/kit/text.h>
 
 enum {
     POLL_MS = 100,

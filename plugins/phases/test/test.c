@@ -5,11 +5,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "phase/ask.h"
-#include "phase/prompt.h"
-#include "util/file.h"
-#include "util/markdown.h"
-#include "util/text.h"
+#include <sequant/kit/ask.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/prompt.h>
+#include <sequant/kit/text.h>
 
 enum { DIFF_LIMIT = 48 * 1024, STEP_LIMIT = 500 };
 

@@ -1,7 +1,7 @@
 #ifndef TEST_H
 #define TEST_H
 
-#include "util/step.h"
+#include <sequant/kit/step.h>
 
 typedef struct test_server {
     const char *url; /* NULL if there is none; a finding then says why */

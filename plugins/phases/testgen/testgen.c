@@ -1,13 +1,13 @@
 /* The phase that writes the criteria's tests before there is a solution to fit them to. */
 #include <string.h>
 
-#include "checks/paths.h"
-#include "checks/runner.h"
-#include "phase/ask.h"
-#include "phase/diff.h"
-#include "phase/rules.h"
-#include "phase/work.h"
-#include "util/file.h"
+#include "lib/checks/runner.h"
+#include <sequant/kit/ask.h>
+#include <sequant/kit/diff.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/paths.h>
+#include <sequant/kit/rules.h>
+#include <sequant/kit/work.h>
 
 static const char template[] = {
 #include "plugins/phases/testgen/prompt.md.inc"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "proof.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 #define NAME "[A-Za-z_$][A-Za-z0-9_$]*"
 

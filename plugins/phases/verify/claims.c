@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "proof.h"
-#include "util/secrets.h"
+#include <sequant/kit/secrets.h>
 
 void claims_read(proof *p)
 {

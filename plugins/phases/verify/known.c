@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "proof.h"
-#include "util/text.h"
+#include <sequant/kit/text.h>
 
 enum { NAMED_MAX = 12, QUOTED_MAX = 3, QUOTE_BYTES = 600 };
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "proof.h"
-#include "util/file.h"
-#include "util/git.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
 
 enum { FILES_MAX = 5, WORDS_MAX = 400 };
 

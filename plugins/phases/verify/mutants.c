@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "proof.h"
-#include "util/clock.h"
-#include "util/markdown.h"
-#include "util/secrets.h"
-#include "util/text.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/secrets.h>
+#include <sequant/kit/text.h>
 
 enum { BREAKS_OF_A_PIECE = 3, LINES_LOOKED_AT = 200, VALUE_TRIES = 12, LISTED = 20 };
 

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "proof.h"
-#include "util/file.h"
-#include "util/markdown.h"
-#include "util/secrets.h"
-#include "util/text.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/secrets.h>
+#include <sequant/kit/text.h>
 
 enum { MUTATION_LIMIT = 50, QUOTE_LIMIT = 100 };
 

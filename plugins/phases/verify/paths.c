@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "proof.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 /* Taking over what reports a failure. Tests that ran under it prove nothing. */
 static const char muffles_in_script[] =

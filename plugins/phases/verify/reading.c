@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "proof.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 /* The command, and the lines that the branch adds to its tests. */
 static sq_list lines_of_check(const proof *p, const claim *c)

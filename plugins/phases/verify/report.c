@@ -1,6 +1,6 @@
 /* Writing down what was found. Every number comes from our own runs. */
 #include "proof.h"
-#include "util/markdown.h"
+#include <sequant/kit/markdown.h>
 
 void settle(proof *p, claim *c, const char *status, const char *why, ...)
 {

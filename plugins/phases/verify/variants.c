@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "proof.h"
-#include "util/file.h"
+#include <sequant/kit/file.h>
 
 /* Says what a changed file is in some tree. */
 typedef sq_entry variant_fn(proof *p, const changed *file);

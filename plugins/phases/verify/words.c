@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "proof.h"
-#include "util/text.h"
+#include <sequant/kit/text.h>
 
 enum { NAMES_SHOWN = 5, NAME_LIMIT = 160 };
 

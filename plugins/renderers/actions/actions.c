@@ -4,11 +4,11 @@
 #include <sequant/renderer.h>
 
 #include "report.h"
-#include "util/call.h"
-#include "util/file.h"
-#include "util/text.h"
-#include "view/narrate.h"
-#include "view/runview.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/narrate.h>
+#include <sequant/kit/runview.h>
+#include <sequant/kit/text.h>
 
 enum { GROUP_HALF_MAX = 128 << 10 };
 

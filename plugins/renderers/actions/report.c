@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-#include "util/file.h"
-#include "util/markdown.h"
-#include "util/secrets.h"
-#include "util/text.h"
-#include "util/verdict.h"
-#include "view/narrate.h"
-#include "view/runview.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/narrate.h>
+#include <sequant/kit/runview.h>
+#include <sequant/kit/secrets.h>
+#include <sequant/kit/text.h>
+#include <sequant/kit/verdict.h>
 
 /* GitHub drops a job summary of more than 1 MiB, and shows ten annotations of each level. */
 enum { DETAILS_MAX = 700 << 10, FINDINGS_ANNOTATED = 10, MESSAGE_MAX = 4000, CELL_MAX = 500 };

@@ -2,7 +2,7 @@
 #ifndef SQ_ACTIONS_REPORT_H
 #define SQ_ACTIONS_REPORT_H
 
-#include "util/term.h"
+#include <sequant/kit/term.h>
 
 /* Prints an annotation. `level` is error, warning or notice; `place` (optional) has file and line.
  */

@@ -1,8 +1,8 @@
 /* Every event of a run as one line of JSON, for scripts. */
 #include <sequant/renderer.h>
 
-#include "util/call.h"
-#include "util/term.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/term.h>
 
 static void on_event(void *self, const char *text)
 {

@@ -1,10 +1,10 @@
 /* One line for each step of a run: for pipes, logs and terminals without the boxes. */
 #include <sequant/renderer.h>
 
-#include "util/call.h"
-#include "util/clock.h"
-#include "view/narrate.h"
-#include "view/runview.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/clock.h>
+#include <sequant/kit/narrate.h>
+#include <sequant/kit/runview.h>
 
 typedef struct lines {
     sq_pool *pool;

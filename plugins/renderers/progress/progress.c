@@ -1,9 +1,9 @@
 /* The lines on stderr that an orchestrator reads when it sets SEQUANT_ORCHESTRATOR. */
 #include <sequant/renderer.h>
 
-#include "util/clock.h"
-#include "util/term.h"
-#include "util/text.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/term.h>
+#include <sequant/kit/text.h>
 
 enum { ERROR_MAX = 1000 };
 

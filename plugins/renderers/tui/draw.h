@@ -3,7 +3,7 @@
 #define SQ_TUI_DRAW_H
 
 #include "screen.h"
-#include "util/term.h"
+#include <sequant/kit/term.h>
 
 enum { BOX_ROWS = 6, CRITERIA_ROWS_MAX = 8 };
 

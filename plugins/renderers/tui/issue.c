@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "draw.h"
-#include "util/clock.h"
-#include "view/runview.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/runview.h>
 
 enum { BAR_COLUMNS = 16 };
 

@@ -6,8 +6,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "util/file.h"
-#include "util/proc.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/proc.h>
 
 /* The alternate screen, no cursor, no wrapping. Input modes are never touched. */
 static const char enter[] = "\033[?1049h\033[?25l\033[?7l";

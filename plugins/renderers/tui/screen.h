@@ -2,7 +2,7 @@
 #ifndef SQ_TUI_SCREEN_H
 #define SQ_TUI_SCREEN_H
 
-#include "util/str.h"
+#include <sequant/kit/str.h>
 
 typedef struct screen_size {
     int columns, rows;

@@ -4,11 +4,11 @@
 #include <sequant/renderer.h>
 
 #include "draw.h"
-#include "util/call.h"
-#include "util/clock.h"
-#include "view/history.h"
-#include "view/narrate.h"
-#include "view/runview.h"
+#include "lib/reports/history.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/clock.h>
+#include <sequant/kit/narrate.h>
+#include <sequant/kit/runview.h>
 
 enum { FRAME_GAP_MS = 100, NOTICES_MAX = 500 };
 

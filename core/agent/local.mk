@@ -1,0 +1,14 @@
+libcore_a_SOURCES += core/agent/access.c
+libcore_a_SOURCES += core/agent/access.h
+libcore_a_SOURCES += core/agent/ask.c
+libcore_a_SOURCES += core/agent/ask.h
+libcore_a_SOURCES += core/agent/budget.c
+libcore_a_SOURCES += core/agent/budget.h
+libcore_a_SOURCES += core/agent/mcp.c
+libcore_a_SOURCES += core/agent/mcp.h
+libcore_a_SOURCES += core/agent/model_choice.c
+libcore_a_SOURCES += core/agent/model_choice.h
+libcore_a_SOURCES += core/agent/retry.c
+libcore_a_SOURCES += core/agent/retry.h
+libcore_a_SOURCES += core/agent/turn.c
+libcore_a_SOURCES += core/agent/turn.h

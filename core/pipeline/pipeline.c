@@ -1,0 +1,306 @@
+#include "core/pipeline/pipeline.h"
+
+#include "core/compat/markers.h"
+#include "core/pipeline/outcome.h"
+#include "core/pipeline/phase_run.h"
+#include "core/pipeline/repair_loop.h"
+#include "core/pipeline/workspace.h"
+#include "core/plugin/loader.h"
+#include "core/publish/publish.h"
+#include "core/publish/push_checks.h"
+#include "core/repo/history.h"
+#include "core/verdict/evidence.h"
+#include "core/verdict/ledger.h"
+#include <sequant/kit/file.h>
+#include <sequant/kit/text.h>
+
+enum { PUSH_TRIES = 3, PLAN_FILE_MAX = 1 << 20 };
+
+const char *sq_pipeline_plan_file(const sq_job *job)
+{
+    return sq_fmt(job->pool, "%s/plans/%d.md", job->repo->store, job->number);
+}
+
+static void announce(sq_job *job, const char *event)
+{
+    sq_json *criteria = sq_json_new_arr(job->pool);
+    SQ_JSON_EACH (row, sq_ledger_criteria(job))
+        sq_json_push(criteria, sq_json_make(job->pool, "id:j text:j", sq_json_get(row, "id"),
+                                            sq_json_get(row, "text")));
+    sq_emit(job->host, event, "title:j branch:s worktree:s phases:j criteria:j",
+            sq_json_get(job->issue, "title"), job->branch, job->worktree,
+            sq_plan_names(job->pool, &job->plan), criteria);
+}
+
+/* Whether what a phase did in an earlier run is taken as done. */
+static bool stands(const sq_job *job, const sq_module *phase)
+{
+    sq_json *entry = sq_ledger_entry(job, phase->name);
+    uint32_t role = phase->as.phase.role;
+    bool listed = sq_among(phase->name, job->plan.listed.items);
+    if (!entry || sq_job_flag(job, "run.force") || !sq_ledger_holds(job, entry) ||
+        !sq_ledger_fits_issue(job, entry))
+        return false;
+    if (role == SQ_ROLE_IMPLEMENTS &&
+        (!sq_job_has_commits(job) || sq_json_bool(entry, "unfinished", false)))
+        return false;
+    if (listed && sq_json_get(job->order, "handoff"))
+        return false;
+    SQ_JSON_EACH (finding, role == SQ_ROLE_CHECKS ? sq_json_path(entry, "report.findings") : NULL)
+        if (sq_json_arr(finding, "advice")) /* it may have been followed */
+            return false;
+    bool rejected = role == SQ_ROLE_IMPLEMENTS && sq_json_bool(job->record, "rejected", false);
+    return job->continuing || (!listed && !rejected && role != SQ_ROLE_CHECKS);
+}
+
+/* A plan that a person has edited replaces the one that its phase wrote. */
+static int take_edited_plan(sq_job *job, const sq_module *phase, sq_error *err)
+{
+    sq_json *notes = sq_json_path(sq_ledger_entry(job, phase->name), "report.notes");
+    if (!sq_json_get(notes, "plan") || !sq_exists(sq_pipeline_plan_file(job)))
+        return 0;
+    const char *plan = sq_file_text(job->pool, sq_pipeline_plan_file(job), PLAN_FILE_MAX, err);
+    if (plan)
+        sq_json_put(notes, "plan:s", plan);
+    return plan ? 0 : -1;
+}
+
+static int offer_plan(sq_job *job, const sq_module *phase, const char **reason, sq_error *err)
+{
+    const char *plan =
+        sq_json_as_str(sq_json_path(sq_ledger_entry(job, phase->name), "report.notes.plan"), NULL);
+    const char *path = sq_pipeline_plan_file(job);
+    if (!plan)
+        return 0;
+    if (sq_exists(path) && (sq_file_copy(path, sq_fmt(job->pool, "%s.old", path), err) < 0 ||
+                            sq_remove(path, err) < 0))
+        return -1;
+    if (!sq_job_flag(job, "run.approvePlan"))
+        return 0;
+    *reason = "PLAN_APPROVAL";
+    return sq_file_write_text(path, plan, err);
+}
+
+static sq_module *next_builder(const sq_job *job, const sq_list *done)
+{
+    for (size_t i = 0; i < job->plan.count; i++)
+        if (!sq_phase_judges(job->plan.phases[i]) &&
+            !sq_among(job->plan.phases[i]->name, done->items))
+            return job->plan.phases[i];
+    return NULL;
+}
+
+/* The phases before the judging. A plan may add more of them as it goes. */
+static int build(sq_job *job, const char **reason, sq_error *err)
+{
+    sq_list done = sq_list_new(job->pool);
+    int64_t newest = 0; /* a phase is done again if one that it builds on is newer */
+    for (sq_module *phase; !*reason && (phase = next_builder(job, &done));) {
+        sq_list_add(&done, phase->name);
+        bool redo = !stands(job, phase) ||
+                    sq_json_long(sq_ledger_entry(job, phase->name), "seq", 0) < newest;
+        /* Stored with the plan, so that a kill just after it is no way round its approval. */
+        if (redo && phase->as.phase.role == SQ_ROLE_PLANS)
+            sq_json_put(job->record, "planToOffer:b", true);
+        if (redo && sq_stage_run(job, phase, err) < 0)
+            return -1;
+        if (!redo)
+            sq_stage_skip(job, phase);
+        newest = sq_json_long(sq_ledger_entry(job, phase->name), "seq", 0);
+        if (phase->as.phase.role != SQ_ROLE_PLANS)
+            continue;
+        sq_plan_follow(&job->plan, job->core,
+                       sq_json_obj(sq_ledger_entry(job, phase->name), "report"));
+        announce(job, "issue_plan");
+        if (sq_json_get(job->record, "planToOffer") && offer_plan(job, phase, reason, err) < 0)
+            return -1;
+        sq_json_remove(job->record, "planToOffer");
+    }
+    return 0;
+}
+
+static int take_edited_plans(sq_job *job, sq_error *err)
+{
+    for (sq_module *phase = sq_plugins_list(job->core, SQ_KIND_PHASE); phase; phase = phase->next)
+        if (phase->as.phase.role == SQ_ROLE_PLANS && take_edited_plan(job, phase, err) < 0)
+            return -1;
+    return 0;
+}
+
+static int require_commits(sq_job *job, sq_error *err)
+{
+    sq_list dirty;
+    if (sq_history_dirty(&dirty, job->pool, job->worktree, sq_job_litter(job).items, err) < 0)
+        return -1;
+    if (dirty.len && sq_job_has_commits(job))
+        sq_say(job->host, "warning",
+               "only commits are judged and pushed; %zu file(s) in '%s' are not committed: %s",
+               dirty.len, job->worktree,
+               sq_text_clip(job->pool, sq_join(job->pool, dirty.items, ", "), 400));
+    if (sq_job_has_commits(job))
+        return 0;
+    job->trouble.reason = dirty.len ? "UNCOMMITTED_ONLY" : "NO_IMPLEMENTATION";
+    return sq_fail(err, SQ_EINPUT, "there is nothing to judge: %s has no change from %s%s",
+                   job->branch, job->base_branch,
+                   dirty.len
+                       ? sq_fmt(job->pool, ", and the work in '%s' is not committed", job->worktree)
+                       : "");
+}
+
+static int mend_given(sq_job *job, sq_error *err)
+{
+    sq_json *given = sq_json_arr(job->order, "repair");
+    if (!sq_json_len(given))
+        return 0;
+    const char *before = job->head;
+    bool merges = sq_json_find(given, "gate", "conflict");
+    if (merges && sq_workspace_expose_conflicts(job, err) < 0)
+        return -1;
+    if (sq_loop_mend(job, given, err) == 0 &&
+        (!merges || sq_workspace_settle_conflicts(job, before, err) == 0))
+        return 0;
+    if (!job->trouble.reason && err->code != SQ_ESTOPPED)
+        job->trouble.reason = "LOOP_FAILED";
+    return -1;
+}
+
+static int judge_first(sq_job *job, sq_error *err)
+{
+    for (size_t i = 0; i < job->plan.count; i++) {
+        sq_module *phase = job->plan.phases[i];
+        if (sq_phase_judges(phase) && stands(job, phase))
+            sq_stage_skip(job, phase);
+        else if (sq_phase_judges(phase) && sq_stage_run(job, phase, err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+/* The ready gate takes a second look at new work that the reviewer approved. Any doubt of the
+ * first look stands, or the second would be a way to a better verdict. */
+static int review_again(sq_job *job, sq_error *err)
+{
+    if (!sq_job_flag(job, "run.readyGate") || !sq_plan_has_role(&job->plan, SQ_ROLE_IMPLEMENTS) ||
+        sq_evidence_verdict(sq_evidence_make(job->pool, job)) == SQ_NOT_MET)
+        return 0;
+    for (size_t i = 0; i < job->plan.count; i++) {
+        const sq_module *phase = job->plan.phases[i];
+        if ((phase->as.phase.traits & SQ_PHASE_VERDICT) &&
+            !sq_ledger_objects(sq_ledger_entry(job, phase->name)))
+            sq_ledger_drop(job, phase->name);
+    }
+    return sq_loop_judge(job, err);
+}
+
+static void note_gate(sq_job *job, const char *reason)
+{
+    sq_json_remove(job->record, "gate");
+    if (sq_job_flag(job, "run.readyGate"))
+        sq_json_put(job->record, "gate:j",
+                    sq_json_make(job->pool, "policy:s reason:s iterations:i fixed:i",
+                                 sq_setting_str(job->pool, job->host, "ready.policy"), reason,
+                                 job->iteration, (int)sq_json_len(job->fixed)));
+}
+
+static int settle(sq_job *job, const char **reason, sq_error *err)
+{
+    if (sq_loop_judge(job, err) < 0 || sq_loop_run(job, reason, err) < 0)
+        return -1;
+    if (!sq_job_has_commits(job)) /* a repair or a rebase has left nothing */
+        return require_commits(job, err);
+    note_gate(job, *reason);
+    return sq_evidence_store(job, err);
+}
+
+/* What is pushed is always what was judged: each time the branch moves, the judges go again. */
+static int deliver(sq_job *job, const char **reason, sq_error *err)
+{
+    if (settle(job, reason, err) < 0)
+        return -1;
+    bool moves = sq_job_flag(job, "run.rebase") && !sq_json_get(job->order, "pull") &&
+                 sq_evidence_verdict(sq_evidence_make(job->pool, job)) != SQ_NOT_MET;
+    const char *judged = job->head;
+    size_t found = sq_json_len(job->own_findings);
+    if ((moves ? sq_workspace_catch_up(job, err) : sq_workspace_sync(job, err)) < 0)
+        return -1;
+    for (int tries = 1;; tries++) {
+        if (sq_fitness_sign(job, err) < 0)
+            return -1;
+        if ((!sq_eq(judged, job->head) || found != sq_json_len(job->own_findings)) &&
+            (require_commits(job, err) < 0 || settle(job, reason, err) < 0))
+            return -1;
+        judged = job->head;
+        if (sq_publish(job, err) == 0)
+            return 0;
+        if (err->code != SQ_EBUSY || tries == PUSH_TRIES || sq_workspace_sync(job, err) < 0)
+            return -1;
+    }
+}
+
+static void open_pull_early(sq_job *job)
+{
+    sq_error why;
+    if (!sq_json_is(job->record, "pushed", job->head) && sq_publish(job, &why) < 0 &&
+        why.code != SQ_ESTOPPED && why.code != SQ_EBUSY)
+        sq_say(job->host, "warning", "the PR has to wait until after the review: %s", why.message);
+    job->trouble = (sq_trouble){0};
+}
+
+/* An open PR must not go on showing the verdict from before the judging halted. */
+static void publish_halt(sq_job *job)
+{
+    const char *reason = sq_ending_reason(job);
+    if (!reason || sq_among(reason, SQ_STRINGS("PUSH_VETOED", "GUARD_BROKEN", "UNSIGNED_COMMIT")) ||
+        job->prompt || !sq_job_has_commits(job) ||
+        (!sq_json_path(job->record, "entry.pr") && !sq_json_get(job->order, "formerBase")))
+        return;
+    sq_trouble trouble = job->trouble;
+    sq_module *phase = job->phase;
+    sq_error why;
+    note_gate(job, reason);
+    if (sq_publish(job, &why) < 0 && why.code != SQ_ESTOPPED)
+        sq_say(job->host, "warning", "the PR does not show this halt: %s", why.message);
+    job->trouble = trouble;
+    job->phase = phase;
+}
+
+/* Leaving a phase out must not be a way to be rid of what it found. */
+static void recall_objectors(sq_job *job)
+{
+    if (!sq_plan_has_role(&job->plan, SQ_ROLE_REVIEWS))
+        return;
+    for (sq_module *phase = sq_plugins_list(job->core, SQ_KIND_PHASE); phase; phase = phase->next)
+        if (sq_phase_judges(phase) && sq_ledger_objects(sq_ledger_entry(job, phase->name)))
+            sq_plan_add(&job->plan, job->core, phase);
+}
+
+int sq_pipeline_run(sq_job *job, const char **reason, sq_error *err)
+{
+    recall_objectors(job);
+    if (sq_workspace_prepare(job, err) < 0) {
+        if (sq_eq(job->trouble.reason, "PURGED_COMMIT"))
+            publish_halt(job);
+        return -1;
+    }
+    announce(job, "issue_start");
+    sq_publish_owed(job);
+    sq_markers_adopt_plan(job);
+    if (take_edited_plans(job, err) < 0 || build(job, reason, err) < 0 || mend_given(job, err) < 0)
+        return -1;
+    bool judges = sq_plan_has_role(&job->plan, SQ_ROLE_CHECKS) ||
+                  sq_plan_has_role(&job->plan, SQ_ROLE_REVIEWS);
+    bool implements = sq_plan_has_role(&job->plan, SQ_ROLE_IMPLEMENTS);
+    if (*reason || !(judges || implements || sq_json_get(job->order, "repair")))
+        return 0;
+    if (require_commits(job, err) < 0 || sq_fitness_sign(job, err) < 0)
+        return -1;
+    if (implements && judges)
+        open_pull_early(job);
+    int rc =
+        judge_first(job, err) < 0 || review_again(job, err) < 0 ? -1 : deliver(job, reason, err);
+    if (rc < 0)
+        publish_halt(job);
+    if (rc == 0 || err->code != SQ_ESTOPPED)
+        sq_publish_verdict(job);
+    return rc;
+}

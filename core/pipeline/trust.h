@@ -1,0 +1,12 @@
+/* Telling the sandbox whose work it is about to run, and whether to trust them. */
+#ifndef SQ_CORE_PIPELINE_TRUST_H
+#define SQ_CORE_PIPELINE_TRUST_H
+
+#include "core/job/job.h"
+
+/* For an issue that is worked on. Its record keeps the answer, for judgements without the forge. */
+void sq_tenant_of_issue(sq_job *job);
+/* For commits that are only judged. */
+void sq_tenant_of_judgement(sq_job *job);
+
+#endif

@@ -1,0 +1,23 @@
+/* The worker: a fresh process for each issue, so that phases can block and a crash costs one
+ * issue. It is started as `sequant --worker`, and reads its order on stdin:
+ *
+ *     {run, repo, flags, settings, sandbox, issue, branch, baseBranch, continuing?,
+ *      parents?: [commits to build on in place of the base], follows?, pullBase?, stack?,
+ *      pull?: forge.h's, with forkCommit? if we cannot push to it, repair?, handoff?, prepare?}
+ *
+ * It writes events, one a line, and the last is issue_end. Among them are lines of
+ * {deadlineMs}: when the running phase is due by the steady clock, or 0 once it has ended. */
+#ifndef SQ_CORE_PIPELINE_WORKER_H
+#define SQ_CORE_PIPELINE_WORKER_H
+
+#include "core/plugin/core.h"
+
+#define SQ_WORKER_FLAG "--worker"
+/* Under work/N/. The worker holds a lock on it, and it says "PID HOST SINCE". */
+#define SQ_WORKER_LOCK "worker.lock"
+
+enum { SQ_WORKER_LIFELINE = 3, SQ_WORKER_EVENTS = 4 };
+
+int sq_worker_main(sq_core *core);
+
+#endif

@@ -1,0 +1,160 @@
+#include "core/publish/publish.h"
+
+#include "core/pipeline/phase_run.h"
+#include "core/publish/pull_text.h"
+#include "core/publish/push_checks.h"
+#include "core/repo/history.h"
+#include "core/verdict/evidence.h"
+#include "lib/command/branches.h"
+
+static int check_vetoes(sq_job *job, sq_error *err)
+{
+    sq_json *vetoes = sq_stage_vetoes(job, err);
+    const sq_json *first = sq_json_at(vetoes, 0);
+    if (!first)
+        return vetoes ? 0 : -1;
+    sq_json_push_all(job->own_findings, vetoes);
+    if (sq_evidence_store(job, err) < 0)
+        return -1;
+    job->trouble.reason = "PUSH_VETOED";
+    const char *file = sq_json_str(first, "file", NULL);
+    return sq_fail(err, SQ_EINPUT, "nothing was pushed: %s%s",
+                   sq_json_str(first, "text", "a phase forbids it"),
+                   file ? sq_fmt(job->pool, " (%s:%d)", file, sq_json_int(first, "line", 0)) : "");
+}
+
+static int push(sq_job *job, sq_error *err)
+{
+    if (sq_json_is(job->record, "pushed", job->head) || sq_json_path(job->order, "pull.forkCommit"))
+        return 0;
+    if (sq_fitness_check(job, err) < 0 || check_vetoes(job, err) < 0)
+        return -1;
+    if (!job->repo->remote)
+        return 0;
+    /* The lease names the commit that we last took in, never whatever a fetch has since seen. */
+    const char *lease =
+        sq_json_bool(job->record, "shared", false) ? NULL : sq_json_str(job->record, "pushed", "");
+    sq_json_put(job->record, "pushing:s", job->head); /* so that after a kill it is known as ours */
+    if (sq_job_save(job, err) < 0)
+        return -1;
+    if (sq_history_push(job->repo, job->worktree, job->head, job->remote_branch, lease, err) < 0) {
+        sq_error_wrap(err, "cannot push %s", job->remote_branch);
+        return -1;
+    }
+    sq_json_put(job->record, "pushed:s pushing:s unpublished:s", job->head, NULL, NULL);
+    return sq_job_save(job, err);
+}
+
+/* One that may get through another time is kept for the next run. */
+static void send_comment(sq_job *job, sq_json *request)
+{
+    sq_error why = {0};
+    const char *key = sq_json_str(request, "key", "");
+    bool sent = sq_forge_call(job->pool, job->host, comment_put, request, &why);
+    bool owed = !sent && (why.code == SQ_ENETWORK || why.code == SQ_ESTOPPED);
+    if (owed)
+        sq_json_set(sq_json_need_obj(job->record, "owed"), key, request);
+    else
+        sq_json_remove(sq_json_obj(job->record, "owed"), key);
+    if (!sent && why.code != SQ_EUNSUPPORTED)
+        sq_say(job->host, "warning", "cannot comment on #%d%s: %s",
+               sq_json_int(request, "number", 0), owed ? " until the next run" : "", why.message);
+}
+
+static void put_comment(sq_job *job, int number, bool on_pull, const char *key, const char *body)
+{
+    send_comment(
+        job, sq_json_make(job->pool, "number:i onPull:b key:s body:s", number, on_pull, key, body));
+}
+
+void sq_publish_owed(sq_job *job)
+{
+    sq_json *owed = sq_json_copy(job->pool, sq_json_obj(job->record, "owed"));
+    sq_list keys = sq_json_keys(job->pool, owed);
+    for (size_t i = 0; i < keys.len; i++)
+        send_comment(job, sq_json_need_obj(owed, keys.items[i]));
+}
+
+static bool is_link(const sq_job *job, const char *branch)
+{
+    return !sq_eq(branch, job->base_branch) &&
+           sq_branch_issue(sq_branches_new(job->pool, job->host), branch);
+}
+
+static sq_json *update_pull(sq_job *job, sq_json *pull, sq_json *request, sq_json *evidence,
+                            sq_error *err)
+{
+    int number = sq_json_int(pull, "number", 0);
+    const char *body = sq_json_str(pull, "body", "");
+    if (sq_json_bool(job->issue, "isPull", false) || !sq_body_is_ours(job->pool, body)) {
+        sq_say(job->host, "note",
+               "a person wrote or edited the body of PR #%d, so the evidence goes in a comment",
+               number);
+        put_comment(job, number, true, "evidence", sq_body_comment(job, evidence, true));
+        return pull;
+    }
+    /* A person may have pointed it elsewhere. Only joining or leaving a stack moves it. */
+    const char *stack = sq_json_str(job->order, "stack", NULL),
+               *base = sq_json_str(pull, "base", "");
+    if (!stack || (!*stack && !is_link(job, base)) || sq_json_is(request, "base", base))
+        sq_json_remove(request, "base");
+    sq_json_put(request, "number:i issue:s branch:s", number, NULL, NULL);
+    return sq_forge_call(job->pool, job->host, pull_update, request, err);
+}
+
+/* The branch before it in a stack, for as long as that is not merged. */
+static const char *pull_base(const sq_job *job)
+{
+    const char *before = sq_json_str(job->record, "pullBase", "");
+    return *before && sq_json_len(sq_json_arr(job->order, "parents")) ? before : job->base_branch;
+}
+
+static int open_pull(sq_job *job, sq_error *err)
+{
+    sq_pool *pool = job->pool;
+    sq_json *evidence = sq_evidence_make(job->pool, job), *given = sq_json_obj(job->order, "pull");
+    sq_json *found =
+        given ? sq_forge_call(pool, job->host, pull_get,
+                              sq_json_make(pool, "number:j", sq_json_get(given, "number")), err)
+              : sq_forge_call(pool, job->host, pull_find,
+                              sq_json_make(pool, "branch:s", job->remote_branch), err);
+    if (!found)
+        return -1;
+    sq_json *existing = given ? found : sq_json_obj(found, "pull");
+    sq_json *request = sq_json_make(pool, "issue:i branch:s base:s title:s body:s", job->number,
+                                    job->remote_branch, pull_base(job), sq_body_title(job),
+                                    sq_body_pull(job, evidence));
+    sq_json *pull = existing ? update_pull(job, existing, request, evidence, err)
+                             : sq_forge_call(pool, job->host, pull_create, request, err);
+    if (!pull)
+        return -1;
+    int number = sq_json_int(pull, "number", 0);
+    const char *url = sq_json_str(pull, "url", "");
+    sq_emit(job->host, "pull", "number:i url:s created:b", number, url, !existing);
+    return sq_job_note(
+        job, sq_json_make(pool, "pr:j", sq_json_make(pool, "number:i url:s", number, url)), err);
+}
+
+int sq_publish(sq_job *job, sq_error *err)
+{
+    if (!sq_job_flag(job, "run.pr"))
+        return 0;
+    int rc = sq_core_may_go_on(job->core, err) < 0 ? -1 : push(job, err);
+    if (rc == 0 && (rc = open_pull(job, err)) < 0)
+        sq_error_wrap(err, "cannot open or update the PR");
+    job->trouble.class = rc < 0 && !job->trouble.reason ? "publish" : NULL;
+    return rc;
+}
+
+void sq_publish_comment(sq_job *job, const char *key, const char *markdown)
+{
+    put_comment(job, job->number, sq_json_bool(job->issue, "isPull", false), key,
+                sq_body_mask(job, markdown));
+}
+
+void sq_publish_verdict(sq_job *job)
+{
+    sq_json *evidence = sq_evidence_make(job->pool, job);
+    if (sq_json_bool(evidence, "reviewed", false) && !sq_json_bool(job->issue, "isPull", false))
+        put_comment(job, job->number, false, "verdict", sq_body_comment(job, evidence, false));
+}

@@ -1,0 +1,97 @@
+#include "core/publish/push_checks.h"
+
+#include "core/repo/conflicts.h"
+#include "core/repo/purge.h"
+#include "core/repo/sign.h"
+#include "core/verdict/evidence.h"
+#include <sequant/kit/verdict.h>
+
+#define PUBLISHED "--remotes=origin"
+
+const char *sq_fitness_find_purged(const sq_job *job, const char *head, sq_error *err)
+{
+    sq_list former = sq_json_strings(job->pool, sq_json_arr(job->record, "purged"));
+    if (!sq_json_bool(job->record, "chained", false)) /* else it began on other issues' work */
+        sq_list_add(&former, sq_json_str(job->record, "base", ""));
+    if (!sq_json_len(sq_json_arr(job->order, "parents")))
+        sq_list_add(&former, sq_json_str(job->order, "formerBase", ""));
+    return sq_purge_find(job->pool, job->repo, job->base_branch, former.items, head, err);
+}
+
+static const char *signed_head(const sq_job *job, sq_error *err)
+{
+    return sq_sign_commits(job->pool, job->repo, job->head, SQ_STRINGS(job->target, PUBLISHED),
+                           err);
+}
+
+int sq_fitness_sign(sq_job *job, sq_error *err)
+{
+    if (!job->repo->remote || sq_json_is(job->record, "pushed", job->head) ||
+        sq_json_path(job->order, "pull.forkCommit") || !sq_sign_is_wanted(job->pool, job->repo))
+        return 0;
+    const char *head = signed_head(job, NULL);
+    if (!head || sq_eq(head, job->head))
+        return 0;
+    if (!sq_git(job->pool, job->repo->checkout, err, "update-ref", "-m", "sequant: signed",
+                sq_fmt(job->pool, "refs/heads/%s", job->branch), head, job->head))
+        return -1;
+    return sq_job_look(job, err);
+}
+
+static int check_signed(sq_job *job, sq_error *err)
+{
+    if (!sq_sign_is_wanted(job->pool, job->repo))
+        return 0;
+    const char *commit =
+        sq_sign_find_missing(job->pool, job->repo, job->head, SQ_STRINGS(PUBLISHED), err);
+    if (sq_blank(commit))
+        return commit ? 0 : -1;
+    sq_error why;
+    const char *head = signed_head(job, &why);
+    if (head && !sq_eq(head, job->head))
+        return sq_fail(err, SQ_EBUSY, "commit %.12s is still to be signed", commit);
+    job->trouble.reason = "UNSIGNED_COMMIT";
+    return sq_fail(err, SQ_EINPUT,
+                   "nothing was pushed: commit.gpgSign is on, and %.12s is not signed (%s)", commit,
+                   head ? "it is a prerequisite's, so run that issue first" : why.message);
+}
+
+static int check_resolved(sq_job *job, sq_error *err)
+{
+    sq_unresolved left;
+    const char *pushed = sq_json_str(job->record, "pushed", job->target);
+    if (sq_conflicts_find(&left, job->pool, job->worktree,
+                          SQ_STRINGS(job->head, "--not", job->target, pushed),
+                          sq_json_str(job->record, "merged", NULL), err) < 0)
+        return -1;
+    if (!left.file)
+        return 0;
+    const char *text = sq_fmt(job->pool, "a merge left conflict markers in %s, in commit %.12s",
+                              left.file, left.commit);
+    sq_json_put(sq_finding_add(job->own_findings, "conflict", SQ_NOT_MET, "%s", text),
+                "file:s needsPerson:b", left.file, true);
+    job->trouble.reason = "PUSH_VETOED";
+    return sq_evidence_store(job, err) < 0
+               ? -1
+               : sq_fail(err, SQ_EINPUT, "nothing was pushed: %s", text);
+}
+
+/* The base may have been rewritten while an agent worked. */
+static int check_not_purged(const sq_job *job, sq_error *err)
+{
+    if (sq_repo_fetch(job->repo, SQ_STRINGS(job->base_branch), err) < 0)
+        return -1;
+    const char *commit = sq_fitness_find_purged(job, job->head, err);
+    if (sq_blank(commit))
+        return commit ? 0 : -1;
+    return sq_fail(err, SQ_EBUSY, "%s holds %.12s, which was purged from %s", job->branch, commit,
+                   job->base_branch);
+}
+
+int sq_fitness_check(sq_job *job, sq_error *err)
+{
+    if (check_resolved(job, err) < 0)
+        return -1;
+    return job->repo->remote && (check_not_purged(job, err) < 0 || check_signed(job, err) < 0) ? -1
+                                                                                               : 0;
+}

@@ -1,0 +1,408 @@
+#include "core/run/workers.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/os/orphans.h"
+#include "core/os/process.h"
+#include "core/os/stop.h"
+#include "core/pipeline/worker.h"
+#include "core/plugin/events.h"
+#include "core/repo/claim.h"
+#include "core/repo/purge.h"
+#include "core/run/backlog.h"
+#include "core/run/chain.h"
+#include "core/store/locks.h"
+#include "core/store/store.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/verdict.h>
+
+enum { EVENT_MAX = 64 << 20, LATE_GRACE_MS = 10000 };
+
+static const char *lock_name(const sq_item *item)
+{
+    return sq_fmt(item->run->pool, "%d", item->task.issue);
+}
+
+static void let_go(sq_item *item, bool passed)
+{
+    sq_run *run = item->run;
+    sq_error why;
+    /* A claim on a failed issue is left to expire, so that other machines do not all retry it. */
+    if (item->claim && (passed || sq_json_is(item->end, "outcome", "stopped")) &&
+        sq_claim_end(run->pool, run->repo, item->task.issue, item->claim, passed, &why) < 0)
+        sq_say(run->host, "warning", "the claim on #%d is left to expire: %s", item->task.issue,
+               why.message);
+    item->claim = NULL;
+    if (item->holds_lock)
+        sq_lock_release(run->repo->store, lock_name(item), getpid());
+    item->holds_lock = false;
+}
+
+/* An issue that was passed over has had no worker to hold it to --require. */
+static void enforce_requirement(sq_item *item)
+{
+    sq_run *run = item->run;
+    sq_verdict required, verdict;
+    if (!sq_json_is(item->end, "outcome", "skipped") || !sq_json_bool(item->end, "ok", false) ||
+        !sq_verdict_parse(&required, sq_setting_str(run->pool, run->host, "run.require")))
+        return;
+    bool judged = sq_verdict_parse(&verdict, sq_json_str(item->end, "verdict", NULL));
+    if (!judged || verdict < required)
+        sq_json_put(item->end, "outcome:s ok:b error:s", "failed", false,
+                    sq_fmt(run->pool, "%s is required, and %s%s: %s", sq_verdict_name(required),
+                           judged ? "the verdict is " : "there is no verdict",
+                           judged ? sq_verdict_name(verdict) : "",
+                           sq_json_str(item->end, "error", "")));
+}
+
+/* Announces `item->end`, with what only the supervisor knows. */
+static void conclude(sq_item *item, bool passed)
+{
+    sq_run *run = item->run;
+    item->task.progress = passed ? SQ_PASSED : SQ_FAILED;
+    let_go(item, passed);
+    enforce_requirement(item);
+    sq_json_put(item->end, "issue:i", item->task.issue);
+    sq_json_take(item->end, item->issue, "title labels");
+    SQ_JSON_EACH (usage, run->usages)
+        if (sq_json_int(usage, "issue", 0) == item->task.issue &&
+            (!sq_json_get(item->end, "agent") || sq_json_bool(usage, "writes", false)))
+            sq_json_take(item->end, usage, "agent model");
+    sq_events_raise(run->core, "issue_end", item->end);
+}
+
+void sq_crew_pass_over(sq_item *item, const char *outcome, bool ok, const char *why,
+                       const char *next)
+{
+    item->end = sq_json_make(item->run->pool, "outcome:s ok:b error:s next:s seconds:d", outcome,
+                             ok, why, next, 0.0);
+    conclude(item, false);
+}
+
+/* A run that would only rebuild the evidence, or send a comment, is worth making too. */
+static bool has_loose_ends(const sq_item *item, const sq_error *evidence_fault)
+{
+    const sq_run *run = item->run;
+    if (evidence_fault->code == SQ_EINPUT) {
+        sq_store_keep_aside(run->pool,
+                            sq_store_evidence(run->pool, run->repo->store, item->task.issue), NULL);
+        return true;
+    }
+    sq_json *record = sq_record_read(run->pool, run->repo->store, item->task.issue, NULL);
+    return sq_json_keys(run->pool, sq_json_obj(record, "owed")).len > 0;
+}
+
+/* Merging its pull request would bring them back. */
+static bool holds_purged_commits(const sq_item *item, const sq_json *evidence)
+{
+    const sq_run *run = item->run;
+    sq_json *record = sq_record_read(run->pool, run->repo->store, item->task.issue, NULL);
+    bool began_on_base = !sq_json_bool(record, "chained", false) &&
+                         sq_json_is(record, "baseBranch", item->base_branch);
+    return !sq_blank(sq_purge_find(run->pool, run->repo, item->base_branch,
+                                   SQ_STRINGS(began_on_base ? sq_json_str(record, "base", "") : ""),
+                                   sq_json_str(evidence, "commit", ""), NULL));
+}
+
+/* A finished issue is passed over, unless its branch has moved or its PR is still to be opened. */
+static bool pass_over_finished(sq_item *item, bool *was_finished)
+{
+    sq_run *run = item->run;
+    sq_error why = {0};
+    sq_json *entry = sq_backlog_entry(run->pool, run, item->task.issue);
+    const char *status = sq_json_str(entry, "status", NULL);
+    bool closed = sq_json_is(item->issue, "state", "closed") && !item->pull;
+    bool asked_anew = sq_setting_bool(run->host, "run.force") ||
+                      sq_json_get(run->request, "repair") || sq_json_get(run->request, "handoff") ||
+                      sq_json_get(run->request, "prepare") ||
+                      (sq_setting(run->pool, run->host, "run.branch") &&
+                       !sq_json_is(entry, "branch", item->branch));
+    *was_finished = sq_status_is_finished(status);
+    if (!closed && (asked_anew || !*was_finished))
+        return false;
+    sq_json *evidence = sq_host_read(run->pool, run->host,
+                                     sq_fmt(run->pool, "evidence/%d", item->task.issue), &why);
+    bool lacks_pull = !sq_json_get(entry, "pr") && sq_setting_bool(run->host, "run.pr");
+    bool outdated = sq_json_bool(evidence, "stale", false) || lacks_pull ||
+                    sq_setting(run->pool, run->host, "run.require");
+    SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings")) /* it may have been followed */
+        outdated = outdated || sq_json_arr(finding, "advice");
+    SQ_JSON_EACH (parent, evidence ? sq_backlog_parents(run, item) : NULL)
+        outdated = outdated || !sq_git_is_ancestor(run->repo->checkout, sq_json_as_str(parent, ""),
+                                                   sq_json_str(evidence, "commit", ""));
+    if (!closed && !sq_eq(status, "merged") &&
+        ((evidence && (outdated || holds_purged_commits(item, evidence))) ||
+         has_loose_ends(item, &why)))
+        return false;
+    if (sq_setting_bool(run->host, "run.claim"))
+        item->claim = sq_claim_left_open(run->pool, run->repo, item->task.issue);
+    bool found = !sq_backlog_is_needed(run, item) || sq_backlog_find_tip(run, item, &why) == 0;
+    const char *what =
+        closed ? "it is closed" : sq_fmt(run->pool, "it is already finished (%s)", status);
+    if (item->tip)
+        what = sq_fmt(run->pool, "%s; the rest builds on %.12s", what, item->tip);
+    item->end =
+        sq_json_make(run->pool, "outcome:s ok:b status:s error:s next:s seconds:d pull:j url:j",
+                     found ? "skipped" : "failed", found, status, found ? what : why.message,
+                     closed ? NULL
+                            : sq_fmt(run->pool,
+                                     "`sequant run %d --force` does it again; with `--phases %s` "
+                                     "it only judges it again",
+                                     item->task.issue, sq_review_phase(run->core)),
+                     0.0, sq_json_path(entry, "pr.number"), sq_json_path(entry, "pr.url"));
+    sq_json_take(item->end, evidence, "verdict");
+    conclude(item, found);
+    return true;
+}
+
+static int take_lock(sq_item *item, sq_error *err)
+{
+    sq_run *run = item->run;
+    /* A command that forces a fresh review, by its request, has not asked to take over a run. */
+    bool forces_review = sq_json_get(sq_json_obj(run->request, "settings"), "run.force");
+    sq_lock_request request = {.command = run->core->command_line,
+                               .pid = getpid(),
+                               .force = sq_setting_bool(run->host, "run.force") && !forces_review,
+                               .signal_other = sq_setting_bool(run->host, "run.signalOther")};
+    if (sq_locks_delegated())
+        return 0;
+    item->holds_lock = sq_lock_take(run->repo->store, lock_name(item), &request, err) == 0;
+    return item->holds_lock ? 0 : -1;
+}
+
+static int take_claim(sq_item *item, sq_error *err)
+{
+    sq_run *run = item->run;
+    if (!sq_setting_bool(run->host, "run.claim"))
+        return 0;
+    item->claim = sq_claim_take(run->pool, run->repo, item->task.issue,
+                                sq_setting_int(run->host, "run.claimMinutes"),
+                                sq_setting_bool(run->host, "run.force"), err);
+    return item->claim ? 0 : -1;
+}
+
+static void note_deadline(sq_item *item, const sq_json *line)
+{
+    if (sq_json_get(line, "deadlineMs")) {
+        item->due_ms = sq_json_long(line, "deadlineMs", 0);
+        item->lateness = SQ_ON_TIME;
+    }
+    /* The worker moves its deadline only after such a wait. */
+    int64_t wait_ms = sq_json_long(line, "wakeAtMs", 0) - sq_clock_now_ms();
+    if (item->due_ms && wait_ms > 0 && sq_json_is(line, "event", "waiting"))
+        item->due_ms += wait_ms;
+}
+
+/* The grace runs from when we notice, for we may both have been suspended. */
+int64_t sq_crew_enforce_deadline(sq_item *item)
+{
+    int64_t now = sq_clock_steady_ms();
+    if (item->task.progress != SQ_RUNNING || !item->due_ms)
+        return -1;
+    if (now < item->due_ms)
+        return item->due_ms - now;
+    if (item->lateness == SQ_ON_TIME) {
+        item->lateness = SQ_LATE;
+        item->due_ms = now + LATE_GRACE_MS;
+        return LATE_GRACE_MS;
+    }
+    sq_process_signal(item->worker, SIGKILL); /* unreaped, so the number is still its own */
+    item->lateness = SQ_ENDED_LATE;
+    item->due_ms = 0;
+    return -1;
+}
+
+static void on_event_line(void *context, const char *line, size_t length)
+{
+    sq_item *item = context;
+    sq_run *run = item->run;
+    sq_pool *pool = sq_pool_new();
+    sq_json *event = sq_json_parse_n(pool, line, length, NULL);
+    note_deadline(item, event);
+    if (sq_json_is(event, "event", "phase_start")) {
+        item->last_start = event;
+        sq_json_push(run->starts, event);
+    } else if (sq_json_is(event, "event", "phase_end")) {
+        item->last_start = NULL;
+        sq_json_push(item->attempts, event);
+    } else if (sq_json_is(event, "event", "usage")) {
+        sq_json_push(run->usages, event);
+    }
+    /* Its end is announced once the process is gone and the lock is free. */
+    if (sq_json_is(event, "event", "issue_end"))
+        item->end = sq_json_keep(run->pool, event);
+    else if (sq_json_get(event, "event"))
+        sq_events_deliver(run->core, event);
+    sq_pool_free(pool);
+}
+
+static const char *make_order(sq_pool *pool, sq_item *item, bool was_finished)
+{
+    sq_run *run = item->run;
+    sq_json *order = sq_json_make(
+        pool,
+        "run:s sandbox:s repo:j flags:j settings:j issue:j branch:s baseBranch:s continuing:b "
+        "parents:j",
+        run->id, sq_mechanism_name(run->core->sandbox.mechanism), sq_repo_to_json(pool, run->repo),
+        run->core->settings.flags, run->core->settings.file, item->issue, item->branch,
+        item->base_branch, was_finished, sq_backlog_parents(run, item));
+    sq_json_put(order, "pull:j freshBranch:b formerBase:s", item->pull, item->is_branch_fresh,
+                item->former_base);
+    sq_json_take(order, run->request, "built repair handoff prepare");
+    sq_chain_stack(run, item, order);
+    return sq_json_text(pool, order);
+}
+
+static int start_worker(sq_item *item, bool was_finished, sq_error *err)
+{
+    sq_pool *pool = sq_pool_new();
+    const char *order = make_order(pool, item, was_finished);
+    int input[2] = {-1, -1}, lifeline[2] = {-1, -1}, events[2] = {-1, -1};
+    item->worker = -1;
+    /* Its stdout is our stderr, so that a plugin that prints cannot spoil a renderer's output. */
+    if (sq_proc_pipe(input, err) == 0 && sq_proc_pipe(lifeline, err) == 0 &&
+        sq_proc_pipe(events, err) == 0)
+        item->worker = sq_proc_start(
+            &(sq_proc){.argv = SQ_STRINGS(sq_self_path(), SQ_WORKER_FLAG),
+                       .folder = item->run->repo->checkout},
+            (int[]){input[0], STDERR_FILENO, STDERR_FILENO, lifeline[0], events[1]}, 5, err);
+    sq_fd_close(&input[0]);
+    sq_fd_close(&lifeline[0]);
+    sq_fd_close(&events[1]);
+    if (item->worker > 0)
+        sq_fd_write(input[1], order, strlen(order)); /* if it dies first, its end reports that */
+    sq_fd_close(&input[1]);
+    sq_pool_free(pool);
+    item->lifeline = lifeline[1];
+    item->events = events[0];
+    item->liner = (sq_liner){sq_buf_new(item->run->pool), EVENT_MAX, on_event_line, item};
+    if (item->worker > 0)
+        return 0;
+    sq_fd_close(&item->lifeline);
+    sq_fd_close(&item->events);
+    return -1;
+}
+
+void sq_crew_start(sq_item *item)
+{
+    sq_error why;
+    bool was_finished = false;
+    int rc = take_lock(item, &why);
+    if (rc == 0 && pass_over_finished(item, &was_finished))
+        return;
+    if (rc == 0 && take_claim(item, &why) == 0 && start_worker(item, was_finished, &why) == 0) {
+        item->task.progress = SQ_RUNNING;
+        return;
+    }
+    bool taken = why.code == SQ_EBUSY;
+    item->why_not = taken ? "is in other hands" : NULL;
+    sq_crew_pass_over(item, taken ? "skipped" : "failed", taken, why.message,
+                      taken ? "let that run finish, or take over with --force --signal-other"
+                            : NULL);
+}
+
+static const char *describe_death(const sq_item *item, int status)
+{
+    const sq_run *run = item->run;
+    if (item->lateness == SQ_ENDED_LATE)
+        return sq_fmt(run->pool, "was ended, as it did not finish in %d s",
+                      sq_setting_int(run->host, "run.timeout"));
+    return WIFSIGNALED(status)
+               ? sq_fmt(run->pool, "was ended by %s", sq_signal_name(WTERMSIG(status)))
+               : sq_fmt(run->pool, "exited with code %d", WEXITSTATUS(status));
+}
+
+/* What a worker that died has left to us. */
+typedef struct estate {
+    const sq_run *run;
+    long long birth; /* the worker's */
+} estate;
+
+/* An older child is not the worker's: whoever started us may have left us some of their own. */
+static bool is_inherited(const estate *left, pid_t child)
+{
+    for (size_t i = 0; i < left->run->schedule.count; i++) {
+        const sq_item *item = sq_run_item(left->run, i);
+        if (item->worker == child && item->events >= 0)
+            return false;
+    }
+    return sq_process_birth(child) >= left->birth;
+}
+
+static bool is_spared(pid_t child, void *context)
+{
+    return !is_inherited(context, child) || sq_orphan_is_detached(child, NULL);
+}
+
+static void await_keeper(pid_t child, void *context)
+{
+    if (is_inherited(context, child) && sq_process_is_sequant(child))
+        sq_proc_wait(child);
+}
+
+/* The issue's lock must not be freed while its agent, or git and its hooks, still run. */
+static int reap_worker(sq_item *item)
+{
+    estate left = {item->run, item->end ? -1 : sq_process_birth(item->worker)};
+    int status = sq_proc_wait(item->worker);
+    item->run->lost_a_worker |= !item->end;
+    if (item->run->adopts && left.birth >= 0) {
+        sq_orphans_end(sq_clock_steady_ms(), is_spared, &left);
+        sq_process_each_child(await_keeper, &left);
+    }
+    return status;
+}
+
+/* The worker died without a word, so its last phase and its end are written for it. */
+static void report_crash(sq_item *item, int status)
+{
+    sq_run *run = item->run;
+    const char *phase = sq_json_str(item->last_start, "phase", NULL);
+    const char *how = describe_death(item, status);
+    bool late = item->lateness == SQ_ENDED_LATE;
+    const char *class = late ? "timeout" : "crash";
+    const char *error =
+        sq_fmt(run->pool, "%s%sits worker %s", phase ? phase : "", phase ? ": " : "", how);
+    item->end = sq_json_make(
+        run->pool, "outcome:s ok:b status:s class:s error:s next:s",
+        sq_stop_requested() ? "stopped" : "failed", false, "in_progress", class, error,
+        sq_fmt(run->pool,
+               "`sequant run %d` continues; if it ends this way again, suspect that phase's plugin",
+               item->task.issue));
+    if (!phase)
+        return;
+    sq_json *event = sq_json_make(run->pool, "event:s status:s error:s class:s seconds:d",
+                                  "phase_end", late ? "timeout" : "failure", error, class, 0.0);
+    sq_json_take(event, item->last_start, "time issue phase iteration");
+    sq_json_push(item->attempts, event);
+    sq_events_deliver(run->core, event);
+    if (!sq_among(phase, sq_shared_phases) || !sq_backlog_entry(run->pool, run, item->task.issue))
+        return;
+    sq_json *patch = sq_json_new_obj(run->pool);
+    sq_json_put(sq_json_need_obj(sq_json_need_obj(patch, "phases"), phase), "status:s error:s",
+                "failed", error);
+    sq_state_patch_issue(run->repo->store, item->task.issue, patch, NULL);
+}
+
+void sq_crew_hear(sq_item *item)
+{
+    char piece[65536];
+    ssize_t got = read(item->events, piece, sizeof piece);
+    if (got > 0)
+        sq_liner_add(&item->liner, piece, (size_t)got);
+    if (got > 0 || (got < 0 && errno == EINTR))
+        return;
+    sq_fd_close(&item->events);
+    sq_fd_close(&item->lifeline);
+    int status = reap_worker(item);
+    if (!item->end)
+        report_crash(item, status);
+    item->tip = sq_json_str(item->end, "commit", NULL);
+    item->branch = sq_json_str(item->end, "branch", item->branch);
+    conclude(item, sq_json_is(item->end, "outcome", "passed"));
+}

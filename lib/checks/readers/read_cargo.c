@@ -1,0 +1,124 @@
+/* `cargo test`, which prints what Rust's own test harness does, once for each target. */
+#include <string.h>
+
+#include "lib/checks/readers/reader.h"
+
+typedef struct cargo_state {
+    const char *suite;
+    sq_json *notes;     /* what is kept of the target: {suite, failed: {NAME: test}} */
+    bool running;       /* between "running N tests" and "test result:" */
+    sq_json *undecided; /* a test whose own output came before its result */
+    sq_json *explained;
+} cargo_state;
+
+static void end_target(sq_reading *reading, cargo_state *state)
+{
+    if (state->running) { /* It crashed. */
+        sq_json *test =
+            sq_reading_add(reading, state->suite ? state->suite : "tests", "failed", NULL);
+        sq_test_set(test, "suite", state->suite);
+        sq_test_set_broken(test);
+    }
+    *state = (cargo_state){.notes = state->notes ? state->notes : sq_json_new_obj(reading->pool)};
+    sq_json_remove(state->notes, "failed");
+}
+
+/* From "unittests src/lib.rs (target/debug/deps/cart-0123abcd)", "cart src/lib.rs". */
+static const char *suite_of(sq_pool *pool, const char *target)
+{
+    target += sq_starts(target, "unittests ") ? strlen("unittests ") : 0;
+    const char *program = strrchr(target, '/'), *hash = strrchr(target, '-');
+    if (!program || !hash || hash < program)
+        return sq_dup(pool, target);
+    return sq_fmt(pool, "%.*s %.*s", (int)(hash - program - 1), program + 1,
+                  (int)strcspn(target, " "), target);
+}
+
+static void begin_target(sq_reading *reading, cargo_state *state, const char *target, bool is_docs)
+{
+    sq_pool *pool = sq_pool_new();
+    end_target(reading, state);
+    sq_test_set(state->notes, "suite",
+                is_docs ? sq_fmt(pool, "%s docs", target) : suite_of(pool, target));
+    state->suite = sq_json_str(state->notes, "suite", NULL);
+    sq_pool_free(pool);
+}
+
+static const char *status_of(const char *word)
+{
+    if (sq_starts(word, "ignored"))
+        return "skipped";
+    /* With --nocapture, what the test printed comes first. */
+    if (sq_ends(word, "ok") || sq_starts(word, "ok <"))
+        return "passed";
+    return sq_ends(word, "FAILED") || sq_starts(word, "FAILED") ? "failed" : NULL;
+}
+
+/* A documentation test is called "src/lib.rs - total (line 3) - compile". */
+static char *name_of(sq_pool *pool, const char *start, const char *end)
+{
+    char *name = sq_dup_n(pool, start, (size_t)(end - start));
+    char *tail = strstr(name, "(line ");
+    if (tail || (tail = strstr(name, " - should panic")))
+        *tail = '\0';
+    return sq_replace(pool, name, "::", " > ");
+}
+
+static void read_test(sq_reading *reading, cargo_state *state, const char *name, const char *dots)
+{
+    sq_pool *pool = sq_pool_new();
+    const char *status = status_of(dots + strlen(" ... "));
+    sq_json *test =
+        sq_reading_add(reading, name_of(pool, name, dots), status ? status : "failed", NULL);
+    sq_test_set(test, "suite", state->suite);
+    state->undecided = status ? NULL : test;
+    if (sq_json_is(test, "status", "failed"))
+        sq_json_set(sq_json_need_obj(state->notes, "failed"), sq_json_str(test, "name", ""), test);
+    sq_pool_free(pool);
+}
+
+static void read_failure_heading(cargo_state *state, const char *name)
+{
+    sq_pool *pool = sq_pool_new();
+    name = sq_trim(pool, name_of(pool, name, name + strlen(name) - strlen(" stdout ----")));
+    state->explained = sq_json_get(sq_json_get(state->notes, "failed"), name);
+    sq_pool_free(pool);
+}
+
+static void read_while_running(sq_reading *reading, cargo_state *state, const char *line)
+{
+    const char *dots = strstr(line, " ... ");
+    if (sq_starts(line, "test result: ")) {
+        state->running = false;
+    } else if (sq_starts(line, "---- ") && sq_ends(line + strlen("---- "), " stdout ----")) {
+        read_failure_heading(state, line + strlen("---- "));
+    } else if (state->explained) {
+        if (sq_eq(line, "failures:"))
+            state->explained = NULL;
+        sq_test_explain(state->explained, line);
+    } else if (sq_starts(line, "test ") && dots && dots > line + strlen("test ")) {
+        read_test(reading, state, line + strlen("test "), dots);
+    } else if (state->undecided && status_of(line)) {
+        sq_test_set(state->undecided, "status", status_of(line));
+    }
+}
+
+void sq_read_cargo(sq_reading *reading, const char *line)
+{
+    cargo_state *state = sq_reading_state(reading, sizeof *state);
+    if (sq_starts(line, "     Running ") && sq_ends(line, ")")) {
+        begin_target(reading, state, line + strlen("     Running "), false);
+    } else if (sq_starts(line, "   Doc-tests ")) {
+        begin_target(reading, state, line + strlen("   Doc-tests "), true);
+    } else if (sq_starts(line, "running ") && (sq_ends(line, " tests") || sq_ends(line, " test"))) {
+        state->running = state->suite != NULL;
+        reading->recognised |= state->running;
+    } else if (state->running) {
+        read_while_running(reading, state, line);
+    }
+}
+
+void sq_read_cargo_end(sq_reading *reading)
+{
+    end_target(reading, sq_reading_state(reading, sizeof(cargo_state)));
+}

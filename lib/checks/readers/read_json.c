@@ -1,0 +1,72 @@
+/* Reports in JSON: that of Jest, which Vitest copies, and those of our own hooks. */
+#include "lib/checks/readers/reader.h"
+#include <sequant/kit/file.h>
+
+static bool read_jest_test(sq_reading *reading, sq_pool *pool, sq_json *result, const char *file)
+{
+    sq_list titles = sq_json_strings(pool, sq_json_arr(result, "ancestorTitles"));
+    sq_list_add(&titles, sq_json_str(result, "title", ""));
+    const char *status = sq_json_str(result, "status", "");
+    if (!sq_eq(status, "passed") && !sq_eq(status, "failed"))
+        status = "skipped";
+    const char *name = sq_join(pool, titles.items + (titles.len > 1 && !**titles.items), " > ");
+    sq_test_explain(sq_reading_add(reading, name, status, file),
+                    sq_json_as_str(sq_json_at(sq_json_arr(result, "failureMessages"), 0), NULL));
+    return sq_eq(status, "failed");
+}
+
+static void read_jest_file(sq_reading *reading, sq_json *suite)
+{
+    sq_pool *pool = sq_pool_new();
+    const char *file = sq_json_str(suite, "name", "");
+    bool one_failed = false;
+    SQ_JSON_EACH (result, sq_json_arr(suite, "assertionResults"))
+        one_failed |= read_jest_test(reading, pool, result, file);
+    if (sq_json_is(suite, "status", "failed") && !one_failed) {
+        sq_json *test = sq_reading_add(reading, file, "failed", file);
+        sq_test_set_broken(test);
+        sq_test_explain(test, sq_json_str(suite, "message", NULL));
+    }
+    sq_pool_free(pool);
+}
+
+void sq_read_jest(sq_reading *reading, const char *path)
+{
+    sq_pool *pool = sq_pool_new();
+    sq_buf text = sq_buf_new(pool);
+    sq_json *report = NULL;
+    sq_error why = {0};
+    if (sq_file_read(&text, path, SQ_REPORT_LIMIT, &why) == 0)
+        report = sq_json_parse_n(pool, text.data, text.len, &why);
+    if (why.code == SQ_EINPUT && !sq_starts(why.message, "line "))
+        sq_reading_exceeds(reading, "128 MiB or 500000 objects in one file");
+    reading->recognised = true;
+    reading->partial |= !report || sq_json_bool(report, "wasInterrupted", false);
+    SQ_JSON_EACH (suite, sq_json_arr(report, "testResults"))
+        read_jest_file(reading, suite);
+    sq_pool_free(pool);
+}
+
+static void read_row(sq_reading *reading, const char *line)
+{
+    sq_pool *pool = sq_pool_new();
+    sq_json *row = sq_json_parse(pool, line, NULL);
+    const char *status = sq_json_str(row, "status", NULL);
+    if (sq_among(status, SQ_STRINGS("passed", "failed", "skipped"))) {
+        sq_json *test = sq_reading_add(reading, sq_json_str(row, "name", ""), status,
+                                       sq_json_str(row, "file", NULL));
+        sq_test_set(test, "suite", sq_json_str(row, "suite", NULL));
+        sq_test_explain(test, sq_json_str(row, "message", NULL));
+        if (sq_json_bool(row, "broken", false))
+            sq_test_set_broken(test);
+    } else {
+        reading->partial = true;
+    }
+    sq_pool_free(pool);
+}
+
+void sq_read_rows(sq_reading *reading, const char *path)
+{
+    reading->recognised = true;
+    sq_reading_lines(reading, path, read_row);
+}

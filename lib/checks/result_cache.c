@@ -1,0 +1,154 @@
+/* Results, kept by tree, command and environment in the job's cache. */
+#include <fnmatch.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "lib/checks/scratch.h"
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+
+enum {
+    LIFE_SECONDS = 3 * 24 * 3600, /* a toolchain can change without a trace in the environment */
+    OWN_LIFE_SECONDS = 6 * 3600,  /* of a result for one process, whose id will be used again */
+    POLL_MS = 50,
+};
+
+/* Variables that differ between two terminals, or two issues, and have no say in a result. */
+static bool is_incidental(const char *entry)
+{
+    static const char *const patterns[] = {
+        "SEQUANT_*",
+        "PWD=*",
+        "OLDPWD=*",
+        "SHLVL=*",
+        "_=*",
+        "TERM*",
+        "SSH_*",
+        "TMUX*",
+        "WINDOWID=*",
+        "STY=*",
+        "COLUMNS=*",
+        "LINES=*",
+        "GPG_TTY=*",
+        "VSCODE_*",
+        "ITERM_*",
+        "KITTY_*",
+        "DBUS_*",
+        "GITHUB_*",
+        "GH_TOKEN=*",
+        "XDG_SESSION_*",
+        "GIT_CONFIG_PARAMETERS=*", /* it names a folder of this worker's, and no check gets it */
+    };
+    for (size_t i = 0; i < SQ_COUNT(patterns); i++)
+        if (fnmatch(patterns[i], entry, 0) == 0)
+            return true;
+    return false;
+}
+
+static const char *read_context(const sq_runner *runner)
+{
+    sq_pool *pool = runner->pool;
+    const sq_json *job = runner->step->job;
+    sq_buf text = sq_buf_new(pool);
+    sq_buf_fmt(&text, "%s\n%s\n", runner->step->host->version,
+               sq_json_text(pool, sq_json_obj(job, "commands")));
+    sq_buf_fmt(&text, "%s\n", sq_json_str(job, "sandbox", ""));
+    for (const char *const *key =
+             SQ_STRINGS("variables", "setupVariables", "readable", "writable", "hidden", "network",
+                        "hosts", "ports", "checkNetwork", "setupLogins");
+         *key; key++)
+        sq_buf_fmt(&text, "%s\n",
+                   sq_json_text(pool, sq_setting(pool, runner->step->host,
+                                                 sq_fmt(pool, "sandbox.%s", *key))));
+    sq_list env = sq_proc_env(pool, NULL);
+    sq_list_sort(&env);
+    for (size_t i = 0; i < env.len; i++)
+        if (!is_incidental(env.items[i]))
+            sq_buf_fmt(&text, "%s\n", env.items[i]);
+    SQ_JSON_EACH (name, sq_json_arr(job, "provisioned")) {
+        const char *path = sq_json_as_str(name, "");
+        sq_buf_fmt(&text, "%s\n", path);
+        sq_file_read(&text, sq_path(pool, sq_json_str(job, "checkout", "/"), path), 1 << 20, NULL);
+    }
+    for (size_t i = 0; i < text.len; i++)
+        if (!text.data[i])
+            text.data[i] = '\n';
+    return sq_digest(pool, text.data);
+}
+
+const char *sq_cache_key(sq_runner *runner, const char *tree, const sq_run *run)
+{
+    if (!runner->context)
+        runner->context = read_context(runner);
+    unsigned traits = run->traits & (SQ_RUN_BUILT | SQ_RUN_TESTS | SQ_RUN_AGAIN);
+    return sq_digest(runner->pool, sq_fmt(runner->pool, "%s %s %s %u %zu %s", runner->context,
+                                          sq_scratch_tenant(runner, tree), tree, traits,
+                                          run->output_limit, run->command));
+}
+
+static const char *path_of(const sq_runner *runner, const char *name, const char *extension)
+{
+    const char *cache = sq_json_str(runner->step->job, "cache", runner->slot);
+    return sq_fmt(runner->pool, "%s/results/%s%s", cache, name, extension);
+}
+
+static bool is_older(const char *path, int seconds)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && time(NULL) - status.st_mtime > seconds;
+}
+
+sq_json *sq_cache_get(sq_runner *runner, const char *key)
+{
+    sq_json *record = sq_json_get(runner->results, key);
+    const char *path = path_of(runner, key, ".json");
+    if (record || runner->fresh || is_older(path, LIFE_SECONDS))
+        return record;
+    record = sq_json_load(runner->pool, path, NULL);
+    int64_t owner = sq_json_long(record, "process", 0);
+    if (!sq_json_str(record, "output", NULL) ||
+        (owner && (owner != getpid() || is_older(path, OWN_LIFE_SECONDS))))
+        return NULL;
+    sq_json_set(runner->results, key, record);
+    return record;
+}
+
+static void remove_expired(const sq_runner *runner)
+{
+    const char *stamp = path_of(runner, "swept", "");
+    if (sq_exists(stamp) && !is_older(stamp, OWN_LIFE_SECONDS))
+        return;
+    sq_file_write_text(stamp, "", NULL);
+    sq_list names = sq_dir_list(runner->pool, path_of(runner, "", ""));
+    for (size_t i = 0; i < names.len; i++) {
+        const char *path = path_of(runner, names.items[i], "");
+        if (!sq_starts(names.items[i], "exclusive") && is_older(path, LIFE_SECONDS))
+            unlink(path);
+    }
+}
+
+/* A cache that cannot be written costs time and nothing else. */
+void sq_cache_put(sq_runner *runner, const char *key, sq_json *record, bool lasting)
+{
+    sq_json_put(record, "process:l", lasting ? (int64_t)0 : (int64_t)getpid());
+    sq_json_set(runner->results, key, record);
+    if (runner->fresh)
+        return;
+    sq_file_write_text(path_of(runner, key, ".json"), sq_json_text(runner->pool, record), NULL);
+    remove_expired(runner);
+}
+
+int sq_cache_lock(const sq_runner *runner, const char *name)
+{
+    const sq_host *host = runner->step->host;
+    const char *path = path_of(runner, name, ".lock");
+    for (;;) {
+        int held = sq_file_lock(path, false, runner->err);
+        if (held >= 0 || runner->err->code != SQ_EBUSY)
+            return held;
+        if (host->wait(host, POLL_MS, runner->err) < 0)
+            return -1;
+    }
+}

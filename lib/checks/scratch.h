@@ -1,0 +1,111 @@
+/* The parts of the runner. Plugins use checks/runner.h.
+ *
+ * A repository has a few slots in the user's cache folder, each locked by the phase that uses it:
+ *
+ *     lock  objects/  index  tenant  setup.json  snapshot/  reports/  work/NAME/
+ *
+ * Commands may write only the last two. So that git never acts on what they wrote, we switch trees
+ * with the user's own git folder and the slot's index, and work/NAME/.git is only for them.
+ * What the base's commands left may serve any issue, and what a branch's left only that branch. */
+#ifndef SQ_LIB_CHECKS_SCRATCH_H
+#define SQ_LIB_CHECKS_SCRATCH_H
+
+#include "lib/checks/runner.h"
+#include "lib/checks/trees.h"
+#include <sequant/kit/git.h>
+
+#define SQ_BASE_TENANT "the base"
+
+struct sq_runner {
+    sq_step *step;
+    sq_pool *pool;
+    sq_error *err;
+    sq_json *commands;       /* for the tree in the checkout: the job's, or head_commands */
+    sq_json *head_commands;  /* the job's with the set-up of head, once needed */
+    const char *base_inputs; /* what decides the base's set-up, once known */
+    const char *git_dir, *base;
+    bool fresh;
+
+    int lock;
+    const char *slot, *folder;
+    sq_trees *trees;
+    const char *refs;    /* the checkout's packed-refs, once read */
+    const char *context; /* what results depend on besides tree and command, once known */
+    sq_json *results;    /* by key: all that this runner has run or read */
+    sq_json *inputs;     /* by blob: its say in the set-up */
+    sq_json *manifests;  /* by path: whether it is one, or a lockfile */
+    sq_json *submodules; /* by commit: true once it can be read */
+
+    /* What the checkout holds. */
+    const char *tree;    /* NULL: it must be switched before it is used */
+    sq_pool *files_pool; /* a new one for each tree, as there may be many of both */
+    sq_entry *files;
+    size_t file_count;
+    sq_json *setup;     /* {key, tree, at, made: {path: true}, builds?, failure?} */
+    bool set_up_builds; /* an earlier set-up was for one tree only */
+    bool built;
+    bool holds_base; /* and no branch's code has run there since it was last cleared */
+};
+
+/* slot.c */
+int sq_scratch_take(sq_runner *runner);
+/* Whose code `tree` is: SQ_BASE_TENANT, or the job's tenant. */
+SQ_NEVER_NULL const char *sq_scratch_tenant(const sq_runner *runner, const char *tree);
+/* Before anything runs on `tree`. Clears away all that another tenant's code could have written. */
+int sq_scratch_let(sq_runner *runner, const char *tree);
+
+/* checkout.c */
+/* Fetches what a partial clone lacks for reading the job's change. */
+int sq_checkout_prefetch(sq_runner *runner);
+/* Runs git on the checkout's files. */
+int sq_checkout_git(const sq_runner *runner, const char *const *args, const char *input,
+                    sq_output *output);
+/* Writes the tracked files of `tree`, a tree's own id, and fills runner->files. */
+int sq_checkout_write(sq_runner *runner, const char *tree);
+int sq_checkout_provision(const sq_runner *runner);
+
+/* submodules.c */
+/* `tree` with the files of its submodules as its own, which are listed in runner->files. */
+const char *sq_submodules_flatten(sq_runner *runner, const char *tree);
+
+/* leftovers.c */
+/* The paths in the checkout that are neither tracked nor in commands.keep; a folder ends in "/"
+ * and follows what it holds. */
+sq_list sq_leftovers_list(const sq_runner *runner, sq_pool *pool);
+/* All that is not tracked, kept or not, but for what lies in a folder that is listed. */
+sq_list sq_leftovers_outermost(const sq_runner *runner, sq_pool *pool);
+/* Removes those of sq_leftovers_list that are not keys of `spared`. */
+int sq_leftovers_remove(const sq_runner *runner, const sq_json *spared);
+typedef struct sq_stamp sq_stamp;
+sq_stamp *sq_stamps_take(const sq_runner *runner, sq_pool *pool);
+/* Adds the arrays `rewritten` and `modified` to `record`. */
+int sq_stamps_compare(const sq_runner *runner, const sq_stamp *before, sq_json *record);
+
+/* setup.c */
+/* Leaves the checkout with only the written tree, the provisioned files and a set-up for it. */
+int sq_setup_ensure(sq_runner *runner, const char *tree);
+/* Removes all but the written tree, even what commands.keep would keep. */
+int sq_setup_forget(sq_runner *runner);
+
+/* snapshot.c. A failure only costs time. */
+/* Before another tree is written over the base, since a tree can put files anywhere. */
+void sq_snapshot_save(const sq_runner *runner);
+/* The record of the set-up that is saved, or NULL. */
+sq_json *sq_snapshot_setup(const sq_runner *runner);
+/* Into a checkout that has only its tracked files. If it fails, it may have left some. */
+bool sq_snapshot_restore(const sq_runner *runner);
+
+/* execute.c */
+/* Runs a command in the checkout as it is, and returns what is stored of a result. `spawn_traits`
+ * are added to SQ_SPAWN_HEAVY. */
+sq_json *sq_execute(sq_runner *runner, const sq_run *run, unsigned spawn_traits);
+
+/* result_cache.c */
+const char *sq_cache_key(sq_runner *runner, const char *tree, const sq_run *run);
+sq_json *sq_cache_get(sq_runner *runner, const char *key);
+/* Unless `lasting`, other processes do not see it. */
+void sq_cache_put(sq_runner *runner, const char *key, sq_json *record, bool lasting);
+/* Takes a lock in the job's cache, for as long as that takes. Returns a descriptor, or -1. */
+int sq_cache_lock(const sq_runner *runner, const char *name);
+
+#endif

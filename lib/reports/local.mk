@@ -1,0 +1,11 @@
+libsequant_sdk_a_SOURCES += lib/reports/analytics.c
+libsequant_sdk_a_SOURCES += lib/reports/analytics.h
+libsequant_sdk_a_SOURCES += lib/reports/history.c
+libsequant_sdk_a_SOURCES += lib/reports/history.h
+libsequant_sdk_a_SOURCES += lib/reports/reconcile.c
+libsequant_sdk_a_SOURCES += lib/reports/rotate.c
+libsequant_sdk_a_SOURCES += lib/reports/rotate.h
+libsequant_sdk_a_SOURCES += lib/reports/standing.c
+libsequant_sdk_a_SOURCES += lib/reports/standing.h
+libsequant_sdk_a_SOURCES += lib/reports/tally.c
+libsequant_sdk_a_SOURCES += lib/reports/tally.h

@@ -1,0 +1,138 @@
+/* The part of standing.h that asks the forge. */
+#include "lib/reports/standing.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/clock.h>
+#include <sequant/kit/error.h>
+
+/* A page of a list is one request, so it pays once more than a few things are wanted. */
+enum { FEW = 3, PAGE = 100, PAGES_MAX = 100 };
+
+typedef struct lookup {
+    sq_pool *pool;
+    const sq_host *host;
+    size_t list_slot, get_slot;
+    sq_json *wanted; /* [number] */
+    sq_json *found;  /* {"N": issue or pull} */
+} lookup;
+
+static sq_json *found_at(const lookup *search, int number)
+{
+    return sq_json_get(search->found, sq_fmt(search->pool, "%d", number));
+}
+
+static int missing(const lookup *search)
+{
+    int count = 0;
+    SQ_JSON_EACH (number, search->wanted)
+        count += !found_at(search, (int)sq_json_as_int(number, 0));
+    return count;
+}
+
+static void remember(lookup *search, sq_json *item)
+{
+    sq_json_set(search->found, sq_fmt(search->pool, "%d", sq_json_int(item, "number", 0)), item);
+}
+
+/* Lists ever more of the newest, while that takes fewer requests than asking for each. */
+static int look_up(lookup *search, sq_error *err)
+{
+    int pages = missing(search) / PAGE + 1;
+    for (; missing(search) > FEW && missing(search) > pages && pages <= PAGES_MAX; pages *= 4) {
+        sq_json *request = sq_json_make(search->pool, "state:s limit:i", "any", pages * PAGE);
+        sq_json *list =
+            sq_forge_call_at(search->pool, search->host, search->list_slot, "lists", request, err);
+        if (!list && err->code == SQ_EUNSUPPORTED)
+            break;
+        if (!list)
+            return -1;
+        SQ_JSON_EACH (item, list)
+            remember(search, item);
+        if (sq_json_len(list) < (size_t)pages * PAGE)
+            return 0;
+    }
+    SQ_JSON_EACH (number, search->wanted) {
+        if (found_at(search, (int)sq_json_as_int(number, 0)))
+            continue;
+        sq_json *item = sq_forge_call_at(search->pool, search->host, search->get_slot, "look-ups",
+                                         sq_json_make(search->pool, "number:j", number), err);
+        if (item)
+            remember(search, item);
+        else if (err->code != SQ_ENOTFOUND && err->code != SQ_EUNSUPPORTED)
+            return -1;
+    }
+    return 0;
+}
+
+/* The keys of `entry` that should change. */
+static sq_json *changes_for(const lookup *issues, const lookup *pulls, const sq_json *entry,
+                            const char *now, sq_error *err)
+{
+    sq_pool *pool = issues->pool;
+    sq_json *changes = sq_json_new_obj(pool);
+    sq_json *issue = found_at(issues, sq_json_int(entry, "number", 0));
+    sq_json *pull = found_at(pulls, sq_json_int(sq_json_obj(entry, "pr"), "number", 0));
+    bool closed = sq_json_is(issue, "state", "closed");
+    bool abandoned = sq_json_is(entry, "status", "abandoned");
+    const char *branch = sq_json_str(entry, "branch", NULL);
+    if (closed && !abandoned && branch && !sq_json_is(pull, "state", "merged")) {
+        /* A person may have opened a pull request of their own for the branch. */
+        pull = sq_forge_pull_of(pool, issues->host, branch, err);
+        if (!pull)
+            return NULL;
+        if (sq_json_get(pull, "number"))
+            sq_json_take(sq_json_need_obj(changes, "pr"), pull, "number url");
+    }
+    if (sq_json_is(pull, "state", "merged")) {
+        sq_json_put(changes, "status:s resolvedAt:s", "merged", now);
+    } else if (closed && !abandoned) {
+        sq_json_put(changes, "status:s resolvedAt:s", "abandoned", now);
+    } else if (abandoned && sq_json_is(issue, "state", "open")) {
+        sq_json_put(changes, "status:s", "in_progress");
+        sq_json_set(changes, "resolvedAt", NULL);
+    }
+    return changes;
+}
+
+const char *sq_standing_reconcile(sq_pool *pool, const sq_host *host, sq_json *issues, bool save,
+                                  sq_error *err)
+{
+    lookup of_issues = {pool,
+                        host,
+                        offsetof(sq_forge, issue_list),
+                        offsetof(sq_forge, issue_get),
+                        sq_json_new_arr(pool),
+                        sq_json_new_obj(pool)};
+    lookup of_pulls = {pool,
+                       host,
+                       offsetof(sq_forge, pull_list),
+                       offsetof(sq_forge, pull_get),
+                       sq_json_new_arr(pool),
+                       sq_json_new_obj(pool)};
+    sq_json *running = sq_standing_running(pool, host);
+    sq_list open = sq_list_new(pool);
+    for (const char **key = sq_json_keys(pool, issues).items; *key; key++) {
+        sq_json *entry = sq_json_obj(issues, *key);
+        if (sq_json_is(entry, "status", "merged") || sq_json_get(running, *key) ||
+            sq_json_int(entry, "number", 0) < 1)
+            continue;
+        sq_list_add(&open, *key);
+        sq_json_push(of_issues.wanted, sq_json_get(entry, "number"));
+        if (sq_json_int(sq_json_obj(entry, "pr"), "number", 0) > 0)
+            sq_json_push(of_pulls.wanted, sq_json_path(entry, "pr.number"));
+    }
+    if (look_up(&of_issues, err) < 0 || look_up(&of_pulls, err) < 0)
+        return NULL;
+
+    const char *now = sq_clock_iso(pool, sq_clock_now_ms());
+    sq_json *patch = sq_json_make(pool, "lastSynced:s", now);
+    for (const char **key = open.items; *key; key++) {
+        sq_json *changes = changes_for(&of_issues, &of_pulls, sq_json_get(issues, *key), now, err);
+        if (!changes)
+            return NULL;
+        if (json_object_object_length(changes))
+            sq_json_set(sq_json_need_obj(patch, "issues"), *key, changes);
+    }
+    if (sq_json_get(patch, "issues"))
+        sq_json_merge(issues, sq_json_get(patch, "issues"));
+    return save && open.len && sq_host_patch(host, "state", patch, err) < 0 ? NULL : now;
+}

@@ -1,0 +1,181 @@
+#include "lib/reports/standing.h"
+
+#include "lib/reports/history.h"
+#include <sequant/kit/call.h>
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
+#include <sequant/kit/narrate.h>
+#include <sequant/kit/runview.h>
+#include <sequant/kit/verdict.h>
+
+typedef struct sources {
+    const sq_host *host;
+    const char *state_dir, *checkout;
+    sq_json *issues;
+    sq_json *tips;     /* {REF: commit}, once needed */
+    sq_json *unjudged; /* {"N": true} for those with no evidence */
+    sq_pool *pool;
+} sources;
+
+bool sq_standing_is_resolved(const sq_json *entry)
+{
+    return sq_among(sq_json_str(entry, "status", ""), SQ_STRINGS("merged", "abandoned"));
+}
+
+double sq_standing_resolved_days(const sq_json *entry)
+{
+    int64_t since_ms =
+        sq_clock_parse(sq_json_str(entry, "resolvedAt", sq_json_str(entry, "lastActivity", NULL)));
+    return since_ms < 0 ? 0 : (double)(sq_clock_now_ms() - since_ms) / 86400000;
+}
+
+void sq_standing_drop_expired(sq_pool *pool, const sq_host *host, sq_json *issues)
+{
+    double days = sq_json_as_num(sq_setting(pool, host, "run.resolvedIssueTTL"), 7);
+    for (const char **key = sq_json_keys(pool, issues).items; *key && days != 0; key++) {
+        sq_json *entry = sq_json_get(issues, *key);
+        if (sq_standing_is_resolved(entry) && sq_standing_resolved_days(entry) > days)
+            sq_json_remove(issues, *key);
+    }
+}
+
+sq_json *sq_standing_running(sq_pool *pool, const sq_host *host)
+{
+    sq_json *running = sq_json_new_obj(pool);
+    SQ_JSON_EACH (lock, sq_host_read(pool, host, "locks", NULL)) {
+        if (!sq_json_get(lock, "checkout") && !sq_json_get(lock, "stale"))
+            sq_json_set(running, sq_fmt(pool, "%d", sq_json_int(lock, "issue", 0)),
+                        sq_json_new_bool(pool, true));
+    }
+    return running;
+}
+
+/* One call of git answers for every branch. */
+static const char *tip_of(sources *from, const char *ref)
+{
+    if (!from->tips) {
+        from->tips = sq_json_new_obj(from->pool);
+        const char *refs =
+            sq_git(from->pool, from->checkout, NULL, "for-each-ref",
+                   "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes/origin");
+        sq_list words = sq_split(from->pool, refs ? refs : "", " \n");
+        for (size_t i = 0; i + 1 < words.len; i += 2)
+            sq_json_set(from->tips, words.items[i + 1],
+                        sq_json_new_str(from->pool, words.items[i]));
+    }
+    return sq_json_str(from->tips, ref, NULL);
+}
+
+/* The host decides, but takes a call of git to do so. It is asked only where a tip differs. */
+static bool is_stale(sources *from, sq_pool *scratch, const char *key, const sq_json *evidence)
+{
+    for (const char *const *place = SQ_STRINGS("heads", "remotes/origin"); *place; place++) {
+        const char *tip = tip_of(
+            from, sq_fmt(scratch, "refs/%s/%s", *place, sq_json_str(evidence, "branch", "")));
+        if (tip && !sq_json_is(evidence, "commit", tip))
+            return sq_json_bool(
+                sq_host_read(scratch, from->host, sq_fmt(scratch, "evidence/%s", key), NULL),
+                "stale", false);
+    }
+    return false;
+}
+
+static bool add_evidence(sources *from, sq_pool *scratch, const char *key, sq_json *entry)
+{
+    sq_json *evidence =
+        sq_json_load(scratch, sq_fmt(scratch, "%s/evidence/%s.json", from->state_dir, key), NULL);
+    if (!sq_json_str(evidence, "verdict", NULL))
+        return false;
+    sq_json_put(entry, "verdict:s verdictSource:s proof:s", sq_json_str(evidence, "verdict", NULL),
+                "evidence", sq_runview_proof(scratch, sq_json_arr(evidence, "criteria")));
+    sq_json *gravest = sq_json_find(sq_json_arr(evidence, "findings"), "ceiling",
+                                    sq_json_str(evidence, "verdict", ""));
+    if (gravest && sq_verdict_ceiling(gravest) != SQ_READY)
+        sq_json_put(entry, "concern:s", sq_summary_finding(scratch, gravest));
+    if (!sq_standing_is_resolved(entry) && is_stale(from, scratch, key, evidence))
+        sq_json_put(entry, "stale:b", true);
+    return true;
+}
+
+static bool add_logged_verdicts(void *context, sq_pool *scratch, sq_json *log)
+{
+    sources *from = context;
+    SQ_JSON_EACH (issue, sq_json_arr(log, "issues")) {
+        const char *key = sq_fmt(scratch, "%d", sq_json_int(issue, "issueNumber", 0));
+        const char *verdict = sq_history_verdict(issue, NULL);
+        if (verdict && sq_json_get(from->unjudged, key))
+            sq_json_put(sq_json_get(from->issues, key), "verdict:s verdictSource:s", verdict,
+                        "log");
+        sq_json_remove(from->unjudged, key);
+    }
+    return json_object_object_length(from->unjudged) > 0;
+}
+
+static const char *next_for_finished(sq_pool *pool, const sq_json *entry, int number)
+{
+    int pull = sq_json_int(sq_json_obj(entry, "pr"), "number", 0);
+    const char *work = pull ? sq_fmt(pool, "pull request #%d", pull) : "its branch";
+    if (sq_json_bool(entry, "stale", false))
+        return sq_fmt(pool, "its branch moved after the checks: sequant run %d", number);
+    if (sq_json_is(entry, "status", "ready_for_merge"))
+        return sq_fmt(pool, "review and merge %s", work);
+    return sq_fmt(pool, "look at the findings (sequant status %d), then merge %s", number, work);
+}
+
+static const char *next_action(sq_pool *pool, const sq_json *entry, int number)
+{
+    const char *status = sq_json_str(entry, "status", "");
+    const char *phase = sq_json_str(entry, "currentPhase", "");
+    const char *resume_at = sq_json_str(sq_json_obj(entry, "windowHalt"), "resumeAt", NULL);
+    const char *wake_at = sq_json_str(sq_json_obj(entry, "autoWait"), "wakeAt", NULL);
+    if (sq_json_bool(entry, "isRunning", false))
+        return wake_at ? sq_fmt(pool, "wait: it sleeps until %s", wake_at) : "wait: it is running";
+    if (sq_standing_is_resolved(entry))
+        return sq_eq(status, "merged") ? "tidy up: sequant state clean"
+                                       : "reopen it, or tidy up: sequant state clean --all";
+    if (sq_among(status, SQ_STRINGS("ready_for_merge", "waiting_for_human_merge")))
+        return next_for_finished(pool, entry, number);
+    if (resume_at)
+        return sq_fmt(pool, "after %s: sequant resume %d", resume_at, number);
+    if (sq_json_is(entry, "verdict", "AC_NOT_MET"))
+        return sq_fmt(pool, "repair what it lacks: sequant run %d --quality-loop", number);
+    sq_json *latest = sq_json_obj(sq_json_obj(entry, "phases"), phase);
+    if (sq_json_is(latest, "status", "failed") &&
+        !sq_contains(sq_json_str(latest, "error", ""), "stopped by SIG"))
+        return sq_fmt(pool, "see why %s failed (sequant status %d), then: sequant run %d", phase,
+                      number, number);
+    if (sq_eq(status, "blocked"))
+        return sq_fmt(pool, "see what blocks it (sequant status %d), then: sequant run %d", number,
+                      number);
+    return sq_fmt(pool, "%s: sequant run %d", sq_eq(status, "not_started") ? "start" : "continue",
+                  number);
+}
+
+void sq_standing_add(sq_pool *pool, const sq_host *host, sq_json *issues)
+{
+    sq_json *repo = sq_host_read(pool, host, "repo", NULL);
+    sources from = {.host = host,
+                    .pool = pool,
+                    .issues = issues,
+                    .state_dir = sq_json_str(repo, "stateDir", ""),
+                    .checkout = sq_json_str(repo, "checkout", "."),
+                    .unjudged = sq_json_new_obj(pool)};
+    sq_json *running = sq_standing_running(pool, host);
+    sq_list keys = sq_json_keys(pool, issues);
+    for (const char **key = keys.items; *key; key++) {
+        sq_pool *scratch = sq_pool_new();
+        sq_json *entry = sq_json_obj(issues, *key);
+        sq_json_put(entry, "isRunning:b", sq_json_bool(running, *key, false));
+        if (!add_evidence(&from, scratch, *key, entry))
+            sq_json_set(from.unjudged, *key, sq_json_new_bool(scratch, true));
+        sq_pool_free(scratch);
+    }
+    if (json_object_object_length(from.unjudged))
+        sq_history_each(sq_json_str(repo, "logDir", ""), add_logged_verdicts, &from, NULL);
+    for (const char **key = keys.items; *key; key++) {
+        sq_json *entry = sq_json_obj(issues, *key);
+        sq_json_put(entry, "nextAction:s",
+                    next_action(pool, entry, sq_json_int(entry, "number", 0)));
+    }
+}

@@ -1,0 +1,55 @@
+/* The change from one commit to another, line by line, read through the git program. */
+#ifndef SEQUANT_KIT_DIFF_H
+#define SEQUANT_KIT_DIFF_H
+
+#include <sequant/kit/str.h>
+
+typedef struct sq_diff_line {
+    int number;       /* from 1: in the new file for an added line, else in the old one */
+    const char *text; /* without its LF or CRLF; not always UTF-8 */
+} sq_diff_line;
+
+typedef struct sq_diff_lines {
+    sq_diff_line *items; /* in order */
+    size_t len;
+} sq_diff_lines;
+
+/* Has no context lines. With a count of 0, `start` is the line before the place. */
+typedef struct sq_diff_hunk {
+    int old_start, old_count, new_start, new_count;
+} sq_diff_hunk;
+
+enum { SQ_MODE_FILE = 0100644, SQ_MODE_EXECUTABLE = 0100755 };
+
+typedef struct sq_diff_file {
+    char status;                 /* A(dded), M(odified), D(eleted), R(enamed) or T(ype changed) */
+    const char *path;            /* the new one; for a deleted file, the old one */
+    const char *old_path;        /* NULL for an added file */
+    const char *blob, *old_blob; /* NULL where that side has no regular file */
+    unsigned mode;               /* 0 for a deleted file */
+    bool binary;                 /* it has no lines or hunks then */
+    sq_diff_lines added, removed;
+    sq_diff_hunk *hunks;
+    size_t hunk_count;
+} sq_diff_file;
+
+typedef struct sq_diff {
+    sq_diff_file *files;
+    size_t len;
+} sq_diff;
+
+/* `folder` is any folder of the repository, such as job.gitDir; `base` and `head` name commits or
+ * trees. Renames are found. No attribute or setting of the repository can hide a change. */
+int sq_diff_load(sq_diff *out, sq_pool *pool, const char *folder, const char *base,
+                 const char *head, sq_error *err);
+
+const sq_diff_file *sq_diff_find(const sq_diff *diff, const char *path); /* or NULL */
+/* Whether any line from `first` to `last` of the new file was added. */
+bool sq_diff_adds(const sq_diff_file *file, int first, int last);
+/* The same, or lines between the two were removed. */
+bool sq_diff_touches(const sq_diff_file *file, int first, int last);
+
+/* The bytes of a blob, named by its id or as COMMIT:PATH. */
+int sq_diff_blob(sq_buf *out, sq_pool *pool, const char *folder, const char *name, sq_error *err);
+
+#endif

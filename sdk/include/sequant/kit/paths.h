@@ -1,0 +1,51 @@
+/* What part a file plays in a project. Paths are relative to the top of the repository. */
+#ifndef SEQUANT_KIT_PATHS_H
+#define SEQUANT_KIT_PATHS_H
+
+#include <sequant/kit/json.h>
+
+typedef enum sq_file_kind {
+    SQ_FILE_DATA,        /* templates, styles, images, other settings: all that is left */
+    SQ_FILE_SOURCE,      /* code in a language of language.h */
+    SQ_FILE_TEST,        /* tests with their helpers, fixtures and snapshots */
+    SQ_FILE_TEST_CONFIG, /* nothing but how tests are run or judged, such as jest.config.js */
+    SQ_FILE_MANIFEST,    /* package.json, pom.xml, Makefile: only a part is about tests */
+    SQ_FILE_LOCK,
+    SQ_FILE_CI,
+    SQ_FILE_DOCS,
+    SQ_FILE_SEQUANT, /* under .sequant/ */
+} sq_file_kind;
+
+/* `commands` is from sq_project_commands, or NULL. Its testPaths add to the usual test paths, and
+ * a pattern that starts with "!" takes away. A script with no extension is data here: ask
+ * sq_language_of with its text. */
+sq_file_kind sq_file_kind_of(const sq_json *commands, const char *path);
+
+/* Matches as in .gitignore: a pattern with no inner slash at any depth, a folder with all that is
+ * in it, and two stars across folders. */
+bool sq_path_matches(const char *pattern, const char *path);
+/* Whether its name says that it holds tests themselves, and not their helpers or data. */
+bool sq_path_holds_test_cases(const char *path);
+/* Whether it is someone else's code or a program's output, such as vendor/ or a .min.js file. */
+bool sq_path_is_vendored(const char *path);
+
+typedef enum sq_config_change {
+    SQ_CONFIG_SAME,    /* no test that was there is affected */
+    SQ_CONFIG_MAYBE,   /* one might be, as by a new autouse fixture: run the old tests to see */
+    SQ_CONFIG_CHANGED, /* how tests are run or judged has changed: a person should look */
+} sq_config_change;
+
+/* Judges a change to a file of any kind; a side on which it does not exist is NULL. Versions,
+ * dependencies, comments, layout and newly listed tests are no change. Unless the result is
+ * SQ_CONFIG_SAME, `*what` (optional) names the part, such as "scripts.test". */
+sq_config_change sq_test_config_change(sq_pool *pool, const char *path, const char *before,
+                                       const char *after, const char **what);
+
+/* For a file that holds both tests (or their configuration) and other things, as Rust sources and
+ * manifests do: `code`, with its test parts replaced by those of `tests`. It is `code` itself if
+ * those parts are the same. With `tests` NULL they are removed. NULL for any other file. */
+const char *sq_tests_graft(sq_pool *pool, const char *path, const char *code, const char *tests);
+/* The test parts of such a file, "" if it has none. NULL for any other file. */
+char *sq_tests_within(sq_pool *pool, const char *path, const char *text);
+
+#endif

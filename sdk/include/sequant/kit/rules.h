@@ -1,0 +1,13 @@
+/* What a project tells its agents. It is read from the base commit or the user's checkout, never
+ * from the issue's branch, so that one agent cannot write the next one's instructions. */
+#ifndef SEQUANT_KIT_RULES_H
+#define SEQUANT_KIT_RULES_H
+
+#include <sequant/kit/step.h>
+
+/* AGENTS.md, CLAUDE.md, the constitution and .sequant/prompts/PHASE.md, as a part of a prompt. */
+SQ_NEVER_NULL char *sq_project_rules(sq_step *step);
+/* A file of a commit, through links that stay inside it; NULL if there is no such file. */
+char *sq_committed_text(sq_step *step, const char *commit, const char *path);
+
+#endif

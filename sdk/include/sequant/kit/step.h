@@ -1,0 +1,49 @@
+/* Writing a phase with values in place of JSON text:
+ *
+ *     static int check(sq_step *step) { ...; return 0; }
+ *     SQ_STEP(run, check)
+ *     static const sq_phase phase = {..., .run = run};
+ */
+#ifndef SEQUANT_KIT_STEP_H
+#define SEQUANT_KIT_STEP_H
+
+#include <sequant/phase.h>
+
+#include <sequant/kit/call.h>
+#include <sequant/kit/error.h>
+#include <sequant/kit/verdict.h>
+
+typedef struct sq_step {
+    sq_pool *pool; /* freed when the phase returns */
+    const sq_host *host;
+    sq_json *job;      /* see phase.h */
+    sq_json *report;   /* sent when the phase returns 0 */
+    sq_json *findings; /* the report's */
+    sq_error *err;
+} sq_step;
+
+int sq_step_run(int (*body)(sq_step *), const sq_host *host, const char *job, const sq_sink *report,
+                sq_error *err);
+
+/* Defines `name`, an sq_phase_fn that calls `body`. */
+#define SQ_STEP(name, body)                                                                        \
+    static int name(void *self, const sq_host *host, const char *job, const sq_sink *report,       \
+                    sq_error *err)                                                                 \
+    {                                                                                              \
+        (void)self;                                                                                \
+        return sq_step_run((body), host, job, report, err);                                        \
+    }
+
+/* The report's row for a criterion, made if need be. */
+SQ_NEVER_NULL sq_json *sq_step_criterion(sq_step *step, const char *id);
+/* Adds a section to the PR. */
+void sq_step_section(sq_step *step, const char *title, const char *markdown);
+/* Whether the issue has one of these labels, in any case. */
+bool sq_step_has_label(const sq_step *step, const char *const *labels);
+
+/* The labels that mark an issue as documentation. */
+extern const char *const sq_docs_labels[];
+/* Whether `labels`, an array, holds one of `wanted` (which may be NULL), in any case. */
+bool sq_labels_have(const sq_json *labels, const char *const *wanted);
+
+#endif

@@ -1,0 +1,188 @@
+#include <sequant/kit/text.h>
+
+#include <string.h>
+
+#include <sequant/kit/error.h>
+
+static const char replacement[] = "\xEF\xBF\xBD";
+
+size_t sq_utf8_decode(uint32_t *point, const char *data, size_t length)
+{
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)data;
+    if (!length || (bytes[0] & 0xC0) == 0x80 || bytes[0] >= 0xF8)
+        return 0;
+    size_t size = 1U + (bytes[0] >= 0xC0) + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
+    if (size > length)
+        return 0;
+    uint32_t value = size == 1 ? bytes[0] : bytes[0] & (0xFFU >> (size + 1));
+    for (size_t i = 1; i < size; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+        value = value << 6 | (bytes[i] & 0x3FU);
+    }
+    if (value < smallest[size] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF))
+        return 0;
+    *point = value;
+    return size;
+}
+
+/* Whether each of the next eight bytes is from 1 to 127. */
+static bool is_ascii_word(const char *data)
+{
+    uint64_t word;
+    memcpy(&word, data, sizeof word);
+    return !((word | (word - 0x0101010101010101U)) & 0x8080808080808080U);
+}
+
+static size_t valid_prefix(const char *data, size_t length)
+{
+    size_t at = 0;
+    while (at < length && data[at]) {
+        if (length - at >= sizeof(uint64_t) && is_ascii_word(data + at)) {
+            at += sizeof(uint64_t);
+            continue;
+        }
+        uint32_t point;
+        size_t size = data[at] & 0x80 ? sq_utf8_decode(&point, data + at, length - at) : 1;
+        if (!size)
+            break;
+        at += size;
+    }
+    return at;
+}
+
+bool sq_utf8_valid(const char *data, size_t length)
+{
+    return valid_prefix(data, length) == length;
+}
+
+char *sq_utf8_repair(sq_pool *pool, const char *data, size_t length)
+{
+    sq_buf out = sq_buf_new(pool);
+    for (size_t at = 0; at < length; at++) {
+        size_t good = valid_prefix(data + at, length - at);
+        sq_buf_add_n(&out, data + at, good);
+        at += good;
+        if (at < length)
+            sq_buf_add(&out, replacement);
+    }
+    return out.data;
+}
+
+size_t sq_utf8_fit(const char *text, size_t limit)
+{
+    size_t length = strnlen(text, limit);
+    while (length && (text[length] & 0xC0) == 0x80)
+        length--;
+    return length;
+}
+
+static void add_point(sq_buf *out, uint32_t point)
+{
+    static const uint32_t lead[] = {0, 0xC0, 0xE0, 0xF0};
+    int following = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
+    sq_buf_add_char(out, (char)(lead[following] | point >> (6 * following)));
+    while (following--)
+        sq_buf_add_char(out, (char)(0x80 | (point >> (6 * following) & 0x3F)));
+}
+
+/* An unpaired surrogate comes out as bytes that are not UTF-8, which the caller then reports. */
+static sq_buf from_utf16(sq_pool *pool, const unsigned char *bytes, size_t length, bool big)
+{
+    sq_buf out = sq_buf_new(pool);
+    for (size_t at = 0; at + 1 < length; at += 2) {
+        uint32_t unit = (uint32_t)bytes[at + !big] << 8 | bytes[at + big];
+        if ((unit & 0xFC00) == 0xD800 && at + 3 < length && (bytes[at + 2 + !big] & 0xFC) == 0xDC) {
+            at += 2;
+            uint32_t low = (uint32_t)bytes[at + !big] << 8 | bytes[at + big];
+            unit = 0x10000 + ((unit & 0x3FF) << 10 | (low & 0x3FF));
+        }
+        add_point(&out, unit);
+    }
+    return out;
+}
+
+char *sq_text_decode(sq_pool *pool, const char *data, size_t length, sq_error *err)
+{
+    const unsigned char *bytes = (const unsigned char *)data;
+    bool even = length >= 2 && length % 2 == 0;
+    bool little = even && ((bytes[0] == 0xFF && bytes[1] == 0xFE) || (bytes[0] && !bytes[1]));
+    bool big = even && ((bytes[0] == 0xFE && bytes[1] == 0xFF) || (!bytes[0] && bytes[1]));
+    if (little || big) {
+        sq_buf converted = from_utf16(pool, bytes, length, big);
+        data = converted.data;
+        length = converted.len;
+    }
+    size_t good = valid_prefix(data, length);
+    if (good < length) {
+        size_t line = 1;
+        for (size_t at = 0; at < good; at++)
+            line += data[at] == '\n';
+        return sq_fail_null(err, SQ_EINPUT, "line %zu %s save the file as UTF-8", line,
+                            data[good] ? "is not UTF-8 text;" : "has a NUL; remove that, or");
+    }
+    const char *text = sq_dup_n(pool, data, length);
+    while (sq_starts(text, "\xEF\xBB\xBF"))
+        text += 3;
+    return sq_replace(pool, sq_replace(pool, text, "\r\n", "\n"), "\r", "\n");
+}
+
+char *sq_text_clip(sq_pool *pool, const char *text, size_t limit)
+{
+    if (strnlen(text, limit + 1) <= limit)
+        return sq_dup(pool, text);
+    return sq_fmt(pool, "%.*s…", (int)sq_utf8_fit(text, limit > 3 ? limit - 3 : 0), text);
+}
+
+char *sq_text_ends(sq_pool *pool, const char *text, size_t limit)
+{
+    sq_excerpt excerpt = sq_excerpt_new(pool, limit / 2);
+    sq_excerpt_add(&excerpt, text, strlen(text));
+    return sq_excerpt_text(pool, &excerpt);
+}
+
+/* The length of the escape sequence that starts at `text`. */
+static size_t escape_length(const char *text)
+{
+    size_t at = 1;
+    if (text[1] == '[') {
+        for (at = 2; text[at] >= 0x20 && text[at] <= 0x3F;)
+            at++;
+    } else if (text[1] && strchr("]PX^_", text[1])) {
+        at = 2 + strcspn(text + 2, "\a\x1B\n");
+        return at + (text[at] == '\a');
+    }
+    return at + (text[at] >= 0x30 && text[at] <= 0x7E);
+}
+
+static bool is_unprintable(uint32_t point)
+{
+    bool control = point < 0x20 || (point >= 0x7F && point <= 0x9F);
+    bool reorders = (point >= 0x2028 && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069);
+    return (control && point != '\n' && point != '\t') || reorders;
+}
+
+char *sq_text_plain(sq_pool *pool, const char *text)
+{
+    sq_buf out = sq_buf_new(pool);
+    for (const char *end = text + strlen(text); text < end;) {
+        uint32_t point = 0;
+        size_t size = sq_utf8_decode(&point, text, (size_t)(end - text));
+        if (!size)
+            sq_buf_add(&out, replacement);
+        else if (point == 0x1B)
+            size = escape_length(text);
+        else if (point == '\r' && text[1] != '\n')
+            sq_buf_add_char(&out, '\n');
+        else if (!is_unprintable(point))
+            sq_buf_add_n(&out, text, size);
+        text += size ? size : 1;
+    }
+    return out.data;
+}
+
+char *sq_text_line(sq_pool *pool, const char *text)
+{
+    return sq_join(pool, sq_split(pool, sq_text_plain(pool, text), " \t\n").items, " ");
+}

@@ -1,0 +1,195 @@
+/* Finding what is about tests in manifests and build files. */
+#include <expat.h>
+#include <limits.h>
+#include <string.h>
+
+#include "sdk/kit/files/parts.h"
+#include "sdk/kit/source/syntax.h"
+#include <sequant/kit/text.h>
+
+static size_t next_line(const char *text, size_t at)
+{
+    at = sq_code_line_end(text, at);
+    return at + (text[at] == '\n');
+}
+
+/* ---- TOML and INI ---- */
+
+static const char test_sections[] = "tool.pytest tool.pytest.* tool:pytest pytest test "
+                                    "profile.test target.*.runner";
+/* Sections that matter only if the project's own command goes through them, or that list tests. */
+static const char indirect_sections[] = "testenv \\[test\\] tool.coverage.report coverage:report";
+static const char test_keys[] = "test doctest autotests harness runner default-members pytest11";
+
+static bool is_heading(const char *line)
+{
+    const char *end = line + strcspn(line, "]\n");
+    if (*line != '[' || *end != ']' || memchr(line, ',', (size_t)(end - line)))
+        return false;
+    return strchr("#;\r\n", end[strspn(end, "] \t")]);
+}
+
+void sq_parts_of_sections(sq_parts *parts, const char *text)
+{
+    const char *section = "";
+    for (size_t at = 0, end; text[at]; at = end) {
+        end = next_line(text, at);
+        if (!is_heading(text + at)) {
+            size_t key = strcspn(text + at, " =\n");
+            if (sq_words_have(test_keys, text + at, key) && !sq_contains(section, "depend") &&
+                sq_path_matches_any("package lib workspace \\[bin\\] target.*", section))
+                sq_parts_add(parts, at, end,
+                             sq_fmt(parts->pool, "%s.%.*s", section, (int)key, text + at))
+                    ->anchor = "";
+            continue;
+        }
+        section = sq_dup_n(parts->pool, text + at + 1,
+                           strcspn(text + at + 1, "]") + (text[at + 1] == '['));
+        bool indirect = sq_path_matches_any(indirect_sections, section);
+        if (!indirect && !sq_path_matches_any(test_sections, section) &&
+            !sq_ends(section, "pytest11"))
+            continue;
+        while (text[end] && !is_heading(text + end))
+            end = next_line(text, end);
+        sq_parts_add(parts, at, end, sq_fmt(parts->pool, "[%s]", section))->indirect = indirect;
+    }
+}
+
+/* These say what runs a script, and so `npm test`. */
+static const char npm_keys[] = "script-shell node-options shell-emulator if-present workspace";
+
+void sq_parts_of_npmrc(sq_parts *parts, const char *text)
+{
+    for (size_t at = 0; text[at]; at = next_line(text, at)) {
+        size_t start = at + strspn(text + at, " \t"), length = strcspn(text + start, " \t=[\n");
+        if (sq_words_have(npm_keys, text + start, length))
+            sq_parts_add(parts, at, next_line(text, at),
+                         sq_dup_n(parts->pool, text + start, length));
+    }
+}
+
+/* ---- pom.xml ---- */
+
+typedef struct pom_reader {
+    XML_Parser parser;
+    sq_parts *parts;
+    const char *text;
+    size_t start; /* of the element that may be a part */
+    int depth;    /* inside it */
+} pom_reader;
+
+static const char test_properties[] =
+    "skipTests skipITs test groups excludedGroups testSourceDirectory testFailureIgnore "
+    "maven.test.skip maven.test.skip.exec maven.test.failure.ignore surefire.excludes "
+    "surefire.includes";
+
+static void on_start(void *context, const XML_Char *name, const XML_Char **attributes)
+{
+    pom_reader *reader = context;
+    (void)attributes;
+    if (reader->depth) {
+        reader->depth++;
+    } else if (sq_eq(name, "plugin") || sq_words_have(test_properties, name, strlen(name))) {
+        reader->start = (size_t)XML_GetCurrentByteIndex(reader->parser);
+        reader->depth = 1;
+    }
+}
+
+static void on_end(void *context, const XML_Char *name)
+{
+    pom_reader *reader = context;
+    if (!reader->depth || --reader->depth)
+        return;
+    sq_pool *pool = reader->parts->pool;
+    size_t end = (size_t)XML_GetCurrentByteIndex(reader->parser) +
+                 (size_t)XML_GetCurrentByteCount(reader->parser);
+    const char *element = sq_dup_n(pool, reader->text + reader->start, end - reader->start);
+    if (!sq_eq(name, "plugin")) {
+        sq_parts_add(reader->parts, reader->start, end, sq_dup(pool, name))->anchor =
+            sq_eq(name, "testSourceDirectory") ? "</build>" : "</properties>";
+        return;
+    }
+    for (const char *const *plugin = SQ_STRINGS("maven-surefire-plugin", "maven-failsafe-plugin");
+         *plugin; plugin++)
+        if (sq_contains(element, sq_fmt(pool, ">%s<", *plugin))) {
+            sq_parts_add(reader->parts, reader->start, end, *plugin)->anchor = "</plugins>";
+            return;
+        }
+}
+
+void sq_parts_of_pom(sq_parts *parts, const char *text)
+{
+    pom_reader reader = {.parser = XML_ParserCreate(NULL), .parts = parts, .text = text};
+    if (!reader.parser)
+        return;
+    XML_SetUserData(reader.parser, &reader);
+    XML_SetElementHandler(reader.parser, on_start, on_end);
+    XML_Parse(reader.parser, text, (int)strnlen(text, INT_MAX), XML_TRUE);
+    XML_ParserFree(reader.parser);
+}
+
+/* ---- Make and Automake ---- */
+
+static bool mentions_tests(const char *text)
+{
+    for (const char *const *word = SQ_STRINGS("test", "check", "LOG_COMPILER", "LOG_DRIVER"); *word;
+         word++)
+        for (const char *at = text; (at = strcasestr(at, *word)); at++)
+            if (at == text || !sq_code_is_word(at[-1]) || at[-1] == '_')
+                return true;
+    return false;
+}
+
+static size_t next_statement(const char *text, size_t at)
+{
+    for (;;) {
+        size_t end = next_line(text, at), last = sq_code_back_space(text, end);
+        if (!text[end] || last <= at || text[last - 1] != '\\')
+            return end;
+        at = end;
+    }
+}
+
+void sq_parts_of_make(sq_parts *parts, const char *text)
+{
+    for (size_t at = 0, end; text[at]; at = end) {
+        end = next_statement(text, at);
+        size_t length = strcspn(text + at, ":=#\n");
+        if (text[at] == '\t' || !text[at + length] || !strchr(":=", text[at + length]))
+            continue;
+        for (size_t next = end; text[next] && strchr("\t\r\n#", text[next]);) {
+            bool recipe = text[next] == '\t';
+            next = next_statement(text, next);
+            end = recipe ? next : end;
+        }
+        const char *name = sq_text_line(parts->pool, sq_dup_n(parts->pool, text + at, length));
+        if (mentions_tests(name) || sq_starts(name, ".IGNORE"))
+            sq_parts_add(parts, at, end, name);
+    }
+}
+
+/* ---- CMake ---- */
+
+static const char cmake_blocks[] = "if elseif else endif foreach endforeach while endwhile "
+                                   "function endfunction macro endmacro project option";
+
+void sq_parts_of_cmake(sq_parts *parts, const char *text)
+{
+    sq_pool *pool = parts->pool;
+    const char *code = sq_source_blank(pool, sq_language_of("a.sh", NULL), text,
+                                       SQ_BLANK_COMMENTS | SQ_BLANK_STRINGS);
+    const char *lower = sq_lower(pool, code);
+    for (size_t at = sq_code_skip_space(code, 0); code[at]; at = sq_code_skip_space(code, at)) {
+        size_t start = at, open = at + strcspn(code + at, "(");
+        at = code[open] ? sq_code_skip_group(code, open) : open;
+        const char *command = sq_text_line(pool, sq_dup_n(pool, text + start, at - start));
+        if (sq_code_word_in(lower, start, cmake_blocks) ||
+            (!mentions_tests(command) && !strcasestr(command, "(CTest)")))
+            continue;
+        sq_list words = sq_split(pool, command, "() ");
+        size_t subject = words.len > 2 && sq_eq(words.items[1], "NAME") ? 2 : 1;
+        sq_parts_add(parts, start, at,
+                     sq_fmt(pool, "%s(%s)", words.items[0],
+                            subject < words.len ? words.items[subject] : ""));
+    }
+}

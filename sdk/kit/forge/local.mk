@@ -1,0 +1,2 @@
+libsequant_sdk_a_SOURCES += sdk/kit/forge/remote.c
+libsequant_sdk_a_SOURCES += sdk/kit/forge/slot.c

@@ -1,0 +1,88 @@
+#include <sequant/kit/ask.h>
+
+#include <string.h>
+
+#include <sequant/kit/file.h>
+#include <sequant/kit/shape.h>
+
+typedef struct judge {
+    sq_pool *pool;
+    sq_json *shape;
+    const sq_question *question;
+} judge;
+
+sq_json *sq_row_named(const sq_json *rows, const char *key, const char *id)
+{
+    for (size_t i = 0; i < sq_json_len(rows); i++)
+        if (sq_eq_nocase(sq_json_str(sq_json_at(rows, i), key, NULL), id))
+            return sq_json_at(rows, i);
+    return NULL;
+}
+
+const char *sq_said(sq_pool *pool, const sq_json *object, const char *key)
+{
+    const char *text = sq_json_str(object, key, NULL);
+    return sq_blank(text) ? NULL : sq_trim(pool, text);
+}
+
+const char *sq_said_path(sq_step *step, const char *path)
+{
+    if (sq_blank(path))
+        return NULL;
+    const char *root = sq_fmt(step->pool, "%s/", sq_json_str(step->job, "worktree", "."));
+    path += sq_starts(path, root) ? strlen(root) : 0;
+    while (sq_starts(path, "./"))
+        path += 2;
+    return *path && sq_path_is_inside(path) ? path : NULL;
+}
+
+/* A model that must fill every key sometimes writes a word where it means null. */
+static const char *divergence_of(sq_pool *pool, const sq_json *answer)
+{
+    const char *why = sq_said(pool, answer, "divergence");
+    bool none = !why || sq_among(sq_lower(pool, why), SQ_STRINGS("none", "null", "n/a", "no"));
+    return none ? NULL : why;
+}
+
+static int accept_answer(void *context, const char *text, sq_error *why)
+{
+    const judge *self = context;
+    const sq_question *question = self->question;
+    sq_json *answer = sq_json_parse(self->pool, text, why);
+    if (!answer)
+        return -1;
+    if (sq_json_get(self->shape, "divergence?") && divergence_of(self->pool, answer))
+        return 0;
+    int rc = question->accept ? question->accept(question->context, answer, why) : 0;
+    return sq_shape_check(self->pool, self->shape, answer, why) < 0 ? -1 : rc;
+}
+
+sq_json *sq_step_ask(sq_step *step, const sq_question *question)
+{
+    sq_pool *pool = step->pool;
+    judge self = {pool, sq_json_parse(pool, question->shape, step->err), question};
+    if (!self.shape)
+        return NULL;
+    sq_json *request = sq_json_make(pool, "prompt:s readOnly:b schema:j mcpServers:j",
+                                    question->prompt, !question->may_write,
+                                    sq_shape_schema(pool, self.shape), question->mcp_servers);
+    if (question->writable)
+        sq_json_push_str(sq_json_need_arr(request, "writable"), question->writable);
+    if (question->url)
+        sq_json_push_str(sq_json_need_arr(request, "hosts"), question->url);
+    sq_buf reply = sq_buf_new(pool);
+    sq_sink sink = sq_buf_sink(&reply);
+    if (step->host->ask(step->host, sq_json_text(pool, request), accept_answer, &self, &sink,
+                        step->err) < 0)
+        return NULL;
+    return sq_json_parse(pool, reply.data, step->err);
+}
+
+bool sq_diverged(sq_step *step, const sq_json *answer)
+{
+    const char *why = divergence_of(step->pool, answer);
+    if (why)
+        sq_json_put(step->report, "halt:j",
+                    sq_json_make(step->pool, "reason:s text:s", "SPEC_DIVERGENCE", why));
+    return why != NULL;
+}

@@ -1,0 +1,12 @@
+libsequant_sdk_a_SOURCES += sdk/kit/phase/ask.c
+libsequant_sdk_a_SOURCES += sdk/kit/phase/diff.c
+libsequant_sdk_a_SOURCES += sdk/kit/phase/prompt.c
+libsequant_sdk_a_SOURCES += sdk/kit/phase/prompt_diff.c
+libsequant_sdk_a_SOURCES += sdk/kit/phase/rules.c
+libsequant_sdk_a_SOURCES += sdk/kit/phase/shape.c
+libsequant_sdk_a_SOURCES += sdk/kit/phase/step.c
+libsequant_sdk_a_SOURCES += sdk/kit/phase/tryout.c
+libsequant_sdk_a_SOURCES += sdk/kit/phase/tryout.h
+libsequant_sdk_a_SOURCES += sdk/kit/phase/verdict.c
+libsequant_sdk_a_SOURCES += sdk/kit/phase/work.c
+embedded += sdk/kit/phase/work.md

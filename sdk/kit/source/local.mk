@@ -1,0 +1,10 @@
+libsequant_sdk_a_SOURCES += sdk/kit/source/code.c
+libsequant_sdk_a_SOURCES += sdk/kit/source/essence.c
+libsequant_sdk_a_SOURCES += sdk/kit/source/functions.c
+libsequant_sdk_a_SOURCES += sdk/kit/source/functions_script.c
+libsequant_sdk_a_SOURCES += sdk/kit/source/language_table.c
+libsequant_sdk_a_SOURCES += sdk/kit/source/missing.c
+libsequant_sdk_a_SOURCES += sdk/kit/source/mutations.c
+libsequant_sdk_a_SOURCES += sdk/kit/source/sabotage.c
+libsequant_sdk_a_SOURCES += sdk/kit/source/scan.c
+libsequant_sdk_a_SOURCES += sdk/kit/source/syntax.h
