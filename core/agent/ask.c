@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#include <sequant/kit/file.h>
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/text.h>
+
 #include "core/agent/mcp.h"
 #include "core/agent/retry.h"
 #include "core/job/directives.h"
@@ -10,9 +14,6 @@
 #include "core/repo/history.h"
 #include "core/repo/worktree.h"
 #include "core/verdict/ledger.h"
-#include <sequant/kit/file.h>
-#include <sequant/kit/markdown.h>
-#include <sequant/kit/text.h>
 
 sq_policy sq_ask_policy(const sq_job *job)
 {

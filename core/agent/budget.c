@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-#include "core/plugin/events.h"
 #include <sequant/kit/spent.h>
+
+#include "core/plugin/events.h"
 
 const char *sq_budget_path(sq_pool *pool, const sq_repo *repo, const char *run)
 {

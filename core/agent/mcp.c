@@ -2,13 +2,14 @@
 
 #include <string.h>
 
+#include <sequant/kit/file.h>
+#include <sequant/kit/secrets.h>
+
 #include "core/os/process.h"
 #include "core/plugin/loader.h"
 #include "core/plugin/spawn.h"
 #include "core/sandbox/needs.h"
 #include "core/sandbox/variables.h"
-#include <sequant/kit/file.h>
-#include <sequant/kit/secrets.h>
 
 enum { TOKEN_MIN = 8 };
 

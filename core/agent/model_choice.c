@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include <sequant/kit/file.h>
+
 #include "core/plugin/documents.h"
 #include "core/plugin/loader.h"
-#include <sequant/kit/file.h>
 
 static const char *const efforts[] = {"low", "medium", "high", "xhigh", "max", NULL};
 /* What escalation starts from when no effort is set. */

@@ -2,12 +2,13 @@
 
 #include <math.h>
 
+#include <sequant/kit/clock.h>
+#include <sequant/kit/text.h>
+
 #include "core/agent/budget.h"
 #include "core/agent/turn.h"
 #include "core/os/stop.h"
 #include "core/repo/crash_cleanup.h"
-#include <sequant/kit/clock.h>
-#include <sequant/kit/text.h>
 
 enum {
     RETRIES_MAX = 2,

@@ -3,17 +3,18 @@
 #include <fcntl.h>
 #include <string.h>
 
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/secrets.h>
+#include <sequant/kit/step.h>
+#include <sequant/kit/text.h>
+
 #include "core/agent/access.h"
 #include "core/os/memory.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
 #include "core/plugin/spawn.h"
 #include "core/sandbox/home.h"
-#include <sequant/kit/clock.h>
-#include <sequant/kit/file.h>
-#include <sequant/kit/secrets.h>
-#include <sequant/kit/step.h>
-#include <sequant/kit/text.h>
 
 enum {
     LINE_MAX_BYTES = 16 << 20,

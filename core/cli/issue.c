@@ -1,9 +1,10 @@
 /* `sequant issue`: how an issue is read. */
 #include "core/issue/issue.h"
 
-#include "core/cli/commands.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
+
+#include "core/cli/commands.h"
 
 enum { FILE_MAX = 8 << 20 };
 

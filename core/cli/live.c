@@ -2,15 +2,16 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/text.h>
+
 #include "core/cli/commands.h"
 #include "core/job/directives.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
 #include "core/pipeline/worker.h"
 #include "core/store/store.h"
-#include <sequant/kit/clock.h>
-#include <sequant/kit/file.h>
-#include <sequant/kit/text.h>
 
 enum { POLL_MS = 100, LAST_GRACE_MS = 5000, MESSAGE_MAX = 16384 };
 

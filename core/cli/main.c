@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <sequant/kit/text.h>
+
 #include "core/cli/commands.h"
 #include "core/cli/describe.h"
 #include "core/cli/flags.h"
@@ -22,7 +24,6 @@
 #include "core/sandbox/canary.h"
 #include "core/sandbox/mechanisms.h"
 #include "core/sandbox/relay/relay.h"
-#include <sequant/kit/text.h>
 
 /* Sets `*module` unless the command is built in. */
 static const sq_command *find_command(sq_core *core, const char *name, sq_module **module,

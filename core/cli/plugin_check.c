@@ -9,12 +9,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <sequant/kit/file.h>
+
 #include "core/cli/commands.h"
 #include "core/cli/flags.h"
 #include "core/plugin/descriptor.h"
 #include "core/plugin/documents.h"
 #include "core/plugin/loader.h"
-#include <sequant/kit/file.h>
 
 typedef struct review {
     sq_core *core;

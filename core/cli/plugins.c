@@ -1,8 +1,7 @@
 /* `sequant plugins`: what is installed, and whether a file is a sound plugin. */
-#include "core/plugin/loader.h"
-
 #include "core/cli/commands.h"
 #include "core/cli/plugin_check.h"
+#include "core/plugin/loader.h"
 
 static int list(sq_pool *pool, const sq_host *host, sq_error *err)
 {

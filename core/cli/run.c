@@ -1,12 +1,13 @@
 /* The commands that start or lay out a run: run, resume and plan. */
 #include <stdio.h>
 
+#include <sequant/kit/clock.h>
+
 #include "core/cli/commands.h"
 #include "core/run/backlog.h"
 #include "core/run/supervisor.h"
 #include "core/store/locks.h"
 #include "core/store/store.h"
-#include <sequant/kit/clock.h>
 
 enum { REENTRIES_MAX = 2 };
 

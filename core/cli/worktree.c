@@ -1,12 +1,13 @@
 /* `sequant worktree`. */
 #include "core/repo/worktree.h"
 
+#include <sequant/kit/file.h>
+
 #include "core/cli/commands.h"
 #include "core/pipeline/worker.h"
 #include "core/repo/relink.h"
 #include "core/store/store.h"
 #include "lib/command/removal.h"
-#include <sequant/kit/file.h>
 
 typedef struct request {
     const sq_host *host;

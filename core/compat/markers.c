@@ -2,12 +2,13 @@
 
 #include <string.h>
 
-#include "core/plugin/loader.h"
-#include "core/verdict/ledger.h"
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>
 #include <sequant/kit/verdict.h>
+
+#include "core/plugin/loader.h"
+#include "core/verdict/ledger.h"
 
 enum { GAP_TEXT_MAX = 300, PLAN_MAX = 60000 };
 

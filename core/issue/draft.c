@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/issue/parts.h"
 #include <sequant/kit/text.h>
+
+#include "core/issue/parts.h"
 
 static const struct {
     const char *name, *key;

@@ -3,9 +3,10 @@
 #include <limits.h>
 #include <string.h>
 
-#include "core/issue/parts.h"
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/text.h>
+
+#include "core/issue/parts.h"
 
 static void add_label_dependencies(sq_pool *pool, sq_json *labels, sq_json *numbers)
 {

@@ -2,9 +2,10 @@
  * time or memory: images left open, and tables, whose short rows it fills up with cells. */
 #include <string.h>
 
-#include "core/issue/parts.h"
 #include <sequant/kit/error.h>
 #include <sequant/kit/markdown.h>
+
+#include "core/issue/parts.h"
 
 #define SIZE_LIMIT_MIB 2
 #define DEPTH_LIMIT 100

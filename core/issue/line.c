@@ -3,8 +3,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/issue/parts.h"
 #include <sequant/kit/markdown.h>
+
+#include "core/issue/parts.h"
 
 typedef struct builder {
     sq_buf text, style;

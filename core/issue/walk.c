@@ -2,8 +2,9 @@
  * quotes are passed over. */
 #include <string.h>
 
-#include "core/issue/parts.h"
 #include <sequant/kit/text.h>
+
+#include "core/issue/parts.h"
 
 #define TITLE_BYTES 100 /* of a column, which is read again for each of its cells */
 #define LOWEST_RANK 7   /* of bold, plain and <summary> headings */

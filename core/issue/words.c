@@ -5,8 +5,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/issue/parts.h"
 #include <sequant/kit/text.h>
+
+#include "core/issue/parts.h"
 
 #define DIGITS "0123456789"
 #define TITLE_LIMIT 400 /* bytes, with its emoji and remark */

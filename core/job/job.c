@@ -1,13 +1,14 @@
 #include "core/job/job.h"
 
+#include <sequant/kit/clock.h>
+#include <sequant/kit/verdict.h>
+
 #include "core/plugin/loader.h"
 #include "core/repo/filters.h"
 #include "core/repo/worktree.h"
 #include "core/store/store.h"
 #include "core/verdict/ledger.h"
 #include "lib/checks/stack.h"
-#include <sequant/kit/clock.h>
-#include <sequant/kit/verdict.h>
 
 sq_job *sq_job_new(sq_pool *pool, sq_core *core, sq_json *order, sq_json *record)
 {

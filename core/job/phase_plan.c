@@ -1,7 +1,8 @@
 #include "core/job/phase_plan.h"
 
-#include "core/plugin/loader.h"
 #include <sequant/kit/step.h>
+
+#include "core/plugin/loader.h"
 
 bool sq_phase_judges(const sq_module *phase)
 {

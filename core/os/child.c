@@ -6,12 +6,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/os/keeper.h"
-#include "core/os/process.h"
-#include "core/os/stop.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
+
+#include "core/os/keeper.h"
+#include "core/os/process.h"
+#include "core/os/stop.h"
 
 enum { KEEPER_FDS = SQ_KEEPER_EXTRA, LAST_PIECES = 256 };
 

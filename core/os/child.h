@@ -3,7 +3,6 @@
 #define SQ_CORE_CHILD_H
 
 #include <sequant/host.h>
-
 #include <sequant/kit/proc.h>
 
 typedef struct sq_child_spec {

@@ -10,9 +10,10 @@
 #include <execinfo.h>
 #endif
 
-#include "core/os/stop.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
+
+#include "core/os/stop.h"
 
 enum { LATE_GRACE_SECONDS = 10 };
 enum { FRAMES_MAX = 64, STACK_BYTES = 64 << 10, LAST_WORDS_SECONDS = 3 };

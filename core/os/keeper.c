@@ -9,13 +9,13 @@
 #include <unistd.h>
 
 #include <sequant/host.h>
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
 
 #include "core/os/log.h"
 #include "core/os/orphans.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
-#include <sequant/kit/clock.h>
-#include <sequant/kit/file.h>
 
 static void say_ready(bool is_ready)
 {

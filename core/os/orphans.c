@@ -4,9 +4,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <sequant/kit/clock.h>
+
 #include "core/os/process.h"
 #include "core/os/stop.h"
-#include <sequant/kit/clock.h>
 
 enum { GIVE_UP_MS = 10000, LOOK_EVERY_MS = 20, REMEMBERED = 256 };
 

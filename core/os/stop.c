@@ -5,10 +5,11 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "core/os/process.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/proc.h>
+
+#include "core/os/process.h"
 
 /* Time enough to end a command, with its grace, and to note that. */
 enum { ORPHAN_LIFE_SECONDS = 4 };

@@ -1,5 +1,7 @@
 #include "core/pipeline/judge.h"
 
+#include <sequant/kit/file.h>
+
 #include "core/agent/model_choice.h"
 #include "core/os/crash.h"
 #include "core/pipeline/phase_run.h"
@@ -9,7 +11,6 @@
 #include "core/plugin/loader.h"
 #include "core/store/store.h"
 #include "core/verdict/evidence.h"
-#include <sequant/kit/file.h>
 
 static int choose_phases(sq_job *job, sq_error *err)
 {

@@ -3,13 +3,14 @@
 #include <errno.h>
 #include <string.h>
 
+#include <sequant/kit/clock.h>
+#include <sequant/kit/disk.h>
+
 #include "core/os/stop.h"
 #include "core/pipeline/pipeline.h"
 #include "core/store/store.h"
 #include "core/verdict/evidence.h"
 #include "core/verdict/ledger.h"
-#include <sequant/kit/clock.h>
-#include <sequant/kit/disk.h>
 
 /* By class or reason. {N} stands for the issue. */
 static const struct {

@@ -3,9 +3,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/store/store.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
+
+#include "core/store/store.h"
 
 static void note_file(const sq_job *job, sq_json *view, const char *name, const char *path)
 {

@@ -1,5 +1,8 @@
 #include "core/pipeline/phase_run.h"
 
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+
 #include "core/agent/ask.h"
 #include "core/compat/markers.h"
 #include "core/os/stop.h"
@@ -11,8 +14,6 @@
 #include "core/publish/publish.h"
 #include "core/verdict/evidence.h"
 #include "core/verdict/ledger.h"
-#include <sequant/kit/clock.h>
-#include <sequant/kit/file.h>
 
 static sq_json *describe_agent(sq_job *job)
 {

@@ -1,5 +1,8 @@
 #include "core/pipeline/pipeline.h"
 
+#include <sequant/kit/file.h>
+#include <sequant/kit/text.h>
+
 #include "core/compat/markers.h"
 #include "core/pipeline/outcome.h"
 #include "core/pipeline/phase_run.h"
@@ -11,8 +14,6 @@
 #include "core/repo/history.h"
 #include "core/verdict/evidence.h"
 #include "core/verdict/ledger.h"
-#include <sequant/kit/file.h>
-#include <sequant/kit/text.h>
 
 enum { PUSH_TRIES = 3, PLAN_FILE_MAX = 1 << 20 };
 

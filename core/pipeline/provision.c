@@ -1,12 +1,13 @@
 #include "core/pipeline/provision.h"
 
+#include <sequant/kit/file.h>
+#include <sequant/kit/text.h>
+
 #include "core/plugin/handed_files.h"
 #include "core/repo/submodules.h"
 #include "core/sandbox/network.h"
 #include "core/store/store.h"
 #include "lib/checks/stack.h"
-#include <sequant/kit/file.h>
-#include <sequant/kit/text.h>
 
 int sq_provision_survey(sq_job *job, sq_error *err)
 {

@@ -6,6 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+
 #include "core/os/orphans.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
@@ -15,8 +18,6 @@
 #include "core/pipeline/workspace.h"
 #include "core/plugin/events.h"
 #include "core/store/store.h"
-#include <sequant/kit/clock.h>
-#include <sequant/kit/file.h>
 
 enum { PREDECESSOR_EXIT_MS = 20000, DEADLINE_GRAIN_MS = 500 };
 

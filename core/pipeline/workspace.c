@@ -1,5 +1,10 @@
 #include "core/pipeline/workspace.h"
 
+#include <sequant/kit/disk.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/text.h>
+#include <sequant/kit/verdict.h>
+
 #include "core/os/stop.h"
 #include "core/pipeline/provision.h"
 #include "core/plugin/git_hooks.h"
@@ -14,10 +19,6 @@
 #include "core/store/store.h"
 #include "lib/command/branches.h"
 #include "lib/command/removal.h"
-#include <sequant/kit/disk.h>
-#include <sequant/kit/file.h>
-#include <sequant/kit/text.h>
-#include <sequant/kit/verdict.h>
 
 static const char *remote_tip(const sq_job *job)
 {

@@ -2,9 +2,10 @@
 
 #include <unistd.h>
 
-#include "core/os/stop.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
+
+#include "core/os/stop.h"
 
 enum { HEAVY_BY_DEFAULT_MAX = 4, TURN_POLL_MS = 25, SHORT_TURN_MS = 1000 };
 

@@ -2,6 +2,9 @@
 
 #include "core/plugin/core.h"
 
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+
 #include "core/os/stop.h"
 #include "core/plugin/check_queue.h"
 #include "core/plugin/documents.h"
@@ -9,8 +12,6 @@
 #include "core/plugin/loader.h"
 #include "core/plugin/spawn.h"
 #include "core/repo/filters.h"
-#include <sequant/kit/clock.h>
-#include <sequant/kit/file.h>
 
 sq_core *sq_core_of(const sq_host *host)
 {

@@ -5,14 +5,14 @@
 #include <sequant/agent.h>
 #include <sequant/command.h>
 #include <sequant/host.h>
+#include <sequant/kit/call.h>
+#include <sequant/kit/error.h>
 #include <sequant/phase.h>
 #include <sequant/renderer.h>
 
 #include "core/repo/repo.h"
 #include "core/sandbox/guest.h"
 #include "core/store/settings.h"
-#include <sequant/kit/call.h>
-#include <sequant/kit/error.h>
 
 enum { SQ_BACKGROUND_MAX = 8 };
 

@@ -8,8 +8,9 @@
 #include <link.h>
 #endif
 
-#include "core/plugin/loader.h"
 #include <sequant/kit/file.h>
+
+#include "core/plugin/loader.h"
 
 int sq_descriptor_check_file(const char *path, sq_error *err)
 {

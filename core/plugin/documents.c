@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include <sequant/kit/file.h>
+#include <sequant/kit/secrets.h>
+
 #include "core/issue/issue.h"
 #include "core/os/process.h"
 #include "core/plugin/handed_files.h"
@@ -11,8 +14,6 @@
 #include "core/store/store.h"
 #include "lib/command/branches.h"
 #include "lib/command/target.h"
-#include <sequant/kit/file.h>
-#include <sequant/kit/secrets.h>
 
 typedef struct reading {
     sq_pool *pool;

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include <sequant/events.h>
-
 #include <sequant/kit/clock.h>
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>

@@ -7,12 +7,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <sequant/kit/file.h>
+
 #include "core/os/process.h"
 #include "core/os/stop.h"
 #include "core/plugin/spawn.h"
 #include "core/repo/filters.h"
 #include "core/repo/worktree.h"
-#include <sequant/kit/file.h>
 
 /* Those of the commands that we run. */
 static const char *const names[] = {

@@ -1,11 +1,12 @@
 #include "core/plugin/handed_files.h"
 
+#include <sequant/kit/file.h>
+#include <sequant/kit/secrets.h>
+
 #include "core/plugin/loader.h"
 #include "core/plugin/spawn.h"
 #include "core/sandbox/needs.h"
 #include "lib/checks/stack.h"
-#include <sequant/kit/file.h>
-#include <sequant/kit/secrets.h>
 
 static void add_logins(sq_list *files, const sq_need *needs)
 {

@@ -5,10 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <sequant/kit/file.h>
+
 #include "core/os/process.h"
 #include "core/plugin/descriptor.h"
 #include "core/plugin/events.h"
-#include <sequant/kit/file.h>
 
 const char *sq_kind_name(uint32_t kind)
 {

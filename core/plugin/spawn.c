@@ -1,10 +1,11 @@
 #include "core/plugin/spawn.h"
 
+#include <sequant/kit/clock.h>
+
 #include "core/os/stop.h"
 #include "core/plugin/check_queue.h"
 #include "core/plugin/loader.h"
 #include "core/sandbox/needs.h"
-#include <sequant/kit/clock.h>
 
 static sq_list declared_variables(sq_core *core, uint32_t kind, const char *setting)
 {

@@ -1,10 +1,11 @@
 #include "core/publish/push_checks.h"
 
+#include <sequant/kit/verdict.h>
+
 #include "core/repo/conflicts.h"
 #include "core/repo/purge.h"
 #include "core/repo/sign.h"
 #include "core/verdict/evidence.h"
-#include <sequant/kit/verdict.h>
 
 #define PUBLISHED "--remotes=origin"
 

@@ -2,11 +2,12 @@
 
 #include <string.h>
 
-#include "core/os/process.h"
-#include "core/store/store.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/text.h>
+
+#include "core/os/process.h"
+#include "core/store/store.h"
 
 static const char *ref_of(sq_pool *pool, int issue)
 {

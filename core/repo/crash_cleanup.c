@@ -6,12 +6,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/os/process.h"
-#include "core/os/stop.h"
-#include "core/repo/worktree.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
+
+#include "core/os/process.h"
+#include "core/os/stop.h"
+#include "core/repo/worktree.h"
 
 enum {
     BRIEF_HOLD_MS = 1000,      /* an editor's own git library shows as no git process */

@@ -2,12 +2,13 @@
 
 #include <string.h>
 
-#include "core/repo/sign.h"
-#include "core/repo/worktree.h"
 #include <sequant/kit/disk.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
+
+#include "core/repo/sign.h"
+#include "core/repo/worktree.h"
 
 /* Housekeeping that git starts by itself would race with the other issues' commands. */
 #define QUIET_GIT "-c", "gc.auto=0", "-c", "maintenance.auto=false"

@@ -3,10 +3,11 @@
 #include <limits.h>
 #include <string.h>
 
-#include "lib/checks/modules.h"
-#include "lib/command/removal.h"
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
+
+#include "lib/checks/modules.h"
+#include "lib/command/removal.h"
 
 enum { PLACES_TRIED = 4 };
 

@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/repo/crash_cleanup.h"
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
+
+#include "core/repo/crash_cleanup.h"
 
 static const char wanted_keys[] =
     "^(remote\\..*\\.(push)?url|user\\.email|branch\\..*\\.sequantbase|core\\.worktree|"

@@ -3,10 +3,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/repo/history.h"
-#include "core/repo/worktree.h"
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
+
+#include "core/repo/history.h"
+#include "core/repo/worktree.h"
 
 typedef struct undoing {
     sq_pool *pool;

@@ -2,9 +2,10 @@
 
 #include <string.h>
 
-#include "lib/checks/modules.h"
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
+
+#include "lib/checks/modules.h"
 
 enum { DEPTH_LIMIT = 8, GITMODULES_BYTES = 1 << 20 };
 

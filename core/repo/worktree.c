@@ -6,14 +6,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
+
 #include "core/repo/crash_cleanup.h"
 #include "core/repo/relink.h"
 #include "core/store/store.h"
 #include "lib/checks/modules.h"
 #include "lib/command/branches.h"
 #include "lib/command/removal.h"
-#include <sequant/kit/error.h>
-#include <sequant/kit/file.h>
 
 /* In a worktree's git folder, until all its files have been checked out. */
 #define UNFILLED "sequant-unfilled"

@@ -2,9 +2,10 @@
 #ifndef SQ_CORE_RUN_RUN_H
 #define SQ_CORE_RUN_RUN_H
 
+#include <sequant/kit/text.h>
+
 #include "core/job/phase_plan.h"
 #include "core/run/schedule.h"
-#include <sequant/kit/text.h>
 
 typedef struct sq_item {
     sq_task task; /* first, so that a task's address is its item's */

@@ -3,11 +3,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+
 #include "core/os/stop.h"
 #include "core/store/store.h"
 #include "lib/reports/rotate.h"
-#include <sequant/kit/clock.h>
-#include <sequant/kit/file.h>
 
 enum { JOURNAL_ACTIVITY_MAX = 4 << 20 };
 

@@ -4,9 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <sequant/kit/file.h>
+
 #include "core/agent/budget.h"
 #include "core/os/process.h"
-#include <sequant/kit/file.h>
 
 void sq_debris_begin(sq_run *run)
 {

@@ -3,6 +3,10 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/spent.h>
+
 #include "core/agent/ask.h"
 #include "core/agent/model_choice.h"
 #include "core/job/job.h"
@@ -18,9 +22,6 @@
 #include "core/run/stale_files.h"
 #include "core/run/workers.h"
 #include "core/store/store.h"
-#include <sequant/kit/clock.h>
-#include <sequant/kit/file.h>
-#include <sequant/kit/spent.h>
 
 /* How long a worker may take to stop. Its keepers end what it started in any case. */
 enum { STOP_GRACE_MS = 15000 };

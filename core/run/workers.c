@@ -6,6 +6,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <sequant/kit/clock.h>
+#include <sequant/kit/file.h>
+#include <sequant/kit/verdict.h>
+
 #include "core/os/orphans.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
@@ -17,9 +21,6 @@
 #include "core/run/chain.h"
 #include "core/store/locks.h"
 #include "core/store/store.h"
-#include <sequant/kit/clock.h>
-#include <sequant/kit/file.h>
-#include <sequant/kit/verdict.h>
 
 enum { EVENT_MAX = 64 << 20, LATE_GRACE_MS = 10000 };
 

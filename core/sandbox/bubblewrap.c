@@ -1,10 +1,11 @@
 /* The guest gets namespaces of its own, in which only its view is mounted. */
 #include <unistd.h>
 
+#include <sequant/kit/file.h>
+
 #include "core/sandbox/mechanisms.h"
 #include "core/sandbox/network.h"
 #include "core/sandbox/private_git.h"
-#include <sequant/kit/file.h>
 
 static bool is_temporary(const char *path)
 {

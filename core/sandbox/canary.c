@@ -7,12 +7,13 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <sequant/kit/file.h>
+
 #include "core/os/process.h"
 #include "core/sandbox/mechanisms.h"
 #include "core/sandbox/network.h"
 #include "core/sandbox/toolchains.h"
 #include "core/sandbox/variables.h"
-#include <sequant/kit/file.h>
 
 enum { TIMEOUT_MS = 20000, SAID_BYTES = 300 };
 

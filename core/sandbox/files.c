@@ -5,6 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <sequant/kit/file.h>
+#include <sequant/kit/secrets.h>
+
 #include "core/os/process.h"
 #include "core/sandbox/git_logins.h"
 #include "core/sandbox/home.h"
@@ -13,8 +16,6 @@
 #include "core/sandbox/variables.h"
 #include "core/store/store.h"
 #include "lib/checks/stack.h"
-#include <sequant/kit/file.h>
-#include <sequant/kit/secrets.h>
 
 enum { SETTINGS_BYTES = 32 << 20 };
 

@@ -3,11 +3,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <sequant/kit/file.h>
+#include <sequant/kit/secrets.h>
+
 #include "core/sandbox/files.h"
 #include "core/sandbox/home.h"
 #include "core/sandbox/needs.h"
-#include <sequant/kit/file.h>
-#include <sequant/kit/secrets.h>
 
 static const char shown[] =
     "user.name user.email author.* committer.* init.defaultbranch i18n.* index.* apply.* status.* "

@@ -5,11 +5,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include <sequant/kit/disk.h>
+#include <sequant/kit/file.h>
+
 #include "core/repo/sign.h"
 #include "core/repo/worktree.h"
 #include "core/sandbox/mirror.h"
-#include <sequant/kit/disk.h>
-#include <sequant/kit/file.h>
 
 enum { REF_BYTES = 4096, LOG_BYTES = 1 << 20, DEPTH_MAX = 16 };
 

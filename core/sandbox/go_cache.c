@@ -2,10 +2,11 @@
 
 #include <string.h>
 
-#include "core/sandbox/mirror.h"
 #include <sequant/kit/call.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/proc.h>
+
+#include "core/sandbox/mirror.h"
 
 enum { HASH_LENGTH = 64, ENTRY_BYTES = 1024, SECONDS = 30 };
 

@@ -1,5 +1,7 @@
 #include "core/sandbox/guest.h"
 
+#include <sequant/kit/file.h>
+
 #include "core/sandbox/files.h"
 #include "core/sandbox/home.h"
 #include "core/sandbox/home_tidy.h"
@@ -8,7 +10,6 @@
 #include "core/sandbox/network.h"
 #include "core/sandbox/private_git.h"
 #include "core/sandbox/variables.h"
-#include <sequant/kit/file.h>
 
 enum { SAID_BYTES = 32 << 10 };
 

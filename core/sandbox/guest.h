@@ -2,12 +2,12 @@
 #ifndef SQ_CORE_GUEST_H
 #define SQ_CORE_GUEST_H
 
+#include <sequant/kit/text.h>
 #include <sequant/plugin.h>
 
 #include "core/os/child.h"
 #include "core/sandbox/sandbox.h"
 #include "core/sandbox/view.h"
-#include <sequant/kit/text.h>
 
 typedef enum sq_guest_kind {
     SQ_GUEST_CHECK,

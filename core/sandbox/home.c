@@ -7,12 +7,13 @@
 #include <time.h>
 #include <unistd.h>
 
+#include <sequant/kit/file.h>
+
 #include "core/sandbox/go_cache.h"
 #include "core/sandbox/home_tidy.h"
 #include "core/sandbox/logins.h"
 #include "core/sandbox/mirror.h"
 #include "core/store/store.h"
-#include <sequant/kit/file.h>
 
 /* A seed keeps every version that was ever downloaded, so it is begun anew now and then. */
 enum { SEED_SECONDS = 30 * 24 * 3600, NOTE_BYTES = 1 << 20 };

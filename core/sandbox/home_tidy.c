@@ -3,9 +3,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/checks/stack.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/secrets.h>
+
+#include "lib/checks/stack.h"
 
 /* Programs keep their settings and logs near the top. What lies deeper was downloaded. */
 enum { STATE_DEPTH = 3, LOGIN_DEPTH = 4, LOGIN_BYTES = 1 << 20, LIST_BYTES = 64 << 20 };

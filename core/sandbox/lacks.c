@@ -5,10 +5,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include <sequant/kit/file.h>
+
 #include "core/sandbox/home.h"
 #include "core/sandbox/needs.h"
 #include "core/sandbox/variables.h"
-#include <sequant/kit/file.h>
 
 enum { LACKS_MAX = 8, NAME_MIN = 5 };
 

@@ -14,8 +14,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "core/sandbox/mechanisms.h"
 #include <sequant/kit/file.h>
+
+#include "core/sandbox/mechanisms.h"
 
 /* The kernel's numbers, since the system's headers are often older than its kernel. */
 enum { CREATE_RULESET = 444, ADD_RULE = 445, RESTRICT_SELF = 446, IO_URING_SETUP = 425 };

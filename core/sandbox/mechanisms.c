@@ -4,13 +4,14 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include <sequant/kit/file.h>
+
 #include "core/os/keeper.h"
 #include "core/os/process.h"
 #include "core/repo/worktree.h"
 #include "core/sandbox/network.h"
 #include "core/sandbox/private_git.h"
 #include "core/sandbox/variables.h"
-#include <sequant/kit/file.h>
 
 enum { LINK_BYTES = 1 << 16 };
 enum { HOW, SAVED, LINK, KEEPER_WORDS };

@@ -11,8 +11,9 @@
 #include <sys/ioctl.h>
 #endif
 
-#include "core/os/stop.h"
 #include <sequant/kit/file.h>
+
+#include "core/os/stop.h"
 
 static int fail(const char *from, const char *to, sq_error *err)
 {

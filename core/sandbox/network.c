@@ -8,13 +8,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <sequant/kit/file.h>
+
 #include "core/os/descriptors.h"
 #include "core/os/process.h"
 #include "core/sandbox/home.h"
 #include "core/sandbox/needs.h"
 #include "core/sandbox/relay/relay.h"
 #include "core/sandbox/variables.h"
-#include <sequant/kit/file.h>
 
 enum { FILE_BYTES = 1 << 20 };
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include <sequant/kit/file.h>
+
 #include "core/repo/crash_cleanup.h"
 #include "core/repo/worktree.h"
 #include "core/sandbox/files.h"
@@ -9,7 +11,6 @@
 #include "core/sandbox/git_import.h"
 #include "core/sandbox/mechanisms.h"
 #include "core/sandbox/mirror.h"
-#include <sequant/kit/file.h>
 
 enum { NOTE_BYTES = 1 << 16, ALTERNATES_DEPTH = 6 };
 enum { GIT_DIR, WORKTREE, OWN, REF, START, START_LINES };

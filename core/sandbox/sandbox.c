@@ -4,9 +4,10 @@
 #include <sys/prctl.h>
 #endif
 
+#include <sequant/kit/file.h>
+
 #include "core/sandbox/canary.h"
 #include "core/sandbox/network.h"
-#include <sequant/kit/file.h>
 
 static const char *const names[] = {"", "none", "bubblewrap", "landlock", "seatbelt"};
 

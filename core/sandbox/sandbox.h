@@ -3,9 +3,10 @@
 #ifndef SQ_CORE_SANDBOX_H
 #define SQ_CORE_SANDBOX_H
 
-#include "core/repo/repo.h"
 #include <sequant/kit/call.h>
 #include <sequant/kit/error.h>
+
+#include "core/repo/repo.h"
 
 typedef enum sq_mechanism {
     SQ_UNDECIDED,

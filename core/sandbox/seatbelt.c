@@ -1,7 +1,8 @@
 /* macOS refuses the guest all that a profile does not allow. */
+#include <sequant/kit/file.h>
+
 #include "core/sandbox/mechanisms.h"
 #include "core/sandbox/network.h"
-#include <sequant/kit/file.h>
 
 /* Services are named one by one, since some would start a program outside for the guest. */
 static const char fixed[] =

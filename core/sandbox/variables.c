@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/sandbox/needs.h"
-#include "lib/checks/stack.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/secrets.h>
+
+#include "core/sandbox/needs.h"
+#include "lib/checks/stack.h"
 
 static const char general[] =
     "PATH USER LOGNAME SHELL TERM COLORTERM NO_COLOR FORCE_COLOR LANG LANGUAGE LC_* TZ CI EMAIL "

@@ -1,7 +1,8 @@
 /* The table of default settings: the only place where the core names a plugin. */
-#include "core/store/options.h"
 #include <sequant/kit/call.h>
 #include <sequant/kit/verdict.h>
+
+#include "core/store/options.h"
 
 const char *const sq_shared_phases[] = {
     "spec", "security-review", "exec", "testgen", "test", "verify", "qa", "loop", "merger", NULL};

@@ -4,11 +4,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/os/process.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
+
+#include "core/os/process.h"
 
 enum { HOUR_MS = 3600 * 1000, HOLDER_EXIT_MS = 15000 };
 

@@ -2,9 +2,8 @@
 #ifndef SQ_CORE_OPTIONS_H
 #define SQ_CORE_OPTIONS_H
 
-#include <sequant/plugin.h>
-
 #include <sequant/kit/json.h>
+#include <sequant/plugin.h>
 
 extern const sq_option sq_global_options[];   /* flags of every command */
 extern const sq_option sq_pipeline_options[]; /* of every command that starts a pipeline */

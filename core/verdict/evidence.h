@@ -3,8 +3,9 @@
 #ifndef SQ_CORE_VERDICT_EVIDENCE_H
 #define SQ_CORE_VERDICT_EVIDENCE_H
 
-#include "core/job/job.h"
 #include <sequant/kit/verdict.h>
+
+#include "core/job/job.h"
 
 SQ_NEVER_NULL sq_json *sq_evidence_make(sq_pool *pool, const sq_job *job);
 /* For a phase that is about to run: without the findings that only say what is yet to run. */

@@ -1,8 +1,9 @@
 #include "core/verdict/ledger.h"
 
+#include <sequant/kit/step.h>
+
 #include "core/plugin/loader.h"
 #include "core/store/store.h"
-#include <sequant/kit/step.h>
 
 static const char *const kinds[] = {"change", "text", "keep", "manual", NULL};
 static const char *const statuses_worst_first[] = {"failed", "unproven", "pending",

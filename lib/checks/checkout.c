@@ -5,9 +5,10 @@
 #include <sys/stat.h>
 #include <time.h>
 
-#include "lib/checks/scratch.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
+
+#include "lib/checks/scratch.h"
 
 enum { FEW_FILES = 50, QUICK_MS = 500 };
 

@@ -2,13 +2,14 @@
 #include <errno.h>
 #include <string.h>
 
-#include "lib/checks/results.h"
-#include "lib/checks/scratch.h"
-#include "lib/checks/stack.h"
 #include <sequant/kit/disk.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>
+
+#include "lib/checks/results.h"
+#include "lib/checks/scratch.h"
+#include "lib/checks/stack.h"
 
 enum { OUTPUT_LIMIT = 4096, TIMEOUT_SECONDS = 900 };
 

@@ -4,9 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/checks/scratch.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/paths.h>
+
+#include "lib/checks/scratch.h"
 
 typedef struct walk {
     const char *root;

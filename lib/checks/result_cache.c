@@ -5,9 +5,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "lib/checks/scratch.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
+
+#include "lib/checks/scratch.h"
 
 enum {
     LIFE_SECONDS = 3 * 24 * 3600, /* a toolchain can change without a trace in the environment */

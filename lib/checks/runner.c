@@ -1,8 +1,9 @@
 #include "lib/checks/runner.h"
 
+#include <sequant/kit/file.h>
+
 #include "lib/checks/results.h"
 #include "lib/checks/scratch.h"
-#include <sequant/kit/file.h>
 
 static void release(void *runner)
 {

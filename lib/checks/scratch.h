@@ -10,9 +10,10 @@
 #ifndef SQ_LIB_CHECKS_SCRATCH_H
 #define SQ_LIB_CHECKS_SCRATCH_H
 
+#include <sequant/kit/git.h>
+
 #include "lib/checks/runner.h"
 #include "lib/checks/trees.h"
-#include <sequant/kit/git.h>
 
 #define SQ_BASE_TENANT "the base"
 

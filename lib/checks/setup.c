@@ -1,11 +1,12 @@
 /* Running commands.setup as seldom as is safe. */
 #include <string.h>
 
-#include "lib/checks/scratch.h"
-#include "lib/checks/stack.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/paths.h>
+
+#include "lib/checks/scratch.h"
+#include "lib/checks/stack.h"
 
 /* Dependencies that no lockfile pins drift, so a set-up does not last for ever. */
 enum { SETUP_LIFE_MS = 3 * 24 * 3600 * 1000 };

@@ -4,8 +4,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "lib/checks/scratch.h"
 #include <sequant/kit/file.h>
+
+#include "lib/checks/scratch.h"
 
 enum { SLOT_LIMIT = 256, UNUSED_SECONDS = 7 * 24 * 3600 };
 

@@ -3,9 +3,10 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "lib/checks/scratch.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/proc.h>
+
+#include "lib/checks/scratch.h"
 
 static const char *path_of(const sq_runner *runner, const char *name)
 {

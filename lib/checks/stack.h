@@ -3,7 +3,6 @@
 #define SQ_LIB_CHECKS_STACK_H
 
 #include <sequant/host.h>
-
 #include <sequant/kit/json.h>
 
 /* The commands of the project at `commit`. Each is a shell command for the top of a checkout, in

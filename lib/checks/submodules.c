@@ -1,9 +1,10 @@
 /* A scratch checkout has no submodules: their files are made a part of its tree. */
 #include <string.h>
 
+#include <sequant/kit/file.h>
+
 #include "lib/checks/modules.h"
 #include "lib/checks/scratch.h"
-#include <sequant/kit/file.h>
 
 enum { DEPTH_LIMIT = 8 };
 

@@ -1,8 +1,7 @@
 #include "lib/checks/trees.h"
 
-#include <string.h>
-
 #include <git2.h>
+#include <string.h>
 
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>

@@ -6,11 +6,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/checks/modules.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
+
+#include "lib/checks/modules.h"
 
 enum { COMPARED_BYTES = 16 << 20, DEPTH_LIMIT = 64, FEW_FILES = 20 };
 

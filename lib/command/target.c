@@ -3,9 +3,10 @@
 #include <cmark-gfm.h>
 #include <string.h>
 
-#include "lib/command/branches.h"
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/text.h>
+
+#include "lib/command/branches.h"
 
 static int leading_number(sq_pool *pool, const char *text)
 {

@@ -3,13 +3,14 @@
 #include <math.h>
 #include <string.h>
 
-#include "lib/reports/history.h"
-#include "lib/reports/tally.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/step.h>
 #include <sequant/kit/text.h>
 #include <sequant/kit/verdict.h>
+
+#include "lib/reports/history.h"
+#include "lib/reports/tally.h"
 
 enum { DAY_MS = 86400000, ERROR_MAX = 100, COMMON_FAILURES = 20 };
 

@@ -3,12 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/reports/rotate.h"
 #include <sequant/kit/call.h>
 #include <sequant/kit/clock.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/term.h>
+
+#include "lib/reports/rotate.h"
 
 enum { USUAL_RUNS = 30, JOURNAL_MAX = 256 << 20 };
 

@@ -3,7 +3,6 @@
 #define SQ_LIB_REPORTS_HISTORY_H
 
 #include <sequant/host.h>
-
 #include <sequant/kit/json.h>
 
 /* The folder of run logs: `chosen` (optional), which must exist; else the repository's; else, for

@@ -1,8 +1,9 @@
 /* The part of standing.h that asks the forge. */
-#include "lib/reports/standing.h"
 #include <sequant/kit/call.h>
 #include <sequant/kit/clock.h>
 #include <sequant/kit/error.h>
+
+#include "lib/reports/standing.h"
 
 /* A page of a list is one request, so it pays once more than a few things are wanted. */
 enum { FEW = 3, PAGE = 100, PAGES_MAX = 100 };

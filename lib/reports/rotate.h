@@ -3,7 +3,6 @@
 #define SQ_LIB_REPORTS_ROTATE_H
 
 #include <sequant/host.h>
-
 #include <sequant/kit/str.h>
 
 /* Past run.rotation.maxSizeMB or run.rotation.maxFiles, removes the oldest run logs in `folder`,

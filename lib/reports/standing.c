@@ -1,6 +1,5 @@
 #include "lib/reports/standing.h"
 
-#include "lib/reports/history.h"
 #include <sequant/kit/call.h>
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
@@ -8,6 +7,8 @@
 #include <sequant/kit/narrate.h>
 #include <sequant/kit/runview.h>
 #include <sequant/kit/verdict.h>
+
+#include "lib/reports/history.h"
 
 typedef struct sources {
     const sq_host *host;

@@ -4,7 +4,6 @@
 #define SQ_LIB_REPORTS_STANDING_H
 
 #include <sequant/host.h>
-
 #include <sequant/kit/json.h>
 
 /* What to say when the host marks the state as corrupt. */

@@ -1,5 +1,6 @@
-#include "lib/setup/setup.h"
 #include <sequant/kit/markdown.h>
+
+#include "lib/setup/setup.h"
 
 char *sq_conventions_markdown(sq_pool *pool, const sq_json *conventions)
 {

@@ -2,9 +2,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "lib/setup/parts.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
+
+#include "lib/setup/parts.h"
 
 #define BOM "\xEF\xBB\xBF"
 

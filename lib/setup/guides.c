@@ -1,8 +1,9 @@
 /* What agents are given to read: AGENTS.md and the constitution. */
 #include <string.h>
 
-#include "lib/setup/parts.h"
 #include <sequant/kit/markdown.h>
+
+#include "lib/setup/parts.h"
 
 #define MARKER "<!-- sequant:agents-md v="
 

@@ -1,8 +1,9 @@
 /* What the TypeScript tool leaves in a project that `init` keeps, but that no longer does its job.
  */
-#include "lib/setup/parts.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
+
+#include "lib/setup/parts.h"
 
 static void add(const sq_setup *setup, sq_json *leftovers, const char *text, const char *fix)
 {

@@ -1,11 +1,12 @@
 /* Reading the project, and planning its parts and its manifest. */
 #include <fnmatch.h>
 
-#include "lib/checks/stack.h"
-#include "lib/setup/parts.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
+
+#include "lib/checks/stack.h"
+#include "lib/setup/parts.h"
 
 const char *const sq_setup_command_names[] = {"setup", "build", "lint", "typecheck", "test", NULL};
 

@@ -2,9 +2,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lib/setup/parts.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
+
+#include "lib/setup/parts.h"
 
 /* How many changes from `at` on are skills of one folder with one action. */
 static size_t skills_alike(const sq_setup *setup, size_t at, const char **folder)

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include <sequant/host.h>
-
 #include <sequant/kit/json.h>
 
 typedef struct fuzz_input {

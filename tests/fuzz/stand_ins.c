@@ -5,10 +5,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "fuzz.h"
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/proc.h>
+
+#include "fuzz.h"
 
 const char *fuzz_settings;
 bool (*fuzz_program)(const fuzz_input *in, const char *const *argv, sq_buf *out);

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include <sequant/agent.h>
-
-#include "fuzz.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
+
+#include "fuzz.h"
 
 static const char *const classes[] = {
     "authentication", "rate_limit",       "usage_window", "billing",   "overload",

@@ -3,13 +3,14 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <sequant/kit/file.h>
+#include <sequant/kit/narrate.h>
+#include <sequant/kit/runview.h>
+
 #include "fuzz.h"
 #include "lib/reports/analytics.h"
 #include "plugins/commands/hook/hook.h"
 #include "plugins/commands/serve/serve.h"
-#include <sequant/kit/file.h>
-#include <sequant/kit/narrate.h>
-#include <sequant/kit/runview.h>
 
 FUZZ(shell)
 {

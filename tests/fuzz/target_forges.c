@@ -1,10 +1,11 @@
 /* Remotes' URLs, servers' replies and the local forge's files. */
 #include <stdlib.h>
 
-#include "fuzz.h"
 #include <sequant/kit/error.h>
 #include <sequant/kit/http.h>
 #include <sequant/kit/remote.h>
+
+#include "fuzz.h"
 
 #define TOKEN "made-up-for-fuzzing"
 

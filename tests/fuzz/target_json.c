@@ -1,10 +1,11 @@
 /* JSON as programs and people write it, and the settings. */
+#include <sequant/kit/text.h>
+
 #include "core/cli/commands.h"
 #include "core/cli/flags.h"
 #include "core/store/settings.h"
 #include "fuzz.h"
 #include "lib/setup/parts.h"
-#include <sequant/kit/text.h>
 
 static bool same(sq_pool *pool, sq_json *a, sq_json *b)
 {

@@ -1,11 +1,12 @@
 /* Issues, answers, and quoting foreign text in Markdown. */
 #include <cmark-gfm.h>
 
+#include <sequant/kit/markdown.h>
+#include <sequant/kit/shape.h>
+
 #include "core/issue/issue.h"
 #include "fuzz.h"
 #include "lib/command/predict.h"
-#include <sequant/kit/markdown.h>
-#include <sequant/kit/shape.h>
 
 FUZZ(issue)
 {

@@ -1,7 +1,8 @@
 /* What test runners print and write. */
+#include <sequant/kit/file.h>
+
 #include "fuzz.h"
 #include "lib/checks/readers/reader.h"
-#include <sequant/kit/file.h>
 
 static void check_tests(const sq_reading *reading)
 {

@@ -1,9 +1,10 @@
 /* A project's own files. An input is a path, a newline and the text; a form feed starts a second
  * version of it. */
-#include "fuzz.h"
-#include "lib/checks/stacks/detect.h"
 #include <sequant/kit/language.h>
 #include <sequant/kit/paths.h>
+
+#include "fuzz.h"
+#include "lib/checks/stacks/detect.h"
 
 typedef struct versions {
     const char *path, *before, *after;

@@ -1,11 +1,12 @@
 /* Decoding, cutting and showing text. */
-#include "fuzz.h"
-#include "lib/command/version.h"
 #include <sequant/kit/call.h>
 #include <sequant/kit/clock.h>
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/term.h>
 #include <sequant/kit/text.h>
+
+#include "fuzz.h"
+#include "lib/command/version.h"
 
 static void add_unit(sq_buf *out, uint32_t unit, bool big)
 {

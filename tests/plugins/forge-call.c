@@ -1,8 +1,8 @@
 /* For tests: `sequant forge-call SLOT` calls a slot of the repository's forge with the request on
  * stdin, and prints {forge, reply} or {forge?, error: {code, message}}. */
-#include <sequant/command.h>
 #include <stdio.h>
 
+#include <sequant/command.h>
 #include <sequant/kit/call.h>
 #include <sequant/kit/error.h>
 

@@ -1,7 +1,8 @@
 #include <criterion/criterion.h>
 
-#include "lib/checks/stack.h"
 #include <sequant/kit/paths.h>
+
+#include "lib/checks/stack.h"
 
 static sq_pool *pool;
 

@@ -1,8 +1,9 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "lib/checks/results.h"
 #include <sequant/kit/file.h>
+
+#include "lib/checks/results.h"
 
 /* What real runners printed and wrote. Its first lines say how it is laid out. */
 static const char captured[] = {

@@ -2,10 +2,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <sequant/kit/file.h>
+
 #include "core/sandbox/mechanisms.h"
 #include "core/sandbox/relay/messages.h"
 #include "core/sandbox/relay/rules.h"
-#include <sequant/kit/file.h>
 
 static sq_pool *pool;
 static const char *top;

@@ -3,10 +3,11 @@
 #include <criterion/criterion.h>
 #include <sys/resource.h>
 
-#include "lib/checks/readers/reader.h"
 #include <sequant/kit/language.h>
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/paths.h>
+
+#include "lib/checks/readers/reader.h"
 
 static sq_pool *pool;
 

@@ -2,8 +2,9 @@
 #include <criterion/criterion.h>
 #include <limits.h>
 
-#include "core/run/schedule.h"
 #include <sequant/kit/verdict.h>
+
+#include "core/run/schedule.h"
 
 enum { SEEDS = 500, TASKS_MAX = 12 };
 

@@ -2,9 +2,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "lib/checks/stack.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
+
+#include "lib/checks/stack.h"
 
 static sq_pool *pool;
 static const char *folder;

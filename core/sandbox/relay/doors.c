@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/sandbox/relay/parts.h"
 #include <sequant/kit/file.h>
+
+#include "core/sandbox/relay/parts.h"
 
 enum { PORTS_NOTED = 1024 };
 

@@ -5,10 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/sandbox/relay/messages.h"
-#include "core/sandbox/relay/parts.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
+
+#include "core/sandbox/relay/messages.h"
+#include "core/sandbox/relay/parts.h"
 
 enum { LINGER_MS = 30000, HTTP_PORT = 80 };
 

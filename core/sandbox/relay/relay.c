@@ -7,9 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/sandbox/relay/parts.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
+
+#include "core/sandbox/relay/parts.h"
 
 enum { NOTES, WIRE, LISTENER, WATCHER, FIRST_DOOR };
 enum { FOLLOW_MS = 200, EXPIRY_MS = 5000 };

@@ -18,10 +18,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/os/descriptors.h"
-#include "core/sandbox/relay/parts.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/proc.h>
+
+#include "core/os/descriptors.h"
+#include "core/sandbox/relay/parts.h"
 
 #define GUEST_END "sequant0"
 #define RELAY_END "relay0"

@@ -9,10 +9,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/sandbox/relay/messages.h"
-#include "core/sandbox/relay/parts.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
+
+#include "core/sandbox/relay/messages.h"
+#include "core/sandbox/relay/parts.h"
 
 enum { DNS_PORT = 53, PATIENCE_MS = 120000, FIRST_TURNED_PORT = 1024, ADDRESSES_MAX = 64 };
 

@@ -3,9 +3,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "lib/checks/readers/reader.h"
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
+
+#include "lib/checks/readers/reader.h"
 
 static const char node_shim[] = {
 #include "lib/checks/readers/hooks/node.sh.inc"

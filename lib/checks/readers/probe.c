@@ -5,12 +5,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/checks/readers/reader.h"
-#include "lib/checks/stack.h"
-#include "sdk/kit/files/parts.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
+
+#include "lib/checks/readers/reader.h"
+#include "lib/checks/stack.h"
+#include "sdk/kit/files/parts.h"
 
 enum { DEPTH_LIMIT = 40, TICK_WAIT_LIMIT_MS = 2100 };
 

@@ -2,9 +2,10 @@
 #include <regex.h>
 #include <string.h>
 
+#include <sequant/kit/language.h>
+
 #include "lib/checks/readers/reader.h"
 #include "sdk/kit/source/syntax.h"
-#include <sequant/kit/language.h>
 
 typedef struct format_state {
     regex_t pattern, repeats;

@@ -1,6 +1,7 @@
 /* Reports in JSON: that of Jest, which Vitest copies, and those of our own hooks. */
-#include "lib/checks/readers/reader.h"
 #include <sequant/kit/file.h>
+
+#include "lib/checks/readers/reader.h"
 
 static bool read_jest_test(sq_reading *reading, sq_pool *pool, sq_json *result, const char *file)
 {

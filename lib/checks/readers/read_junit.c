@@ -4,9 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/checks/readers/reader.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
+
+#include "lib/checks/readers/reader.h"
 
 enum { DEPTH_LIMIT = 1000 };
 

@@ -3,8 +3,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "lib/checks/readers/reader.h"
 #include <sequant/kit/text.h>
+
+#include "lib/checks/readers/reader.h"
 
 enum { DEPTH_LIMIT = 16, INDENT = 4 };
 

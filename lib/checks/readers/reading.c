@@ -4,8 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/checks/readers/reader.h"
 #include <sequant/kit/text.h>
+
+#include "lib/checks/readers/reader.h"
 
 enum { TEXT_LIMIT = 64 << 20 };
 

@@ -1,8 +1,8 @@
 /* Counting results, and telling which test of one run is which of another. */
+#include "lib/checks/results.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-#include "lib/checks/results.h"
 
 bool sq_results_known(const sq_json *results)
 {

@@ -2,10 +2,11 @@
 #include <stddef.h>
 #include <string.h>
 
-#include "lib/checks/stacks/detect.h"
-#include "sdk/kit/files/parts.h"
 #include <sequant/kit/call.h>
 #include <sequant/kit/file.h>
+
+#include "lib/checks/stacks/detect.h"
+#include "sdk/kit/files/parts.h"
 
 enum { PROJECTS_LIMIT = 256 };
 

@@ -1,8 +1,9 @@
 /* What the stacks' tools find in a guest's home, where it is not the user's own file. */
 #include <string.h>
 
-#include "lib/checks/stack.h"
 #include <sequant/kit/secrets.h>
+
+#include "lib/checks/stack.h"
 
 static const char maven_setup[] = {
 #include "lib/checks/stacks/home/maven-setup.sh.inc"

@@ -1,7 +1,8 @@
 /* What decides which dependencies a checkout needs. */
+#include <sequant/kit/file.h>
+
 #include "lib/checks/stack.h"
 #include "sdk/kit/files/parts.h"
-#include <sequant/kit/file.h>
 
 static char *of_package(sq_pool *pool, const char *text)
 {

@@ -1,8 +1,9 @@
 /* Node projects, under npm, pnpm, Yarn or Bun. */
 #include <string.h>
 
-#include "lib/checks/stacks/detect.h"
 #include <sequant/kit/file.h>
+
+#include "lib/checks/stacks/detect.h"
 
 /* @ stands for the script's name. */
 typedef struct manager {

@@ -1,8 +1,9 @@
 /* Python projects, under pip, uv or Poetry. Each checkout gets a .venv of its own. */
 #include <string.h>
 
-#include "lib/checks/stacks/detect.h"
 #include <sequant/kit/file.h>
+
+#include "lib/checks/stacks/detect.h"
 
 static const char test_files[] = "test_*.py *_test.py test.py tests.py";
 static const char config_files[] = "/pyproject.toml /setup.cfg /setup.py /tox.ini /pytest.ini "

@@ -1,8 +1,9 @@
 /* The stacks that we know, with those that take only a few lines to describe. */
 #include <string.h>
 
-#include "lib/checks/stacks/detect.h"
 #include <sequant/kit/file.h>
+
+#include "lib/checks/stacks/detect.h"
 
 static bool describe_go(sq_project *project)
 {

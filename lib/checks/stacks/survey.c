@@ -1,11 +1,12 @@
 /* Reading what detection needs of a commit, in two calls of git. */
 #include <string.h>
 
-#include "lib/checks/stacks/detect.h"
-#include "sdk/kit/files/parts.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
 #include <sequant/kit/text.h>
+
+#include "lib/checks/stacks/detect.h"
+#include "sdk/kit/files/parts.h"
 
 enum { TEXTS_LIMIT = 1000, SAMPLES_LIMIT = 20, TEXT_LIMIT = 1 << 20, DEPTH_LIMIT = 4 };
 

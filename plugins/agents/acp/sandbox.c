@@ -3,11 +3,11 @@
  * the agents named here get theirs unasked. */
 #include <string.h>
 
-#include "acp.h"
-
 #include <sequant/kit/file.h>
 #include <sequant/kit/opencode.h>
 #include <sequant/kit/providers.h>
+
+#include "acp.h"
 
 const sq_need acp_needs[] = {
     {SQ_NEED_SECRET, .names = SQ_PROVIDER_VARIABLES},

@@ -1,11 +1,11 @@
 /* Our side of the conversation: the handshake, the session's options and the prompt. */
 #include <string.h>
 
-#include "acp.h"
-
 #include <sequant/kit/call.h>
 #include <sequant/kit/failure.h>
 #include <sequant/kit/file.h>
+
+#include "acp.h"
 
 enum { PROTOCOL_VERSION = 1, AUTHENTICATION_REQUIRED = -32000 };
 

@@ -1,9 +1,9 @@
 /* Aider, for one message: its command line. */
+#include "aider.h"
+
 #include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
-
-#include "aider.h"
 
 #include <sequant/kit/call.h>
 #include <sequant/kit/error.h>

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "aider.h"
-
 #include <sequant/kit/failure.h>
 #include <sequant/kit/file.h>
+
+#include "aider.h"
 
 enum {
     MOST_FAILURES_IN_A_ROW = 3,

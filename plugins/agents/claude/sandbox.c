@@ -1,10 +1,10 @@
 /* What Claude Code gets of the user's inside the sandbox. */
-#include "claude.h"
-
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/proc.h>
 #include <sequant/kit/providers.h>
+
+#include "claude.h"
 
 enum { HELPER_SECONDS = 120, ERROR_BYTES = 500 };
 

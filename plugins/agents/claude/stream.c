@@ -1,10 +1,10 @@
 /* Reads Claude Code's stream-json output. */
 #include <string.h>
 
-#include "claude.h"
-
 #include <sequant/kit/call.h>
 #include <sequant/kit/failure.h>
+
+#include "claude.h"
 
 static void count_tokens(sq_turn *turn, const sq_json *usage)
 {

@@ -1,7 +1,7 @@
 /* OpenAI's Codex CLI, as `codex exec`: its command line. */
-#include <string.h>
-
 #include "codex.h"
+
+#include <string.h>
 
 #include <sequant/kit/call.h>
 #include <sequant/kit/file.h>

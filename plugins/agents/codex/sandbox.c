@@ -1,8 +1,8 @@
 /* What Codex gets of the user's inside the sandbox. */
-#include "codex.h"
-
 #include <sequant/kit/file.h>
 #include <sequant/kit/providers.h>
+
+#include "codex.h"
 
 #define OWN_FOLDER .folder = "~/.codex", .variable = "CODEX_HOME"
 

@@ -4,13 +4,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "codex.h"
-
 #include <sequant/kit/call.h>
 #include <sequant/kit/clock.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/providers.h>
+
+#include "codex.h"
 
 enum { CONFIG_BYTES = 4 << 20 };
 

@@ -2,9 +2,9 @@
 #include <string.h>
 #include <time.h>
 
-#include "codex.h"
-
 #include <sequant/kit/call.h>
+
+#include "codex.h"
 
 /* Enough for Codex to give up on WebSockets and then on HTTP, as it normally does by itself. */
 enum { MOST_ERRORS_IN_A_ROW = 12 };

@@ -1,10 +1,10 @@
 /* Reads the events and the log of `opencode run --format json`. */
 #include <string.h>
 
-#include "opencode.h"
-
 #include <sequant/kit/clock.h>
 #include <sequant/kit/failure.h>
+
+#include "opencode.h"
 
 enum {
     MOST_ERRORS_IN_A_ROW = 3,

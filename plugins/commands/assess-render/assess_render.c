@@ -1,6 +1,5 @@
 /* `sequant assess-render`, which only the TypeScript tool's /assess skill calls. */
 #include <sequant/command.h>
-
 #include <sequant/kit/error.h>
 
 static int run(void *self, const struct sq_host *host, int argc, const char *const *argv,

@@ -1,8 +1,9 @@
 #ifndef ASSESS_H
 #define ASSESS_H
 
-#include "lib/command/branches.h"
 #include <sequant/kit/invoke.h>
+
+#include "lib/command/branches.h"
 
 typedef struct candidate {
     int number;

@@ -1,8 +1,9 @@
 /* The rules. The first that applies to an issue gives its action. */
-#include "assess.h"
-#include "lib/command/predict.h"
 #include <sequant/kit/git.h>
 #include <sequant/kit/step.h>
+
+#include "assess.h"
+#include "lib/command/predict.h"
 
 enum { SAME_WORDS_PERCENT = 70, SAME_WORDS_LEAST = 6 };
 

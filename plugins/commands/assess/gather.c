@@ -2,9 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <sequant/kit/git.h>
+
 #include "assess.h"
 #include "lib/command/predict.h"
-#include <sequant/kit/git.h>
 
 enum { ISSUES_MAX = 200, WORDS_MAX = 200 };
 

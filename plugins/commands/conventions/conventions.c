@@ -1,11 +1,12 @@
 /* `sequant conventions`: the project's habits, detected or written down by hand. */
 #include <stdio.h>
 
-#include "detect.h"
-#include "lib/setup/setup.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
+
+#include "detect.h"
+#include "lib/setup/setup.h"
 
 static sq_json *load(const sq_invocation *call, const char *path)
 {

@@ -2,10 +2,11 @@
 
 #include <sys/stat.h>
 
-#include "lib/reports/history.h"
-#include "lib/reports/standing.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
+
+#include "lib/reports/history.h"
+#include "lib/reports/standing.h"
 
 /* A branch can move, and a lock's holder die, with no change to the files that are watched. */
 enum { RECHECK_MS = 10000 };

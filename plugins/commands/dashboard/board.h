@@ -2,8 +2,9 @@
 #ifndef SQ_DASHBOARD_BOARD_H
 #define SQ_DASHBOARD_BOARD_H
 
-#include "lib/command/loopback.h"
 #include <sequant/kit/call.h>
+
+#include "lib/command/loopback.h"
 
 typedef struct board {
     sq_pool *pool;

@@ -2,14 +2,15 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "board.h"
-#include "lib/reports/analytics.h"
-#include "lib/reports/history.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/invoke.h>
 #include <sequant/kit/proc.h>
 #include <sequant/kit/term.h>
+
+#include "board.h"
+#include "lib/reports/analytics.h"
+#include "lib/reports/history.h"
 
 enum { FOLLOW_MS = 250, IDLE_MS = 1000 };
 

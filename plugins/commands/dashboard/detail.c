@@ -2,10 +2,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "board.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
 #include <sequant/kit/text.h>
+
+#include "board.h"
 
 enum { DIFF_MAX = 1 << 20, PICTURE_MAX = 32 << 20, PICTURES_MAX = 200 };
 

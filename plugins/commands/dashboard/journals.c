@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "board.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/runview.h>
 #include <sequant/kit/text.h>
+
+#include "board.h"
 
 enum {
     RECENT_RUNS = 40,

@@ -1,11 +1,12 @@
 /* Checks of what is installed. */
 #include <string.h>
 
-#include "doctor.h"
-#include "lib/command/version.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/proc.h>
 #include <sequant/kit/text.h>
+
+#include "doctor.h"
+#include "lib/command/version.h"
 
 enum { VERSION_SECONDS = 60 };
 

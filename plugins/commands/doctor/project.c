@@ -1,8 +1,9 @@
 /* Checks of the project's own files. Nothing that the repository names is run. */
 #include <string.h>
 
-#include "doctor.h"
 #include <sequant/kit/file.h>
+
+#include "doctor.h"
 
 void check_settings(doctor *d)
 {

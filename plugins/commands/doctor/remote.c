@@ -1,6 +1,7 @@
 /* Checks that ask the forge and origin. None of them changes anything there. */
-#include "doctor.h"
 #include <sequant/kit/git.h>
+
+#include "doctor.h"
 
 enum { PUSH_SECONDS = 60 };
 

@@ -2,10 +2,11 @@
  * what the script would stage first. */
 #include <string.h>
 
-#include "hook.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
 #include <sequant/kit/secrets.h>
+
+#include "hook.h"
 
 enum { NEW_FILE_MAX = 16 << 20 };
 

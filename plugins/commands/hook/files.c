@@ -4,9 +4,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include <sequant/kit/file.h>
+
 #include "hook.h"
 #include "lib/setup/chat.h"
-#include <sequant/kit/file.h>
 
 static const char *const credential_names[] = {".env",
                                                ".env.*",

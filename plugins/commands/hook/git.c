@@ -1,9 +1,10 @@
 /* The guards of git: no force push, no push or merge to the base, and no reset that loses work. */
 #include <string.h>
 
-#include "hook.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
+
+#include "hook.h"
 
 typedef struct git_call {
     hook *h;

@@ -7,12 +7,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/command/version.h"
-#include "lib/setup/chat.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/invoke.h>
 #include <sequant/kit/text.h>
+
+#include "lib/command/version.h"
+#include "lib/setup/chat.h"
 
 /* Claude Code lets a tool through on any other exit code. */
 enum { EXIT_BLOCK = 2 };

@@ -2,9 +2,10 @@
 #ifndef HOOK_H
 #define HOOK_H
 
-#include "shell.h"
 #include <sequant/kit/call.h>
 #include <sequant/kit/error.h>
+
+#include "shell.h"
 
 /* A `git add`. */
 struct staging {

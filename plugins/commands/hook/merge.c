@@ -3,8 +3,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "hook.h"
 #include <sequant/kit/proc.h>
+
+#include "hook.h"
 
 enum { CLEAN_SECONDS = 60 };
 

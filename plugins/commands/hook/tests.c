@@ -2,10 +2,11 @@
  * part of the evidence. */
 #include <string.h>
 
-#include "hook.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
 #include <sequant/kit/text.h>
+
+#include "hook.h"
 
 enum { TEST_SECONDS = 60, TESTS_MAX = 5, OUTPUT_BYTES = 2000, TEST_BYTES = 1 << 20 };
 

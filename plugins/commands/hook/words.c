@@ -2,8 +2,9 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "shell.h"
 #include <sequant/kit/file.h>
+
+#include "shell.h"
 
 static const char *const keywords[] = {"if",    "then", "elif", "else", "while",
                                        "until", "do",   "!",    "{",    NULL};

@@ -2,8 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lib/setup/setup.h"
 #include <sequant/kit/text.h>
+
+#include "lib/setup/setup.h"
 
 static void show(const sq_setup *setup, const char *label, const char *value)
 {

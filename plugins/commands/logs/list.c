@@ -1,7 +1,8 @@
 /* Listing run logs. */
+#include <sequant/kit/clock.h>
+
 #include "lib/reports/history.h"
 #include "logs.h"
-#include <sequant/kit/clock.h>
 
 enum { ERROR_LINES = 3, VERBOSE_LINES = 50 };
 

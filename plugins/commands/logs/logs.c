@@ -1,9 +1,10 @@
 /* `sequant logs`: past runs, their transcripts, and rotation. */
 #include "logs.h"
 
+#include <sequant/kit/invoke.h>
+
 #include "lib/reports/history.h"
 #include "lib/reports/rotate.h"
-#include <sequant/kit/invoke.h>
 
 static int rotate(const query *ask, const char *folder)
 {

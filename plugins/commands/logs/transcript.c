@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "logs.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
+
+#include "logs.h"
 
 enum { LINE_MAX_BYTES = 16 << 20, JSON_MAX_BYTES = 256 << 20 };
 

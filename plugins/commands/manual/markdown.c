@@ -1,6 +1,7 @@
 /* The reference as one page of Markdown, in which the flags that commands share stand once. */
-#include "plugins/commands/manual/manual.h"
 #include <sequant/kit/markdown.h>
+
+#include "plugins/commands/manual/manual.h"
 
 static const char introduction[] = {
 #include "plugins/commands/manual/introduction.md.inc"

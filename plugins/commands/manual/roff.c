@@ -1,8 +1,9 @@
 /* The reference as man pages. */
 #include <string.h>
 
-#include "plugins/commands/manual/manual.h"
 #include <sequant/kit/text.h>
+
+#include "plugins/commands/manual/manual.h"
 
 static const char overview[] = {
 #include "plugins/commands/manual/overview.roff.inc"

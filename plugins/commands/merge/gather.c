@@ -1,12 +1,13 @@
 /* Finds the branches to combine, and what is known of each. */
 #include <string.h>
 
-#include "batch.h"
-#include "lib/command/branches.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
 #include <sequant/kit/text.h>
 #include <sequant/kit/verdict.h>
+
+#include "batch.h"
+#include "lib/command/branches.h"
 
 enum { ISSUES_MAX = 1000 };
 

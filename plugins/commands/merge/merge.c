@@ -1,10 +1,11 @@
 /* `sequant merge`: shows what would happen if several branches were merged. It merges nothing. */
 #include <stdio.h>
 
-#include "batch.h"
 #include <sequant/kit/invoke.h>
 #include <sequant/kit/term.h>
 #include <sequant/kit/text.h>
+
+#include "batch.h"
 
 enum { EXIT_READY, EXIT_NEEDS_ATTENTION, EXIT_BLOCKED, EXIT_TIMED_OUT };
 

@@ -1,8 +1,9 @@
 /* The report for a terminal and for a pull request. */
-#include "batch.h"
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/term.h>
 #include <sequant/kit/text.h>
+
+#include "batch.h"
 
 static char *numbers_text(sq_pool *pool, sq_json *numbers, const char *separator)
 {

@@ -1,6 +1,7 @@
 /* From findings to verdicts. */
-#include "batch.h"
 #include <sequant/kit/clock.h>
+
+#include "batch.h"
 
 enum level { PASS, WARN, FAIL };
 

@@ -1,7 +1,8 @@
 /* --watch: waits for the forge's own checks of every branch. */
-#include "batch.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/git.h>
+
+#include "batch.h"
 
 static bool has_ci_files(struct batch *batch, const char *commit)
 {

@@ -2,13 +2,14 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lib/command/target.h"
-#include "lib/setup/chat.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/narrate.h>
 #include <sequant/kit/step.h>
 #include <sequant/kit/text.h>
+
+#include "lib/command/target.h"
+#include "lib/setup/chat.h"
 
 enum { ANSWER_MAX = SQ_MARKDOWN_TAIL };
 

@@ -1,7 +1,8 @@
 /* `sequant ready`: runs the ready gate on one issue, and reports why it stopped. */
-#include "lib/command/target.h"
 #include <sequant/kit/narrate.h>
 #include <sequant/kit/verdict.h>
+
+#include "lib/command/target.h"
 
 enum { EXIT_READY = 0, EXIT_BLOCKED = 1, EXIT_NO_WORK = 2, EXIT_NEEDS_PERSON = 3 };
 

@@ -1,8 +1,9 @@
 /* What people and CI have said of a pull request, as findings. */
-#include "respond.h"
 #include <sequant/kit/git.h>
 #include <sequant/kit/text.h>
 #include <sequant/kit/verdict.h>
+
+#include "respond.h"
 
 enum { COMMENT_LIMIT = 16 * 1024, CONTEXT_LIMIT = 2000, LOG_LIMIT = 24 * 1024 };
 

@@ -1,9 +1,10 @@
 /* Answering each comment once. A reply is kept before it is posted, so that a failure to post it
  * never repeats the repair. */
-#include "respond.h"
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>
+
+#include "respond.h"
 
 enum { NOTE_LIMIT = 4000, QUOTE_LIMIT = 200 };
 

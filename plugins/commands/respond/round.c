@@ -1,8 +1,9 @@
 /* One round: look at the pull request, repair what is wrong, and answer. */
-#include "lib/command/branches.h"
-#include "respond.h"
 #include <sequant/kit/git.h>
 #include <sequant/kit/spent.h>
+
+#include "lib/command/branches.h"
+#include "respond.h"
 
 /* A budget covers all rounds, though each is a run of its own. */
 static const struct {

@@ -2,8 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lib/setup/setup.h"
 #include <sequant/kit/markdown.h>
+
+#include "lib/setup/setup.h"
 
 static const char introduction[] = {
 #include "plugins/commands/schema/introduction.md.inc"

@@ -5,12 +5,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "serve.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/narrate.h>
 #include <sequant/kit/proc.h>
 #include <sequant/kit/runview.h>
+
+#include "serve.h"
 
 enum {
     EVENT_MAX = 16 << 20,

@@ -2,8 +2,9 @@
  * stateless one, whose every request names its version. */
 #include <string.h>
 
-#include "serve.h"
 #include <sequant/kit/term.h>
+
+#include "serve.h"
 
 #define META "io.modelcontextprotocol/"
 

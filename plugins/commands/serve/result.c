@@ -1,10 +1,11 @@
 /* Making a tool's result from what its child printed. */
 #include <string.h>
 
-#include "serve.h"
 #include <sequant/kit/narrate.h>
 #include <sequant/kit/runview.h>
 #include <sequant/kit/verdict.h>
+
+#include "serve.h"
 
 enum { RESULT_MAX = 64000, ERROR_MAX = 2000, FINDINGS_MAX = 20 };
 /* A result that is too long is made again with less in it. */

@@ -10,9 +10,10 @@
 
 #include <sys/types.h>
 
-#include "lib/command/loopback.h"
 #include <sequant/kit/call.h>
 #include <sequant/kit/text.h>
+
+#include "lib/command/loopback.h"
 
 typedef struct server server;
 typedef struct job job;

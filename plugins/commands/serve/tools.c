@@ -1,10 +1,11 @@
 /* What the server offers: the tools that tools.json describes, and two resources. */
-#include "lib/reports/standing.h"
-#include "serve.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/runview.h>
+
+#include "lib/reports/standing.h"
+#include "serve.h"
 
 enum { SETTINGS_MAX = 4 << 20, DEFAULT_LOGS = 5, ISSUES_MAX = 1000 };
 

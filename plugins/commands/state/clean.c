@@ -1,12 +1,13 @@
 /* Dropping finished and orphaned issues, with their worktrees. Branches always stay. */
 #include <stdio.h>
 
-#include "lib/command/removal.h"
-#include "lib/reports/standing.h"
-#include "state.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
 #include <sequant/kit/term.h>
+
+#include "lib/command/removal.h"
+#include "lib/reports/standing.h"
+#include "state.h"
 
 typedef struct candidate {
     sq_json *entry;

@@ -1,8 +1,9 @@
 /* Making entries of the state file from worktrees and run logs. */
+#include <sequant/kit/clock.h>
+
 #include "lib/reports/history.h"
 #include "lib/reports/standing.h"
 #include "state.h"
-#include <sequant/kit/clock.h>
 
 static const char *key_of(const upkeep *job, int number)
 {

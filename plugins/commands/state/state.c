@@ -1,9 +1,10 @@
 /* `sequant state`: mending and tidying the state file. */
 #include "state.h"
 
-#include "lib/reports/standing.h"
 #include <sequant/kit/invoke.h>
 #include <sequant/kit/term.h>
+
+#include "lib/reports/standing.h"
 
 void state_note(upkeep *job, int issue, const char *action, const char *why)
 {

@@ -1,10 +1,11 @@
 /* The top of `stats --json`, whose keys scripts rely on. */
 #include <math.h>
 
-#include "lib/reports/tally.h"
-#include "stats.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/step.h>
+
+#include "lib/reports/tally.h"
+#include "stats.h"
 
 static double total(sq_json *runs, const char *dotted)
 {

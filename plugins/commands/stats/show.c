@@ -1,8 +1,9 @@
 /* The figures as tables, bars and sparklines, within 80 columns. */
 #include <math.h>
 
-#include "stats.h"
 #include <sequant/kit/clock.h>
+
+#include "stats.h"
 
 enum { NAME_COLUMNS = 24, BAR_COLUMNS = 16, ROWS_SHOWN = 8, WEEKS_DRAWN = 26 };
 

@@ -3,10 +3,11 @@
 
 #include <string.h>
 
-#include "lib/reports/analytics.h"
-#include "lib/reports/history.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/invoke.h>
+
+#include "lib/reports/analytics.h"
+#include "lib/reports/history.h"
 
 /* A spreadsheet runs a cell that starts with one of these as a formula. */
 static const char *defuse(sq_pool *pool, const char *text)

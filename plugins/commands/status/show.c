@@ -1,9 +1,10 @@
 #include "show.h"
 
-#include "lib/reports/standing.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/narrate.h>
 #include <sequant/kit/verdict.h>
+
+#include "lib/reports/standing.h"
 
 enum { TITLE_COLUMNS = 90, ERROR_LINES = 12 };
 enum group { RUNNING, NEEDS_YOU, READY, RESOLVED, GROUPS };

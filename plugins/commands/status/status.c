@@ -3,9 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <sequant/kit/invoke.h>
+
 #include "lib/reports/standing.h"
 #include "show.h"
-#include <sequant/kit/invoke.h>
 
 /* --rebuild and --cleanup are older names for what `sequant state` does. */
 static int become_state(sq_pool *pool, const sq_host *host, bool rebuild, sq_error *err)

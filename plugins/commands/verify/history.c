@@ -1,6 +1,7 @@
 /* Finding the commits to judge. */
-#include "verify.h"
 #include <sequant/kit/git.h>
+
+#include "verify.h"
 
 static const char *commit_at(sq_pool *pool, const char *checkout, const char *prefix,
                              const char *branch)

@@ -2,12 +2,13 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "lib/checks/stack.h"
-#include "verify.h"
 #include <sequant/kit/narrate.h>
 #include <sequant/kit/term.h>
 #include <sequant/kit/text.h>
 #include <sequant/kit/verdict.h>
+
+#include "lib/checks/stack.h"
+#include "verify.h"
 
 enum { OUTPUT_LINES = 20, OUTPUT_BYTES = 1200 };
 

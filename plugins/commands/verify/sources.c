@@ -1,9 +1,10 @@
 /* Turning recorded evidence into a request to judge again. */
 #include <string.h>
 
-#include "verify.h"
 #include <sequant/kit/git.h>
 #include <sequant/kit/markdown.h>
+
+#include "verify.h"
 
 static const char *recorded_commit(sq_pool *pool, const subject *what, const char *key)
 {

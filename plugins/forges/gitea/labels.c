@@ -1,6 +1,7 @@
 /* Gitea passes over a label that it does not know, and removes one only by its id. */
-#include "gitea.h"
 #include <sequant/kit/step.h>
+
+#include "gitea.h"
 
 #define NEW_LABEL_COLOR "#ededed"
 

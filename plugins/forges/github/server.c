@@ -1,9 +1,10 @@
 /* Which server and repository a checkout means, and the token for that server. */
 #include <string.h>
 
-#include "github.h"
 #include <sequant/kit/call.h>
 #include <sequant/kit/proc.h>
+
+#include "github.h"
 
 #define GH_SECONDS 20
 

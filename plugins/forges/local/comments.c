@@ -2,9 +2,10 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "local.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
+
+#include "local.h"
 
 #define OUR_SUFFIX "-" LOCAL_LOGIN ".md"
 

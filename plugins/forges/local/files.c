@@ -4,8 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "local.h"
 #include <sequant/kit/file.h>
+
+#include "local.h"
 
 enum { FIELD_LIMIT_KIB = 16 };
 

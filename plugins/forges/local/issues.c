@@ -1,7 +1,8 @@
 /* Local issues. A change of labels is kept apart from the issue, as {LABEL: whether it is on}. */
-#include "local.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/step.h>
+
+#include "local.h"
 
 static const char *changes_path(const sq_slot *slot, int number)
 {

@@ -1,8 +1,9 @@
 /* Local pull requests: a title, Branch, Base and State lines, and the body. */
-#include "local.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
 #include <sequant/kit/text.h>
+
+#include "local.h"
 
 static const char *pull_path(const sq_slot *slot, int number)
 {

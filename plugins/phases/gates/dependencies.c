@@ -1,9 +1,10 @@
 /* A new dependency is a choice for the reviewer. A lockfile that was left behind is a fault. */
 #include <string.h>
 
-#include "gate.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
+
+#include "gate.h"
 
 enum records {
     NAMES,    /* it names each dependency */

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/checks/runner.h"
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>
+
+#include "lib/checks/runner.h"
 
 #ifndef REG_ENHANCED /* what macOS needs for \b, \s and \w */
 #define REG_ENHANCED 0

@@ -2,8 +2,9 @@
 #ifndef GATES_GATE_H
 #define GATES_GATE_H
 
-#include "change.h"
 #include <sequant/kit/step.h>
+
+#include "change.h"
 
 /* Each is also the option gates.NAME, whose help is a line of a Definition of Done. They run in
  * this order. */

@@ -1,7 +1,8 @@
 /* The gates phase: what can be told from the changed lines without a model. */
-#include "gate.h"
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/secrets.h>
+
+#include "gate.h"
 
 static const struct {
     const char *name;

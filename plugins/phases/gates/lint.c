@@ -1,6 +1,7 @@
 /* The project's own linter. */
-#include "gate.h"
 #include <sequant/kit/file.h>
+
+#include "gate.h"
 
 static const char silencer[] = "eslint-disable|biome-ignore|\\bnoqa\\b|pylint: *disable|nolint|"
                                "NOLINT|#!?\\[allow\\(|shellcheck disable|rubocop:disable";

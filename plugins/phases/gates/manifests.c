@@ -1,8 +1,9 @@
 /* Reads the dependencies that a manifest declares. */
 #include <string.h>
 
-#include "gate.h"
 #include <sequant/kit/file.h>
+
+#include "gate.h"
 
 static void declare(struct gate *gate, sq_json *found, const char *name, const char *version)
 {

@@ -1,8 +1,9 @@
 /* Tests that mock the very thing that they are meant to test. */
 #include <string.h>
 
-#include "gate.h"
 #include <sequant/kit/file.h>
+
+#include "gate.h"
 
 /* "cart" for cart.test.js, test_cart.py and CartTest.java. */
 static const char *subject_of(struct gate *gate, const source *file)

@@ -4,10 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "gate.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
 #include <sequant/kit/secrets.h>
+
+#include "gate.h"
 
 enum { POINTER_LINES = 10, PIECE_BYTES = 4 << 20, OVERLAP_BYTES = 32 << 10 };
 

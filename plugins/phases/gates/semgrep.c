@@ -2,9 +2,10 @@
  * of the changed files alone, so no .semgrepignore or nosemgrep of the branch has a say. */
 #include <string.h>
 
-#include "gate.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
+
+#include "gate.h"
 
 #define PROJECT_RULES ".sequant/semgrep-rules.yaml"
 

@@ -2,10 +2,11 @@
  * know that flag would do its real work, so it is only parsed, unless it is a command in bin/. */
 #include <string.h>
 
-#include "gate.h"
-#include "lib/checks/runner.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
+
+#include "gate.h"
+#include "lib/checks/runner.h"
 
 enum { RUNS_MAX = 8, SCRIPT_SECONDS = 30, OUTPUT_MAX = 600, NOT_FOUND = 127 };
 

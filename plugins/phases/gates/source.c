@@ -2,8 +2,9 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "change.h"
 #include <sequant/kit/file.h>
+
+#include "change.h"
 
 static bool is_word_byte(char c)
 {

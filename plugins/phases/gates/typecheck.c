@@ -1,6 +1,7 @@
 /* The project's own type checker. */
-#include "gate.h"
 #include <sequant/kit/file.h>
+
+#include "gate.h"
 
 int gate_typecheck(struct gate *gate)
 {

@@ -1,10 +1,11 @@
 /* Runs a linter or type checker on head and, only if that has something to say, on base. */
 #include <ctype.h>
 
-#include "gate.h"
-#include "lib/checks/runner.h"
 #include <sequant/kit/git.h>
 #include <sequant/kit/text.h>
+
+#include "gate.h"
+#include "lib/checks/runner.h"
 
 enum { OUTPUT_MAX = 8 << 20, QUOTED_MAX = 2000 };
 

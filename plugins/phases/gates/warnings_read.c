@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gate.h"
 #include <sequant/kit/text.h>
+
+#include "gate.h"
 
 enum { LINE_MAX_BYTES = 1000, LOOK_AHEAD = 4 };
 

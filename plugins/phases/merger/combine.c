@@ -1,9 +1,10 @@
 /* Merges commits in the object store alone, and finds out who conflicts with whom. */
 #include <string.h>
 
-#include "merger.h"
 #include <sequant/kit/git.h>
 #include <sequant/kit/text.h>
+
+#include "merger.h"
 
 enum { GIT_USAGE = 129, PATHS_TEXT_MAX = 400 };
 

@@ -1,6 +1,7 @@
 /* The order to merge in: as given, except that a branch follows those that it needs. */
-#include "merger.h"
 #include <sequant/kit/git.h>
+
+#include "merger.h"
 
 /* The lower branch may have moved on since the upper one started from it. */
 bool merger_builds_on(const struct merger *merger, const struct peer *upper,

@@ -1,8 +1,9 @@
 /* Files that two branches both change, and files that a branch changes without their twin. */
 #include <string.h>
 
-#include "merger.h"
 #include <sequant/kit/git.h>
+
+#include "merger.h"
 
 enum { NEAR_LINES = 3 };
 

@@ -3,11 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "merger.h"
 #include <sequant/kit/git.h>
 #include <sequant/kit/paths.h>
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>
+
+#include "merger.h"
 
 enum { LENGTH_MIN = 8, LINES_MAX = 50, WORDS_MIN = 2, COMMONPLACE = 10, QUOTE_MAX = 100 };
 

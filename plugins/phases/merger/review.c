@@ -1,11 +1,12 @@
 /* Asks the agent what no test can say: whether the changes make sense together. It can add
  * warnings, and take none away. */
-#include "merger.h"
 #include <sequant/kit/ask.h>
 #include <sequant/kit/git.h>
 #include <sequant/kit/prompt.h>
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>
+
+#include "merger.h"
 
 enum { DIFFS_MAX = 400 * 1024, SAID_MAX = 2000 };
 

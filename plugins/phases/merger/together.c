@@ -2,11 +2,12 @@
  * the fewest branches that still make it fail, by leaving out one at a time. */
 #include <string.h>
 
+#include <sequant/kit/secrets.h>
+#include <sequant/kit/text.h>
+
 #include "lib/checks/results.h"
 #include "lib/checks/runner.h"
 #include "merger.h"
-#include <sequant/kit/secrets.h>
-#include <sequant/kit/text.h>
 
 enum { NAMED_MAX = 5 };
 

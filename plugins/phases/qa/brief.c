@@ -1,7 +1,8 @@
 /* What the reviewer is given. The implementer's own account is not part of it. */
-#include "qa.h"
 #include <sequant/kit/ask.h>
 #include <sequant/kit/text.h>
+
+#include "qa.h"
 
 enum { DIFF_LIMIT = 160 * 1024, QUESTIONS_LIMIT = 32 * 1024 };
 

@@ -1,10 +1,11 @@
 /* Work that a review puts off. An item stays open, from review to review, until it is resolved. */
 #include <string.h>
 
-#include "qa.h"
 #include <sequant/kit/ask.h>
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/text.h>
+
+#include "qa.h"
 
 enum { MOST_ISSUES = 50, TEXT_LIMIT = 600 };
 

@@ -1,9 +1,10 @@
 /* What a reviewer who comes in cold would look up first. */
 #include <fnmatch.h>
 
-#include "qa.h"
 #include <sequant/kit/git.h>
 #include <sequant/kit/text.h>
+
+#include "qa.h"
 
 enum { LIST_LIMIT = 8 * 1024 };
 

@@ -3,11 +3,12 @@
 #include <string.h>
 #include <strings.h>
 
-#include "qa.h"
 #include <sequant/kit/ask.h>
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/rules.h>
 #include <sequant/kit/text.h>
+
+#include "qa.h"
 
 enum { TEXT_LIMIT = 4000, ROW_LIMIT = 400 };
 

@@ -1,10 +1,11 @@
 /* The plan as a comment on the issue. */
 #include <string.h>
 
-#include "spec.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/text.h>
+
+#include "spec.h"
 
 enum { PLAN_LIMIT = 20000, CRITERION_LIMIT = 300, MOST_FILES = 60 };
 

@@ -1,8 +1,9 @@
 /* Whether an issue is too large for one pull request. This is advice, and stops nothing. */
 #include <string.h>
 
-#include "spec.h"
 #include <sequant/kit/clock.h>
+
+#include "spec.h"
 
 typedef enum level { GREEN, YELLOW, RED } level;
 

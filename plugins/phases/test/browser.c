@@ -1,8 +1,9 @@
 /* The browser that the agent is given. */
 #include <unistd.h>
 
-#include "test.h"
 #include <sequant/kit/file.h>
+
+#include "test.h"
 
 #define PLAYWRIGHT_MCP "@playwright/mcp@0.0.86"
 

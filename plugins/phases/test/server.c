@@ -6,13 +6,14 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "lib/checks/runner.h"
-#include "lib/checks/stack.h"
-#include "test.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>
+
+#include "lib/checks/runner.h"
+#include "lib/checks/stack.h"
+#include "test.h"
 
 enum {
     POLL_MS = 100,

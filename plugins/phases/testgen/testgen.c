@@ -1,13 +1,14 @@
 /* The phase that writes the criteria's tests before there is a solution to fit them to. */
 #include <string.h>
 
-#include "lib/checks/runner.h"
 #include <sequant/kit/ask.h>
 #include <sequant/kit/diff.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/paths.h>
 #include <sequant/kit/rules.h>
 #include <sequant/kit/work.h>
+
+#include "lib/checks/runner.h"
 
 static const char template[] = {
 #include "plugins/phases/testgen/prompt.md.inc"

@@ -3,8 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "proof.h"
 #include <sequant/kit/file.h>
+
+#include "proof.h"
 
 #define NAME "[A-Za-z_$][A-Za-z0-9_$]*"
 

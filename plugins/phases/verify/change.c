@@ -1,9 +1,10 @@
 /* Sorting the files that the branch changes. */
 #include <string.h>
 
+#include <sequant/kit/file.h>
+
 #include "lib/checks/stack.h"
 #include "proof.h"
-#include <sequant/kit/file.h>
 
 /* Whether `command` starts the script at `path`, as opposed to naming it as an argument. */
 static bool starts_script(sq_pool *pool, const char *command, const char *path)

@@ -1,8 +1,9 @@
 /* Each criterion's check, on head and without the change. depth.c takes it from there. */
 #include <string.h>
 
-#include "proof.h"
 #include <sequant/kit/secrets.h>
+
+#include "proof.h"
 
 void claims_read(proof *p)
 {

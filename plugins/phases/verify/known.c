@@ -3,8 +3,9 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "proof.h"
 #include <sequant/kit/text.h>
+
+#include "proof.h"
 
 enum { NAMED_MAX = 12, QUOTED_MAX = 3, QUOTE_BYTES = 600 };
 

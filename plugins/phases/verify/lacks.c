@@ -3,9 +3,10 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "proof.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
+
+#include "proof.h"
 
 enum { FILES_MAX = 5, WORDS_MAX = 400 };
 

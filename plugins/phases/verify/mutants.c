@@ -1,11 +1,12 @@
 /* Undoing or breaking each piece of the change, to list those that no check notices. */
 #include <string.h>
 
-#include "proof.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>
+
+#include "proof.h"
 
 enum { BREAKS_OF_A_PIECE = 3, LINES_LOOKED_AT = 200, VALUE_TRIES = 12, LISTED = 20 };
 

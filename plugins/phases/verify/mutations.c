@@ -2,11 +2,12 @@
  * published. */
 #include <string.h>
 
-#include "proof.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>
+
+#include "proof.h"
 
 enum { MUTATION_LIMIT = 50, QUOTE_LIMIT = 100 };
 

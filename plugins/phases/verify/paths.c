@@ -1,8 +1,9 @@
 /* What can be told from the changed files alone. */
 #include <string.h>
 
-#include "proof.h"
 #include <sequant/kit/file.h>
+
+#include "proof.h"
 
 /* Taking over what reports a failure. Tests that ran under it prove nothing. */
 static const char muffles_in_script[] =

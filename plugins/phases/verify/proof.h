@@ -5,11 +5,12 @@
 #ifndef VERIFY_PROOF_H
 #define VERIFY_PROOF_H
 
+#include <sequant/kit/language.h>
+#include <sequant/kit/paths.h>
+
 #include "lib/checks/results.h"
 #include "lib/checks/runner.h"
 #include "lib/checks/trees.h"
-#include <sequant/kit/language.h>
-#include <sequant/kit/paths.h>
 
 /* A path that the branch changes. */
 typedef struct changed {

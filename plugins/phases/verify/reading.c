@@ -2,8 +2,9 @@
  * next, or how to read one's result. */
 #include <string.h>
 
-#include "proof.h"
 #include <sequant/kit/file.h>
+
+#include "proof.h"
 
 /* The command, and the lines that the branch adds to its tests. */
 static sq_list lines_of_check(const proof *p, const claim *c)

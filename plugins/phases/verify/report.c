@@ -1,6 +1,7 @@
 /* Writing down what was found. Every number comes from our own runs. */
-#include "proof.h"
 #include <sequant/kit/markdown.h>
+
+#include "proof.h"
 
 void settle(proof *p, claim *c, const char *status, const char *why, ...)
 {

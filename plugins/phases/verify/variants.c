@@ -1,8 +1,9 @@
 /* The trees that commands run on. Each is head, with some of the changed files made different. */
 #include <string.h>
 
-#include "proof.h"
 #include <sequant/kit/file.h>
+
+#include "proof.h"
 
 /* Says what a changed file is in some tree. */
 typedef sq_entry variant_fn(proof *p, const changed *file);

@@ -3,8 +3,9 @@
 #include <regex.h>
 #include <string.h>
 
-#include "proof.h"
 #include <sequant/kit/text.h>
+
+#include "proof.h"
 
 enum { NAMES_SHOWN = 5, NAME_LIMIT = 160 };
 

@@ -1,14 +1,14 @@
 /* A run in a GitHub Actions job. Groups cannot overlap, so while issues run side by side a phase's
  * activity is held back and printed as one group when it ends. Foreign text never starts a line
  * and never holds "##[", so the runner finds no command in it. */
-#include <sequant/renderer.h>
-
-#include "report.h"
 #include <sequant/kit/call.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/narrate.h>
 #include <sequant/kit/runview.h>
 #include <sequant/kit/text.h>
+#include <sequant/renderer.h>
+
+#include "report.h"
 
 enum { GROUP_HALF_MAX = 128 << 10 };
 

@@ -1,8 +1,7 @@
 /* Every event of a run as one line of JSON, for scripts. */
-#include <sequant/renderer.h>
-
 #include <sequant/kit/call.h>
 #include <sequant/kit/term.h>
+#include <sequant/renderer.h>
 
 static void on_event(void *self, const char *text)
 {

@@ -1,10 +1,9 @@
 /* One line for each step of a run: for pipes, logs and terminals without the boxes. */
-#include <sequant/renderer.h>
-
 #include <sequant/kit/call.h>
 #include <sequant/kit/clock.h>
 #include <sequant/kit/narrate.h>
 #include <sequant/kit/runview.h>
+#include <sequant/renderer.h>
 
 typedef struct lines {
     sq_pool *pool;

@@ -1,9 +1,8 @@
 /* The lines on stderr that an orchestrator reads when it sets SEQUANT_ORCHESTRATOR. */
-#include <sequant/renderer.h>
-
 #include <sequant/kit/clock.h>
 #include <sequant/kit/term.h>
 #include <sequant/kit/text.h>
+#include <sequant/renderer.h>
 
 enum { ERROR_MAX = 1000 };
 

@@ -2,8 +2,9 @@
 #ifndef SQ_TUI_DRAW_H
 #define SQ_TUI_DRAW_H
 
-#include "screen.h"
 #include <sequant/kit/term.h>
+
+#include "screen.h"
 
 enum { BOX_ROWS = 6, CRITERIA_ROWS_MAX = 8 };
 

@@ -1,9 +1,10 @@
 /* One issue, as a box or as a single row. */
 #include <math.h>
 
-#include "draw.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/runview.h>
+
+#include "draw.h"
 
 enum { BAR_COLUMNS = 16 };
 

@@ -1,7 +1,8 @@
 /* Sharing the screen's rows among the issues: those at work first, then those that need someone. */
-#include "draw.h"
 #include <sequant/kit/narrate.h>
 #include <sequant/kit/runview.h>
+
+#include "draw.h"
 
 enum { NOTICES_SHOWN = 2, BOX_COLUMNS_MIN = 30, ROWS_KEPT_FOR_OTHERS = 3 };
 enum rank { AT_WORK, IN_TROUBLE, DONE, QUEUED, RANKS };

@@ -1,14 +1,14 @@
 /* A live box for each issue. The summary is printed on the ordinary screen, where it stays. */
 #include <unistd.h>
 
-#include <sequant/renderer.h>
-
-#include "draw.h"
-#include "lib/reports/history.h"
 #include <sequant/kit/call.h>
 #include <sequant/kit/clock.h>
 #include <sequant/kit/narrate.h>
 #include <sequant/kit/runview.h>
+#include <sequant/renderer.h>
+
+#include "draw.h"
+#include "lib/reports/history.h"
 
 enum { FRAME_GAP_MS = 100, NOTICES_MAX = 500 };
 

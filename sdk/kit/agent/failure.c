@@ -1,7 +1,7 @@
-#include <sequant/kit/failure.h>
-
 #include <stdlib.h>
 #include <string.h>
+
+#include <sequant/kit/failure.h>
 
 struct wording {
     const char *class;

@@ -1,6 +1,5 @@
-#include <sequant/kit/opencode.h>
-
 #include <sequant/kit/file.h>
+#include <sequant/kit/opencode.h>
 #include <sequant/kit/providers.h>
 
 #define CONFIG .folder = "~/.config", .variable = "XDG_CONFIG_HOME"

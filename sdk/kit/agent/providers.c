@@ -1,9 +1,8 @@
-#include <sequant/kit/providers.h>
-
 #include <string.h>
 #include <unistd.h>
 
 #include <sequant/kit/file.h>
+#include <sequant/kit/providers.h>
 
 enum { SETTINGS_BYTES = 32 << 20 };
 

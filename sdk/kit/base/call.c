@@ -1,8 +1,7 @@
-#include <sequant/kit/call.h>
-
 #include <limits.h>
 #include <string.h>
 
+#include <sequant/kit/call.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/secrets.h>
 

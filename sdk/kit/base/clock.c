@@ -1,7 +1,7 @@
-#include <sequant/kit/clock.h>
-
 #include <ctype.h>
 #include <time.h>
+
+#include <sequant/kit/clock.h>
 
 static int64_t read_ms(clockid_t clock)
 {

@@ -1,9 +1,8 @@
-#include <sequant/kit/disk.h>
-
 #include <errno.h>
 #include <string.h>
 #include <sys/statvfs.h>
 
+#include <sequant/kit/disk.h>
 #include <sequant/kit/str.h>
 
 enum { NO_ROOM = 64 << 10, LITTLE_ROOM = 256 << 20 };

@@ -1,9 +1,8 @@
-#include <sequant/kit/error.h>
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
+#include <sequant/kit/error.h>
 #include <sequant/kit/text.h>
 
 void sq_error_set(sq_error *err, int code, const char *format, ...)

@@ -1,5 +1,3 @@
-#include <sequant/kit/file.h>
-
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -11,6 +9,7 @@
 #include <unistd.h>
 
 #include <sequant/kit/error.h>
+#include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
 
 static int fail(sq_error *err, const char *verb, const char *path)

@@ -1,10 +1,9 @@
-#include <sequant/kit/git.h>
-
 #include <string.h>
 
 #include <sequant/kit/clock.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
+#include <sequant/kit/git.h>
 #include <sequant/kit/text.h>
 
 enum { LEAST_SECONDS = 5 };

@@ -1,12 +1,11 @@
 /* The getters and builders of json.h. */
-#include <sequant/kit/json.h>
-
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include <sequant/kit/json.h>
 #include <sequant/kit/text.h>
 
 enum { KEY_MAX = 128 };

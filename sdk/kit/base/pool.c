@@ -1,9 +1,9 @@
-#include <sequant/kit/pool.h>
-
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include <sequant/kit/pool.h>
 
 /* Each allocation is a malloc of its own, so that sanitizers see its bounds. */
 typedef struct block {

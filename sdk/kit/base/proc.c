@@ -1,7 +1,5 @@
 #include "config.h"
 
-#include <sequant/kit/proc.h>
-
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -9,6 +7,8 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include <sequant/kit/proc.h>
 #ifdef HAVE_SUBREAPER
 #include <sys/prctl.h>
 #endif

@@ -1,11 +1,11 @@
-#include <sequant/kit/str.h>
-
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#include <sequant/kit/str.h>
 
 static const char white_space[] = " \t\r\n\v\f";
 

@@ -1,11 +1,11 @@
-#include <sequant/kit/term.h>
-
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <wchar.h>
+
+#include <sequant/kit/term.h>
 #ifdef __APPLE__
 #include <xlocale.h>
 #endif

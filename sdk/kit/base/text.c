@@ -1,8 +1,7 @@
-#include <sequant/kit/text.h>
-
 #include <string.h>
 
 #include <sequant/kit/error.h>
+#include <sequant/kit/text.h>
 
 static const char replacement[] = "\xEF\xBF\xBD";
 

@@ -2,9 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <sequant/kit/file.h>
+
 #include "sdk/kit/files/parts.h"
 #include "sdk/kit/source/syntax.h"
-#include <sequant/kit/file.h>
 
 /* What lets a failing test pass, or keeps it from running. A word that ends in * is a prefix. */
 static const char muffles[] = "|| true exit -@* @-* -./* -$* -k -i .IGNORE* XFAIL_TESTS* DISABLED "

@@ -3,8 +3,9 @@
 #include <limits.h>
 #include <string.h>
 
-#include "sdk/kit/files/parts.h"
 #include <sequant/kit/language.h>
+
+#include "sdk/kit/files/parts.h"
 
 static const char manifests[] =
     "package.json pnpm-workspace.yaml bunfig.toml .npmrc vite.config.* pyproject.toml setup.py "

@@ -3,9 +3,10 @@
 #include <limits.h>
 #include <string.h>
 
+#include <sequant/kit/text.h>
+
 #include "sdk/kit/files/parts.h"
 #include "sdk/kit/source/syntax.h"
-#include <sequant/kit/text.h>
 
 static size_t next_line(const char *text, size_t at)
 {

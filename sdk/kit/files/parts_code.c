@@ -1,9 +1,10 @@
 /* Finding what is about tests in files that are written in a programming language. */
 #include <string.h>
 
+#include <sequant/kit/text.h>
+
 #include "sdk/kit/files/parts.h"
 #include "sdk/kit/source/syntax.h"
-#include <sequant/kit/text.h>
 
 static const char *code_of(sq_parts *parts, const char *example, const char *text)
 {

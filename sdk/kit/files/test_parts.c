@@ -1,8 +1,9 @@
 /* Finding and exchanging the parts of files that are about tests. */
 #include <string.h>
 
-#include "sdk/kit/files/parts.h"
 #include <sequant/kit/file.h>
+
+#include "sdk/kit/files/parts.h"
 
 static const sq_format formats[] = {
     {"*.rs", sq_parts_of_rust, "a.rs", SQ_FORMAT_GRAFTS | SQ_FORMAT_ONLY_TESTS},

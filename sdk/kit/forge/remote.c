@@ -1,6 +1,6 @@
-#include <sequant/kit/remote.h>
-
 #include <string.h>
+
+#include <sequant/kit/remote.h>
 
 static size_t name_length(const char *text)
 {

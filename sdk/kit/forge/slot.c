@@ -1,7 +1,6 @@
-#include <sequant/kit/slot.h>
-
 #include <string.h>
 
+#include <sequant/kit/slot.h>
 #include <sequant/kit/step.h>
 
 int sq_slot_run(sq_json *(*body)(sq_slot *), void *self, const char *request, const sq_sink *reply,

@@ -1,7 +1,6 @@
-#include <sequant/kit/ask.h>
-
 #include <string.h>
 
+#include <sequant/kit/ask.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/shape.h>
 

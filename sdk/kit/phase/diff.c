@@ -1,9 +1,8 @@
-#include <sequant/kit/diff.h>
-
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include <sequant/kit/diff.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/git.h>
 

@@ -1,9 +1,8 @@
-#include <sequant/kit/prompt.h>
-
 #include <string.h>
 
 #include <sequant/kit/ask.h>
 #include <sequant/kit/markdown.h>
+#include <sequant/kit/prompt.h>
 #include <sequant/kit/rules.h>
 #include <sequant/kit/text.h>
 

@@ -1,10 +1,9 @@
-#include <sequant/kit/rules.h>
-
 #include <string.h>
 
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
 #include <sequant/kit/markdown.h>
+#include <sequant/kit/rules.h>
 #include <sequant/kit/text.h>
 
 enum { RULES_LIMIT = 64 * 1024, READ_LIMIT = 16 * 1024 * 1024 };

@@ -1,8 +1,7 @@
-#include <sequant/kit/shape.h>
-
 #include <string.h>
 
 #include <sequant/kit/error.h>
+#include <sequant/kit/shape.h>
 
 enum { ITEMS_MAX = 5000 };
 

@@ -1,7 +1,6 @@
-#include <sequant/kit/step.h>
-
 #include <sequant/kit/file.h>
 #include <sequant/kit/secrets.h>
+#include <sequant/kit/step.h>
 
 const char *const sq_docs_labels[] = {"docs", "documentation", "readme", NULL};
 

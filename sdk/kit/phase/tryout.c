@@ -1,9 +1,10 @@
 #include "sdk/kit/phase/tryout.h"
 
-#include "lib/checks/stack.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
 #include <sequant/kit/text.h>
+
+#include "lib/checks/stack.h"
 
 enum { EXCERPT_LIMIT = 6 * 1024, TIMEOUT_SECONDS = 600, STATUS_WIDTH = 3 };
 

@@ -1,7 +1,7 @@
+#include <sequant/kit/ask.h>
 #include <sequant/kit/work.h>
 
 #include "sdk/kit/phase/tryout.h"
-#include <sequant/kit/ask.h>
 
 static const char rules[] = {
 #include "sdk/kit/phase/work.md.inc"

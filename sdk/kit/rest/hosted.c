@@ -1,9 +1,8 @@
-#include <sequant/kit/hosted.h>
-
 #include <inttypes.h>
 #include <string.h>
 
 #include <sequant/kit/call.h>
+#include <sequant/kit/hosted.h>
 #include <sequant/kit/text.h>
 
 #define PAGE_LIMIT 200

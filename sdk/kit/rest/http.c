@@ -1,12 +1,12 @@
-#include <sequant/kit/http.h>
-
 #include <ctype.h>
 #include <fcntl.h>
 #include <string.h>
 
-#include "sdk/kit/rest/libcurl.h"
 #include <sequant/kit/clock.h>
 #include <sequant/kit/error.h>
+#include <sequant/kit/http.h>
+
+#include "sdk/kit/rest/libcurl.h"
 
 #define CONNECT_SECONDS 20
 #define HEADER_COUNT_LIMIT 500

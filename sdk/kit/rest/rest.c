@@ -1,11 +1,10 @@
-#include <sequant/kit/rest.h>
-
 #include <string.h>
 
 #include <sequant/kit/call.h>
 #include <sequant/kit/clock.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/remote.h>
+#include <sequant/kit/rest.h>
 #include <sequant/kit/text.h>
 
 #define TIMEOUT_SECONDS 120

@@ -1,8 +1,9 @@
 /* The parts of secrets.h that put "***" in a secret's place. */
 #include <string.h>
 
-#include "sdk/kit/secrets/parts.h"
 #include <sequant/kit/file.h>
+
+#include "sdk/kit/secrets/parts.h"
 
 #define STARS "***"
 

@@ -2,8 +2,9 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "sdk/kit/secrets/parts.h"
 #include <sequant/kit/git.h>
+
+#include "sdk/kit/secrets/parts.h"
 
 /* Values are filed by their first VALUE_MIN bytes. A file may have thousands that start alike, so
  * once a bucket is crowded, they are filed by their first LONG_KEY. */

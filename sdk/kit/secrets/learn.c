@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sdk/kit/secrets/parts.h"
 #include <sequant/kit/file.h>
 #include <sequant/kit/proc.h>
 #include <sequant/kit/text.h>
+
+#include "sdk/kit/secrets/parts.h"
 
 enum { FILE_MAX = 4 << 20, KEY_LINE_MIN = 20 };
 

@@ -1,8 +1,9 @@
 /* The languages that we know. */
 #include <string.h>
 
-#include "sdk/kit/source/syntax.h"
 #include <sequant/kit/file.h>
+
+#include "sdk/kit/source/syntax.h"
 
 #define BRACES SQ_SYNTAX_BLOCK_COMMENTS
 #define MODERN (BRACES | SQ_SYNTAX_NESTED_COMMENTS | SQ_SYNTAX_TRIPLE_QUOTES | SQ_SYNTAX_LINES)

@@ -1,8 +1,9 @@
 /* How compilers and interpreters say that something does not exist. */
 #include <string.h>
 
-#include "sdk/kit/source/syntax.h"
 #include <sequant/kit/text.h>
+
+#include "sdk/kit/source/syntax.h"
 
 enum place { UNNAMED, BEFORE, AFTER };
 

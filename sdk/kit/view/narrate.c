@@ -1,6 +1,5 @@
-#include <sequant/kit/narrate.h>
-
 #include <sequant/kit/clock.h>
+#include <sequant/kit/narrate.h>
 #include <sequant/kit/runview.h>
 
 enum { QUOTED_LINES_MAX = 200 };

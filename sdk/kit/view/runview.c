@@ -1,8 +1,7 @@
-#include <sequant/kit/runview.h>
-
 #include <math.h>
 
 #include <sequant/kit/clock.h>
+#include <sequant/kit/runview.h>
 #include <sequant/kit/spent.h>
 #include <sequant/kit/term.h>
 #include <sequant/kit/text.h>

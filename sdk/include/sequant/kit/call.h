@@ -3,7 +3,6 @@
 #define SEQUANT_KIT_CALL_H
 
 #include <sequant/host.h>
-
 #include <sequant/kit/json.h>
 
 /* A list option with this `argument` holds ports, as numbers or strings. */

@@ -4,7 +4,6 @@
 #define SEQUANT_KIT_ERROR_H
 
 #include <sequant/base.h>
-
 #include <sequant/kit/pool.h>
 
 SQ_PRINTF(3, 4) void sq_error_set(sq_error *err, int code, const char *format, ...);

@@ -3,7 +3,6 @@
 #define SEQUANT_KIT_HTTP_H
 
 #include <sequant/host.h>
-
 #include <sequant/kit/json.h>
 
 #define SQ_HTTP_REPLY_LIMIT_MIB 32

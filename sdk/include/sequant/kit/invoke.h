@@ -8,7 +8,6 @@
 #define SEQUANT_KIT_INVOKE_H
 
 #include <sequant/command.h>
-
 #include <sequant/kit/call.h>
 #include <sequant/kit/error.h>
 

@@ -8,7 +8,6 @@
 #define SEQUANT_KIT_SLOT_H
 
 #include <sequant/host.h>
-
 #include <sequant/kit/error.h>
 #include <sequant/kit/json.h>
 

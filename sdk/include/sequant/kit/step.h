@@ -7,11 +7,10 @@
 #ifndef SEQUANT_KIT_STEP_H
 #define SEQUANT_KIT_STEP_H
 
-#include <sequant/phase.h>
-
 #include <sequant/kit/call.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/verdict.h>
+#include <sequant/phase.h>
 
 typedef struct sq_step {
     sq_pool *pool; /* freed when the phase returns */

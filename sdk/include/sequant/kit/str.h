@@ -7,7 +7,6 @@
 #include <stdint.h>
 
 #include <sequant/base.h>
-
 #include <sequant/kit/pool.h>
 
 SQ_NEVER_NULL char *sq_dup(sq_pool *pool, const char *text);

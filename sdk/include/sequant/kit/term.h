@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 #include <sequant/host.h>
-
 #include <sequant/kit/json.h>
 
 /* Each is its SGR code. */

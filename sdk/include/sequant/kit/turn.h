@@ -5,7 +5,6 @@
 
 #include <sequant/agent.h>
 #include <sequant/host.h>
-
 #include <sequant/kit/json.h>
 #include <sequant/kit/text.h>
 
