@@ -9,11 +9,8 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/sdk/include -I$(srcdir) \
 	$(EXPAT_CFLAGS) $(MICROHTTPD_CFLAGS) $(CRITERION_CFLAGS)
 AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(WARNINGS)
 
-# The helpers are a static archive, so each plugin carries, and loads, only the parts that it calls.
-# It is not installed: only the headers of sdk/include are promised to others.
-SDK_LIBS = -L$(builddir) -lsequant-sdk $(JSONC_LIBS) $(CMARK_LIBS) $(EXPAT_LIBS) -lm
 # Nearly all that is linked here is a plugin. Programs set their own LDFLAGS.
-AM_LDFLAGS = -module -avoid-version -shared $(SDK_LIBS)
+AM_LDFLAGS = -module -avoid-version -shared -L$(builddir) -lprivate $(KIT_LIBS) $(EXPAT_LIBS)
 
 agentdir = $(plugindir)/agents
 phasedir = $(plugindir)/phases
@@ -21,8 +18,7 @@ rendererdir = $(plugindir)/renderers
 forgedir = $(plugindir)/forges
 commanddir = $(plugindir)/commands
 
-noinst_LIBRARIES = libsequant-sdk.a
-libsequant_sdk_a_SOURCES =
+noinst_LIBRARIES =
 bin_PROGRAMS =
 check_PROGRAMS =
 agent_LTLIBRARIES =
@@ -49,7 +45,8 @@ include scripts/dist.mk
 
 plugins = $(agent_LTLIBRARIES) $(phase_LTLIBRARIES) $(renderer_LTLIBRARIES) \
 	$(forge_LTLIBRARIES) $(command_LTLIBRARIES)
-$(plugins): libsequant-sdk.a
+$(plugins): libprivate.a
+$(plugins) $(noinst_LTLIBRARIES) $(bin_PROGRAMS) $(check_PROGRAMS): | libsequant-kit.la
 
 BUILT_SOURCES = $(embedded:=.inc)
 CLEANFILES = $(BUILT_SOURCES)
@@ -58,8 +55,10 @@ $(BUILT_SOURCES): %.inc: %
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	{ od -An -v -to1 $< | sed "s/ *\([0-7][0-7]*\) */'\\\\\1',/g" && echo 0; } >$@.tmp && mv $@.tmp $@
 
-# The uninstalled program finds its plugins in this folder beside it.
+# The uninstalled program finds its plugins and the kit in this folder beside it.
 all-local: $(plugins)
+	$(AM_V_at)$(MKDIR_P) uninstalled-plugins/lib && . ./libsequant-kit.la && \
+	    $(LN_S) -f ../../.libs/$$dlname uninstalled-plugins/lib/$$dlname
 	$(AM_V_at)for la in $(plugins); do \
 	    name=$${la##*/}; name=$${name%.la}.so; kind=$${la#plugins/}; kind=$${kind%%/*}; \
 	    link=uninstalled-plugins/$$kind/$$name; \

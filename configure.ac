@@ -69,6 +69,16 @@ AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
 
 AM_CONDITIONAL([LINUX], [test "${host_os#linux}" != "$host_os"])
 
+# The program finds the kit relative to itself, so that an installation can be moved.
+AS_CASE([$host_os],
+  [darwin*], [ORIGIN=@loader_path KIT_NAME_FLAG=-Wl,-install_name,@rpath/libsequant-kit.0.dylib],
+  [ORIGIN='\$$ORIGIN'])
+AC_SUBST([ORIGIN])
+AC_SUBST([KIT_NAME_FLAG])
+# Hidden from libtool, which would wrap the program in a script, and link each plugin again when the
+# kit changes and when it is installed. A plugin needs no path to it: the program has loaded it.
+AC_SUBST([KIT_LIBS], ['-Wl,-L.libs -Wl,-lsequant-kit $(JSONC_LIBS) $(CMARK_LIBS) -lm'])
+
 AC_ARG_ENABLE([linux-calls],
   [AS_HELP_STRING([--disable-linux-calls], [use POSIX alone, even on Linux])])
 AS_IF([test "$enable_linux_calls" != no],
@@ -85,5 +95,5 @@ AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
 AC_SUBST([plugindir], ['${libdir}/sequant'])
-AC_CONFIG_FILES([Makefile sequant.pc:sdk/sequant.pc.in])
+AC_CONFIG_FILES([Makefile sequant.pc:sdk/sequant.pc.in sequant-kit.pc:sdk/sequant-kit.pc.in])
 AC_OUTPUT

@@ -1,11 +1,13 @@
 # All of the core but main() is an archive, which the unit tests link too.
 noinst_LIBRARIES += libcore.a
 libcore_a_SOURCES =
-CORE_LIBS = libcore.a libsequant-sdk.a $(JSONC_LIBS) $(CMARK_LIBS) $(FFI_LIBS) -lm
+CORE_LIBS = libcore.a libprivate.a $(KIT_LIBS) $(FFI_LIBS)
 
 bin_PROGRAMS += sequant
 sequant_SOURCES = core/cli/main.c
-sequant_LDFLAGS =
+sequant_LDFLAGS = -Wl,-rpath,$(ORIGIN)/uninstalled-plugins/lib \
+	-Wl,-rpath,$(patsubst $(dir $(bindir))%,$(ORIGIN)/../%,$(libdir))
+sequant_DEPENDENCIES = libcore.a libprivate.a
 sequant_LDADD = $(CORE_LIBS)
 
 # It holds the installation's paths, which configure may have changed.

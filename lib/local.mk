@@ -1,3 +1,7 @@
+# What the core and a few commands share. It is an archive, so each takes only what it calls.
+noinst_LIBRARIES += libprivate.a
+libprivate_a_SOURCES =
+
 include lib/checks/local.mk
 include lib/command/local.mk
 include lib/reports/local.mk

@@ -10,46 +10,57 @@ abi_HEADERS = \
 	sdk/include/sequant/plugin.h \
 	sdk/include/sequant/renderer.h
 
-pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = sequant.pc
+kitdir = $(abidir)/kit
+kit_HEADERS =
+kit_HEADERS += sdk/include/sequant/kit/ask.h
+kit_HEADERS += sdk/include/sequant/kit/call.h
+kit_HEADERS += sdk/include/sequant/kit/clock.h
+kit_HEADERS += sdk/include/sequant/kit/diff.h
+kit_HEADERS += sdk/include/sequant/kit/disk.h
+kit_HEADERS += sdk/include/sequant/kit/error.h
+kit_HEADERS += sdk/include/sequant/kit/failure.h
+kit_HEADERS += sdk/include/sequant/kit/file.h
+kit_HEADERS += sdk/include/sequant/kit/git.h
+kit_HEADERS += sdk/include/sequant/kit/hosted.h
+kit_HEADERS += sdk/include/sequant/kit/http.h
+kit_HEADERS += sdk/include/sequant/kit/invoke.h
+kit_HEADERS += sdk/include/sequant/kit/json.h
+kit_HEADERS += sdk/include/sequant/kit/language.h
+kit_HEADERS += sdk/include/sequant/kit/markdown.h
+kit_HEADERS += sdk/include/sequant/kit/narrate.h
+kit_HEADERS += sdk/include/sequant/kit/opencode.h
+kit_HEADERS += sdk/include/sequant/kit/paths.h
+kit_HEADERS += sdk/include/sequant/kit/pool.h
+kit_HEADERS += sdk/include/sequant/kit/proc.h
+kit_HEADERS += sdk/include/sequant/kit/project.h
+kit_HEADERS += sdk/include/sequant/kit/prompt.h
+kit_HEADERS += sdk/include/sequant/kit/providers.h
+kit_HEADERS += sdk/include/sequant/kit/remote.h
+kit_HEADERS += sdk/include/sequant/kit/rest.h
+kit_HEADERS += sdk/include/sequant/kit/rules.h
+kit_HEADERS += sdk/include/sequant/kit/runview.h
+kit_HEADERS += sdk/include/sequant/kit/secrets.h
+kit_HEADERS += sdk/include/sequant/kit/shape.h
+kit_HEADERS += sdk/include/sequant/kit/slot.h
+kit_HEADERS += sdk/include/sequant/kit/spent.h
+kit_HEADERS += sdk/include/sequant/kit/step.h
+kit_HEADERS += sdk/include/sequant/kit/str.h
+kit_HEADERS += sdk/include/sequant/kit/term.h
+kit_HEADERS += sdk/include/sequant/kit/text.h
+kit_HEADERS += sdk/include/sequant/kit/turn.h
+kit_HEADERS += sdk/include/sequant/kit/verdict.h
+kit_HEADERS += sdk/include/sequant/kit/work.h
 
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/ask.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/call.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/clock.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/diff.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/disk.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/error.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/failure.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/file.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/git.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/hosted.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/http.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/invoke.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/json.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/language.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/markdown.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/narrate.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/opencode.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/paths.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/pool.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/proc.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/prompt.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/providers.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/remote.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/rest.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/rules.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/runview.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/secrets.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/shape.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/slot.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/spent.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/step.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/str.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/term.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/text.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/turn.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/verdict.h
-libsequant_sdk_a_SOURCES += sdk/include/sequant/kit/work.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = sequant.pc sequant-kit.pc
+
+lib_LTLIBRARIES = libsequant-kit.la
+libsequant_kit_la_SOURCES =
+libsequant_kit_la_CFLAGS = -std=c11 $(WARNINGS)
+libsequant_kit_la_LDFLAGS = -version-info 0 -no-undefined $(KIT_NAME_FLAG)
+libsequant_kit_la_LIBADD = $(JSONC_LIBS) $(CMARK_LIBS) $(EXPAT_LIBS) -lm
+# Libtool notes in the library where it will be installed, which configure may have changed.
+EXTRA_libsequant_kit_la_DEPENDENCIES = sequant.pc
 
 include sdk/kit/agent/local.mk
 include sdk/kit/base/local.mk

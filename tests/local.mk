@@ -15,7 +15,8 @@ unit_sources += tests/unit/util_test.c
 if HAVE_CRITERION
 check_PROGRAMS += tests/unit/run
 tests_unit_run_SOURCES = $(unit_sources)
-tests_unit_run_LDFLAGS = -no-install
+tests_unit_run_LDFLAGS = -Wl,-rpath,$(abs_builddir)/.libs
+tests_unit_run_DEPENDENCIES = libcore.a libprivate.a
 tests_unit_run_LDADD = $(CORE_LIBS) $(CRITERION_LIBS) $(GIT2_LIBS) $(EXPAT_LIBS)
 endif
 
@@ -23,7 +24,6 @@ endif
 noinst_LTLIBRARIES = tests/plugins/forge-call.la
 tests_plugins_forge_call_la_SOURCES = tests/plugins/forge-call.c
 tests_plugins_forge_call_la_LDFLAGS = $(AM_LDFLAGS) -rpath /nowhere
-EXTRA_tests_plugins_forge_call_la_DEPENDENCIES = libsequant-sdk.a
 EXTRA_DIST += tests/five-defects
 include tests/bench/local.mk
 include tests/fuzz/local.mk

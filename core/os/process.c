@@ -2,6 +2,7 @@
 
 #include "core/os/process.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -34,6 +35,12 @@ void sq_self_find(sq_pool *pool, const char *argv0)
 const char *sq_self_path(void)
 {
     return self_path;
+}
+
+const char *sq_self_kit(void)
+{
+    Dl_info found;
+    return dladdr((void *)sq_pool_free, &found) ? found.dli_fname : self_path;
 }
 
 const char *sq_host_name(sq_pool *pool)

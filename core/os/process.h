@@ -9,6 +9,8 @@
 /* Finds this program's own file. Call it once, before changing folder. */
 void sq_self_find(sq_pool *pool, const char *argv0);
 SQ_NEVER_NULL const char *sq_self_path(void);
+/* The kit's library, which this program needs wherever it is started again. */
+SQ_NEVER_NULL const char *sq_self_kit(void);
 SQ_NEVER_NULL const char *sq_host_name(sq_pool *pool);
 /* A random UUID. */
 SQ_NEVER_NULL char *sq_uuid(sq_pool *pool);

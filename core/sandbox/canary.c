@@ -75,6 +75,7 @@ static int build_cage(sq_guest *guest, sq_error *why)
     for (const char *const *folder = sq_system_folders; *folder; folder++)
         sq_view_show(&guest->view, *folder);
     sq_view_show(&guest->view, sq_self_path());
+    sq_view_show(&guest->view, sq_self_kit());
     sq_view_show(&guest->view, shown);
     /* Sequant's own libraries may be among these. */
     sq_list paths = sq_split(pool, sq_env("LD_LIBRARY_PATH") ? sq_env("LD_LIBRARY_PATH") : "", ":");

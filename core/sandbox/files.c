@@ -182,6 +182,7 @@ static void show_system(sq_guest *guest)
         sq_view_show(&guest->view, *folder);
     sq_view_show(&guest->view, "/etc/resolv.conf");
     sq_view_show(&guest->view, sq_self_path());
+    sq_view_show(&guest->view, sq_self_kit());
     for (size_t i = 0; i < sandbox->own_paths.len && guest->asked.kind == SQ_GUEST_AGENT; i++)
         sq_view_show(&guest->view, sandbox->own_paths.items[i]);
 }

@@ -3,7 +3,7 @@
 #define SQ_LIB_CHECKS_STACK_H
 
 #include <sequant/host.h>
-#include <sequant/kit/json.h>
+#include <sequant/kit/project.h>
 
 /* The commands of the project at `commit`. Each is a shell command for the top of a checkout, in
  * the environment of sq_project_env. The settings commands.NAME win, where an empty string means
@@ -27,10 +27,6 @@
  * checkout, which must therefore never be moved or share those folders with another. */
 sq_json *sq_project_commands(sq_pool *pool, const sq_host *host, const char *repo_folder,
                              const char *commit, sq_error *err);
-
-/* The changes to the environment ("NAME=value") under which commands find the programs and the
- * code of `checkout`, an absolute path, and not those of another. For set-up, checks and agents. */
-sq_list sq_project_env(sq_pool *pool, const sq_json *commands, const char *checkout);
 
 /* What the tools of all stacks need inside the sandbox. A project of one often calls another's.
  * Their secrets and logins go to set-up alone. */

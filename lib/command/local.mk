@@ -1,14 +1,14 @@
-libsequant_sdk_a_SOURCES += lib/command/branches.c
-libsequant_sdk_a_SOURCES += lib/command/branches.h
+libprivate_a_SOURCES += lib/command/branches.c
+libprivate_a_SOURCES += lib/command/branches.h
 if HAVE_MICROHTTPD
-libsequant_sdk_a_SOURCES += lib/command/loopback.c
+libprivate_a_SOURCES += lib/command/loopback.c
 endif
-libsequant_sdk_a_SOURCES += lib/command/loopback.h
-libsequant_sdk_a_SOURCES += lib/command/predict.c
-libsequant_sdk_a_SOURCES += lib/command/predict.h
-libsequant_sdk_a_SOURCES += lib/command/removal.c
-libsequant_sdk_a_SOURCES += lib/command/removal.h
-libsequant_sdk_a_SOURCES += lib/command/target.c
-libsequant_sdk_a_SOURCES += lib/command/target.h
-libsequant_sdk_a_SOURCES += lib/command/version.c
-libsequant_sdk_a_SOURCES += lib/command/version.h
+libprivate_a_SOURCES += lib/command/loopback.h
+libprivate_a_SOURCES += lib/command/predict.c
+libprivate_a_SOURCES += lib/command/predict.h
+libprivate_a_SOURCES += lib/command/removal.c
+libprivate_a_SOURCES += lib/command/removal.h
+libprivate_a_SOURCES += lib/command/target.c
+libprivate_a_SOURCES += lib/command/target.h
+libprivate_a_SOURCES += lib/command/version.c
+libprivate_a_SOURCES += lib/command/version.h

@@ -1,19 +1,19 @@
-libsequant_sdk_a_SOURCES += lib/setup/chat.c
-libsequant_sdk_a_SOURCES += lib/setup/chat.h
-libsequant_sdk_a_SOURCES += lib/setup/claude.c
-libsequant_sdk_a_SOURCES += lib/setup/conventions.c
-libsequant_sdk_a_SOURCES += lib/setup/files.c
-libsequant_sdk_a_SOURCES += lib/setup/guides.c
-libsequant_sdk_a_SOURCES += lib/setup/hash.c
-libsequant_sdk_a_SOURCES += lib/setup/jsonc.c
-libsequant_sdk_a_SOURCES += lib/setup/leftovers.c
-libsequant_sdk_a_SOURCES += lib/setup/parts.h
-libsequant_sdk_a_SOURCES += lib/setup/plan.c
-libsequant_sdk_a_SOURCES += lib/setup/report.c
-libsequant_sdk_a_SOURCES += lib/setup/schema.c
-libsequant_sdk_a_SOURCES += lib/setup/settings.c
-libsequant_sdk_a_SOURCES += lib/setup/setup.h
-libsequant_sdk_a_SOURCES += lib/setup/skills.c
+libprivate_a_SOURCES += lib/setup/chat.c
+libprivate_a_SOURCES += lib/setup/chat.h
+libprivate_a_SOURCES += lib/setup/claude.c
+libprivate_a_SOURCES += lib/setup/conventions.c
+libprivate_a_SOURCES += lib/setup/files.c
+libprivate_a_SOURCES += lib/setup/guides.c
+libprivate_a_SOURCES += lib/setup/hash.c
+libprivate_a_SOURCES += lib/setup/jsonc.c
+libprivate_a_SOURCES += lib/setup/leftovers.c
+libprivate_a_SOURCES += lib/setup/parts.h
+libprivate_a_SOURCES += lib/setup/plan.c
+libprivate_a_SOURCES += lib/setup/report.c
+libprivate_a_SOURCES += lib/setup/schema.c
+libprivate_a_SOURCES += lib/setup/settings.c
+libprivate_a_SOURCES += lib/setup/setup.h
+libprivate_a_SOURCES += lib/setup/skills.c
 embedded += lib/setup/agents.md lib/setup/constitution.md lib/setup/gitignore lib/setup/opencode.js
 
 # `sequant init` writes the Claude Code plugin's own files, so that the two cannot drift apart.

@@ -39,7 +39,7 @@ def changed_headers(folder, name):
 @pytest.mark.parametrize("compiler", [["cc", "-xc", "-std=c11"], ["c++", "-xc++", "-std=c++11"]])
 def test_each_header_compiles_alone(tmp_path, compiler):
     need(compiler[0])
-    names = [path.name for path in (HEADERS / "sequant").iterdir()]
+    names = [path.name for path in (HEADERS / "sequant").glob("*.h")]
     twice = {name: f"#include <sequant/{name}>\n" * 2 + "extern int used;\n" for name in names}
     write_files(tmp_path, twice)
     succeed(*compiler, "-pedantic", *STRICT, "-fsyntax-only", f"-I{HEADERS}", *names, cwd=tmp_path)
@@ -57,7 +57,7 @@ def test_moving_a_slot_fails_the_build(tmp_path, name):
 
 
 def test_the_baseline_and_the_pins_leave_nothing_out():
-    declared = "".join(path.read_text() for path in (HEADERS / "sequant").iterdir())
+    declared = "".join(path.read_text() for path in (HEADERS / "sequant").glob("*.h"))
     baseline, pins = ET.parse(abi.BASELINE), (ROOT / "core/plugin/abi_layout.c").read_text()
     types = {node.get("name"): node for node in baseline.iterfind("*/*[@name]") if len(node)}
     for name in re.findall(r"(?:struct|enum) (sq_\w+) \{", declared):

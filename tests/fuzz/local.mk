@@ -27,8 +27,13 @@ fuzz/%.o: %.c | $(BUILT_SOURCES)
 	$(AM_V_CC)$(MKDIR_P) $(@D) && $(FUZZ_CC) -std=c11 $(DEFS) -I. $(AM_CPPFLAGS) $(FUZZ_CFLAGS) \
 	    -Dsq_plugin_entry=entry_of_$(notdir $(@D)) -MMD -MP -c -o $@ $<
 
-fuzz/targets: $(fuzz_objects) libcore.a libsequant-sdk.a
-	$(AM_V_CCLD)$(FUZZ_CC) $(FUZZ_CFLAGS) -o $@ $(fuzz_objects) $(fuzz_stand_ins:%=-Wl,--wrap=%) \
-	    $(CORE_LIBS) $(EXPAT_LIBS) $(MICROHTTPD_LIBS)
+# The linker can put the stand-ins only into what it links, so the kit is an archive here.
+fuzz/kit.a: libsequant-kit.la
+	$(AM_V_AR)$(MKDIR_P) $(@D) && rm -f $@ && $(AR) $(ARFLAGS) $@ \
+	    $(foreach lo,$(libsequant_kit_la_OBJECTS),$(dir $(lo)).libs/$(notdir $(lo:.lo=.o)))
+
+fuzz/targets: $(fuzz_objects) libcore.a libprivate.a fuzz/kit.a
+	$(AM_V_CCLD)$(FUZZ_CC) $(FUZZ_CFLAGS) -o $@ $^ $(fuzz_stand_ins:%=-Wl,--wrap=%) \
+	    $(libsequant_kit_la_LIBADD) $(FFI_LIBS) $(MICROHTTPD_LIBS)
 
 -include $(wildcard $(fuzz_objects:.o=.d))

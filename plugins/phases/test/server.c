@@ -8,11 +8,11 @@
 
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
+#include <sequant/kit/project.h>
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>
 
 #include "lib/checks/runner.h"
-#include "lib/checks/stack.h"
 #include "test.h"
 
 enum {

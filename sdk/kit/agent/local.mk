@@ -1,5 +1,5 @@
-libsequant_sdk_a_SOURCES += sdk/kit/agent/failure.c
-libsequant_sdk_a_SOURCES += sdk/kit/agent/opencode.c
-libsequant_sdk_a_SOURCES += sdk/kit/agent/providers.c
-libsequant_sdk_a_SOURCES += sdk/kit/agent/turn_read.c
-libsequant_sdk_a_SOURCES += sdk/kit/agent/turn_start.c
+libsequant_kit_la_SOURCES += sdk/kit/agent/failure.c
+libsequant_kit_la_SOURCES += sdk/kit/agent/opencode.c
+libsequant_kit_la_SOURCES += sdk/kit/agent/providers.c
+libsequant_kit_la_SOURCES += sdk/kit/agent/turn_read.c
+libsequant_kit_la_SOURCES += sdk/kit/agent/turn_start.c

@@ -1,2 +1,2 @@
-libsequant_sdk_a_SOURCES += sdk/kit/forge/remote.c
-libsequant_sdk_a_SOURCES += sdk/kit/forge/slot.c
+libsequant_kit_la_SOURCES += sdk/kit/forge/remote.c
+libsequant_kit_la_SOURCES += sdk/kit/forge/slot.c

@@ -2,9 +2,8 @@
 
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
+#include <sequant/kit/project.h>
 #include <sequant/kit/text.h>
-
-#include "lib/checks/stack.h"
 
 enum { EXCERPT_LIMIT = 6 * 1024, TIMEOUT_SECONDS = 600, STATUS_WIDTH = 3 };
 

@@ -1,3 +1,3 @@
-libsequant_sdk_a_SOURCES += sdk/kit/view/narrate.c
-libsequant_sdk_a_SOURCES += sdk/kit/view/runview.c
-libsequant_sdk_a_SOURCES += sdk/kit/view/summary.c
+libsequant_kit_la_SOURCES += sdk/kit/view/narrate.c
+libsequant_kit_la_SOURCES += sdk/kit/view/runview.c
+libsequant_kit_la_SOURCES += sdk/kit/view/summary.c
