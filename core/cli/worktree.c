@@ -7,7 +7,7 @@
 #include "core/pipeline/worker.h"
 #include "core/repo/relink.h"
 #include "core/store/store.h"
-#include "lib/command/removal.h"
+#include "lib/command/worktree_removal.h"
 
 typedef struct request {
     const sq_host *host;

@@ -12,7 +12,7 @@
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 
-#include "core/os/log.h"
+#include "core/os/bounded_log.h"
 #include "core/os/orphans.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"

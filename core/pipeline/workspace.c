@@ -18,7 +18,7 @@
 #include "core/sandbox/private_git.h"
 #include "core/store/store.h"
 #include "lib/command/branches.h"
-#include "lib/command/removal.h"
+#include "lib/command/worktree_removal.h"
 
 static const char *remote_tip(const sq_job *job)
 {

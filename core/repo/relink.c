@@ -7,7 +7,7 @@
 #include <sequant/kit/file.h>
 
 #include "lib/checks/modules.h"
-#include "lib/command/removal.h"
+#include "lib/command/worktree_removal.h"
 
 enum { PLACES_TRIED = 4 };
 

@@ -14,7 +14,7 @@
 #include "core/store/store.h"
 #include "lib/checks/modules.h"
 #include "lib/command/branches.h"
-#include "lib/command/removal.h"
+#include "lib/command/worktree_removal.h"
 
 /* In a worktree's git folder, until all its files have been checked out. */
 #define UNFILLED "sequant-unfilled"

@@ -1,6 +1,6 @@
 #include "core/run/chain.h"
 
-#include "lib/command/predict.h"
+#include "lib/command/predicted_files.h"
 
 enum { LONG_CHAIN = 5 };
 

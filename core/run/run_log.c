@@ -8,7 +8,7 @@
 
 #include "core/os/stop.h"
 #include "core/store/store.h"
-#include "lib/reports/rotate.h"
+#include "lib/reports/log_rotation.h"
 
 enum { JOURNAL_ACTIVITY_MAX = 4 << 20 };
 

@@ -4,10 +4,10 @@ if HAVE_MICROHTTPD
 libprivate_a_SOURCES += lib/command/loopback.c
 endif
 libprivate_a_SOURCES += lib/command/loopback.h
-libprivate_a_SOURCES += lib/command/predict.c
-libprivate_a_SOURCES += lib/command/predict.h
-libprivate_a_SOURCES += lib/command/removal.c
-libprivate_a_SOURCES += lib/command/removal.h
+libprivate_a_SOURCES += lib/command/predicted_files.c
+libprivate_a_SOURCES += lib/command/predicted_files.h
+libprivate_a_SOURCES += lib/command/worktree_removal.c
+libprivate_a_SOURCES += lib/command/worktree_removal.h
 libprivate_a_SOURCES += lib/command/target.c
 libprivate_a_SOURCES += lib/command/target.h
 libprivate_a_SOURCES += lib/command/version.c

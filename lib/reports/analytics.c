@@ -9,7 +9,7 @@
 #include <sequant/kit/text.h>
 #include <sequant/kit/verdict.h>
 
-#include "lib/reports/history.h"
+#include "lib/reports/past_runs.h"
 #include "lib/reports/tally.h"
 
 enum { DAY_MS = 86400000, ERROR_MAX = 100, COMMON_FAILURES = 20 };

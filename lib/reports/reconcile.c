@@ -3,7 +3,7 @@
 #include <sequant/kit/clock.h>
 #include <sequant/kit/error.h>
 
-#include "lib/reports/standing.h"
+#include "lib/reports/issue_status.h"
 
 /* A page of a list is one request, so it pays once more than a few things are wanted. */
 enum { FEW = 3, PAGE = 100, PAGES_MAX = 100 };

@@ -6,7 +6,7 @@
 
 #include "core/issue/issue.h"
 #include "fuzz.h"
-#include "lib/command/predict.h"
+#include "lib/command/predicted_files.h"
 
 FUZZ(issue)
 {

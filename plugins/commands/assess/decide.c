@@ -3,7 +3,7 @@
 #include <sequant/kit/step.h>
 
 #include "assess.h"
-#include "lib/command/predict.h"
+#include "lib/command/predicted_files.h"
 
 enum { SAME_WORDS_PERCENT = 70, SAME_WORDS_LEAST = 6 };
 

@@ -5,7 +5,7 @@
 #include <sequant/kit/git.h>
 
 #include "assess.h"
-#include "lib/command/predict.h"
+#include "lib/command/predicted_files.h"
 
 enum { ISSUES_MAX = 200, WORDS_MAX = 200 };
 

@@ -1,6 +1,6 @@
 /* The order, the overlaps and the commands that follow from the actions. */
 #include "assess.h"
-#include "lib/command/predict.h"
+#include "lib/command/predicted_files.h"
 
 static sq_json *describe(sq_pool *pool, const candidate *c)
 {

@@ -5,8 +5,8 @@
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 
-#include "lib/reports/history.h"
-#include "lib/reports/standing.h"
+#include "lib/reports/past_runs.h"
+#include "lib/reports/issue_status.h"
 
 /* A branch can move, and a lock's holder die, with no change to the files that are watched. */
 enum { RECHECK_MS = 10000 };

@@ -10,7 +10,7 @@
 
 #include "board.h"
 #include "lib/reports/analytics.h"
-#include "lib/reports/history.h"
+#include "lib/reports/past_runs.h"
 
 enum { FOLLOW_MS = 250, IDLE_MS = 1000 };
 

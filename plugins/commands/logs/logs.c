@@ -3,8 +3,8 @@
 
 #include <sequant/kit/invoke.h>
 
-#include "lib/reports/history.h"
-#include "lib/reports/rotate.h"
+#include "lib/reports/past_runs.h"
+#include "lib/reports/log_rotation.h"
 
 static int rotate(const query *ask, const char *folder)
 {

@@ -4,7 +4,7 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/runview.h>
 
-#include "lib/reports/standing.h"
+#include "lib/reports/issue_status.h"
 #include "serve.h"
 
 enum { SETTINGS_MAX = 4 << 20, DEFAULT_LOGS = 5, ISSUES_MAX = 1000 };

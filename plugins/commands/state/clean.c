@@ -5,8 +5,8 @@
 #include <sequant/kit/git.h>
 #include <sequant/kit/term.h>
 
-#include "lib/command/removal.h"
-#include "lib/reports/standing.h"
+#include "lib/command/worktree_removal.h"
+#include "lib/reports/issue_status.h"
 #include "state.h"
 
 typedef struct candidate {

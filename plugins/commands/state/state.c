@@ -4,7 +4,7 @@
 #include <sequant/kit/invoke.h>
 #include <sequant/kit/term.h>
 
-#include "lib/reports/standing.h"
+#include "lib/reports/issue_status.h"
 
 void state_note(upkeep *job, int issue, const char *action, const char *why)
 {

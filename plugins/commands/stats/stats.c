@@ -7,7 +7,7 @@
 #include <sequant/kit/invoke.h>
 
 #include "lib/reports/analytics.h"
-#include "lib/reports/history.h"
+#include "lib/reports/past_runs.h"
 
 /* A spreadsheet runs a cell that starts with one of these as a formula. */
 static const char *defuse(sq_pool *pool, const char *text)

@@ -4,7 +4,7 @@
 #include <sequant/kit/narrate.h>
 #include <sequant/kit/verdict.h>
 
-#include "lib/reports/standing.h"
+#include "lib/reports/issue_status.h"
 
 enum { TITLE_COLUMNS = 90, ERROR_LINES = 12 };
 enum group { RUNNING, NEEDS_YOU, READY, RESOLVED, GROUPS };

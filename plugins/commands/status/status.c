@@ -5,7 +5,7 @@
 
 #include <sequant/kit/invoke.h>
 
-#include "lib/reports/standing.h"
+#include "lib/reports/issue_status.h"
 #include "show.h"
 
 /* --rebuild and --cleanup are older names for what `sequant state` does. */

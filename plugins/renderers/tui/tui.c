@@ -8,7 +8,7 @@
 #include <sequant/renderer.h>
 
 #include "draw.h"
-#include "lib/reports/history.h"
+#include "lib/reports/past_runs.h"
 
 enum { FRAME_GAP_MS = 100, NOTICES_MAX = 500 };
 

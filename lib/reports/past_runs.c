@@ -1,4 +1,4 @@
-#include "lib/reports/history.h"
+#include "lib/reports/past_runs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +9,7 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/term.h>
 
-#include "lib/reports/rotate.h"
+#include "lib/reports/log_rotation.h"
 
 enum { USUAL_RUNS = 30, JOURNAL_MAX = 256 << 20 };
 

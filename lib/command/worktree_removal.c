@@ -1,4 +1,4 @@
-#include "lib/command/removal.h"
+#include "lib/command/worktree_removal.h"
 
 #include <ctype.h>
 #include <limits.h>

@@ -1,4 +1,4 @@
-#include "lib/command/predict.h"
+#include "lib/command/predicted_files.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "lib/reports/rotate.h"
+#include "lib/reports/log_rotation.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

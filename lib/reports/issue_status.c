@@ -1,4 +1,4 @@
-#include "lib/reports/standing.h"
+#include "lib/reports/issue_status.h"
 
 #include <sequant/kit/call.h>
 #include <sequant/kit/clock.h>
@@ -8,7 +8,7 @@
 #include <sequant/kit/runview.h>
 #include <sequant/kit/verdict.h>
 
-#include "lib/reports/history.h"
+#include "lib/reports/past_runs.h"
 
 typedef struct sources {
     const sq_host *host;

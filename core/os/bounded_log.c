@@ -1,4 +1,4 @@
-#include "core/os/log.h"
+#include "core/os/bounded_log.h"
 
 #include <fcntl.h>
 #include <string.h>
