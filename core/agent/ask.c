@@ -88,8 +88,8 @@ static int keep_work(sq_job *job, sq_error *err)
     const char *message =
         sq_fmt(job->pool, "chore(#%d): commit the work of %s", job->number, job->phase->name);
     /* The agent's own git may have been ended in the middle of something. */
-    sq_mend_worktree_locks(job->repo, job->worktree);
-    sq_mend_branch_locks(job->repo, job->branch);
+    sq_crash_cleanup_worktree_locks(job->repo, job->worktree);
+    sq_crash_cleanup_branch_locks(job->repo, job->branch);
     if (sq_history_return(job->worktree, job->branch, err) < 0)
         return -1;
     if (sq_history_commit(job->worktree, message, sq_job_litter(job).items, err) < 0) {
@@ -194,7 +194,7 @@ int sq_ask(const sq_host *host, const char *request, sq_accept_fn *accept, void 
     sq_job *job = sq_core_of(host)->job;
     if (!job || !job->phase)
         return sq_fail(err, SQ_EUNSUPPORTED, "only a running phase can ask an agent");
-    sq_heavy_yield(job->core);
+    sq_check_queue_yield(job->core);
     sq_pool *scratch = sq_pool_new();
     sq_json *question = sq_json_parse(scratch, request, err);
     sq_json *answer = question ? ask(job, question, accept, context, err) : NULL;

@@ -79,7 +79,7 @@ static bool pause_to_retry(sq_job *job, const sq_json *result, int retries)
     sq_say(job->host, "note", "trying again after a failure (%s): %s", class,
            sq_text_clip(job->pool, sq_json_str(failure, "message", ""), 300));
     if (job->worktree) /* its git may have been ended with it */
-        sq_mend_worktree_locks(job->repo, job->worktree);
+        sq_crash_cleanup_worktree_locks(job->repo, job->worktree);
     double delay = sq_json_as_num(sq_setting(job->pool, job->host, "run.retryDelaySeconds"), 0);
     int64_t wake = sq_clock_now_ms() + (int64_t)(fmin(delay, 3600) * 1000 * pow(4, retries));
     if (busy)

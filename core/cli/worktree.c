@@ -120,8 +120,9 @@ static const char *save_from_loss(const request *r, const sq_json *worktree)
     const char *branch = sq_json_str(worktree, "branch", "");
     if (sq_setting_bool(r->host, "worktree.force"))
         return "";
-    sq_removal *plan = sq_removal_plan(r->pool, r->host, sq_json_int(worktree, "issue", 0),
-                                       sq_json_str(worktree, "path", ""), r->err);
+    sq_worktree_removal *plan =
+        sq_worktree_removal_plan(r->pool, r->host, sq_json_int(worktree, "issue", 0),
+                                 sq_json_str(worktree, "path", ""), r->err);
     if (!plan)
         return sq_fail_null(r->err, r->err->code, "%s, or discard it all with --force",
                             r->err->message);
@@ -130,7 +131,7 @@ static const char *save_from_loss(const request *r, const sq_json *worktree)
             r->err, SQ_EINPUT,
             "%s has commits that are nowhere else; push them, or discard them with --force",
             branch);
-    return sq_removal_keep_files(plan, r->err);
+    return sq_worktree_removal_keep_files(plan, r->err);
 }
 
 static int remove_worktree(const request *r, const char *name)

@@ -15,7 +15,7 @@ static int file = -1, output = -1;
 static size_t written;
 static sq_excerpt overflow;
 
-void sq_log_begin(void)
+void sq_bounded_log_begin(void)
 {
     struct stat status;
     int ends[2];
@@ -31,7 +31,7 @@ void sq_log_begin(void)
     overflow = sq_excerpt_new(sq_pool_new(), TAIL_BYTES);
 }
 
-int sq_log_fd(void)
+int sq_bounded_log_fd(void)
 {
     return output;
 }
@@ -47,12 +47,12 @@ static bool move_piece(void)
     return got > 0;
 }
 
-void sq_log_move(void)
+void sq_bounded_log_move(void)
 {
     move_piece();
 }
 
-void sq_log_end(void)
+void sq_bounded_log_end(void)
 {
     if (output < 0)
         return;

@@ -44,10 +44,10 @@ static pid_t start_command(char **argv, const sq_keeper_steps *steps)
 
 static void nap(int64_t milliseconds)
 {
-    struct pollfd log[1 + SQ_STOP_FDS] = {{sq_log_fd(), POLLIN, 0}};
+    struct pollfd log[1 + SQ_STOP_FDS] = {{sq_bounded_log_fd(), POLLIN, 0}};
     sq_stop_poll(log, 1, milliseconds < 60000 ? (int)milliseconds : 60000);
     if (log[0].revents)
-        sq_log_move();
+        sq_bounded_log_move();
 }
 
 /* Reaps adopted orphans but never the command: while it is unreaped, its number cannot go to
@@ -124,7 +124,7 @@ int sq_keeper_main(char **argv, const sq_keeper_steps *steps)
         fcntl(SQ_KEEPER_EXTRA, F_SETFD, FD_CLOEXEC);
     if (getpid() == 1) /* in a sandbox, with the command beside it */
         sq_process_refuse_tracing();
-    sq_log_begin();
+    sq_bounded_log_begin();
     pid_t command = start_command(argv + 1, steps);
     if (command < 0) {
         fprintf(stderr, "cannot start '%s': %s\n", argv[1], strerror(errno));
@@ -132,7 +132,7 @@ int sq_keeper_main(char **argv, const sq_keeper_steps *steps)
     }
     close(STDIN_FILENO); /* so that a writer learns when the command stops reading */
     sq_exit result = command > 1 ? keep(command, timeout_ms, adopts) : (sq_exit){.code = 127};
-    sq_log_end();
+    sq_bounded_log_end();
     if (steps)
         steps->leave(steps->context);
     sq_fd_write(SQ_KEEPER_REPORT, (const char *)&result, sizeof result);

@@ -87,7 +87,7 @@ static sq_json *call_with(sq_pool *pool, sq_job *job, sq_phase_fn *function, sq_
                      sq_setting_int(job->host, "run.timeout"));
     }
     sq_core_set_deadline(job->core, 0);
-    sq_heavy_yield(job->core);
+    sq_check_queue_yield(job->core);
     sq_spawn_stop_all(job->core);
     /* A result that a stop may have bent is not kept. */
     if (rc < 0 || (sq_stop_requested() && sq_core_may_go_on(job->core, err) < 0))

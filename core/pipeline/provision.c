@@ -27,7 +27,7 @@ int sq_provision_survey(sq_job *job, sq_error *err)
                    "commit an ignore rule for it",
                    name);
     }
-    sq_handover_learn(job->core, job->provisioned.items, job->worktree, job->base);
+    sq_handed_files_learn_secrets(job->core, job->provisioned.items, job->worktree, job->base);
     return job->commands ? 0 : -1;
 }
 

@@ -41,22 +41,22 @@ static int take_heavy_turn(sq_pool *pool, sq_core *core, sq_error *err)
     }
 }
 
-int sq_heavy_begin(sq_pool *pool, sq_core *core, sq_error *err)
+int sq_check_queue_enter(sq_pool *pool, sq_core *core, sq_error *err)
 {
-    if (core->heavy_turn < 0) {
-        core->heavy_turn = take_heavy_turn(pool, core, err);
-        core->heavy_since_ms = sq_clock_steady_ms();
+    if (core->check_slot < 0) {
+        core->check_slot = take_heavy_turn(pool, core, err);
+        core->check_slot_since_ms = sq_clock_steady_ms();
     }
-    return core->heavy_turn < 0 ? -1 : 0;
+    return core->check_slot < 0 ? -1 : 0;
 }
 
-void sq_heavy_end(sq_core *core)
+void sq_check_queue_leave(sq_core *core)
 {
-    if (!core->phase || sq_clock_steady_ms() - core->heavy_since_ms > SHORT_TURN_MS)
-        sq_heavy_yield(core);
+    if (!core->phase || sq_clock_steady_ms() - core->check_slot_since_ms > SHORT_TURN_MS)
+        sq_check_queue_yield(core);
 }
 
-void sq_heavy_yield(sq_core *core)
+void sq_check_queue_yield(sq_core *core)
 {
-    sq_fd_close(&core->heavy_turn);
+    sq_fd_close(&core->check_slot);
 }

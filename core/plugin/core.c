@@ -167,7 +167,7 @@ static int host_wait(const sq_host *host, int milliseconds, sq_error *err)
     sq_core *core = sq_core_of(host);
     int64_t left = core->deadline_ms ? core->deadline_ms - sq_clock_steady_ms() + 1 : milliseconds;
     if (milliseconds > 0)
-        sq_heavy_yield(core);
+        sq_check_queue_yield(core);
     sq_stop_catch();
     sq_stop_sleep(left < milliseconds ? left : milliseconds);
     return sq_core_may_go_on(core, err);
@@ -178,7 +178,7 @@ sq_core *sq_core_new(sq_pool *pool)
     sq_core *core = sq_alloc(pool, sizeof *core);
     core->pool = pool;
     core->command_line = "sequant";
-    core->heavy_turn = -1;
+    core->check_slot = -1;
     core->host = (sq_host){.size = sizeof(sq_host),
                            .version = PACKAGE_VERSION,
                            .setting = host_setting,

@@ -68,8 +68,8 @@ typedef struct sq_core {
     const char *phase;
     int64_t deadline_ms;                      /* of the phase, by the steady clock; 0 for none */
     void (*on_deadline)(int64_t deadline_ms); /* optional: hears each change of that */
-    int heavy_turn;                           /* its lock, or -1 */
-    int64_t heavy_since_ms;
+    int check_slot;                           /* its lock, or -1 */
+    int64_t check_slot_since_ms;
     sq_guest *background[SQ_BACKGROUND_MAX];
 } sq_core;
 

@@ -247,7 +247,7 @@ static sq_json *read_record(const reading *r)
 static sq_json *read_secrets(const reading *r)
 {
     if (!r->core->job)
-        sq_handover_learn(r->core, NULL, NULL, "HEAD");
+        sq_handed_files_learn_secrets(r->core, NULL, NULL, "HEAD");
     return sq_secret_document(r->pool);
 }
 

@@ -30,8 +30,8 @@ static sq_list handed_files(sq_pool *pool, sq_core *core, const char *const *pro
     return files;
 }
 
-void sq_handover_learn(sq_core *core, const char *const *provisioned, const char *worktree,
-                       const char *base)
+void sq_handed_files_learn_secrets(sq_core *core, const char *const *provisioned,
+                                   const char *worktree, const char *base)
 {
     sq_pool *pool = sq_pool_new();
     sq_list files = handed_files(pool, core, provisioned);

@@ -4,9 +4,9 @@
 
 #include "core/plugin/core.h"
 
-/* Reads them into the list of util/secrets.h, where a value that the commit `base` holds does not
- * count. `provisioned` (as in phase.h) and `worktree` may be NULL. */
-void sq_handover_learn(sq_core *core, const char *const *provisioned, const char *worktree,
-                       const char *base);
+/* Reads them into the list of <sequant/kit/secrets.h>, where a value that the commit `base` holds
+ * does not count. `provisioned` (as in phase.h) and `worktree` may be NULL. */
+void sq_handed_files_learn_secrets(sq_core *core, const char *const *provisioned,
+                                   const char *worktree, const char *base);
 
 #endif

@@ -97,13 +97,13 @@ int sq_spawn_run(const sq_host *host, const sq_spawn *spawn, sq_exit *result, sq
     sq_guest guest;
     bool heavy = spawn->traits & SQ_SPAWN_HEAVY;
     if (!heavy)
-        sq_heavy_yield(core);
-    int rc = heavy && sq_heavy_begin(pool, core, err) < 0
+        sq_check_queue_yield(core);
+    int rc = heavy && sq_check_queue_enter(pool, core, err) < 0
                  ? -1
                  : start_check(&guest, pool, core, spawn, NULL, err);
     if (rc == 0)
         rc = follow(&guest, spawn, result, err) < 0 ? -1 : sq_core_may_go_on(core, err);
-    sq_heavy_end(core);
+    sq_check_queue_leave(core);
     sq_pool_free(pool);
     return rc;
 }

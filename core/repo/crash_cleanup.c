@@ -104,7 +104,7 @@ static bool clear_packed_locks(sq_pool *pool, const sq_repo *repo)
     return clear_shared_lock(pool, repo, "packed-refs.lock") || drafted;
 }
 
-void sq_mend_branch_locks(const sq_repo *repo, const char *branch)
+void sq_crash_cleanup_branch_locks(const sq_repo *repo, const char *branch)
 {
     sq_pool *pool = sq_pool_new();
     clear_shared_lock(pool, repo, sq_fmt(pool, "refs/heads/%s.lock", branch));
@@ -113,7 +113,7 @@ void sq_mend_branch_locks(const sq_repo *repo, const char *branch)
     sq_pool_free(pool);
 }
 
-void sq_mend_worktree_locks(const sq_repo *repo, const char *worktree)
+void sq_crash_cleanup_worktree_locks(const sq_repo *repo, const char *worktree)
 {
     sq_pool *pool = sq_pool_new();
     const char *git_dir = sq_worktree_git_dir(pool, worktree), *real = sq_path_real(pool, worktree);
@@ -126,7 +126,7 @@ void sq_mend_worktree_locks(const sq_repo *repo, const char *worktree)
     sq_pool_free(pool);
 }
 
-bool sq_mend_fetch_locks(const sq_repo *repo)
+bool sq_crash_cleanup_fetch_locks(const sq_repo *repo)
 {
     sq_pool *pool = sq_pool_new();
     bool found = clear_locks_under(pool, sq_path(pool, repo->git_dir, "refs/remotes/origin"), true,
@@ -137,14 +137,14 @@ bool sq_mend_fetch_locks(const sq_repo *repo)
     return found;
 }
 
-int sq_mend_note_adding(int turn, const char *path, sq_error *err)
+int sq_crash_cleanup_note_adding(int turn, const char *path, sq_error *err)
 {
     if (lseek(turn, 0, SEEK_SET) < 0 || sq_fd_write(turn, path, strlen(path) + 1) < 0)
         return sq_fail(err, SQ_EIO, "cannot make the worktree '%s': %s", path, strerror(errno));
     return 0;
 }
 
-void sq_mend_forget_adding(int turn)
+void sq_crash_cleanup_forget_adding(int turn)
 {
     int rc = ftruncate(turn, 0);
     (void)rc; /* a note that stays costs the next holder a look */
@@ -174,7 +174,7 @@ static void undo_adding(sq_pool *pool, const sq_repo *repo, const char *path)
     rmdir(path); /* only if nothing is in it */
 }
 
-void sq_mend_adding(const sq_repo *repo, int turn)
+void sq_crash_cleanup_half_made_worktree(const sq_repo *repo, int turn)
 {
     char path[PATH_MAX];
     ssize_t got = pread(turn, path, sizeof path, 0);
@@ -183,6 +183,6 @@ void sq_mend_adding(const sq_repo *repo, int turn)
     sq_pool *pool = sq_pool_new();
     if (path[0] == '/' && memchr(path, '\0', (size_t)got))
         undo_adding(pool, repo, path);
-    sq_mend_forget_adding(turn);
+    sq_crash_cleanup_forget_adding(turn);
     sq_pool_free(pool);
 }

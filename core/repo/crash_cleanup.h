@@ -7,16 +7,16 @@
 /* Each removes lock files that no running git can be holding, and waits briefly for the others. */
 
 /* Those of one worktree and its branch. */
-void sq_mend_worktree_locks(const sq_repo *repo, const char *worktree);
-void sq_mend_branch_locks(const sq_repo *repo, const char *branch);
+void sq_crash_cleanup_worktree_locks(const sq_repo *repo, const char *worktree);
+void sq_crash_cleanup_branch_locks(const sq_repo *repo, const char *branch);
 /* Those that a fetch needs. Returns whether there were any. */
-bool sq_mend_fetch_locks(const sq_repo *repo);
+bool sq_crash_cleanup_fetch_locks(const sq_repo *repo);
 
 /* A half-made worktree makes every fetch in the repository fail. So before one is added, its path
  * is noted in the file of `turn`, from sq_repo_lock. */
-int sq_mend_note_adding(int turn, const char *path, sq_error *err);
+int sq_crash_cleanup_note_adding(int turn, const char *path, sq_error *err);
 /* Removes the noted worktree if it is half-made, and forgets it. */
-void sq_mend_adding(const sq_repo *repo, int turn);
-void sq_mend_forget_adding(int turn);
+void sq_crash_cleanup_half_made_worktree(const sq_repo *repo, int turn);
+void sq_crash_cleanup_forget_adding(int turn);
 
 #endif

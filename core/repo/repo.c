@@ -115,7 +115,7 @@ int sq_repo_lock(const sq_repo *repo, sq_error *err)
     sq_pool *pool = sq_pool_new();
     int fd = sq_file_lock(sq_path(pool, repo->git_dir, "sequant-turn"), true, err);
     if (fd >= 0)
-        sq_mend_adding(repo, fd);
+        sq_crash_cleanup_half_made_worktree(repo, fd);
     sq_pool_free(pool);
     return fd;
 }
@@ -164,7 +164,7 @@ static int fetch(const sq_repo *repo, const char *depth, const char *const *bran
                     sq_fmt(pool, "+refs/heads/%s:refs/remotes/origin/%s", *branches, *branches));
     int lock = sq_repo_lock(repo, err);
     int rc = lock >= 0 && sq_git_text(pool, repo->checkout, args.items, err) ? 0 : -1;
-    if (rc < 0 && lock >= 0 && err->code != SQ_ESTOPPED && sq_mend_fetch_locks(repo))
+    if (rc < 0 && lock >= 0 && err->code != SQ_ESTOPPED && sq_crash_cleanup_fetch_locks(repo))
         rc = sq_git_text(pool, repo->checkout, args.items, err) ? 0 : -1;
     sq_fd_close(&lock);
     sq_pool_free(pool);

@@ -159,16 +159,16 @@ static const char *add_worktree(sq_pool *pool, const sq_repo *repo, int turn,
                                 const sq_wanted_branch *branch, sq_error *err)
 {
     const char *path = free_path(pool, repo, branch->name, err);
-    if (!path || sq_mend_note_adding(turn, path, err) < 0)
+    if (!path || sq_crash_cleanup_note_adding(turn, path, err) < 0)
         return NULL;
     const char *git_dir =
         add_at(pool, repo, path, branch, err) ? git_dir_of(pool, path, err) : NULL;
     if (git_dir && sq_file_append(sq_path(pool, git_dir, UNFILLED), "", err) == 0) {
-        sq_mend_forget_adding(turn);
+        sq_crash_cleanup_forget_adding(turn);
         rename(parked_modules(pool, repo, branch->name), sq_path(pool, git_dir, "modules"));
         return path;
     }
-    sq_mend_adding(repo, turn);
+    sq_crash_cleanup_half_made_worktree(repo, turn);
     return NULL;
 }
 
@@ -245,14 +245,14 @@ static int ensure_files(sq_pool *pool, const char *path, const char *git_dir, bo
 const char *sq_worktree_ensure(sq_pool *pool, const sq_repo *repo, const sq_wanted_branch *branch,
                                bool *is_new, sq_error *err)
 {
-    sq_mend_branch_locks(repo, branch->name);
+    sq_crash_cleanup_branch_locks(repo, branch->name);
     int lock = sq_repo_lock(repo, err);
     const char *path = lock < 0 ? NULL : find_or_add(pool, repo, lock, branch, err);
     sq_fd_close(&lock);
     const char *git_dir = path ? git_dir_of(pool, path, err) : NULL;
     if (!git_dir)
         return NULL;
-    sq_mend_worktree_locks(repo, path);
+    sq_crash_cleanup_worktree_locks(repo, path);
     /* The files come after the lock, so that worktrees fill in parallel. */
     return ensure_files(pool, path, git_dir, is_new, err) == 0 ? sq_path_real(pool, path) : NULL;
 }

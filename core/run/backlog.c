@@ -21,23 +21,23 @@ static bool was_finished(const sq_run *run, int issue)
         sq_json_str(sq_backlog_entry(run->pool, run, issue), "status", NULL));
 }
 
-static sq_item *find_item(const sq_run *run, int issue)
+static sq_run_item *find_item(const sq_run *run, int issue)
 {
-    sq_item *item = run->known;
+    sq_run_item *item = run->known;
     while (item && item->task.issue != issue)
         item = item->next_known;
     return item;
 }
 
-static sq_item *new_item(sq_run *run, int issue)
+static sq_run_item *new_item(sq_run *run, int issue)
 {
-    sq_item *item = sq_alloc(run->pool, sizeof *item);
-    *item = (sq_item){.task = {.issue = issue},
-                      .run = run,
-                      .lifeline = -1,
-                      .events = -1,
-                      .attempts = sq_json_new_arr(run->pool),
-                      .next_known = run->known};
+    sq_run_item *item = sq_alloc(run->pool, sizeof *item);
+    *item = (sq_run_item){.task = {.issue = issue},
+                          .run = run,
+                          .lifeline = -1,
+                          .events = -1,
+                          .attempts = sq_json_new_arr(run->pool),
+                          .next_known = run->known};
     run->known = item;
     return item;
 }
@@ -50,7 +50,7 @@ static int add_issue(sq_run *run, int issue, int batch, sq_error *err)
     if (schedule->count == ISSUES_MAX)
         return sq_fail(err, SQ_EINPUT, "a run takes at most %d issues; split them over several",
                        ISSUES_MAX);
-    sq_item *item = new_item(run, issue);
+    sq_run_item *item = new_item(run, issue);
     item->task.batch = batch;
     schedule->tasks =
         sq_resize(run->pool, schedule->tasks, (schedule->count + 1) * sizeof(sq_task *));
@@ -106,14 +106,14 @@ static int collect(sq_run *run, sq_error *err)
                          "name at least one issue, such as 42, or give --label NAME");
 }
 
-static int read_issue(sq_run *run, sq_item *item, sq_error *err)
+static int read_issue(sq_run *run, sq_run_item *item, sq_error *err)
 {
     item->issue =
         sq_host_read(run->pool, run->host, sq_fmt(run->pool, "issue/%d", item->task.issue), err);
     return item->issue ? 0 : -1;
 }
 
-static int check_count(const sq_item *item, const char *key, int limit, const char *things,
+static int check_count(const sq_run_item *item, const char *key, int limit, const char *things,
                        sq_error *err)
 {
     if (sq_json_len(sq_json_arr(item->issue, key)) <= (size_t)limit)
@@ -122,7 +122,7 @@ static int check_count(const sq_item *item, const char *key, int limit, const ch
                    limit, things);
 }
 
-static int admit(sq_run *run, sq_item *item, sq_error *err)
+static int admit(sq_run *run, sq_run_item *item, sq_error *err)
 {
     int number = item->task.issue;
     if (read_issue(run, item, err) < 0 ||
@@ -144,7 +144,7 @@ static int admit(sq_run *run, sq_item *item, sq_error *err)
     return 0;
 }
 
-int sq_backlog_find_tip(sq_run *run, sq_item *item, sq_error *err)
+int sq_backlog_find_tip(sq_run *run, sq_run_item *item, sq_error *err)
 {
     sq_pool *pool = run->pool;
     int number = item->task.issue;
@@ -179,10 +179,10 @@ int sq_backlog_find_tip(sq_run *run, sq_item *item, sq_error *err)
 }
 
 /* One outside the run counts if it is closed, or finished and waiting to be merged. */
-static sq_item *outsider(sq_run *run, int number)
+static sq_run_item *outsider(sq_run *run, int number)
 {
     sq_error why;
-    sq_item *item = new_item(run, number);
+    sq_run_item *item = new_item(run, number);
     if (read_issue(run, item, &why) == 0 && !sq_json_is(item->issue, "state", "closed") &&
         !was_finished(run, number))
         item->why_not = "is still open, and is not part of this run";
@@ -192,11 +192,11 @@ static sq_item *outsider(sq_run *run, int number)
     if (waived)
         sq_say(run->host, "warning", "going on without the prerequisite #%d, which %s", number,
                item->why_not);
-    item->task.progress = item->why_not && !waived ? SQ_FAILED : SQ_PASSED;
+    item->task.state = item->why_not && !waived ? SQ_TASK_FAILED : SQ_TASK_PASSED;
     return item;
 }
 
-static int link_prerequisites(sq_run *run, sq_item *item, sq_error *err)
+static int link_prerequisites(sq_run *run, sq_run_item *item, sq_error *err)
 {
     sq_json *numbers = sq_json_need_arr(item->issue, "dependsOn");
     sq_json *request = sq_json_make(run->pool, "number:i", item->task.issue);
@@ -212,7 +212,7 @@ static int link_prerequisites(sq_run *run, sq_item *item, sq_error *err)
                                           "follows"));
     SQ_JSON_EACH (value, numbers) {
         int number = (int)sq_json_as_int(value, 0);
-        sq_item *prerequisite = find_item(run, number);
+        sq_run_item *prerequisite = find_item(run, number);
         if (number > 0)
             sq_task_follow(run->pool, &item->task,
                            prerequisite ? &prerequisite->task : &outsider(run, number)->task);
@@ -225,10 +225,10 @@ int sq_backlog_read(sq_run *run, sq_error *err)
     if (collect(run, err) < 0)
         return -1;
     for (size_t i = 0; i < run->schedule.count; i++)
-        if (admit(run, sq_run_item(run, i), err) < 0)
+        if (admit(run, sq_run_item_at(run, i), err) < 0)
             return -1;
     for (size_t i = 0; i < run->schedule.count; i++)
-        if (link_prerequisites(run, sq_run_item(run, i), err) < 0)
+        if (link_prerequisites(run, sq_run_item_at(run, i), err) < 0)
             return -1;
     if ((run->is_chain && sq_chain_preflight(run, err) < 0) ||
         sq_schedule_sort(run->pool, &run->schedule, err) < 0)
@@ -241,7 +241,7 @@ int sq_backlog_read(sq_run *run, sq_error *err)
 static void add_parents(sq_run *run, sq_list *parents, const sq_task *task, const char *base)
 {
     for (size_t i = 0; i < task->after_count; i++) {
-        const sq_item *before = (const sq_item *)task->after[i];
+        const sq_run_item *before = (const sq_run_item *)task->after[i];
         if (before->tip && !(base && sq_git_is_ancestor(run->repo->checkout, before->tip, base)))
             sq_list_add_once(parents, before->tip);
         else if (run->is_chain && i + 1 == task->after_count)
@@ -250,7 +250,7 @@ static void add_parents(sq_run *run, sq_list *parents, const sq_task *task, cons
     }
 }
 
-sq_json *sq_backlog_parents(sq_run *run, const sq_item *item)
+sq_json *sq_backlog_parents(sq_run *run, const sq_run_item *item)
 {
     sq_list parents = sq_list_new(run->pool);
     if (item->task.after_count)
@@ -259,7 +259,7 @@ sq_json *sq_backlog_parents(sq_run *run, const sq_item *item)
     return sq_json_new_strings(run->pool, parents.items);
 }
 
-bool sq_backlog_is_needed(const sq_run *run, const sq_item *item)
+bool sq_backlog_is_needed(const sq_run *run, const sq_run_item *item)
 {
     for (size_t i = 0; i < run->schedule.count; i++)
         for (size_t j = 0; j < run->schedule.tasks[i]->after_count; j++)

@@ -11,7 +11,7 @@ static const char *without_origin(const char *branch)
     return sq_starts(branch, "origin/") ? branch + strlen("origin/") : branch;
 }
 
-static int take_named_branch(sq_run *run, sq_branches *all, sq_item *item, sq_error *err)
+static int take_named_branch(sq_run *run, sq_branches *all, sq_run_item *item, sq_error *err)
 {
     const char *name = without_origin(sq_setting_str(run->pool, run->host, "run.branch"));
     if (!name)
@@ -34,7 +34,7 @@ static int take_named_branch(sq_run *run, sq_branches *all, sq_item *item, sq_er
 }
 
 /* A person's own branch may be checked out, so the work on it gets a local name of its own. */
-static int adopt_pull(sq_run *run, sq_branches *all, sq_item *item, sq_error *err)
+static int adopt_pull(sq_run *run, sq_branches *all, sq_run_item *item, sq_error *err)
 {
     sq_pool *pool = run->pool;
     int number = sq_json_int(run->request, "pull", 0);
@@ -66,7 +66,7 @@ static int adopt_pull(sq_run *run, sq_branches *all, sq_item *item, sq_error *er
 }
 
 /* An issue stays on the base that it was started from, unless --base says otherwise. */
-static int choose_base(sq_run *run, sq_item *item, sq_error *err)
+static int choose_base(sq_run *run, sq_run_item *item, sq_error *err)
 {
     sq_json *record = sq_record_read(run->pool, run->repo->store, item->task.issue, err);
     if (!record)
@@ -90,7 +90,7 @@ static int choose_base(sq_run *run, sq_item *item, sq_error *err)
 }
 
 /* As far as that can be told before a fetch. */
-static int take_known_branch(sq_run *run, sq_branches *all, sq_item *item, sq_error *err)
+static int take_known_branch(sq_run *run, sq_branches *all, sq_run_item *item, sq_error *err)
 {
     if (take_named_branch(run, all, item, err) < 0 ||
         (sq_json_get(run->request, "pull") && adopt_pull(run, all, item, err) < 0))
@@ -101,7 +101,7 @@ static int take_known_branch(sq_run *run, sq_branches *all, sq_item *item, sq_er
 }
 
 /* With a star, as it need not exist on origin. */
-static const char *fetched_name(const sq_run *run, const sq_item *item)
+static const char *fetched_name(const sq_run *run, const sq_run_item *item)
 {
     return item->branch ? sq_fmt(run->pool, "%s*", item->branch)
                         : sq_branch_pattern(run->pool, item->task.issue);
@@ -119,7 +119,8 @@ static int fetch(sq_run *run, const sq_list *wanted, sq_error *err)
 }
 
 /* `late` gets the branch if it is found on a pull request, where it may have any name. */
-static int find_or_name(sq_run *run, sq_branches *all, sq_item *item, sq_list *late, sq_error *err)
+static int find_or_name(sq_run *run, sq_branches *all, sq_run_item *item, sq_list *late,
+                        sq_error *err)
 {
     sq_own_branch found;
     if (sq_branch_find(&found, all, item->task.issue, err) < 0)
@@ -135,7 +136,7 @@ static int find_or_name(sq_run *run, sq_branches *all, sq_item *item, sq_list *l
     return 0;
 }
 
-int sq_branching_settle(sq_run *run, sq_error *err)
+int sq_branch_choice_settle(sq_run *run, sq_error *err)
 {
     sq_list wanted = sq_list_new(run->pool), late = sq_list_new(run->pool);
     sq_branches *all = sq_branches_new(run->pool, run->host);
@@ -143,7 +144,7 @@ int sq_branching_settle(sq_run *run, sq_error *err)
         return -1;
     run->base_branch = sq_setting_str(run->pool, run->host, "run.defaultBase");
     for (size_t i = 0; i < run->schedule.count; i++) {
-        sq_item *item = sq_run_item(run, i);
+        sq_run_item *item = sq_run_item_at(run, i);
         if (take_known_branch(run, all, item, err) < 0)
             return -1;
         sq_list_add_once(&wanted, item->base_branch);
@@ -157,8 +158,8 @@ int sq_branching_settle(sq_run *run, sq_error *err)
     run->base_branch = wanted.items[0];
     all = sq_branches_new(run->pool, run->host); /* the fetch has changed what there is */
     for (size_t i = 0; i < run->schedule.count; i++)
-        if (!sq_run_item(run, i)->branch &&
-            find_or_name(run, all, sq_run_item(run, i), &late, err) < 0)
+        if (!sq_run_item_at(run, i)->branch &&
+            find_or_name(run, all, sq_run_item_at(run, i), &late, err) < 0)
             return -1;
     if (sq_setting_bool(run->host, "run.dryRun"))
         return 0;

@@ -5,6 +5,6 @@
 #include "core/run/run.h"
 
 /* Unless it is a dry run, also fetches them and sets `run->base_commit`. */
-int sq_branching_settle(sq_run *run, sq_error *err);
+int sq_branch_choice_settle(sq_run *run, sq_error *err);
 
 #endif

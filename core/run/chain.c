@@ -23,7 +23,7 @@ int sq_chain_configure(sq_run *run, sq_error *err)
 }
 
 static void check_pair(const sq_run *run, sq_list *warnings, const sq_list *tree,
-                       const sq_item *earlier, const sq_item *later)
+                       const sq_run_item *earlier, const sq_run_item *later)
 {
     int first = earlier->task.issue, second = later->task.issue;
     for (size_t i = 0; i < earlier->task.after_count; i++)
@@ -34,9 +34,9 @@ static void check_pair(const sq_run *run, sq_list *warnings, const sq_list *tree
                                first, second, second));
     if (first < second)
         return;
-    sq_list ours = sq_predict_issue(run->pool, tree, earlier->issue),
-            theirs = sq_predict_issue(run->pool, tree, later->issue);
-    sq_list both = sq_predict_overlap(run->pool, &ours, &theirs);
+    sq_list ours = sq_predicted_files_of(run->pool, tree, earlier->issue),
+            theirs = sq_predicted_files_of(run->pool, tree, later->issue);
+    sq_list both = sq_predicted_files_overlap(run->pool, &ours, &theirs);
     if (both.len)
         sq_list_add(warnings,
                     sq_fmt(run->pool,
@@ -48,12 +48,12 @@ int sq_chain_preflight(sq_run *run, sq_error *err)
 {
     size_t count = run->schedule.count;
     sq_list warnings = sq_list_new(run->pool);
-    sq_list tree = sq_predict_tree(run->pool, run->repo->checkout, "HEAD");
+    sq_list tree = sq_predicted_files_tree(run->pool, run->repo->checkout, "HEAD");
     if (count > LONG_CHAIN)
         sq_say(run->host, "warning",
                "a chain of %zu issues is long: one failure stops all after it", count);
     for (size_t i = 0; i < count; i++) {
-        const sq_item *item = sq_run_item(run, i);
+        const sq_run_item *item = sq_run_item_at(run, i);
         if (!sq_json_len(sq_json_arr(item->issue, "criteria")))
             sq_list_add(&warnings,
                         sq_fmt(run->pool, "#%d has no acceptance criteria", item->task.issue));
@@ -61,7 +61,7 @@ int sq_chain_preflight(sq_run *run, sq_error *err)
             sq_list_add(&warnings, sq_fmt(run->pool, "#%d is closed, so the chain passes over it",
                                           item->task.issue));
         for (size_t j = i + 1; j < count; j++)
-            check_pair(run, &warnings, &tree, item, sq_run_item(run, j));
+            check_pair(run, &warnings, &tree, item, sq_run_item_at(run, j));
     }
     for (size_t i = 0; i < warnings.len; i++)
         sq_say(run->host, "warning", "%s", warnings.items[i]);
@@ -72,10 +72,10 @@ int sq_chain_preflight(sq_run *run, sq_error *err)
     return 0;
 }
 
-void sq_chain_stack(const sq_run *run, const sq_item *item, sq_json *order)
+void sq_chain_stack(const sq_run *run, const sq_run_item *item, sq_json *order)
 {
     for (size_t i = 0; run->is_chain && i < run->schedule.count; i++)
-        if (sq_run_item(run, i) == item)
+        if (sq_run_item_at(run, i) == item)
             sq_json_put(order, "follows:i", i ? run->schedule.tasks[i - 1]->issue : 0);
     if (run->unchains)
         sq_json_put(order, "follows:i", 0);
@@ -85,13 +85,13 @@ void sq_chain_stack(const sq_run *run, const sq_item *item, sq_json *order)
         return;
     sq_buf manifest = sq_buf_new(run->pool);
     for (size_t i = 0; i < run->schedule.count; i++) {
-        const sq_item *link = sq_run_item(run, i);
+        const sq_run_item *link = sq_run_item_at(run, i);
         sq_buf_fmt(&manifest, "%s#%d%s", i ? " → " : "", link->task.issue,
                    link == item ? " (this)" : "");
         /* The last PR targets the base, so that the stack can land in part. */
-        if (link == item && i && i + 1 < run->schedule.count && sq_run_item(run, i - 1)->tip &&
+        if (link == item && i && i + 1 < run->schedule.count && sq_run_item_at(run, i - 1)->tip &&
             sq_json_len(sq_json_arr(order, "parents")))
-            sq_json_put(order, "pullBase:s", sq_run_item(run, i - 1)->branch);
+            sq_json_put(order, "pullBase:s", sq_run_item_at(run, i - 1)->branch);
     }
     sq_json_put(order, "stack:s", manifest.data);
 }

@@ -9,6 +9,6 @@ int sq_chain_configure(sq_run *run, sq_error *err);
 /* Warns of what is likely to break the chain, in the order that was typed. */
 int sq_chain_preflight(sq_run *run, sq_error *err);
 /* Adds to a worker's order the link that it follows, and a stacked PR's base and manifest. */
-void sq_chain_stack(const sq_run *run, const sq_item *item, sq_json *order);
+void sq_chain_stack(const sq_run *run, const sq_run_item *item, sq_json *order);
 
 #endif

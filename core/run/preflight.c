@@ -69,7 +69,7 @@ static int check_plans(sq_run *run, sq_error *err)
     sq_list listed = sq_setting_list(run->pool, run->host, "run.only"),
             found = sq_list_new(run->pool);
     for (size_t i = 0; i < run->schedule.count; i++) {
-        sq_item *item = sq_run_item(run, i);
+        sq_run_item *item = sq_run_item_at(run, i);
         sq_plan plan;
         if (sq_plan_make(&plan, run->pool, run->core, listed.items,
                          sq_json_arr(item->issue, "labels"), err) < 0)
@@ -97,7 +97,7 @@ int sq_preflight(sq_run *run, sq_error *err)
 {
     if (sq_relink_check_here(run->pool, run->repo, err) < 0 || check_settings(run, err) < 0 ||
         sq_backlog_read(run, err) < 0 || check_plans(run, err) < 0 ||
-        sq_branching_settle(run, err) < 0)
+        sq_branch_choice_settle(run, err) < 0)
         return -1;
     if (sq_setting_bool(run->host, "run.claim") && !run->repo->remote)
         return sq_fail(err, SQ_EINPUT, "--claim needs a remote named origin to hold the claims");

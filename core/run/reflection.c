@@ -8,7 +8,7 @@ static void advise_on_time(const sq_run *run, sq_json *advice)
     const char *slowest = NULL;
     double all = 0, limit = sq_setting_int(run->host, "run.timeout");
     for (size_t i = 0; i < run->schedule.count; i++) {
-        SQ_JSON_EACH (attempt, sq_run_item(run, i)->attempts) {
+        SQ_JSON_EACH (attempt, sq_run_item_at(run, i)->attempts) {
             const char *phase = sq_json_str(attempt, "phase", "");
             double seconds = sq_json_num(attempt, "seconds", 0),
                    total = sq_json_num(totals, phase, 0) + seconds;
@@ -21,7 +21,7 @@ static void advise_on_time(const sq_run *run, sq_json *advice)
                     advice,
                     sq_fmt(run->pool,
                            "#%d: %s took %s of its %s; raise --timeout, or split the issue.",
-                           sq_run_item(run, i)->task.issue, phase,
+                           sq_run_item_at(run, i)->task.issue, phase,
                            sq_clock_span(run->pool, seconds), sq_clock_span(run->pool, limit)));
         }
     }
@@ -34,7 +34,7 @@ static void advise_on_time(const sq_run *run, sq_json *advice)
                    sq_clock_span(run->pool, all)));
 }
 
-static void advise_on_issue(const sq_run *run, sq_json *advice, const sq_item *item)
+static void advise_on_issue(const sq_run *run, sq_json *advice, const sq_run_item *item)
 {
     int number = item->task.issue, unproven = 0,
         iterations = sq_json_int(item->end, "iterations", 1);
@@ -63,11 +63,11 @@ static void advise_on_issue(const sq_run *run, sq_json *advice, const sq_item *i
                                         number));
 }
 
-sq_json *sq_advice(const sq_run *run)
+sq_json *sq_reflection_advice(const sq_run *run)
 {
     sq_json *advice = sq_json_new_arr(run->pool);
     for (size_t i = 0; i < run->schedule.count; i++)
-        advise_on_issue(run, advice, sq_run_item(run, i));
+        advise_on_issue(run, advice, sq_run_item_at(run, i));
     advise_on_time(run, advice);
     if (!sq_json_len(advice))
         sq_json_push_str(advice, "No phase ran, so there is nothing to learn from this run.");

@@ -5,6 +5,6 @@
 #include "core/run/run.h"
 
 /* Sentences; at least one. */
-SQ_NEVER_NULL sq_json *sq_advice(const sq_run *run);
+SQ_NEVER_NULL sq_json *sq_reflection_advice(const sq_run *run);
 
 #endif

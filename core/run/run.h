@@ -7,7 +7,7 @@
 #include "core/job/phase_plan.h"
 #include "core/run/schedule.h"
 
-typedef struct sq_item {
+typedef struct sq_run_item {
     sq_task task; /* first, so that a task's address is its item's */
     struct sq_run *run;
     sq_json *issue; /* as the host's issue/N */
@@ -30,8 +30,8 @@ typedef struct sq_item {
     sq_json *attempts;   /* its phase_end events */
     sq_json *last_start; /* the phase_start that has had no phase_end yet */
     sq_json *end;        /* its issue_end */
-    struct sq_item *next_known;
-} sq_item;
+    struct sq_run_item *next_known;
+} sq_run_item;
 
 typedef struct sq_run {
     sq_core *core;
@@ -43,21 +43,21 @@ typedef struct sq_run {
     int64_t started_ms;
 
     sq_schedule schedule; /* the issues that were asked for */
-    sq_item *known;       /* those, and their prerequisites outside the run */
+    sq_run_item *known;   /* those, and their prerequisites outside the run */
     const char *base_branch, *base_commit;
     bool is_chain;
     bool unchains; /* --no-chain: links of an earlier chain no longer follow each other */
 
-    int tally; /* see debris.h */
-    bool adopts, lost_a_worker;
+    int budget_lock; /* see stale_files.h */
+    bool adopts_orphans, lost_a_worker;
 
     sq_module *renderer;
     sq_json *usages, *starts; /* the usage and phase_start events */
 } sq_run;
 
-static inline sq_item *sq_run_item(const sq_run *run, size_t index)
+static inline sq_run_item *sq_run_item_at(const sq_run *run, size_t index)
 {
-    return (sq_item *)run->schedule.tasks[index];
+    return (sq_run_item *)run->schedule.tasks[index];
 }
 
 #endif

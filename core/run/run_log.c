@@ -17,7 +17,7 @@ static const char *journal_path(sq_pool *pool, const sq_run *run)
     return sq_fmt(pool, "%s/runs/%s.jsonl", run->repo->store, run->id);
 }
 
-void sq_runlog_journal(const sq_run *run, sq_json *event)
+void sq_run_log_journal(const sq_run *run, sq_json *event)
 {
     /* An agent decides how many of these there are, so each kind has a budget. */
     static size_t activity_bytes, message_bytes;
@@ -33,7 +33,7 @@ void sq_runlog_journal(const sq_run *run, sq_json *event)
     sq_pool_free(pool);
 }
 
-void sq_runlog_forget(const sq_run *run)
+void sq_run_log_forget(const sq_run *run)
 {
     unlink(journal_path(run->pool, run));
 }
@@ -81,7 +81,7 @@ static sq_json *phase_entry(sq_pool *pool, const sq_json *event)
     return entry;
 }
 
-static const char *issue_status(const sq_item *item)
+static const char *issue_status(const sq_run_item *item)
 {
     if (sq_json_bool(item->end, "ok", false))
         return "success";
@@ -89,12 +89,12 @@ static const char *issue_status(const sq_item *item)
 }
 
 /* An issue that was passed over with good reason is no part of the log. */
-static bool is_logged(const sq_item *item)
+static bool is_logged(const sq_run_item *item)
 {
     return !sq_json_is(item->end, "outcome", "skipped") || !sq_json_bool(item->end, "ok", false);
 }
 
-static sq_json *issue_entry(sq_pool *pool, const sq_item *item)
+static sq_json *issue_entry(sq_pool *pool, const sq_run_item *item)
 {
     sq_json *phases = sq_json_new_arr(pool);
     SQ_JSON_EACH (event, item->attempts)
@@ -122,7 +122,7 @@ static sq_json *phase_names(const sq_run *run, const char *const *allowed, bool 
 {
     sq_list names = sq_list_new(run->pool);
     for (size_t i = 0; i < run->schedule.count; i++) {
-        const sq_item *item = sq_run_item(run, i);
+        const sq_run_item *item = sq_run_item_at(run, i);
         SQ_JSON_EACH (value, only_run ? item->attempts : item->phases) {
             const char *name = sq_json_as_str(value, sq_json_str(value, "phase", NULL));
             if (sq_among(name, allowed) && !sq_json_is(value, "status", "skipped"))
@@ -167,7 +167,7 @@ static sq_json *make_figures(const sq_run *run)
     static const char *const kinds[] = {"inputTokens", "outputTokens", "cacheTokens"};
     int64_t tokens = 0, files = 0, lines = 0, criteria = 0, repairs = 0;
     for (size_t i = 0; i < run->schedule.count; i++) {
-        const sq_item *item = sq_run_item(run, i);
+        const sq_run_item *item = sq_run_item_at(run, i);
         tokens += sq_json_long(item->end, "tokens", 0);
         files += sq_json_long(item->end, "filesChanged", 0);
         lines += sq_json_long(item->end, "linesAdded", 0);
@@ -226,8 +226,8 @@ static sq_json *make_metrics(const sq_run *run, sq_json *issues, double seconds)
     SQ_JSON_EACH (usage, run->usages)
         model = sq_json_str(usage, "model", model);
     for (size_t i = 0; i < run->schedule.count && !category; i++)
-        if (!sq_json_bool(sq_run_item(run, i)->end, "ok", false))
-            category = category_of(sq_json_str(sq_run_item(run, i)->end, "class", NULL));
+        if (!sq_json_bool(sq_run_item_at(run, i)->end, "ok", false))
+            category = category_of(sq_json_str(sq_run_item_at(run, i)->end, "class", NULL));
     const char *mixed = count_where(issues, "success") ? "partial" : "failed";
     sq_json *metrics =
         sq_json_make(run->pool,
@@ -240,15 +240,15 @@ static sq_json *make_metrics(const sq_run *run, sq_json *issues, double seconds)
     return metrics;
 }
 
-const char *sq_runlog_write(sq_run *run)
+const char *sq_run_log_write(sq_run *run)
 {
     sq_pool *pool = run->pool;
     sq_error why;
     double seconds = (double)(sq_clock_now_ms() - run->started_ms) / 1000;
     sq_json *issues = sq_json_new_arr(pool);
     for (size_t i = 0; i < run->schedule.count; i++)
-        if (is_logged(sq_run_item(run, i)))
-            sq_json_push(issues, issue_entry(pool, sq_run_item(run, i)));
+        if (is_logged(sq_run_item_at(run, i)))
+            sq_json_push(issues, issue_entry(pool, sq_run_item_at(run, i)));
     if (!sq_json_len(issues))
         return NULL;
     if (sq_metrics_add(run->repo->store, make_metrics(run, issues, seconds), &why) < 0)
@@ -264,7 +264,7 @@ const char *sq_runlog_write(sq_run *run)
         sq_say(run->host, "warning", "this run has no log: %s", why.message);
         return NULL;
     }
-    if (sq_logs_rotate(pool, run->host, folder, false, NULL, &why) < 0)
+    if (sq_log_rotation_apply(pool, run->host, folder, false, NULL, &why) < 0)
         sq_say(run->host, "warning", "%s", why.message);
     return path;
 }

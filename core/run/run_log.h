@@ -5,10 +5,10 @@
 
 #include "core/run/run.h"
 
-void sq_runlog_journal(const sq_run *run, sq_json *event);
+void sq_run_log_journal(const sq_run *run, sq_json *event);
 /* Writes the log and the metrics. Returns the log's path, or NULL. Failures only warn. */
-const char *sq_runlog_write(sq_run *run);
+const char *sq_run_log_write(sq_run *run);
 /* Removes the journal of a run that has no log to be rotated with. */
-void sq_runlog_forget(const sq_run *run);
+void sq_run_log_forget(const sq_run *run);
 
 #endif

@@ -70,10 +70,10 @@ int sq_schedule_sort(sq_pool *pool, sq_schedule *schedule, sq_error *err)
     return 0;
 }
 
-static const sq_task *prerequisite_in(const sq_task *task, sq_progress from, sq_progress to)
+static const sq_task *prerequisite_in(const sq_task *task, sq_task_state from, sq_task_state to)
 {
     for (size_t i = 0; i < task->after_count; i++)
-        if (task->after[i]->progress >= from && task->after[i]->progress <= to)
+        if (task->after[i]->state >= from && task->after[i]->state <= to)
             return task->after[i];
     return NULL;
 }
@@ -84,19 +84,19 @@ sq_task *sq_schedule_next(const sq_schedule *schedule, const sq_task **blocker)
     const sq_task *failure = NULL;
     for (size_t i = 0; i < schedule->count; i++) {
         const sq_task *task = schedule->tasks[i];
-        running += task->progress == SQ_RUNNING;
-        if (task->progress <= SQ_RUNNING && task->batch < open_batch)
+        running += task->state == SQ_TASK_RUNNING;
+        if (task->state <= SQ_TASK_RUNNING && task->batch < open_batch)
             open_batch = task->batch;
-        if (task->progress == SQ_FAILED && schedule->stops_on_failure && !failure)
+        if (task->state == SQ_TASK_FAILED && schedule->stops_on_failure && !failure)
             failure = task;
     }
     for (size_t i = 0; i < schedule->count; i++) {
         sq_task *task = schedule->tasks[i];
-        if (task->progress != SQ_WAITING)
+        if (task->state != SQ_TASK_WAITING)
             continue;
-        *blocker = failure ? failure : prerequisite_in(task, SQ_FAILED, SQ_FAILED);
+        *blocker = failure ? failure : prerequisite_in(task, SQ_TASK_FAILED, SQ_TASK_FAILED);
         if (*blocker || (running < schedule->concurrency && task->batch == open_batch &&
-                         !prerequisite_in(task, SQ_WAITING, SQ_RUNNING)))
+                         !prerequisite_in(task, SQ_TASK_WAITING, SQ_TASK_RUNNING)))
             return task;
     }
     return NULL;

@@ -4,14 +4,19 @@
 
 #include <sequant/kit/str.h>
 
-typedef enum sq_progress { SQ_WAITING, SQ_RUNNING, SQ_PASSED, SQ_FAILED } sq_progress;
+typedef enum sq_task_state {
+    SQ_TASK_WAITING,
+    SQ_TASK_RUNNING,
+    SQ_TASK_PASSED,
+    SQ_TASK_FAILED
+} sq_task_state;
 
 typedef struct sq_task {
     int issue;
     int batch; /* starts only when every task of a lower batch has ended */
     struct sq_task **after;
     size_t after_count;
-    sq_progress progress;
+    sq_task_state state;
 } sq_task;
 
 typedef struct sq_schedule {

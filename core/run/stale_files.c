@@ -9,14 +9,14 @@
 #include "core/agent/budget.h"
 #include "core/os/process.h"
 
-void sq_debris_begin(sq_run *run)
+void sq_stale_files_begin(sq_run *run)
 {
     const char *path = sq_budget_path(run->pool, run->repo, run->id);
     struct stat status = {0};
     /* Another run may remove it between its making and our lock. */
-    while ((run->tally = sq_file_lock(path, true, NULL)) >= 0 && fstat(run->tally, &status) == 0 &&
-           !status.st_nlink)
-        sq_fd_close(&run->tally);
+    while ((run->budget_lock = sq_file_lock(path, true, NULL)) >= 0 &&
+           fstat(run->budget_lock, &status) == 0 && !status.st_nlink)
+        sq_fd_close(&run->budget_lock);
 }
 
 /* sq_file_write names its draft FILE.PID.tmp. */
@@ -63,12 +63,12 @@ static bool remove_abandoned_tallies(const sq_run *run)
     return found;
 }
 
-void sq_debris_end(sq_run *run)
+void sq_stale_files_remove(sq_run *run)
 {
     if (remove_abandoned_tallies(run) || run->lost_a_worker) {
         sq_dir_temp_sweep();
         remove_drafts(run->repo->store, 2);
     }
     unlink(sq_budget_path(run->pool, run->repo, run->id));
-    sq_fd_close(&run->tally);
+    sq_fd_close(&run->budget_lock);
 }

@@ -5,8 +5,8 @@
 
 #include "core/run/run.h"
 
-void sq_debris_begin(sq_run *run);
+void sq_stale_files_begin(sq_run *run);
 /* Clears up after this run's crashed workers, and after earlier runs that were killed. */
-void sq_debris_end(sq_run *run);
+void sq_stale_files_remove(sq_run *run);
 
 #endif

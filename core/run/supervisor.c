@@ -32,7 +32,7 @@ static void on_event(void *context, sq_json *event)
     if (!run->renderer)
         sq_events_print(run->core, event);
     if (run->base_commit)
-        sq_runlog_journal(run, event);
+        sq_run_log_journal(run, event);
 }
 
 static int open_renderers(sq_run *run, sq_error *err)
@@ -80,7 +80,7 @@ static void announce_start(sq_run *run)
 {
     sq_json *issues = sq_json_new_arr(run->pool);
     for (size_t i = 0; i < run->schedule.count; i++) {
-        const sq_item *item = sq_run_item(run, i);
+        const sq_run_item *item = sq_run_item_at(run, i);
         sq_json *after = sq_json_new_arr(run->pool);
         for (size_t j = 0; j < item->task.after_count; j++)
             sq_json_push(after, sq_json_new_int(run->pool, item->task.after[j]->issue));
@@ -95,7 +95,7 @@ static void announce_start(sq_run *run)
             (int)getpid());
 }
 
-static void skip_blocked(sq_item *item, const sq_item *blocker)
+static void skip_blocked(sq_run_item *item, const sq_run_item *blocker)
 {
     sq_pool *pool = item->run->pool;
     bool needed = false;
@@ -105,7 +105,7 @@ static void skip_blocked(sq_item *item, const sq_item *blocker)
     const char *why =
         needed ? sq_fmt(pool, "it depends on #%d, which %s", blocker->task.issue, state)
                : sq_fmt(pool, "the run stopped at #%d, which %s", blocker->task.issue, state);
-    sq_crew_pass_over(
+    sq_workers_pass_over(
         item, "skipped", sq_json_bool(blocker->end, "ok", false), why,
         sq_fmt(pool, "get #%d through, then run the same command again", blocker->task.issue));
 }
@@ -116,9 +116,9 @@ static void start_what_can(sq_run *run)
     for (sq_task *task;
          !sq_stop_requested() && (task = sq_schedule_next(&run->schedule, &blocker));) {
         if (blocker)
-            skip_blocked((sq_item *)task, (const sq_item *)blocker);
+            skip_blocked((sq_run_item *)task, (const sq_run_item *)blocker);
         else
-            sq_crew_start((sq_item *)task);
+            sq_workers_start((sq_run_item *)task);
     }
 }
 
@@ -127,7 +127,7 @@ static int64_t renew_claims(sq_run *run)
 {
     int minutes = sq_setting_int(run->host, "run.claimMinutes");
     for (size_t i = 0; i < run->schedule.count; i++) {
-        sq_item *item = sq_run_item(run, i);
+        sq_run_item *item = sq_run_item_at(run, i);
         sq_error why;
         if (!item->claim || sq_claim_renew(run->pool, run->repo, item->task.issue, &item->claim,
                                            minutes, &why) == 0)
@@ -145,20 +145,20 @@ static int64_t renew_claims(sq_run *run)
 static void stop_workers(const sq_run *run, bool by_force)
 {
     for (size_t i = 0; i < run->schedule.count; i++) {
-        sq_item *item = sq_run_item(run, i);
+        sq_run_item *item = sq_run_item_at(run, i);
         /* Unreaped, so the number is still its own. A signal also cuts short a wait for a lock. */
-        if (item->task.progress == SQ_RUNNING)
+        if (item->task.state == SQ_TASK_RUNNING)
             sq_process_signal(item->worker, by_force ? SIGKILL : sq_stop_signal());
     }
 }
 
 static void supervise(sq_run *run)
 {
-    sq_debris_begin(run);
-    run->adopts = sq_process_adopt_orphans();
+    sq_stale_files_begin(run);
+    run->adopts_orphans = sq_process_adopt_orphans();
     size_t count = run->schedule.count;
     struct pollfd *fds = sq_alloc(run->pool, (count + SQ_STOP_FDS) * sizeof *fds);
-    sq_item **heard = sq_alloc(run->pool, count * sizeof(sq_item *));
+    sq_run_item **polled = sq_alloc(run->pool, count * sizeof(sq_run_item *));
     for (int64_t renew_at = 0, kill_at = 0;;) {
         int64_t now = sq_clock_steady_ms();
         if (now >= renew_at)
@@ -170,17 +170,17 @@ static void supervise(sq_run *run)
         }
         int running = 0, wait_ms = sooner(-1, (kill_at ? kill_at : renew_at) - now);
         for (size_t i = 0; i < count; i++) {
-            heard[running] = sq_run_item(run, i);
-            fds[running] = (struct pollfd){heard[running]->events, POLLIN, 0};
-            wait_ms = sooner(wait_ms, sq_crew_enforce_deadline(heard[running]));
-            running += heard[running]->task.progress == SQ_RUNNING;
+            polled[running] = sq_run_item_at(run, i);
+            fds[running] = (struct pollfd){polled[running]->events, POLLIN, 0};
+            wait_ms = sooner(wait_ms, sq_workers_enforce_deadline(polled[running]));
+            running += polled[running]->task.state == SQ_TASK_RUNNING;
         }
         if (!running)
             return;
         sq_stop_poll(fds, running, sooner(wait_ms, tick_renderers(run)));
         for (int i = 0; i < running; i++)
             if (fds[i].revents)
-                sq_crew_hear(heard[i]);
+                sq_workers_read_events(polled[i]);
     }
 }
 
@@ -190,10 +190,10 @@ static sq_json *conclude(sq_run *run)
     sq_json *end = sq_json_make(run->pool, "passed:i failed:i skipped:i stopped:i", 0, 0, 0, 0);
     bool dry = !run->base_commit, ok = true;
     for (size_t i = 0; i < run->schedule.count && !dry; i++) {
-        sq_item *item = sq_run_item(run, i);
+        sq_run_item *item = sq_run_item_at(run, i);
         if (!item->end)
-            sq_crew_pass_over(item, "stopped", false, "the run was stopped before its turn",
-                              "run the same command again");
+            sq_workers_pass_over(item, "stopped", false, "the run was stopped before its turn",
+                                 "run the same command again");
         const char *outcome = sq_json_str(item->end, "outcome", "failed");
         sq_json_set(end, outcome, sq_json_new_int(run->pool, sq_json_int(end, outcome, 0) + 1));
         if (sq_json_get(item->end, "tokens") || sq_json_get(item->end, "costUsd"))
@@ -202,17 +202,18 @@ static sq_json *conclude(sq_run *run)
         sq_json_put(item->end, "phases:j", item->attempts);
         sq_json_push(issues, item->end);
     }
-    const char *log = dry || sq_json_get(run->request, "prepare") ? NULL : sq_runlog_write(run);
+    const char *log = dry || sq_json_get(run->request, "prepare") ? NULL : sq_run_log_write(run);
     int signal_number = sq_stop_signal();
     sq_json_put(end, "seconds:d signal:s log:s advice:j",
                 (double)(sq_clock_now_ms() - run->started_ms) / 1000,
                 signal_number ? sq_signal_name(signal_number) : NULL, log,
-                !dry && sq_setting_bool(run->host, "run.reflect") ? sq_advice(run) : NULL);
+                !dry && sq_setting_bool(run->host, "run.reflect") ? sq_reflection_advice(run)
+                                                                  : NULL);
     sq_events_raise(run->core, "run_end", end);
     if (!log)
-        sq_runlog_forget(run);
+        sq_run_log_forget(run);
     if (!dry)
-        sq_debris_end(run);
+        sq_stale_files_remove(run);
     return sq_json_make(run->pool, "run:s exitCode:i issues:j", run->id,
                         signal_number ? 128 + signal_number : !ok, issues);
 }

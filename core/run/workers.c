@@ -24,12 +24,12 @@
 
 enum { EVENT_MAX = 64 << 20, LATE_GRACE_MS = 10000 };
 
-static const char *lock_name(const sq_item *item)
+static const char *lock_name(const sq_run_item *item)
 {
     return sq_fmt(item->run->pool, "%d", item->task.issue);
 }
 
-static void let_go(sq_item *item, bool passed)
+static void let_go(sq_run_item *item, bool passed)
 {
     sq_run *run = item->run;
     sq_error why;
@@ -45,7 +45,7 @@ static void let_go(sq_item *item, bool passed)
 }
 
 /* An issue that was passed over has had no worker to hold it to --require. */
-static void enforce_requirement(sq_item *item)
+static void enforce_requirement(sq_run_item *item)
 {
     sq_run *run = item->run;
     sq_verdict required, verdict;
@@ -62,10 +62,10 @@ static void enforce_requirement(sq_item *item)
 }
 
 /* Announces `item->end`, with what only the supervisor knows. */
-static void conclude(sq_item *item, bool passed)
+static void conclude(sq_run_item *item, bool passed)
 {
     sq_run *run = item->run;
-    item->task.progress = passed ? SQ_PASSED : SQ_FAILED;
+    item->task.state = passed ? SQ_TASK_PASSED : SQ_TASK_FAILED;
     let_go(item, passed);
     enforce_requirement(item);
     sq_json_put(item->end, "issue:i", item->task.issue);
@@ -77,8 +77,8 @@ static void conclude(sq_item *item, bool passed)
     sq_events_raise(run->core, "issue_end", item->end);
 }
 
-void sq_crew_pass_over(sq_item *item, const char *outcome, bool ok, const char *why,
-                       const char *next)
+void sq_workers_pass_over(sq_run_item *item, const char *outcome, bool ok, const char *why,
+                          const char *next)
 {
     item->end = sq_json_make(item->run->pool, "outcome:s ok:b error:s next:s seconds:d", outcome,
                              ok, why, next, 0.0);
@@ -86,7 +86,7 @@ void sq_crew_pass_over(sq_item *item, const char *outcome, bool ok, const char *
 }
 
 /* A run that would only rebuild the evidence, or send a comment, is worth making too. */
-static bool has_loose_ends(const sq_item *item, const sq_error *evidence_fault)
+static bool has_loose_ends(const sq_run_item *item, const sq_error *evidence_fault)
 {
     const sq_run *run = item->run;
     if (evidence_fault->code == SQ_EINPUT) {
@@ -99,7 +99,7 @@ static bool has_loose_ends(const sq_item *item, const sq_error *evidence_fault)
 }
 
 /* Merging its pull request would bring them back. */
-static bool holds_purged_commits(const sq_item *item, const sq_json *evidence)
+static bool holds_purged_commits(const sq_run_item *item, const sq_json *evidence)
 {
     const sq_run *run = item->run;
     sq_json *record = sq_record_read(run->pool, run->repo->store, item->task.issue, NULL);
@@ -111,7 +111,7 @@ static bool holds_purged_commits(const sq_item *item, const sq_json *evidence)
 }
 
 /* A finished issue is passed over, unless its branch has moved or its PR is still to be opened. */
-static bool pass_over_finished(sq_item *item, bool *was_finished)
+static bool pass_over_finished(sq_run_item *item, bool *was_finished)
 {
     sq_run *run = item->run;
     sq_error why = {0};
@@ -161,7 +161,7 @@ static bool pass_over_finished(sq_item *item, bool *was_finished)
     return true;
 }
 
-static int take_lock(sq_item *item, sq_error *err)
+static int take_lock(sq_run_item *item, sq_error *err)
 {
     sq_run *run = item->run;
     /* A command that forces a fresh review, by its request, has not asked to take over a run. */
@@ -176,7 +176,7 @@ static int take_lock(sq_item *item, sq_error *err)
     return item->holds_lock ? 0 : -1;
 }
 
-static int take_claim(sq_item *item, sq_error *err)
+static int take_claim(sq_run_item *item, sq_error *err)
 {
     sq_run *run = item->run;
     if (!sq_setting_bool(run->host, "run.claim"))
@@ -187,7 +187,7 @@ static int take_claim(sq_item *item, sq_error *err)
     return item->claim ? 0 : -1;
 }
 
-static void note_deadline(sq_item *item, const sq_json *line)
+static void note_deadline(sq_run_item *item, const sq_json *line)
 {
     if (sq_json_get(line, "deadlineMs")) {
         item->due_ms = sq_json_long(line, "deadlineMs", 0);
@@ -200,10 +200,10 @@ static void note_deadline(sq_item *item, const sq_json *line)
 }
 
 /* The grace runs from when we notice, for we may both have been suspended. */
-int64_t sq_crew_enforce_deadline(sq_item *item)
+int64_t sq_workers_enforce_deadline(sq_run_item *item)
 {
     int64_t now = sq_clock_steady_ms();
-    if (item->task.progress != SQ_RUNNING || !item->due_ms)
+    if (item->task.state != SQ_TASK_RUNNING || !item->due_ms)
         return -1;
     if (now < item->due_ms)
         return item->due_ms - now;
@@ -220,7 +220,7 @@ int64_t sq_crew_enforce_deadline(sq_item *item)
 
 static void on_event_line(void *context, const char *line, size_t length)
 {
-    sq_item *item = context;
+    sq_run_item *item = context;
     sq_run *run = item->run;
     sq_pool *pool = sq_pool_new();
     sq_json *event = sq_json_parse_n(pool, line, length, NULL);
@@ -242,7 +242,7 @@ static void on_event_line(void *context, const char *line, size_t length)
     sq_pool_free(pool);
 }
 
-static const char *make_order(sq_pool *pool, sq_item *item, bool was_finished)
+static const char *make_order(sq_pool *pool, sq_run_item *item, bool was_finished)
 {
     sq_run *run = item->run;
     sq_json *order = sq_json_make(
@@ -259,7 +259,7 @@ static const char *make_order(sq_pool *pool, sq_item *item, bool was_finished)
     return sq_json_text(pool, order);
 }
 
-static int start_worker(sq_item *item, bool was_finished, sq_error *err)
+static int start_worker(sq_run_item *item, bool was_finished, sq_error *err)
 {
     sq_pool *pool = sq_pool_new();
     const char *order = make_order(pool, item, was_finished);
@@ -289,7 +289,7 @@ static int start_worker(sq_item *item, bool was_finished, sq_error *err)
     return -1;
 }
 
-void sq_crew_start(sq_item *item)
+void sq_workers_start(sq_run_item *item)
 {
     sq_error why;
     bool was_finished = false;
@@ -297,17 +297,17 @@ void sq_crew_start(sq_item *item)
     if (rc == 0 && pass_over_finished(item, &was_finished))
         return;
     if (rc == 0 && take_claim(item, &why) == 0 && start_worker(item, was_finished, &why) == 0) {
-        item->task.progress = SQ_RUNNING;
+        item->task.state = SQ_TASK_RUNNING;
         return;
     }
     bool taken = why.code == SQ_EBUSY;
     item->why_not = taken ? "is in other hands" : NULL;
-    sq_crew_pass_over(item, taken ? "skipped" : "failed", taken, why.message,
-                      taken ? "let that run finish, or take over with --force --signal-other"
-                            : NULL);
+    sq_workers_pass_over(item, taken ? "skipped" : "failed", taken, why.message,
+                         taken ? "let that run finish, or take over with --force --signal-other"
+                               : NULL);
 }
 
-static const char *describe_death(const sq_item *item, int status)
+static const char *describe_death(const sq_run_item *item, int status)
 {
     const sq_run *run = item->run;
     if (item->lateness == SQ_ENDED_LATE)
@@ -319,16 +319,16 @@ static const char *describe_death(const sq_item *item, int status)
 }
 
 /* What a worker that died has left to us. */
-typedef struct estate {
+typedef struct dead_worker {
     const sq_run *run;
     long long birth; /* the worker's */
-} estate;
+} dead_worker;
 
 /* An older child is not the worker's: whoever started us may have left us some of their own. */
-static bool is_inherited(const estate *left, pid_t child)
+static bool is_inherited(const dead_worker *left, pid_t child)
 {
     for (size_t i = 0; i < left->run->schedule.count; i++) {
-        const sq_item *item = sq_run_item(left->run, i);
+        const sq_run_item *item = sq_run_item_at(left->run, i);
         if (item->worker == child && item->events >= 0)
             return false;
     }
@@ -347,12 +347,12 @@ static void await_keeper(pid_t child, void *context)
 }
 
 /* The issue's lock must not be freed while its agent, or git and its hooks, still run. */
-static int reap_worker(sq_item *item)
+static int reap_worker(sq_run_item *item)
 {
-    estate left = {item->run, item->end ? -1 : sq_process_birth(item->worker)};
+    dead_worker left = {item->run, item->end ? -1 : sq_process_birth(item->worker)};
     int status = sq_proc_wait(item->worker);
     item->run->lost_a_worker |= !item->end;
-    if (item->run->adopts && left.birth >= 0) {
+    if (item->run->adopts_orphans && left.birth >= 0) {
         sq_orphans_end(sq_clock_steady_ms(), is_spared, &left);
         sq_process_each_child(await_keeper, &left);
     }
@@ -360,7 +360,7 @@ static int reap_worker(sq_item *item)
 }
 
 /* The worker died without a word, so its last phase and its end are written for it. */
-static void report_crash(sq_item *item, int status)
+static void report_crash(sq_run_item *item, int status)
 {
     sq_run *run = item->run;
     const char *phase = sq_json_str(item->last_start, "phase", NULL);
@@ -390,7 +390,7 @@ static void report_crash(sq_item *item, int status)
     sq_state_patch_issue(run->repo->store, item->task.issue, patch, NULL);
 }
 
-void sq_crew_hear(sq_item *item)
+void sq_workers_read_events(sq_run_item *item)
 {
     char piece[65536];
     ssize_t got = read(item->events, piece, sizeof piece);

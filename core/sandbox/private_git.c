@@ -296,7 +296,7 @@ static int recover(sq_pool *pool, const sq_repo *repo, const char *place, const 
                           .index = sq_path(pool, lines[OWN], "index"),
                           .ref = lines[REF],
                           .start = lines[START]};
-    sq_mend_branch_locks(repo, git.ref + strlen("refs/heads/"));
+    sq_crash_cleanup_branch_locks(repo, git.ref + strlen("refs/heads/"));
     if (!sq_eq(lines[GIT_DIR], repo->git_dir) || !sq_is_dir(git.own))
         git.own = NULL; /* this is a copy of the repository, or the worktree is gone */
     else

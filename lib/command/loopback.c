@@ -26,7 +26,7 @@ typedef struct stream {
     struct MHD_Connection *connection;
     sq_buf unsent;
     int number;
-    bool suspended, ending;
+    bool suspended, closing;
 } stream;
 
 struct sq_loopback {
@@ -82,7 +82,7 @@ static ssize_t read_stream(void *context, uint64_t position, char *out, size_t r
 {
     (void)position;
     stream *self = context;
-    if (self->ending)
+    if (self->closing)
         return MHD_CONTENT_READER_END_OF_STREAM;
     size_t length = self->unsent.len < room ? self->unsent.len : room;
     memcpy(out, self->unsent.data, length);
@@ -129,8 +129,8 @@ void sq_loopback_send(sq_loopback *server, int number, const char *event, const 
     for (stream *each = server->streams; each; each = each->next) {
         if (number != SQ_EVERY_STREAM && number != each->number)
             continue;
-        each->ending |= each->unsent.len > BACKLOG_MAX;
-        if (!each->ending)
+        each->closing |= each->unsent.len > BACKLOG_MAX;
+        if (!each->closing)
             sq_buf_fmt(&each->unsent, "event: %s\ndata: %s\n\n", event, line);
         wake(each);
     }
@@ -208,7 +208,7 @@ static void close_server(void *thing)
     sq_loopback *server = thing;
     server->answer = NULL; /* its context may be gone */
     for (stream *each = server->streams; each; each = each->next) {
-        each->ending = true;
+        each->closing = true;
         wake(each);
     }
     MHD_run(server->daemon);

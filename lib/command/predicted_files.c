@@ -8,7 +8,7 @@
 /* Each costs a pass over the tree, and an issue that names more says nothing by any one of them. */
 enum { NAMES_MAX = 500 };
 
-sq_list sq_predict_tree(sq_pool *pool, const char *folder, const char *commit)
+sq_list sq_predicted_files_tree(sq_pool *pool, const char *folder, const char *commit)
 {
     sq_list paths;
     sq_git_records(&paths, pool, folder,
@@ -66,7 +66,7 @@ static sq_list files_named(sq_pool *pool, const sq_list *tree, const char *text)
     return files;
 }
 
-sq_list sq_predict_issue(sq_pool *pool, const sq_list *tree, const sq_json *issue)
+sq_list sq_predicted_files_of(sq_pool *pool, const sq_list *tree, const sq_json *issue)
 {
     const char *text =
         sq_fmt(pool, "%s\n%s", sq_json_str(issue, "title", ""), sq_json_str(issue, "body", ""));
@@ -80,7 +80,7 @@ sq_list sq_predict_issue(sq_pool *pool, const sq_list *tree, const sq_json *issu
     return files;
 }
 
-sq_list sq_predict_overlap(sq_pool *pool, const sq_list *a, const sq_list *b)
+sq_list sq_predicted_files_overlap(sq_pool *pool, const sq_list *a, const sq_list *b)
 {
     sq_list both = sq_list_new(pool);
     for (size_t i = 0; i < a->len; i++)

@@ -49,12 +49,12 @@ static const char *const ordinary_names[] = {"target", "build", "dist", "obj", "
 static const char *const output_endings[] = {
     ".o", ".lo", ".pyc", ".class", ".tsbuildinfo", ".egg-info", ".DS_Store", ".eslintcache", NULL};
 
-struct sq_removal {
+struct sq_worktree_removal {
     sq_pool *pool;
     int issue;
     const char *path, *registration, *checkout, *state_dir;
     struct timespec pristine;
-    sq_list litter;
+    sq_list not_work;
     sq_list kept; /* files, from the worktree's top */
     sq_error *err;
 };
@@ -86,7 +86,7 @@ bool sq_worktree_is_linked(sq_pool *pool, const char *git_dir, const char *path)
 }
 
 /* By the time of its last change of any kind, which no program can set back. */
-static bool is_pristine(const sq_removal *plan, const struct stat *file)
+static bool is_pristine(const sq_worktree_removal *plan, const struct stat *file)
 {
     return file->st_ctim.tv_sec != plan->pristine.tv_sec
                ? file->st_ctim.tv_sec < plan->pristine.tv_sec
@@ -101,7 +101,8 @@ static bool is_output_name(const char *name, bool is_folder)
     return is_folder && sq_among(name, output_folders);
 }
 
-static bool checkout_has_it(const sq_removal *plan, const char *name, const struct stat *file)
+static bool checkout_has_it(const sq_worktree_removal *plan, const char *name,
+                            const struct stat *file)
 {
     struct stat other;
     sq_pool *pool = sq_pool_new();
@@ -116,10 +117,11 @@ static bool checkout_has_it(const sq_removal *plan, const char *name, const stru
     return same;
 }
 
-static int find_unique(sq_list *found, const sq_removal *plan, const char *name, int depth);
+static int find_unique(sq_list *found, const sq_worktree_removal *plan, const char *name,
+                       int depth);
 
 /* A build fills such a folder, but a person may keep a few files of their own in one. */
-static int keep_if_few(const sq_removal *plan, sq_list *kept, const char *name, int depth)
+static int keep_if_few(const sq_worktree_removal *plan, sq_list *kept, const char *name, int depth)
 {
     sq_list found = sq_list_new(plan->pool);
     const char *path = sq_path(plan->pool, plan->path, name);
@@ -133,7 +135,7 @@ static int keep_if_few(const sq_removal *plan, sq_list *kept, const char *name, 
 }
 
 /* Adds to `found` the files at or under `name` that only the worktree has. */
-static int find_unique(sq_list *found, const sq_removal *plan, const char *name, int depth)
+static int find_unique(sq_list *found, const sq_worktree_removal *plan, const char *name, int depth)
 {
     struct stat file;
     const char *path = sq_path(plan->pool, plan->path, name);
@@ -157,27 +159,27 @@ static int find_unique(sq_list *found, const sq_removal *plan, const char *name,
 }
 
 /* `prefix` is "" or a submodule's path with a slash. */
-static const char *from_top(const sq_removal *plan, const char *prefix, const char *name)
+static const char *from_top(const sq_worktree_removal *plan, const char *prefix, const char *name)
 {
     return sq_fmt(plan->pool, "%s%.*s", prefix, (int)(strlen(name) - sq_ends(name, "/")), name);
 }
 
 /* Work may also lie in a folder that the set-up made. */
-static int check_committed(const sq_removal *plan, const char *prefix)
+static int check_committed(const sq_worktree_removal *plan, const char *prefix)
 {
     sq_pool *pool = plan->pool;
     sq_list args = sq_list_new(pool), rows, dirty = sq_list_new(pool);
     sq_list_add_all(&args,
                     SQ_STRINGS("status", "--porcelain", "-z", "--no-renames",
                                "--untracked-files=normal", "--ignore-submodules=dirty", "--", "."));
-    for (const char **litter = plan->litter.items; *litter && !*prefix; litter++)
-        if (!sq_ends(*litter, "/"))
-            sq_list_add(&args, sq_fmt(pool, ":(exclude)%s", *litter));
+    for (const char **pathspec = plan->not_work.items; *pathspec && !*prefix; pathspec++)
+        if (!sq_ends(*pathspec, "/"))
+            sq_list_add(&args, sq_fmt(pool, ":(exclude)%s", *pathspec));
     if (sq_git_records(&rows, pool, sq_path(pool, plan->path, prefix), args.items, plan->err) < 0)
         return -1;
     for (const char **row = rows.items; *row; row++) {
         const char *name = *row + strlen("XY ");
-        if (!sq_starts(*row, "??") || *prefix || !sq_among(name, plan->litter.items))
+        if (!sq_starts(*row, "??") || *prefix || !sq_among(name, plan->not_work.items))
             sq_list_add(&dirty, from_top(plan, prefix, name));
         else if (find_unique(&dirty, plan, from_top(plan, prefix, name), 0) < 0)
             return -1;
@@ -190,7 +192,7 @@ static int check_committed(const sq_removal *plan, const char *prefix)
 }
 
 /* Git's status also leaves out the tracked files that it was told to assume unchanged. */
-static int find_unseen(sq_removal *plan, const char *prefix)
+static int find_unseen(sq_worktree_removal *plan, const char *prefix)
 {
     sq_list rows;
     if (sq_git_records(&rows, plan->pool, sq_path(plan->pool, plan->path, prefix),
@@ -206,7 +208,7 @@ static int find_unseen(sq_removal *plan, const char *prefix)
 
 /* A repository that git did not put in a submodule's place is kept whole, and git is not run in
  * it: an agent may have written its configuration. */
-static int survey_files(sq_removal *plan, const char *prefix)
+static int survey_files(sq_worktree_removal *plan, const char *prefix)
 {
     sq_pool *pool = plan->pool;
     if (check_committed(plan, prefix) < 0 || find_unseen(plan, prefix) < 0)
@@ -238,7 +240,7 @@ static void add_tips_made_here(sq_list *tips, const char *log)
     }
 }
 
-static int check_module_commits(const sq_removal *plan, const char *folder)
+static int check_module_commits(const sq_worktree_removal *plan, const char *folder)
 {
     sq_pool *pool = plan->pool;
     sq_list args = sq_list_new(pool);
@@ -263,7 +265,7 @@ static int check_module_commits(const sq_removal *plan, const char *folder)
 }
 
 /* The submodules' git folders go with the worktree's. A name may have slashes in it. */
-static int check_modules(const sq_removal *plan, const char *folder, int depth)
+static int check_modules(const sq_worktree_removal *plan, const char *folder, int depth)
 {
     sq_pool *pool = plan->pool;
     if (depth == DEPTH_LIMIT)
@@ -278,7 +280,7 @@ static int check_modules(const sq_removal *plan, const char *folder, int depth)
     return 0;
 }
 
-static int check_idle(const sq_removal *plan)
+static int check_idle(const sq_worktree_removal *plan)
 {
     sq_pool *pool = plan->pool;
     if (sq_exists(sq_path(pool, plan->registration, "locked")))
@@ -290,22 +292,22 @@ static int check_idle(const sq_removal *plan)
     return 0;
 }
 
-sq_removal *sq_removal_plan(sq_pool *pool, const sq_host *host, int issue, const char *path,
-                            sq_error *err)
+sq_worktree_removal *sq_worktree_removal_plan(sq_pool *pool, const sq_host *host, int issue,
+                                              const char *path, sq_error *err)
 {
     sq_json *repo = sq_host_read(pool, host, "repo", NULL);
     sq_json *record = sq_host_read(pool, host, sq_fmt(pool, "record/%d", issue), NULL);
     const char *git_dir = sq_json_str(repo, "gitDir", "");
-    sq_removal *plan = sq_alloc(pool, sizeof *plan);
-    *plan = (sq_removal){.pool = pool,
-                         .issue = issue,
-                         .path = path,
-                         .registration = sq_worktree_registration(pool, git_dir, path),
-                         .checkout = sq_json_str(repo, "checkout", "."),
-                         .state_dir = sq_json_str(repo, "stateDir", ".sequant"),
-                         .litter = sq_json_strings(pool, sq_json_arr(record, "litter")),
-                         .kept = sq_list_new(pool),
-                         .err = err};
+    sq_worktree_removal *plan = sq_alloc(pool, sizeof *plan);
+    *plan = (sq_worktree_removal){.pool = pool,
+                                  .issue = issue,
+                                  .path = path,
+                                  .registration = sq_worktree_registration(pool, git_dir, path),
+                                  .checkout = sq_json_str(repo, "checkout", "."),
+                                  .state_dir = sq_json_str(repo, "stateDir", ".sequant"),
+                                  .not_work = sq_json_strings(pool, sq_json_arr(record, "litter")),
+                                  .kept = sq_list_new(pool),
+                                  .err = err};
     struct stat stamp;
     const char *stamp_path = sq_fmt(pool, "%s/work/%d/" SQ_PRISTINE_STAMP, plan->state_dir, issue);
     if (stat(stamp_path, &stamp) == 0 &&
@@ -320,7 +322,7 @@ sq_removal *sq_removal_plan(sq_pool *pool, const sq_host *host, int issue, const
     return is_safe ? plan : NULL;
 }
 
-const char *sq_removal_keep_files(const sq_removal *plan, sq_error *err)
+const char *sq_worktree_removal_keep_files(const sq_worktree_removal *plan, sq_error *err)
 {
     sq_pool *pool = plan->pool;
     const char *folder = sq_fmt(pool, "%s/work/%d/kept-%lld", plan->state_dir, plan->issue,

@@ -177,7 +177,7 @@ static bool count_log(void *context, sq_pool *scratch, sq_json *log)
         return true;
     sq_json *issues = sq_json_arr(log, "issues");
     sq_json *ends =
-        sq_history_events(scratch, scope->state_dir, sq_json_str(log, "runId", ""), "issue_end");
+        sq_past_runs_events(scratch, scope->state_dir, sq_json_str(log, "runId", ""), "issue_end");
     bool chain = sq_json_bool(sq_json_obj(log, "config"), "chain", false);
     attempt one = {.scratch = scratch, .week = monday_of(scratch, start_ms)};
     one.mode = chain ? "chain" : sq_json_len(issues) > 1 ? "several" : "single";
@@ -186,8 +186,8 @@ static bool count_log(void *context, sq_pool *scratch, sq_json *log)
         if (scope->label && !sq_labels_have(sq_json_arr(issue, "labels"), SQ_STRINGS(scope->label)))
             continue;
         one.issue = issue;
-        one.end = sq_history_end(issue, ends);
-        one.verdict = sq_history_verdict(issue, ends);
+        one.end = sq_past_runs_end(issue, ends);
+        one.verdict = sq_past_runs_verdict(issue, ends);
         count_attempt(sum, &one);
         counted++;
         passed += sq_json_is(issue, "status", "success");
@@ -210,7 +210,7 @@ sq_json *sq_analyse(sq_pool *pool, const sq_analysis_scope *scope)
 {
     analysis sum = {.pool = pool, .scope = scope, .made_ready = sq_json_new_obj(pool)};
     sq_tally_add(pool, &sum.all, "all", &(sq_tally){0});
-    sq_history_each(scope->folder, count_log, &sum, scope->skipped);
+    sq_past_runs_each(scope->folder, count_log, &sum, scope->skipped);
     sq_tally_sort_by_name(&sum.weeks);
     sq_tally_sort_by_count(&sum.modes);
     sq_tally_sort_by_count(&sum.labels);

@@ -21,7 +21,7 @@ typedef struct sq_analysis_scope {
     const char *state_dir; /* optional: where runs/ holds their journals */
     const char *label;     /* optional */
     int64_t since_ms;
-    sq_list *skipped; /* optional: as for sq_history_each */
+    sq_list *skipped; /* optional: as for sq_past_runs_each */
     /* Optional. Gets {runId, startTime, duration, issues, passed, failed, phases[]} for each run.
      */
     sq_json *rows;

@@ -19,29 +19,29 @@ typedef struct sources {
     sq_pool *pool;
 } sources;
 
-bool sq_standing_is_resolved(const sq_json *entry)
+bool sq_issue_status_is_resolved(const sq_json *entry)
 {
     return sq_among(sq_json_str(entry, "status", ""), SQ_STRINGS("merged", "abandoned"));
 }
 
-double sq_standing_resolved_days(const sq_json *entry)
+double sq_issue_status_resolved_days(const sq_json *entry)
 {
     int64_t since_ms =
         sq_clock_parse(sq_json_str(entry, "resolvedAt", sq_json_str(entry, "lastActivity", NULL)));
     return since_ms < 0 ? 0 : (double)(sq_clock_now_ms() - since_ms) / 86400000;
 }
 
-void sq_standing_drop_expired(sq_pool *pool, const sq_host *host, sq_json *issues)
+void sq_issue_status_drop_expired(sq_pool *pool, const sq_host *host, sq_json *issues)
 {
     double days = sq_json_as_num(sq_setting(pool, host, "run.resolvedIssueTTL"), 7);
     for (const char **key = sq_json_keys(pool, issues).items; *key && days != 0; key++) {
         sq_json *entry = sq_json_get(issues, *key);
-        if (sq_standing_is_resolved(entry) && sq_standing_resolved_days(entry) > days)
+        if (sq_issue_status_is_resolved(entry) && sq_issue_status_resolved_days(entry) > days)
             sq_json_remove(issues, *key);
     }
 }
 
-sq_json *sq_standing_running(sq_pool *pool, const sq_host *host)
+sq_json *sq_issue_status_running(sq_pool *pool, const sq_host *host)
 {
     sq_json *running = sq_json_new_obj(pool);
     SQ_JSON_EACH (lock, sq_host_read(pool, host, "locks", NULL)) {
@@ -94,7 +94,7 @@ static bool add_evidence(sources *from, sq_pool *scratch, const char *key, sq_js
                                     sq_json_str(evidence, "verdict", ""));
     if (gravest && sq_verdict_ceiling(gravest) != SQ_READY)
         sq_json_put(entry, "concern:s", sq_summary_finding(scratch, gravest));
-    if (!sq_standing_is_resolved(entry) && is_stale(from, scratch, key, evidence))
+    if (!sq_issue_status_is_resolved(entry) && is_stale(from, scratch, key, evidence))
         sq_json_put(entry, "stale:b", true);
     return true;
 }
@@ -104,7 +104,7 @@ static bool add_logged_verdicts(void *context, sq_pool *scratch, sq_json *log)
     sources *from = context;
     SQ_JSON_EACH (issue, sq_json_arr(log, "issues")) {
         const char *key = sq_fmt(scratch, "%d", sq_json_int(issue, "issueNumber", 0));
-        const char *verdict = sq_history_verdict(issue, NULL);
+        const char *verdict = sq_past_runs_verdict(issue, NULL);
         if (verdict && sq_json_get(from->unjudged, key))
             sq_json_put(sq_json_get(from->issues, key), "verdict:s verdictSource:s", verdict,
                         "log");
@@ -132,7 +132,7 @@ static const char *next_action(sq_pool *pool, const sq_json *entry, int number)
     const char *wake_at = sq_json_str(sq_json_obj(entry, "autoWait"), "wakeAt", NULL);
     if (sq_json_bool(entry, "isRunning", false))
         return wake_at ? sq_fmt(pool, "wait: it sleeps until %s", wake_at) : "wait: it is running";
-    if (sq_standing_is_resolved(entry))
+    if (sq_issue_status_is_resolved(entry))
         return sq_eq(status, "merged") ? "tidy up: sequant state clean"
                                        : "reopen it, or tidy up: sequant state clean --all";
     if (sq_among(status, SQ_STRINGS("ready_for_merge", "waiting_for_human_merge")))
@@ -153,7 +153,7 @@ static const char *next_action(sq_pool *pool, const sq_json *entry, int number)
                   number);
 }
 
-void sq_standing_add(sq_pool *pool, const sq_host *host, sq_json *issues)
+void sq_issue_status_add(sq_pool *pool, const sq_host *host, sq_json *issues)
 {
     sq_json *repo = sq_host_read(pool, host, "repo", NULL);
     sources from = {.host = host,
@@ -162,7 +162,7 @@ void sq_standing_add(sq_pool *pool, const sq_host *host, sq_json *issues)
                     .state_dir = sq_json_str(repo, "stateDir", ""),
                     .checkout = sq_json_str(repo, "checkout", "."),
                     .unjudged = sq_json_new_obj(pool)};
-    sq_json *running = sq_standing_running(pool, host);
+    sq_json *running = sq_issue_status_running(pool, host);
     sq_list keys = sq_json_keys(pool, issues);
     for (const char **key = keys.items; *key; key++) {
         sq_pool *scratch = sq_pool_new();
@@ -173,7 +173,7 @@ void sq_standing_add(sq_pool *pool, const sq_host *host, sq_json *issues)
         sq_pool_free(scratch);
     }
     if (json_object_object_length(from.unjudged))
-        sq_history_each(sq_json_str(repo, "logDir", ""), add_logged_verdicts, &from, NULL);
+        sq_past_runs_each(sq_json_str(repo, "logDir", ""), add_logged_verdicts, &from, NULL);
     for (const char **key = keys.items; *key; key++) {
         sq_json *entry = sq_json_obj(issues, *key);
         sq_json_put(entry, "nextAction:s",

@@ -1,13 +1,13 @@
 /* Where each tracked issue stands: its entry in the state file, and what the evidence, the locks
  * and the forge add to that. */
-#ifndef SQ_LIB_REPORTS_STANDING_H
-#define SQ_LIB_REPORTS_STANDING_H
+#ifndef SQ_LIB_REPORTS_ISSUE_STATUS_H
+#define SQ_LIB_REPORTS_ISSUE_STATUS_H
 
 #include <sequant/host.h>
 #include <sequant/kit/json.h>
 
 /* What to say when the host marks the state as corrupt. */
-#define SQ_STANDING_CORRUPT                                                                        \
+#define SQ_STATE_IS_CORRUPT                                                                        \
     ".sequant/state.json cannot be read, so issues may be missing; run: sequant state rebuild"
 
 /* Adds these keys to each entry of `issues`, an object like the state file's:
@@ -15,19 +15,19 @@
  *   isRunning, nextAction, verdict?, verdictSource?: evidence, or log if there is no evidence,
  *   stale?: true if the branch has moved since, proof?: such as "2 of 3 criteria proven",
  *   concern?: the first finding that holds the verdict down */
-void sq_standing_add(sq_pool *pool, const sq_host *host, sq_json *issues);
+void sq_issue_status_add(sq_pool *pool, const sq_host *host, sq_json *issues);
 
 /* Removes from `issues` those resolved longer ago than run.resolvedIssueTTL. */
-void sq_standing_drop_expired(sq_pool *pool, const sq_host *host, sq_json *issues);
-bool sq_standing_is_resolved(const sq_json *entry); /* merged or abandoned */
-double sq_standing_resolved_days(const sq_json *entry);
+void sq_issue_status_drop_expired(sq_pool *pool, const sq_host *host, sq_json *issues);
+bool sq_issue_status_is_resolved(const sq_json *entry); /* merged or abandoned */
+double sq_issue_status_resolved_days(const sq_json *entry);
 /* {"N": true} for each issue whose lock is held and not stale. */
-SQ_NEVER_NULL sq_json *sq_standing_running(sq_pool *pool, const sq_host *host);
+SQ_NEVER_NULL sq_json *sq_issue_status_running(sq_pool *pool, const sq_host *host);
 
 /* Asks the forge about `issues`. A merged pull request makes an issue merged, a closed issue
  * without one is abandoned, and one that was reopened is in progress. Changes `issues` and, with
  * `save`, the state file. Returns the time of this, or NULL. */
-const char *sq_standing_reconcile(sq_pool *pool, const sq_host *host, sq_json *issues, bool save,
-                                  sq_error *err);
+const char *sq_issue_status_reconcile(sq_pool *pool, const sq_host *host, sq_json *issues,
+                                      bool save, sq_error *err);
 
 #endif

@@ -16,7 +16,7 @@ typedef struct log_file {
     double bytes;
 } log_file;
 
-bool sq_logs_is_log(const char *name)
+bool sq_log_rotation_covers(const char *name)
 {
     return fnmatch("run-*.json", name, 0) == 0;
 }
@@ -36,7 +36,7 @@ static size_t list_logs(log_file **out, sq_pool *pool, const char *folder)
     size_t count = 0;
     for (const char **name = names.items; *name; name++) {
         struct stat info;
-        if (sq_logs_is_log(*name) && lstat(sq_path(pool, folder, *name), &info) == 0 &&
+        if (sq_log_rotation_covers(*name) && lstat(sq_path(pool, folder, *name), &info) == 0 &&
             S_ISREG(info.st_mode))
             logs[count++] = (log_file){*name, info.st_mtime, (double)info.st_size};
     }
@@ -55,8 +55,8 @@ static int remove_run(sq_pool *pool, const char *state_dir, const char *folder, 
     return sq_remove(sq_fmt(pool, "%s/runs/%sl", state_dir, name + strlen(LOG_PREFIX)), err);
 }
 
-int sq_logs_rotate(sq_pool *pool, const sq_host *host, const char *folder, bool dry_run,
-                   sq_list *removed, sq_error *err)
+int sq_log_rotation_apply(sq_pool *pool, const sq_host *host, const char *folder, bool dry_run,
+                          sq_list *removed, sq_error *err)
 {
     if (!sq_json_as_bool(sq_setting(pool, host, "run.rotation.enabled"), true))
         return 0;

@@ -13,7 +13,8 @@
 
 enum { USUAL_RUNS = 30, JOURNAL_MAX = 256 << 20 };
 
-const char *sq_history_folder(sq_pool *pool, const sq_host *host, const char *chosen, sq_error *err)
+const char *sq_past_runs_folder(sq_pool *pool, const sq_host *host, const char *chosen,
+                                sq_error *err)
 {
     if (chosen && !sq_is_dir(chosen))
         return sq_fail_null(err, SQ_ENOTFOUND, "'%s' is not a folder; give --path one of run logs",
@@ -38,13 +39,13 @@ static sq_json *load_log(sq_pool *pool, const char *path, sq_error *err)
     return log;
 }
 
-void sq_history_each(const char *folder, sq_history_fn *visit, void *context, sq_list *skipped)
+void sq_past_runs_each(const char *folder, sq_past_runs_fn *visit, void *context, sq_list *skipped)
 {
     sq_pool *pool = sq_pool_new();
     sq_list names = sq_dir_list(pool, folder);
     bool more = true;
     for (size_t i = names.len; more && i--;) {
-        if (!sq_logs_is_log(names.items[i]))
+        if (!sq_log_rotation_covers(names.items[i]))
             continue;
         sq_pool *scratch = sq_pool_new();
         sq_error err;
@@ -58,7 +59,7 @@ void sq_history_each(const char *folder, sq_history_fn *visit, void *context, sq
     sq_pool_free(pool);
 }
 
-void sq_history_warn(const sq_list *skipped)
+void sq_past_runs_warn(const sq_list *skipped)
 {
     for (const char **why = skipped->items; *why; why++)
         fprintf(stderr, "warning: skipped %s\n", sq_term_safe(skipped->pool, *why));
@@ -90,10 +91,10 @@ static int shortest_first(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-sq_json *sq_history_usual(sq_pool *pool, const char *folder)
+sq_json *sq_past_runs_usual(sq_pool *pool, const char *folder)
 {
     timings all = {.by_phase = sq_json_new_obj(pool)};
-    sq_history_each(folder, collect_timings, &all, NULL);
+    sq_past_runs_each(folder, collect_timings, &all, NULL);
     sq_json *usual = sq_json_new_obj(pool);
     for (const char **phase = sq_json_keys(pool, all.by_phase).items; *phase; phase++) {
         sq_json *seconds = sq_json_arr(all.by_phase, *phase);
@@ -103,7 +104,8 @@ sq_json *sq_history_usual(sq_pool *pool, const char *folder)
     return usual;
 }
 
-sq_json *sq_history_events(sq_pool *pool, const char *state_dir, const char *run, const char *event)
+sq_json *sq_past_runs_events(sq_pool *pool, const char *state_dir, const char *run,
+                             const char *event)
 {
     sq_json *events = sq_json_new_arr(pool);
     sq_buf text = sq_buf_new(pool);
@@ -125,7 +127,7 @@ sq_json *sq_history_events(sq_pool *pool, const char *state_dir, const char *run
     return events;
 }
 
-sq_json *sq_history_end(const sq_json *issue, const sq_json *ends)
+sq_json *sq_past_runs_end(const sq_json *issue, const sq_json *ends)
 {
     for (size_t i = sq_json_len(ends); i--;) {
         if (sq_json_int(sq_json_at(ends, i), "issue", 0) == sq_json_int(issue, "issueNumber", -1))
@@ -134,10 +136,10 @@ sq_json *sq_history_end(const sq_json *issue, const sq_json *ends)
     return NULL;
 }
 
-const char *sq_history_verdict(const sq_json *issue, const sq_json *ends)
+const char *sq_past_runs_verdict(const sq_json *issue, const sq_json *ends)
 {
     const char *verdict = NULL;
     SQ_JSON_EACH (phase, sq_json_arr(issue, "phases"))
         verdict = sq_json_str(phase, "verdict", verdict);
-    return sq_json_str(sq_history_end(issue, ends), "verdict", verdict);
+    return sq_json_str(sq_past_runs_end(issue, ends), "verdict", verdict);
 }

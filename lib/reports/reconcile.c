@@ -94,8 +94,8 @@ static sq_json *changes_for(const lookup *issues, const lookup *pulls, const sq_
     return changes;
 }
 
-const char *sq_standing_reconcile(sq_pool *pool, const sq_host *host, sq_json *issues, bool save,
-                                  sq_error *err)
+const char *sq_issue_status_reconcile(sq_pool *pool, const sq_host *host, sq_json *issues,
+                                      bool save, sq_error *err)
 {
     lookup of_issues = {pool,
                         host,
@@ -109,7 +109,7 @@ const char *sq_standing_reconcile(sq_pool *pool, const sq_host *host, sq_json *i
                        offsetof(sq_forge, pull_get),
                        sq_json_new_arr(pool),
                        sq_json_new_obj(pool)};
-    sq_json *running = sq_standing_running(pool, host);
+    sq_json *running = sq_issue_status_running(pool, host);
     sq_list open = sq_list_new(pool);
     for (const char **key = sq_json_keys(pool, issues).items; *key; key++) {
         sq_json *entry = sq_json_obj(issues, *key);

@@ -48,12 +48,12 @@ static void assert_may_start(const sq_schedule *schedule, const sq_task *task)
 {
     int running = 0;
     for (size_t i = 0; i < task->after_count; i++)
-        cr_assert_eq(task->after[i]->progress, SQ_PASSED);
+        cr_assert_eq(task->after[i]->state, SQ_TASK_PASSED);
     for (size_t i = 0; i < schedule->count; i++) {
         const sq_task *other = schedule->tasks[i];
-        running += other->progress == SQ_RUNNING;
-        cr_assert(other->batch >= task->batch || other->progress > SQ_RUNNING);
-        cr_assert(!schedule->stops_on_failure || other->progress != SQ_FAILED);
+        running += other->state == SQ_TASK_RUNNING;
+        cr_assert(other->batch >= task->batch || other->state > SQ_TASK_RUNNING);
+        cr_assert(!schedule->stops_on_failure || other->state != SQ_TASK_FAILED);
     }
     cr_assert_lt(running, schedule->concurrency);
 }
@@ -64,14 +64,14 @@ static void assert_none_is_held_back(const sq_schedule *schedule)
     int running = 0, batch = INT_MAX;
     for (size_t i = 0; i < schedule->count; i++) {
         const sq_task *task = schedule->tasks[i];
-        running += task->progress == SQ_RUNNING;
-        batch = task->progress <= SQ_RUNNING && task->batch < batch ? task->batch : batch;
+        running += task->state == SQ_TASK_RUNNING;
+        batch = task->state <= SQ_TASK_RUNNING && task->batch < batch ? task->batch : batch;
     }
     for (size_t i = 0; i < schedule->count && running < schedule->concurrency; i++) {
         const sq_task *task = schedule->tasks[i];
-        bool ready = task->progress == SQ_WAITING && task->batch == batch;
+        bool ready = task->state == SQ_TASK_WAITING && task->batch == batch;
         for (size_t j = 0; j < task->after_count; j++)
-            ready &= task->after[j]->progress == SQ_PASSED;
+            ready &= task->after[j]->state == SQ_TASK_PASSED;
         cr_assert_not(ready);
     }
 }
@@ -81,8 +81,8 @@ static bool end_one(const sq_schedule *schedule, uint64_t *state)
     size_t first = draw(state, schedule->count);
     for (size_t i = 0; i < schedule->count; i++) {
         sq_task *task = schedule->tasks[(first + i) % schedule->count];
-        if (task->progress == SQ_RUNNING) {
-            task->progress = draw(state, 5) ? SQ_PASSED : SQ_FAILED;
+        if (task->state == SQ_TASK_RUNNING) {
+            task->state = draw(state, 5) ? SQ_TASK_PASSED : SQ_TASK_FAILED;
             return true;
         }
     }
@@ -101,11 +101,11 @@ Test(properties, every_task_is_dealt_with_once_and_only_when_it_may_be)
             const sq_task *blocker;
             for (sq_task *task; (task = sq_schedule_next(&schedule, &blocker)); dealt++) {
                 if (blocker)
-                    cr_assert(blocker->progress == SQ_FAILED &&
+                    cr_assert(blocker->state == SQ_TASK_FAILED &&
                               (schedule.stops_on_failure || waits_for(task, blocker)));
                 else
                     assert_may_start(&schedule, task);
-                task->progress = blocker ? SQ_FAILED : SQ_RUNNING;
+                task->state = blocker ? SQ_TASK_FAILED : SQ_TASK_RUNNING;
             }
             assert_none_is_held_back(&schedule);
         } while (end_one(&schedule, &state));

@@ -80,14 +80,14 @@ static bool repeats_another(const survey *s, candidate *c)
     for (const candidate *other = s->all; other < c; other++) {
         if (sq_among(other->action, SQ_STRINGS("CLOSE", "MERGE")))
             continue;
-        size_t shared = sq_predict_overlap(s->pool, &c->words, &other->words).len;
+        size_t shared = sq_predicted_files_overlap(s->pool, &c->words, &other->words).len;
         size_t all = c->words.len + other->words.len - shared;
         bool alike = shared >= SAME_WORDS_LEAST && shared * 100 >= all * SAME_WORDS_PERCENT;
         if (shared == all && sq_eq_nocase(sq_json_str(c->issue, "title", ""),
                                           sq_json_str(other->issue, "title", "")))
             return decide(s, c, "CLOSE", "it has the same title and criteria as #%d",
                           other->number);
-        if (alike && sq_predict_overlap(s->pool, &c->files, &other->files).len)
+        if (alike && sq_predicted_files_overlap(s->pool, &c->files, &other->files).len)
             return decide(s, c, "MERGE", "fold it into #%d, which asks for nearly the same change",
                           other->number);
     }

@@ -113,7 +113,7 @@ static void predict_files(const survey *s, candidate *c, const sq_list *tree)
             sq_json_path(sq_json_get(reports, phases.items[i]), "report.notes.files");
         sq_list_add_all(&more, sq_json_strings(s->pool, planned).items);
     }
-    c->files = sq_predict_issue(s->pool, tree, c->issue);
+    c->files = sq_predicted_files_of(s->pool, tree, c->issue);
     for (size_t i = 0; i < more.len; i++)
         sq_list_add_once(&c->files, more.items[i]);
     sq_list_sort(&c->files);
@@ -161,7 +161,7 @@ int survey_gather(survey *s, sq_invocation *call)
     s->state = sq_json_obj(sq_host_read(s->pool, call->host, "state", NULL), "issues");
     s->branches = sq_branches_new(s->pool, call->host);
     s->locks = sq_host_read(s->pool, call->host, "locks", NULL);
-    sq_list tree = sq_predict_tree(s->pool, s->checkout, s->base);
+    sq_list tree = sq_predicted_files_tree(s->pool, s->checkout, s->base);
     for (size_t i = 0; i < s->count; i++)
         if (read_candidate(s, &s->all[i], &tree) < 0)
             return -1;

@@ -30,7 +30,7 @@ static sq_json *find_overlaps(const survey *s, const struct groups *groups)
         groups->of[later] = later;
         for (size_t earlier = 0; earlier < later; earlier++) {
             const candidate *a = s->order[earlier], *b = s->order[later];
-            sq_list files = sq_predict_overlap(s->pool, &a->files, &b->files);
+            sq_list files = sq_predicted_files_overlap(s->pool, &a->files, &b->files);
             if (files.len || candidate_depends_on(b, a->number))
                 join(s, groups, earlier, later);
             if (!files.len)

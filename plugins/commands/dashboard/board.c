@@ -5,8 +5,8 @@
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 
-#include "lib/reports/past_runs.h"
 #include "lib/reports/issue_status.h"
+#include "lib/reports/past_runs.h"
 
 /* A branch can move, and a lock's holder die, with no change to the files that are watched. */
 enum { RECHECK_MS = 10000 };
@@ -29,12 +29,12 @@ sq_json *board_issues(sq_pool *pool, const board *self, const char *key)
     if (key)
         sq_json_take(issues, sq_json_obj(state, "issues"), key);
     else
-        sq_standing_drop_expired(pool, self->host, issues);
-    sq_standing_add(pool, self->host, issues);
-    const char *warning = sq_json_get(state, "corrupt") ? SQ_STANDING_CORRUPT : NULL;
-    const char *logs = sq_history_folder(pool, self->host, NULL, NULL);
+        sq_issue_status_drop_expired(pool, self->host, issues);
+    sq_issue_status_add(pool, self->host, issues);
+    const char *warning = sq_json_get(state, "corrupt") ? SQ_STATE_IS_CORRUPT : NULL;
+    const char *logs = sq_past_runs_folder(pool, self->host, NULL, NULL);
     return sq_json_make(pool, "project:s issues:j usual:j error:s", sq_path_name(self->checkout),
-                        issues, logs && !key ? sq_history_usual(pool, logs) : NULL,
+                        issues, logs && !key ? sq_past_runs_usual(pool, logs) : NULL,
                         state ? warning : err.message);
 }
 

@@ -19,7 +19,7 @@ typedef struct board {
 
 /* Changes whenever the file or folder `name` of the state folder does. */
 uint64_t board_stamp(const board *self, const char *name);
-/* {project, usual, error?, issues: as in view/standing.h}, or only issue `key`'s. */
+/* {project, usual, error?, issues: as in lib/reports/issue_status.h}, or only issue `key`'s. */
 SQ_NEVER_NULL sq_json *board_issues(sq_pool *pool, const board *self, const char *key);
 /* Sends the event "issues" to every page, if they have changed. */
 void board_follow_issues(board *self);

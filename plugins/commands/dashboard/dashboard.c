@@ -68,7 +68,7 @@ static void answer_file(sq_visit *visit)
 static void answer_stats(const board *self, sq_visit *visit)
 {
     sq_list skipped = sq_list_new(visit->pool);
-    const char *folder = sq_history_folder(visit->pool, self->host, NULL, NULL);
+    const char *folder = sq_past_runs_folder(visit->pool, self->host, NULL, NULL);
     sq_analysis_scope scope = {
         .folder = folder ? folder : "", .state_dir = self->state_dir, .skipped = &skipped};
     sq_json *analysis = sq_analyse(visit->pool, &scope);

@@ -32,10 +32,10 @@ static bool choose(void *context, sq_pool *scratch, sq_json *log)
     selection *chosen = context;
     if (!is_wanted(chosen, log))
         return true;
-    sq_json *ends = sq_history_events(scratch, chosen->ask->state_dir,
-                                      sq_json_str(log, "runId", ""), "issue_end");
+    sq_json *ends = sq_past_runs_events(scratch, chosen->ask->state_dir,
+                                        sq_json_str(log, "runId", ""), "issue_end");
     SQ_JSON_EACH (issue, sq_json_arr(log, "issues"))
-        sq_json_take(issue, sq_history_end(issue, ends), "verdict reason costUsd");
+        sq_json_take(issue, sq_past_runs_end(issue, ends), "verdict reason costUsd");
     sq_json_push(chosen->logs, log);
     return sq_json_len(chosen->logs) < chosen->limit;
 }
@@ -56,7 +56,7 @@ static void add_issue(sq_page *page, const sq_json *issue, bool verbose)
 {
     sq_pool *pool = page->pool;
     const char *status = sq_term_field(pool, issue, "status");
-    const char *verdict = sq_json_str(issue, "verdict", sq_history_verdict(issue, NULL));
+    const char *verdict = sq_json_str(issue, "verdict", sq_past_runs_verdict(issue, NULL));
     sq_page_add(page, sq_term_style_of(status), "  %s ", sq_term_sign_of(status));
     sq_page_add(page, SQ_PLAIN, "#%d %s: %s · ", sq_json_int(issue, "issueNumber", 0),
                 sq_term_field(pool, issue, "title"), status);
@@ -110,8 +110,8 @@ int logs_list(const query *ask, const char *folder)
                         .limit = (size_t)sq_setting_int(ask->host, "logs.last"),
                         .logs = sq_json_new_arr(pool)};
     sq_list skipped = sq_list_new(pool);
-    sq_history_each(folder, choose, &chosen, &skipped);
-    sq_history_warn(&skipped);
+    sq_past_runs_each(folder, choose, &chosen, &skipped);
+    sq_past_runs_warn(&skipped);
     if (ask->json) {
         sq_term_print_json(sq_json_pretty(pool, chosen.logs));
         return 0;

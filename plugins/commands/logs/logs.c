@@ -3,15 +3,15 @@
 
 #include <sequant/kit/invoke.h>
 
-#include "lib/reports/past_runs.h"
 #include "lib/reports/log_rotation.h"
+#include "lib/reports/past_runs.h"
 
 static int rotate(const query *ask, const char *folder)
 {
     sq_pool *pool = ask->pool;
     bool dry_run = sq_setting_bool(ask->host, "logs.dryRun");
     sq_list removed = sq_list_new(pool);
-    if (sq_logs_rotate(pool, ask->host, folder, dry_run, &removed, ask->err) < 0)
+    if (sq_log_rotation_apply(pool, ask->host, folder, dry_run, &removed, ask->err) < 0)
         return -1;
     if (ask->json) {
         sq_json *names = sq_json_new_strings(pool, removed.items);
@@ -38,8 +38,8 @@ static int answer(query *ask, const char *argument)
     const char *transcript = sq_setting_str(pool, ask->host, "logs.transcript");
     if (transcript)
         return logs_transcript(ask, transcript);
-    const char *folder =
-        sq_history_folder(pool, ask->host, sq_setting_str(pool, ask->host, "logs.path"), ask->err);
+    const char *folder = sq_past_runs_folder(
+        pool, ask->host, sq_setting_str(pool, ask->host, "logs.path"), ask->err);
     if (!folder)
         return -1;
     if (!sq_setting_bool(ask->host, "logs.rotate"))

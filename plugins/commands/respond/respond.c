@@ -23,13 +23,13 @@ static const struct {
     [TIMEOUT] = {"TIMEOUT", 3, "CI is still pending after --watch-timeout"},
 };
 
-static ending watch(session *self)
+static respond_outcome watch(session *self)
 {
     const sq_host *host = self->call->host;
     sq_error *err = self->call->err;
     int64_t interval_ms = sq_setting_int(host, "respond.interval") * 1000LL;
     int64_t left_ms = sq_setting_int(host, "respond.watchTimeout") * 1000LL;
-    ending end = respond_look(self);
+    respond_outcome end = respond_look(self);
     if (end == PENDING && !self->json)
         sq_say(host, "note", "waiting for CI on pull request #%d",
                sq_json_int(self->result, "pull", 0));
@@ -47,7 +47,7 @@ static ending watch(session *self)
     return end == PENDING ? TIMEOUT : end;
 }
 
-static void print_report(const session *self, ending end)
+static void print_report(const session *self, respond_outcome end)
 {
     sq_pool *pool = self->call->pool;
     sq_json *result = self->result;
@@ -78,7 +78,8 @@ static int respond(sq_invocation *call)
         return -1;
     self.result = sq_json_make(call->pool, "issue:i answered:i commits:j", self.target.issue, 0,
                                sq_json_new_arr(call->pool));
-    ending end = sq_setting_bool(call->host, "respond.watch") ? watch(&self) : respond_look(&self);
+    respond_outcome end =
+        sq_setting_bool(call->host, "respond.watch") ? watch(&self) : respond_look(&self);
     if (end == BROKEN)
         return -1;
     sq_json_put(self.result, "reason:s", endings[end].reason);

@@ -3,7 +3,7 @@
 
 #include "lib/command/target.h"
 
-typedef enum ending {
+typedef enum respond_outcome {
     GREEN,
     MERGED,
     PENDING,
@@ -14,7 +14,7 @@ typedef enum ending {
     TOKEN_BUDGET,
     TIMEOUT,
     BROKEN, /* the error is set */
-} ending;
+} respond_outcome;
 
 typedef struct session {
     const sq_invocation *call;
@@ -25,7 +25,7 @@ typedef struct session {
 } session;
 
 /* Runs one round, and adds what happened to the result. */
-ending respond_look(session *self);
+respond_outcome respond_look(session *self);
 
 /* One look at a pull request, and what is done about it. */
 typedef struct respond_round {

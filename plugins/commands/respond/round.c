@@ -81,7 +81,7 @@ static bool only_comments(const respond_round *round)
            !sq_json_find(round->repair, "gate", "conflict");
 }
 
-static ending conclude(session *self, respond_round *round, const sq_json *ended)
+static respond_outcome conclude(session *self, respond_round *round, const sq_json *ended)
 {
     const char *head = sq_json_str(round->pull, "headSha", "");
     const char *pushed = pushed_commit(round);
@@ -106,7 +106,7 @@ static ending conclude(session *self, respond_round *round, const sq_json *ended
     return sq_eq(round->ci, "success") ? GREEN : PENDING;
 }
 
-static ending repair(session *self, respond_round *round)
+static respond_outcome repair(session *self, respond_round *round)
 {
     sq_pool *pool = round->pool;
     /* A person's word is new information; without one, repairs are counted. */
@@ -131,13 +131,13 @@ static ending repair(session *self, respond_round *round)
     return conclude(self, round, ended);
 }
 
-static ending react(session *self, respond_round *round)
+static respond_outcome react(session *self, respond_round *round)
 {
     if (respond_read_comments(round) < 0)
         return BROKEN;
     if (!sq_json_is(round->pull, "headSha", self->superseded) && respond_read_checks(round) < 0)
         return BROKEN;
-    ending end = sq_eq(round->ci, "success") ? GREEN : PENDING;
+    respond_outcome end = sq_eq(round->ci, "success") ? GREEN : PENDING;
     if (sq_json_len(round->repair))
         end = repair(self, round);
     if (end == GREEN && sq_json_int(round->memory, "repairs", 0) &&
@@ -155,7 +155,7 @@ static ending react(session *self, respond_round *round)
     return end;
 }
 
-static ending look(session *self, sq_pool *pool)
+static respond_outcome look(session *self, sq_pool *pool)
 {
     respond_round round = {.pool = pool,
                            .host = self->call->host,
@@ -176,10 +176,10 @@ static ending look(session *self, sq_pool *pool)
     return react(self, &round);
 }
 
-ending respond_look(session *self)
+respond_outcome respond_look(session *self)
 {
     sq_pool *pool = sq_pool_new();
-    ending end = look(self, pool);
+    respond_outcome end = look(self, pool);
     sq_pool_free(pool);
     return end;
 }

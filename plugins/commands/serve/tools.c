@@ -191,8 +191,8 @@ static const char *read_state(sq_pool *pool, const sq_host *host, sq_error *err)
     if (!state)
         return NULL;
     sq_json *issues = sq_json_need_obj(state, "issues");
-    sq_standing_drop_expired(pool, host, issues);
-    sq_standing_add(pool, host, issues);
+    sq_issue_status_drop_expired(pool, host, issues);
+    sq_issue_status_add(pool, host, issues);
     return sq_json_pretty(pool, state);
 }
 

@@ -34,8 +34,8 @@ static const char *reason_to_drop(const upkeep *job, const candidate *it)
 {
     sq_json *max_age = sq_setting(job->pool, job->host, "state.maxAge");
     const char *status = sq_json_str(it->entry, "status", "");
-    if (sq_standing_is_resolved(it->entry)) {
-        bool due = max_age ? sq_standing_resolved_days(it->entry) >= sq_json_as_num(max_age, 0)
+    if (sq_issue_status_is_resolved(it->entry)) {
+        bool due = max_age ? sq_issue_status_resolved_days(it->entry) >= sq_json_as_num(max_age, 0)
                            : job->all || sq_eq(status, "merged") || !it->present;
         return due ? sq_fmt(job->pool, "it is %s", status) : NULL;
     }
@@ -83,16 +83,16 @@ static const char *commits_at_risk(const upkeep *job, const candidate *it)
 /* Returns what to tell the user of the files that were kept. */
 static const char *save_from_loss(const upkeep *job, const candidate *it, sq_error *err)
 {
-    sq_removal *plan = NULL;
+    sq_worktree_removal *plan = NULL;
     if (job->force)
         return "";
     if (it->worktree &&
-        !(plan = sq_removal_plan(job->pool, job->host, it->number, it->worktree, err)))
+        !(plan = sq_worktree_removal_plan(job->pool, job->host, it->number, it->worktree, err)))
         return NULL;
     const char *risk = commits_at_risk(job, it);
     if (risk)
         return sq_fail_null(err, SQ_EINPUT, "%s", risk);
-    return plan && !job->dry_run ? sq_removal_keep_files(plan, err) : "";
+    return plan && !job->dry_run ? sq_worktree_removal_keep_files(plan, err) : "";
 }
 
 /* By force, since git would refuse any submodule, and any file that the set-up made. */
@@ -132,7 +132,7 @@ void state_clean(upkeep *job)
 {
     sq_error err;
     if (!job->offline &&
-        !sq_standing_reconcile(job->pool, job->host, job->issues, !job->dry_run, &err))
+        !sq_issue_status_reconcile(job->pool, job->host, job->issues, !job->dry_run, &err))
         fprintf(stderr, "warning: not reconciled with the forge: %s\n",
                 sq_term_safe(job->pool, err.message));
     for (const char **key = sq_json_keys(job->pool, job->issues).items; *key; key++)

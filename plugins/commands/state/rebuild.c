@@ -1,8 +1,8 @@
 /* Making entries of the state file from worktrees and run logs. */
 #include <sequant/kit/clock.h>
 
-#include "lib/reports/past_runs.h"
 #include "lib/reports/issue_status.h"
+#include "lib/reports/past_runs.h"
 #include "state.h"
 
 static const char *key_of(const upkeep *job, int number)
@@ -45,8 +45,8 @@ void state_adopt_worktrees(upkeep *job)
 /* Only a review makes an issue ready, so a run that passed without one stays in progress. */
 static const char *status_of(const sq_json *issue, const sq_json *ends)
 {
-    const char *verdict = sq_history_verdict(issue, ends);
-    const char *status = sq_json_str(sq_history_end(issue, ends), "status", NULL);
+    const char *verdict = sq_past_runs_verdict(issue, ends);
+    const char *status = sq_json_str(sq_past_runs_end(issue, ends), "status", NULL);
     if (status)
         return status;
     if (!sq_json_is(issue, "status", "success") || !verdict || sq_eq(verdict, "AC_NOT_MET"))
@@ -76,7 +76,7 @@ static sq_json *entry_of(const upkeep *job, sq_pool *scratch, const sq_json *log
 {
     const char *start = sq_json_str(log, "startTime", NULL);
     sq_json *ends =
-        sq_history_events(scratch, job->state_dir, sq_json_str(log, "runId", ""), "issue_end");
+        sq_past_runs_events(scratch, job->state_dir, sq_json_str(log, "runId", ""), "issue_end");
     sq_json *entry =
         sq_json_make(scratch, "number:i title:s status:s createdAt:s lastActivity:s",
                      sq_json_int(issue, "issueNumber", 0), sq_json_str(issue, "title", ""),
@@ -96,7 +96,7 @@ static bool take_log(void *context, sq_pool *scratch, sq_json *log)
         int number = sq_json_int(issue, "issueNumber", 0);
         const char *key = key_of(job, number);
         sq_json *known = sq_json_get(job->issues, key);
-        bool kept = known && (!job->force || sq_standing_is_resolved(known));
+        bool kept = known && (!job->force || sq_issue_status_is_resolved(known));
         if (number < 1 || kept || sq_json_get(job->patch, key) || sq_json_get(job->running, key))
             continue;
         sq_json *entry = entry_of(job, scratch, log, issue);
@@ -113,7 +113,7 @@ void state_rebuild(upkeep *job)
     sq_json *repo = sq_host_read(job->pool, job->host, "repo", NULL);
     sq_list skipped = sq_list_new(job->pool);
     /* Never the shared folder of logs, whose issues may be another repository's. */
-    sq_history_each(sq_json_str(repo, "logDir", ""), take_log, job, &skipped);
-    sq_history_warn(&skipped);
+    sq_past_runs_each(sq_json_str(repo, "logDir", ""), take_log, job, &skipped);
+    sq_past_runs_warn(&skipped);
     state_adopt_worktrees(job);
 }

@@ -21,7 +21,7 @@ static int prepare(upkeep *job)
     job->checkout = sq_json_str(repo, "checkout", ".");
     job->git_dir = sq_json_str(repo, "gitDir", ".git");
     job->state_dir = sq_json_str(repo, "stateDir", ".sequant");
-    job->running = sq_standing_running(job->pool, job->host);
+    job->running = sq_issue_status_running(job->pool, job->host);
     sq_json *state = sq_host_read(job->pool, job->host, "state", job->err);
     if (!state)
         return -1;

@@ -47,7 +47,7 @@ static int read_scope(sq_analysis_scope *scope, sq_pool *pool, const sq_host *ho
         return sq_fail(err, SQ_EINPUT, "--since takes a date such as 2030-01-31, not '%s'", since);
     scope->label = sq_setting_str(pool, host, "stats.label");
     scope->state_dir = sq_json_str(sq_host_read(pool, host, "repo", NULL), "stateDir", NULL);
-    scope->folder = sq_history_folder(pool, host, sq_setting_str(pool, host, "stats.path"), err);
+    scope->folder = sq_past_runs_folder(pool, host, sq_setting_str(pool, host, "stats.path"), err);
     return scope->folder ? 0 : -1;
 }
 
@@ -90,7 +90,7 @@ static int stats(sq_invocation *call)
     if (sq_no_arguments(call) < 0 || read_scope(&scope, pool, host, call->err) < 0)
         return -1;
     sq_json *analysis = sq_analyse(pool, &scope);
-    sq_history_warn(&skipped);
+    sq_past_runs_warn(&skipped);
     sq_json *metrics = csv ? NULL : metrics_in(pool, host, &scope);
     if (csv) {
         print_csv(pool, scope.rows);

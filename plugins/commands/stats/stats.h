@@ -1,4 +1,4 @@
-/* The parts of `sequant stats`. `analysis` is that of view/analytics.h. */
+/* The parts of `sequant stats`. `analysis` is that of lib/reports/analytics.h. */
 #ifndef SQ_STATS_STATS_H
 #define SQ_STATS_STATS_H
 

@@ -15,7 +15,7 @@ static enum group group_of(const sq_json *entry)
 {
     if (sq_json_bool(entry, "isRunning", false))
         return RUNNING;
-    if (sq_standing_is_resolved(entry))
+    if (sq_issue_status_is_resolved(entry))
         return RESOLVED;
     bool ready = sq_json_is(entry, "status", "ready_for_merge") && !sq_json_get(entry, "stale");
     return ready ? READY : NEEDS_YOU;

@@ -1,4 +1,4 @@
-/* Entries of view/standing.h, for people. */
+/* Entries of lib/reports/issue_status.h, for people. */
 #ifndef SQ_STATUS_SHOW_H
 #define SQ_STATUS_SHOW_H
 

@@ -51,16 +51,16 @@ static sq_json *gather(sq_pool *pool, const sq_host *host, const char *key, sq_e
         if (entry)
             sq_json_set(issues, key, entry);
     } else if (!sq_setting_bool(host, "status.all")) {
-        sq_standing_drop_expired(pool, host, issues);
+        sq_issue_status_drop_expired(pool, host, issues);
     }
     sq_json *warnings = sq_json_new_arr(pool);
     const char *synced = NULL;
     if (sq_json_get(state, "corrupt"))
-        warn(pool, warnings, SQ_STANDING_CORRUPT);
+        warn(pool, warnings, SQ_STATE_IS_CORRUPT);
     if (!sq_setting_bool(host, "status.offline") &&
-        !(synced = sq_standing_reconcile(pool, host, issues, true, err)))
+        !(synced = sq_issue_status_reconcile(pool, host, issues, true, err)))
         warn(pool, warnings, sq_fmt(pool, "not reconciled with the forge: %s", err->message));
-    sq_standing_add(pool, host, issues);
+    sq_issue_status_add(pool, host, issues);
     sq_json *report = sq_json_make(pool, "issues:j githubReachable:b warnings:j", issues,
                                    synced != NULL, warnings);
     synced = synced ? synced : sq_json_str(state, "lastSynced", NULL);
@@ -78,7 +78,7 @@ static void report_one(sq_page *page, const sq_host *host, int number, sq_json *
         if (!entry)
             entry = sq_json_make(pool, "number:i status:s isRunning:b nextAction:s", number,
                                  "not_tracked",
-                                 sq_json_bool(sq_standing_running(pool, host), key, false),
+                                 sq_json_bool(sq_issue_status_running(pool, host), key, false),
                                  sq_fmt(pool, "start: sequant run %d", number));
         sq_json_put(entry, "issue:i", number);
         sq_json_take(entry, evidence, "criteria findings");

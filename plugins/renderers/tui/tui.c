@@ -31,8 +31,8 @@ static void print_event(const tui *self, sq_pool *pool, const sq_json *event)
 
 static void take_screen(tui *self)
 {
-    const char *folder = sq_history_folder(self->pool, self->host, NULL, NULL);
-    self->usual = folder ? sq_history_usual(self->pool, folder) : NULL;
+    const char *folder = sq_past_runs_folder(self->pool, self->host, NULL, NULL);
+    self->usual = folder ? sq_past_runs_usual(self->pool, folder) : NULL;
     self->notices = sq_json_new_arr(self->pool);
     self->live = true;
     screen_enter();
