@@ -6,7 +6,7 @@ whole_folders = contrib docs scripts tests
 doc_DATA = README.md CHANGELOG.md
 
 # The pages and examples are installed by pattern, so that a new one needs no line here.
-manual = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,docs/*.* docs/images/*)))
+manual = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,docs/*.* docs/*/*.*)))
 examples = $(patsubst $(srcdir)/contrib/%,%,$(wildcard $(addprefix $(srcdir)/contrib/examples/*/, \
 	Makefile *.c *.rs Cargo.*)))
 

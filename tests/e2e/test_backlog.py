@@ -15,7 +15,7 @@ from support.tools import ROOT, need
 
 pytestmark = pytest.mark.long
 
-BACKLOG_PAGE = ROOT / "docs/backlog.md"
+BACKLOG_PAGE = ROOT / "docs/guides/backlog.md"
 QUICK = ["--phases", "exec"]
 
 

@@ -85,7 +85,7 @@ def test_what_is_gone_names_its_alternative(project):
 
 
 def test_the_differences_are_written_down():
-    page = (ROOT / "docs/migrating.md").read_text()
+    page = (ROOT / "docs/guides/migrating.md").read_text()
     inert = [name for names in old_tool.INERT.values() for name in names]
     assert [n for n in [*inert, *old_tool.REFUSED, *old_tool.UNUSED] if f"`{n}`" not in page] == []
 

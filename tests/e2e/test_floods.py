@@ -21,8 +21,8 @@ FLOODS = {
 
 
 def kept(row):
-    """The bytes of its start that docs/limits.md promises."""
-    page = (ROOT / "docs/limits.md").read_text()
+    """The bytes of its start that docs/reference/limits.md promises."""
+    page = (ROOT / "docs/reference/limits.md").read_text()
     number, unit = re.search(rf"\| {row} \| (\d+) ([KM])iB", page).groups()
     return int(number) << (20 if unit == "M" else 10)
 

@@ -1,4 +1,4 @@
-"""Holds docs/limits.md to the program: each figure is read there, and tried from both sides."""
+"""Holds docs/reference/limits.md to the program: each figure is read there, and tried from both sides."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from support.tools import ROOT
 
 UNITS = {"": 1, "KiB": 1 << 10, "MiB": 1 << 20}
 ROW = re.compile(r"^\| ([^|]+) \| ([\d,]+) ?([KM]iB)? \|", re.M)
-PAGE = (ROOT / "docs/limits.md").read_text().split("## Output of any length")[0]
+PAGE = (ROOT / "docs/reference/limits.md").read_text().split("## Output of any length")[0]
 LIMITS = {name: int(n.replace(",", "")) * UNITS[unit] for name, n, unit in ROW.findall(PAGE)}
 AC = "## Acceptance criteria\n"
 PROBES = {}

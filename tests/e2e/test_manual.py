@@ -8,12 +8,12 @@ import pytest
 from support.project import Project
 from support.tools import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.M | re.S)
 # Those of other programs, and the placeholder in the reference's introduction.
 FOREIGN_FLAGS = r"--(dis|en)able-.*|--(auto-merge|flag|force-with-lease|quick|deep|no-verify)"
-# The guide's own plugins declare these.
-EXAMPLES = ROOT / "docs/plugins.md"
+# The plugins in these pages declare commands, flags and settings of their own.
+EXAMPLES = [ROOT / "docs/plugins.md", *ROOT.glob("docs/plugins/*.md")]
 
 
 def spans(text):
@@ -97,11 +97,11 @@ def product(tmp_path_factory):
     return Product(Project(tmp_path_factory.mktemp("manual")))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_a_page_names_only_what_exists(product, page):
     text = page.read_text()
     faults = list(broken_links(page, text))
-    if page != EXAMPLES:
+    if page not in EXAMPLES:
         faults += [*product.unknown_in_commands(text), *product.unknown_names(text)]
     assert faults == []
 
@@ -110,26 +110,27 @@ def test_those_checks_can_fail(product):
     variable = "SEQUANT_" + "ABSENT"
     text = f"[a](nowhere.md) [b](proof.md#nothing) `sequant rnu 1` `--quikc` `--force` {variable}"
     text += " `run.timeuot` `run.timeout`\n```sh\nsequant status 1 --chain --json\n```"
-    assert list(broken_links(PAGES[1], text)) == ["nowhere.md", "proof.md#nothing"]
+    assert list(broken_links(ROOT / "docs/figures.md", text)) == ["nowhere.md", "proof.md#nothing"]
     assert list(product.unknown_in_commands(text)) == ["sequant rnu", "sequant status --chain"]
     assert list(product.unknown_names(text)) == ["--quikc", "run.timeuot", variable]
 
 
-def test_the_readme_links_every_page():
-    linked = set(re.findall(r"\(docs/([\w-]+\.md)", PAGES[0].read_text()))
-    assert {page.name for page in PAGES[1:]} - linked == set()
+def test_the_index_links_every_page():
+    index = ROOT / "docs/README.md"
+    linked = {index.parent / name for name in re.findall(r"\]\(([\w/-]+\.md)", index.read_text())}
+    assert set(PAGES[1:]) - linked == {index}
 
 
 def test_troubleshooting_quotes_real_messages(product):
     rows = re.findall(
-        r"^\| [^|`]*`([^`]+ [^`]+)`", (ROOT / "docs/troubleshooting.md").read_text(), re.M
+        r"^\| [^|`]*`([^`]+ [^`]+)`", (ROOT / "docs/guides/troubleshooting.md").read_text(), re.M
     )
     assert len(rows) > 12
     assert [message for message in rows if message not in product.messages] == []
 
 
 def test_the_first_run_as_it_is_written(tmp_path):
-    page = (ROOT / "docs/first-run.md").read_text()
+    page = (ROOT / "docs/tutorial/first-run.md").read_text()
     blocks = dict(FENCED.findall(page))
     shop = ROOT / "contrib/demo/project"
     files = {str(p.relative_to(shop)): p.read_bytes() for p in shop.rglob("*") if p.is_file()}

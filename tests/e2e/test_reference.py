@@ -60,7 +60,7 @@ def extended(tmp_path_factory):
     ],
 )
 def test_the_reference_is_current(project, name, command):
-    current = project.sequant(*command).stdout == (ROOT / "docs" / name).read_text()
+    current = project.sequant(*command).stdout == (ROOT / "docs/reference" / name).read_text()
     assert current, "run: make -C build reference"
 
 

@@ -22,7 +22,7 @@ uninstall-man-pages:
 
 # Run this after adding or changing a command, a flag or a setting.
 reference: all
-	$(own_sequant) manual >$(srcdir)/docs/commands.md
-	$(own_sequant) schema --markdown >$(srcdir)/docs/settings.md
-	$(own_sequant) schema >$(srcdir)/docs/settings.schema.json
+	$(own_sequant) manual >$(srcdir)/docs/reference/commands.md
+	$(own_sequant) schema --markdown >$(srcdir)/docs/reference/settings.md
+	$(own_sequant) schema >$(srcdir)/docs/reference/settings.schema.json
 .PHONY: install-man-pages uninstall-man-pages reference

@@ -57,7 +57,9 @@ def write_baseline(folder):
 
 def guide_files():
     """The code of the plugin guide. Each block starts with its file's name."""
-    guide = (ROOT / "docs/plugins.md").read_text()
+    kinds = ("commands", "phases", "renderers", "agents", "forges")
+    pages = ["plugins.md", *(f"plugins/{kind}.md" for kind in kinds)]
+    guide = "".join((ROOT / "docs" / page).read_text() for page in pages)
     files = dict(re.findall(r"^```c\n/\* (\S+) \*/\n(.*?)^```$", guide, re.S | re.M))
     assert len(files) == guide.count("```c\n")
     return files
