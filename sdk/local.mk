@@ -26,6 +26,7 @@ kit_HEADERS += sdk/include/sequant/kit/http.h
 kit_HEADERS += sdk/include/sequant/kit/invoke.h
 kit_HEADERS += sdk/include/sequant/kit/json.h
 kit_HEADERS += sdk/include/sequant/kit/language.h
+kit_HEADERS += sdk/include/sequant/kit/map.h
 kit_HEADERS += sdk/include/sequant/kit/markdown.h
 kit_HEADERS += sdk/include/sequant/kit/narrate.h
 kit_HEADERS += sdk/include/sequant/kit/opencode.h
