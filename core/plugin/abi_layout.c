@@ -136,6 +136,7 @@ SLOT(sq_host, wait, 88, 8);
 SLOT(sq_host, ask, 96, 8);
 SLOT(sq_host, run, 104, 8);
 SLOT(sq_host, judge, 112, 8);
+SLOT(sq_host, extension, 120, 8);
 
 /* agent.h */
 VALUE(SQ_AGENT_SCHEMA, 1);

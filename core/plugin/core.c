@@ -9,6 +9,7 @@
 #include "core/plugin/check_queue.h"
 #include "core/plugin/documents.h"
 #include "core/plugin/events.h"
+#include "core/plugin/extensions.h"
 #include "core/plugin/loader.h"
 #include "core/plugin/spawn.h"
 #include "core/repo/filters.h"
@@ -190,7 +191,8 @@ sq_core *sq_core_new(sq_pool *pool)
                            .start = sq_spawn_start,
                            .running = sq_spawn_running,
                            .stop = sq_spawn_stop,
-                           .wait = host_wait};
+                           .wait = host_wait,
+                           .extension = sq_extensions_find};
     core->sandbox = sq_sandbox_new(pool, &core->host);
     sq_settings_init(&core->settings, pool);
     return core;

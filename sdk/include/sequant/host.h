@@ -151,6 +151,13 @@ struct sq_host {
      *           phases?: [name], by default the checking phases that a run would have}
      * evidence: as in the evidence file */
     int (*judge)(const sq_host *host, const char *request, const sq_sink *evidence, sq_error *err);
+
+    /* ---- For every plugin, since 3.1 ---- */
+
+    /* Returns the table of a further service, or NULL if this host has none of that name. A name
+     * ends in a revision, as "sq.checks/1" does, and the header that defines the name gives the
+     * table's type. A table only grows at its end; any other change takes a new revision. */
+    const void *(*extension)(const sq_host *host, const char *name);
 };
 
 #endif

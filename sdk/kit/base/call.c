@@ -43,6 +43,11 @@ bool sq_setting_bool(const sq_host *host, const char *key)
     return value;
 }
 
+const void *sq_extension(const sq_host *host, const char *name)
+{
+    return SQ_HAS(host, extension) ? host->extension(host, name) : NULL;
+}
+
 void sq_emit(const sq_host *host, const char *event, const char *fields, ...)
 {
     sq_pool *scratch = sq_pool_new();

@@ -15,6 +15,10 @@ sq_list sq_setting_list(sq_pool *pool, const sq_host *host, const char *key);
 int sq_setting_int(const sq_host *host, const char *key);
 bool sq_setting_bool(const sq_host *host, const char *key);
 
+/* The table of an extension such as "sq.checks/1". NULL if the host lacks it, or is too old to have
+ * any. */
+const void *sq_extension(const sq_host *host, const char *name);
+
 /* Raises an event with fields as for sq_json_make. */
 void sq_emit(const sq_host *host, const char *event, const char *fields, ...);
 /* Tells the user. `level` is debug, note, warning or error. */
