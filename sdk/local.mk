@@ -8,7 +8,8 @@ abi_HEADERS = \
 	sdk/include/sequant/host.h \
 	sdk/include/sequant/phase.h \
 	sdk/include/sequant/plugin.h \
-	sdk/include/sequant/renderer.h
+	sdk/include/sequant/renderer.h \
+	sdk/include/sequant/test_results.h
 
 kitdir = $(abidir)/kit
 kit_HEADERS =
@@ -47,6 +48,7 @@ kit_HEADERS += sdk/include/sequant/kit/spent.h
 kit_HEADERS += sdk/include/sequant/kit/step.h
 kit_HEADERS += sdk/include/sequant/kit/str.h
 kit_HEADERS += sdk/include/sequant/kit/term.h
+kit_HEADERS += sdk/include/sequant/kit/test_results.h
 kit_HEADERS += sdk/include/sequant/kit/text.h
 kit_HEADERS += sdk/include/sequant/kit/turn.h
 kit_HEADERS += sdk/include/sequant/kit/verdict.h
@@ -71,4 +73,5 @@ include sdk/kit/phase/local.mk
 include sdk/kit/rest/local.mk
 include sdk/kit/secrets/local.mk
 include sdk/kit/source/local.mk
+include sdk/kit/stack/local.mk
 include sdk/kit/view/local.mk
