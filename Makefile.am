@@ -3,14 +3,15 @@
 ACLOCAL_AMFLAGS = -I m4
 ARFLAGS = cr
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/sdk/include -I$(srcdir) \
+# $(@D) is where the embedded files of the folder being compiled are generated.
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/sdk/include -I$(srcdir) -iquote $(@D) \
 	-DSQ_PLUGIN_DIR='"$(plugindir)"' -DSQ_BIN_DIR='"$(bindir)"' \
 	$(JSONC_CFLAGS) $(FFI_CFLAGS) $(CMARK_CFLAGS) $(CURL_CFLAGS) $(GIT2_CFLAGS) \
 	$(EXPAT_CFLAGS) $(MICROHTTPD_CFLAGS) $(CRITERION_CFLAGS)
 AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(WARNINGS)
 
 # Nearly all that is linked here is a plugin. Programs set their own LDFLAGS.
-AM_LDFLAGS = -module -avoid-version -shared -L$(builddir) -lprivate $(KIT_LIBS) $(EXPAT_LIBS)
+AM_LDFLAGS = -module -avoid-version -shared $(PRIVATE_LIBS) $(KIT_LIBS)
 
 agentdir = $(plugindir)/agents
 phasedir = $(plugindir)/phases
@@ -27,7 +28,7 @@ renderer_LTLIBRARIES =
 forge_LTLIBRARIES =
 command_LTLIBRARIES =
 unit_sources =
-# Files that C code includes as `static const char x[] = {#include "PATH.inc"};`.
+# Files that C code includes as `static const char x[] = {#include "NAME.inc"};`.
 embedded =
 EXTRA_DIST = $(embedded)
 
@@ -45,15 +46,19 @@ include scripts/dist.mk
 
 plugins = $(agent_LTLIBRARIES) $(phase_LTLIBRARIES) $(renderer_LTLIBRARIES) \
 	$(forge_LTLIBRARIES) $(command_LTLIBRARIES)
-$(plugins): libprivate.a
 $(plugins) $(noinst_LTLIBRARIES) $(bin_PROGRAMS) $(check_PROGRAMS): | libsequant-kit.la
+
+# Only the plugins that include something of lib/ link it, and are linked again when it changes.
+private_folders := $(sort $(dir $(shell cd $(srcdir) && grep -l 'include "lib/' plugins/*/*/*.[ch])))
+private_users = $(filter $(private_folders:=%),$(plugins))
+$(private_users): libprivate.a
+$(private_users): PRIVATE_LIBS = -L$(builddir) -lprivate $(EXPAT_LIBS)
 
 BUILT_SOURCES = $(embedded:=.inc)
 CLEANFILES = $(BUILT_SOURCES)
 
 $(BUILT_SOURCES): %.inc: %
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
-	{ od -An -v -to1 $< | sed "s/ *\([0-7][0-7]*\) */'\\\\\1',/g" && echo 0; } >$@.tmp && mv $@.tmp $@
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(srcdir)/sdk/sequant-embed $< >$@.tmp && mv $@.tmp $@
 
 # The uninstalled program finds its plugins and the kit in this folder beside it.
 all-local: $(plugins)

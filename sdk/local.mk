@@ -54,6 +54,10 @@ kit_HEADERS += sdk/include/sequant/kit/turn.h
 kit_HEADERS += sdk/include/sequant/kit/verdict.h
 kit_HEADERS += sdk/include/sequant/kit/work.h
 
+# A plugin that is built elsewhere finds it with `pkg-config --variable=embed sequant-kit`.
+sdktooldir = $(pkgdatadir)
+dist_sdktool_SCRIPTS = sdk/sequant-embed
+
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = sequant.pc sequant-kit.pc
 

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support.project import write_files
@@ -68,21 +69,93 @@ def test_bootstrap_installs_with_dnf_and_homebrew(tmp_path, manager, user, comma
 @pytest.mark.parametrize(
     ("source", "target", "allowed"),
     [
-        ("plugins/phases/a/a.c", "plugins/phases/a/a.h", True),
-        ("plugins/phases/a/a.c", "sdk/util/x.h", True),
         ("plugins/phases/a/a.c", "plugins/phases/b/b.h", False),
         ("plugins/phases/a/a.c", "core/os/x.h", False),
-        ("core/engine/a.c", "core/store/x.h", True),
-        ("core/store/a.c", "core/engine/x.h", False),
+        ("plugins/phases/a/a.c", "sdk/kit/base/x.h", False),
+        ("plugins/renderers/a/a.c", "lib/reports/x.h", False),
+        ("plugins/stacks/a/a.c", "lib/checks/x.h", False),
+        ("plugins/commands/a/a.c", "lib/reports/x.h", True),
+        ("plugins/commands/a/a.c", "core/os/x.h", False),
+        ("core/run/a.c", "core/store/x.h", True),
+        ("core/run/a.c", "lib/reports/x.h", True),
+        ("core/store/a.c", "core/run/x.h", False),
+        ("core/new/a.c", "core/os/x.h", False),
         ("core/cli/a.c", "plugins/phases/b/b.h", False),
-        ("sdk/util/a.c", "core/os/x.h", False),
-        ("sdk/phase/a.c", "sdk/util/x.h", True),
-        ("sdk/util/a.c", "sdk/phase/x.h", False),
+        ("core/cli/a.c", "sdk/kit/base/x.h", False),
+        ("core/verdict/a.c", "core/verdict/x.h", True),
+        ("core/verdict/a.c", "core/store/x.h", False),
+        ("lib/setup/a.c", "lib/reports/x.h", True),
+        ("lib/setup/a.c", "core/os/x.h", False),
+        ("sdk/kit/phase/a.c", "sdk/kit/base/x.h", True),
+        ("sdk/kit/base/a.c", "lib/checks/x.h", False),
+        ("sdk/include/sequant/a.h", "sdk/kit/base/x.h", False),
     ],
 )
 def test_includes_point_down(tmp_path, source, target, allowed):
     up = "../" * source.count("/")
-    text = f'#include <stdio.h>\n#include "{target}"\n#include "{up}{target}"\n'
+    text = f'#include <string.h>\n#include "{target}"\n#include "{up}{target}"\n'
     write_files(tmp_path, {source: text, target: ""})
     done = run(sys.executable, ROOT / "scripts/check_includes.py", source, cwd=tmp_path)
     assert (done.returncode, len(done.stdout.splitlines())) == ((0, 0) if allowed else (1, 2))
+
+
+@pytest.mark.parametrize(
+    ("source", "include", "objection"),
+    [
+        ("plugins/phases/a/a.c", '"a.h"', None),
+        ("plugins/phases/a/a.c", '"prompt.md.inc"', None),
+        ("plugins/phases/a/a.c", "<sequant/kit/file.h>", None),
+        ("plugins/phases/a/a.c", '"plugins/phases/a/a.h"', "relative to its folder"),
+        ("plugins/phases/a/a.c", '"plugins/phases/a/prompt.md.inc"', "relative to its folder"),
+        ("plugins/phases/a/a.c", '"config.h"', "not installed"),
+        ("core/verdict/a.c", "<sequant/kit/str.h>", None),
+        ("core/verdict/a.c", "<sequant/kit/file.h>", "no I/O"),
+        ("core/verdict/a.c", "<stdio.h>", "no I/O"),
+    ],
+)
+def test_plugins_build_anywhere_and_verdicts_do_no_io(tmp_path, source, include, objection):
+    others = ["plugins/phases/a/a.h", "plugins/phases/a/prompt.md"]
+    others += ["sdk/include/sequant/kit/file.h", "sdk/include/sequant/kit/str.h"]
+    write_files(tmp_path, {source: f"#include {include}\n", **dict.fromkeys(others, "")})
+    done = run(sys.executable, ROOT / "scripts/check_includes.py", source, cwd=tmp_path)
+    assert done.returncode == (1 if objection else 0), done.stdout + done.stderr
+    assert (objection or "") in done.stdout
+
+
+def check_circles(folder, calls, *paths):
+    """Builds files that each define the function named as they are, and call one other."""
+    for source, callee in calls.items():
+        name = Path(source).stem
+        write_files(folder, {source: f"int {callee}(void);\nint {name}(void) {{ return {callee}(); }}"})
+        # This is where libtool puts the objects of a library that has flags of its own.
+        target = folder / "build" / Path(source).parent / ".libs" / f"libx_la-{name}.o"
+        target.parent.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["cc", "-c", "-o", target, folder / source], check=True)
+    return run(sys.executable, ROOT / "scripts/check_circles.py", "build", *paths, cwd=folder)
+
+
+def test_files_that_call_each_other_in_a_circle_are_named(tmp_path):
+    calls = {"core/os/a.c": "b", "core/os/b.c": "c", "core/run/c.c": "a", "core/cli/d.c": "a"}
+    done = check_circles(tmp_path, calls)
+    assert done.returncode == 1
+    assert done.stdout.splitlines() == [
+        "3 files call each other in a circle:",
+        "  core/os/a.c -> core/os/b.c: b",
+        "  core/os/b.c -> core/run/c.c: c",
+        "  core/run/c.c -> core/os/a.c: a",
+    ]
+    assert check_circles(tmp_path, {}, "core/run").returncode == 1
+    assert check_circles(tmp_path, {}, "core/cli").returncode == 0
+    # The object of a file that is gone stays in the build folder.
+    (tmp_path / "core/run/c.c").unlink()
+    assert check_circles(tmp_path, {}).returncode == 0
+
+
+def test_two_plugins_that_share_names_are_no_circle(tmp_path):
+    done = check_circles(tmp_path, {"plugins/agents/x/a.c": "b", "plugins/agents/y/b.c": "a"})
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_the_search_for_circles_fails_without_a_build(tmp_path):
+    done = check_circles(tmp_path, {})
+    assert done.returncode == 1 and "build first" in done.stderr

@@ -25,7 +25,7 @@ fuzz_stand_ins = sq_proc_run sq_proc_start execve connect sq_http_send sq_runner
 # Many plugins are in this one program, so each entry point is named after its folder.
 fuzz/%.o: %.c | $(BUILT_SOURCES)
 	$(AM_V_CC)$(MKDIR_P) $(@D) && $(FUZZ_CC) -std=c11 $(DEFS) -I. $(AM_CPPFLAGS) $(FUZZ_CFLAGS) \
-	    -Dsq_plugin_entry=entry_of_$(notdir $(@D)) -MMD -MP -c -o $@ $<
+	    -iquote $(*D) -Dsq_plugin_entry=entry_of_$(notdir $(@D)) -MMD -MP -c -o $@ $<
 
 # The linker can put the stand-ins only into what it links, so the kit is an archive here.
 fuzz/kit.a: libsequant-kit.la

@@ -1,16 +1,16 @@
 /* `sequant completion`: the script for each shell, and the answers that those scripts ask for. */
 #include <stdio.h>
 
-#include "plugins/commands/completion/offer.h"
+#include "offer.h"
 
 static const char bash[] = {
-#include "plugins/commands/completion/sequant.bash.inc"
+#include "sequant.bash.inc"
 };
 static const char zsh[] = {
-#include "plugins/commands/completion/_sequant.inc"
+#include "_sequant.inc"
 };
 static const char fish[] = {
-#include "plugins/commands/completion/sequant.fish.inc"
+#include "sequant.fish.inc"
 };
 
 static int completion(sq_invocation *call)

@@ -1,5 +1,5 @@
 /* What each placeholder of help can become. Nothing here asks a forge: a tab must not wait. */
-#include "plugins/commands/completion/offer.h"
+#include "offer.h"
 
 #include <ctype.h>
 #include <stdio.h>

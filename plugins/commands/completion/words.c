@@ -1,7 +1,7 @@
 /* Finds what the word under the cursor is: a command, a flag, a flag's value or an argument. */
 #include <string.h>
 
-#include "plugins/commands/completion/offer.h"
+#include "offer.h"
 
 /* Of several letters in one word, such as -dn, only the last can be waiting for a value. */
 static const sq_json *find_flag(const typed_word *word, const char *spelled)

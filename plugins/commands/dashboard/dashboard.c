@@ -15,28 +15,28 @@
 enum { FOLLOW_MS = 250, IDLE_MS = 1000 };
 
 static const char page_html[] = {
-#include "plugins/commands/dashboard/web/page.html.inc"
+#include "web/page.html.inc"
 };
 static const char style_css[] = {
-#include "plugins/commands/dashboard/web/style.css.inc"
+#include "web/style.css.inc"
 };
 static const char icon_svg[] = {
-#include "plugins/commands/dashboard/web/icon.svg.inc"
+#include "web/icon.svg.inc"
 };
 static const char main_js[] = {
-#include "plugins/commands/dashboard/web/main.js.inc"
+#include "web/main.js.inc"
 };
 static const char parts_js[] = {
-#include "plugins/commands/dashboard/web/parts.js.inc"
+#include "web/parts.js.inc"
 };
 static const char board_js[] = {
-#include "plugins/commands/dashboard/web/board.js.inc"
+#include "web/board.js.inc"
 };
 static const char issue_js[] = {
-#include "plugins/commands/dashboard/web/issue.js.inc"
+#include "web/issue.js.inc"
 };
 static const char stats_js[] = {
-#include "plugins/commands/dashboard/web/stats.js.inc"
+#include "web/stats.js.inc"
 };
 
 static const struct {

@@ -1,5 +1,5 @@
 /* `sequant manual`: what --help says of every installed command, as Markdown or as man pages. */
-#include "plugins/commands/manual/manual.h"
+#include "manual.h"
 
 #include <stdio.h>
 

@@ -1,10 +1,10 @@
 /* The reference as one page of Markdown, in which the flags that commands share stand once. */
 #include <sequant/kit/markdown.h>
 
-#include "plugins/commands/manual/manual.h"
+#include "manual.h"
 
 static const char introduction[] = {
-#include "plugins/commands/manual/introduction.md.inc"
+#include "introduction.md.inc"
 };
 
 static void add_row(sq_buf *page, const char *term, const char *text)

@@ -3,10 +3,10 @@
 
 #include <sequant/kit/text.h>
 
-#include "plugins/commands/manual/manual.h"
+#include "manual.h"
 
 static const char overview[] = {
-#include "plugins/commands/manual/overview.roff.inc"
+#include "overview.roff.inc"
 };
 
 /* Roff would take these for markup, or set them so that they could not be pasted into a shell. */

@@ -7,7 +7,7 @@
 #include "lib/setup/setup.h"
 
 static const char introduction[] = {
-#include "plugins/commands/schema/introduction.md.inc"
+#include "introduction.md.inc"
 };
 
 static const char *describe_type(sq_pool *pool, const sq_json *row)

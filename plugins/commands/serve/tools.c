@@ -10,7 +10,7 @@
 enum { SETTINGS_MAX = 4 << 20, DEFAULT_LOGS = 5, ISSUES_MAX = 1000 };
 
 static const char described[] = {
-#include "plugins/commands/serve/tools.json.inc"
+#include "tools.json.inc"
 };
 
 typedef struct use {

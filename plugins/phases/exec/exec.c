@@ -2,7 +2,7 @@
 #include <sequant/kit/work.h>
 
 static const char task[] = {
-#include "plugins/phases/exec/prompt.md.inc"
+#include "prompt.md.inc"
 };
 
 static int implement(sq_step *step)

@@ -12,7 +12,7 @@
 enum { TIMEOUT_SECONDS = 900, ERRORS_MAX = 2000, REPORT_MAX = 128 << 20 };
 
 static const char our_rules[] = {
-#include "plugins/phases/gates/semgrep-rules.yaml.inc"
+#include "semgrep-rules.yaml.inc"
 };
 
 static const source *source_of(const struct gate *gate, const sq_diff_file *diff)

@@ -5,7 +5,7 @@
 enum { DIFF_LIMIT = 64 * 1024 };
 
 static const char task[] = {
-#include "plugins/phases/loop/prompt.md.inc"
+#include "prompt.md.inc"
 };
 
 /* A finding with a `ref` came from someone who waits for an answer, such as a PR's reviewer. */

@@ -11,7 +11,7 @@
 enum { DIFFS_MAX = 400 * 1024, SAID_MAX = 2000 };
 
 static const char template[] = {
-#include "plugins/phases/merger/prompt.md.inc"
+#include "prompt.md.inc"
 };
 
 static const char shape[] = "{\"summary\": \"string\", \"concerns?\": [{\"issues\": [\"integer\"], "

@@ -4,7 +4,7 @@
 #include <sequant/kit/ask.h>
 
 static const char template[] = {
-#include "plugins/phases/qa/prompt.md.inc"
+#include "prompt.md.inc"
 };
 
 /* The verdict comes last, so that a model reaches it after its reasons. */

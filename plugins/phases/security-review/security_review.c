@@ -7,7 +7,7 @@
 enum { REQUIREMENT_LIMIT = 1000 };
 
 static const char template[] = {
-#include "plugins/phases/security-review/prompt.md.inc"
+#include "prompt.md.inc"
 };
 
 static const char shape[] =

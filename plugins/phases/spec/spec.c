@@ -6,7 +6,7 @@
 #include <sequant/kit/text.h>
 
 static const char template[] = {
-#include "plugins/phases/spec/prompt.md.inc"
+#include "prompt.md.inc"
 };
 
 static const char shape[] =

@@ -14,7 +14,7 @@
 enum { DIFF_LIMIT = 48 * 1024, STEP_LIMIT = 500 };
 
 static const char template[] = {
-#include "plugins/phases/test/prompt.md.inc"
+#include "prompt.md.inc"
 };
 
 static const char shape[] =

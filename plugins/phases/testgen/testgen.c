@@ -11,7 +11,7 @@
 #include "lib/checks/runner.h"
 
 static const char template[] = {
-#include "plugins/phases/testgen/prompt.md.inc"
+#include "prompt.md.inc"
 };
 
 static const char shape[] = "{\"checks?\": [{\"criterion\": \"string\", \"command?\": \"string\"}],"
