@@ -1,0 +1,24 @@
+/* The evidence for one issue: what .sequant/evidence/N.json holds, and what `judge` returns. */
+#ifndef SEQUANT_KIT_EVIDENCE_H
+#define SEQUANT_KIT_EVIDENCE_H
+
+#include <sequant/kit/report.h>
+
+typedef struct sq_evidence {
+    int version, issue;
+    const char *base, *commit;
+    sq_verdict verdict; /* the lowest ceiling among the findings */
+    bool reviewed;
+    const char *branch, *patch_id, *sandbox, *title;
+    const char *const *labels, *const *non_goals;
+    sq_criteria criteria;
+    sq_findings findings; /* the worst first */
+    sq_json *details;     /* {PHASE: the details of its report} */
+    sq_json *notes;       /* those that checking the change again needs */
+    bool stale;           /* the branch has moved on since; never stored */
+    sq_json *unknown;
+} sq_evidence;
+
+extern const sq_layout sq_evidence_layout;
+
+#endif
