@@ -13,18 +13,23 @@ abi_HEADERS = \
 
 kitdir = $(abidir)/kit
 kit_HEADERS =
+kit_HEADERS += sdk/include/sequant/kit/array.h
 kit_HEADERS += sdk/include/sequant/kit/ask.h
 kit_HEADERS += sdk/include/sequant/kit/call.h
 kit_HEADERS += sdk/include/sequant/kit/clock.h
 kit_HEADERS += sdk/include/sequant/kit/diff.h
 kit_HEADERS += sdk/include/sequant/kit/disk.h
 kit_HEADERS += sdk/include/sequant/kit/error.h
+kit_HEADERS += sdk/include/sequant/kit/evidence.h
 kit_HEADERS += sdk/include/sequant/kit/failure.h
+kit_HEADERS += sdk/include/sequant/kit/fields.h
 kit_HEADERS += sdk/include/sequant/kit/file.h
 kit_HEADERS += sdk/include/sequant/kit/git.h
 kit_HEADERS += sdk/include/sequant/kit/hosted.h
 kit_HEADERS += sdk/include/sequant/kit/http.h
 kit_HEADERS += sdk/include/sequant/kit/invoke.h
+kit_HEADERS += sdk/include/sequant/kit/issue.h
+kit_HEADERS += sdk/include/sequant/kit/job.h
 kit_HEADERS += sdk/include/sequant/kit/json.h
 kit_HEADERS += sdk/include/sequant/kit/language.h
 kit_HEADERS += sdk/include/sequant/kit/map.h
@@ -38,6 +43,7 @@ kit_HEADERS += sdk/include/sequant/kit/project.h
 kit_HEADERS += sdk/include/sequant/kit/prompt.h
 kit_HEADERS += sdk/include/sequant/kit/providers.h
 kit_HEADERS += sdk/include/sequant/kit/remote.h
+kit_HEADERS += sdk/include/sequant/kit/report.h
 kit_HEADERS += sdk/include/sequant/kit/rest.h
 kit_HEADERS += sdk/include/sequant/kit/rules.h
 kit_HEADERS += sdk/include/sequant/kit/runview.h
@@ -78,4 +84,5 @@ include sdk/kit/rest/local.mk
 include sdk/kit/secrets/local.mk
 include sdk/kit/source/local.mk
 include sdk/kit/stack/local.mk
+include sdk/kit/types/local.mk
 include sdk/kit/view/local.mk

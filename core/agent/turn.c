@@ -172,7 +172,7 @@ static sq_list environment(const turn *self, const sq_json *command)
     add_variable(&env, "SEQUANT_FULL_QA", sq_job_flag(job, "run.readyGate") ? "1" : NULL);
     add_variable(&env, "SEQUANT_RELAY", sq_job_flag(job, "run.relay") ? "true" : NULL);
     add_variable(&env, "SEQUANT_LAST_VERDICT",
-                 repairs ? sq_verdict_name(sq_verdict_of(job->repair)) : NULL);
+                 repairs ? sq_verdict_name(sq_json_verdict_of(job->repair)) : NULL);
     add_variable(&env, "SEQUANT_FAILED_ACS",
                  repairs ? sq_text_clip(pool, sq_join(pool, gaps.items, "; "), 8000) : NULL);
     add_variable(&env, "CLAUDE_HOOKS_SMART_TESTS",

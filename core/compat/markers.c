@@ -22,7 +22,7 @@ static const char *category_of(const sq_json *finding)
     for (size_t i = 0; i < SQ_COUNT(by_gate); i++)
         if (sq_json_is(finding, "gate", by_gate[i][0]))
             return by_gate[i][1];
-    bool lacks_proof = sq_verdict_ceiling(finding) == SQ_NEEDS_VERIFICATION &&
+    bool lacks_proof = sq_json_verdict_ceiling(finding) == SQ_NEEDS_VERIFICATION &&
                        !sq_json_bool(finding, "needsPerson", false);
     if (sq_json_get(finding, "criterion"))
         return lacks_proof ? "test_gap" : "requirement_gap";
@@ -33,7 +33,7 @@ static const char *action_for(const sq_json *finding)
 {
     if (sq_json_bool(finding, "needsPerson", false))
         return "pause_for_human";
-    return sq_verdict_ceiling(finding) <= SQ_NEEDS_VERIFICATION ? "fix_now" : "document";
+    return sq_json_verdict_ceiling(finding) <= SQ_NEEDS_VERIFICATION ? "fix_now" : "document";
 }
 
 static const char *evidence_for(sq_pool *pool, const sq_json *finding)
@@ -55,7 +55,7 @@ sq_json *sq_markers_gaps(sq_pool *pool, const sq_json *evidence, size_t most)
 {
     sq_json *gaps = sq_json_new_arr(pool);
     SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings")) {
-        if (sq_verdict_ceiling(finding) == SQ_READY || sq_json_len(gaps) == most)
+        if (sq_json_verdict_ceiling(finding) == SQ_READY || sq_json_len(gaps) == most)
             continue;
         const char *criterion = sq_json_str(finding, "criterion", NULL);
         sq_json_push(

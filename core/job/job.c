@@ -106,7 +106,7 @@ void sq_job_find_edited_tests(sq_job *job)
         if (sq_json_is(fixed, path, blob))
             continue;
         sq_json *finding =
-            sq_finding_add(job->own_findings, "fixed-tests", SQ_NEEDS_VERIFICATION,
+            sq_json_finding_add(job->own_findings, "fixed-tests", SQ_NEEDS_VERIFICATION,
                            "%s was written as a check before the solution, and has since been %s",
                            path, blob ? "edited" : "removed");
         sq_json_put(finding, "file:s", path);
@@ -118,7 +118,7 @@ void sq_job_find_broken_phases(sq_job *job)
     for (sq_module *phase = sq_plugins_load_all(job->core, SQ_KIND_PHASE); phase;
          phase = phase->next)
         if (phase->error)
-            sq_json_put(sq_finding_add(job->own_findings, "plugins", SQ_NEEDS_VERIFICATION,
+            sq_json_put(sq_json_finding_add(job->own_findings, "plugins", SQ_NEEDS_VERIFICATION,
                                        "the phase %s could not run; repair or remove it (%s)",
                                        phase->name, phase->error),
                         "needsPerson:b", true);
@@ -155,7 +155,7 @@ int sq_job_look(sq_job *job, sq_error *err)
     const char *forked = sq_json_as_str(sq_json_path(job->order, "pull.forkCommit"), head);
     if (!sq_eq(forked, head))
         sq_json_put(
-            sq_finding_add(
+            sq_json_finding_add(
                 job->own_findings, "fork", SQ_NOT_MET,
                 "the repairs are only on the local branch %s: Sequant cannot push to the PR's fork",
                 job->branch),

@@ -55,7 +55,7 @@ static sq_json *describe_job(sq_pool *pool, sq_job *job)
                 sq_json_bool(job->order, "fresh", false), sq_plan_names(pool, &job->plan),
                 describe_agent(job));
     sq_json_put(described, "notes:j findings:j verdict:s repair:j", sq_ledger_notes(pool, job),
-                others, sq_verdict_name(sq_verdict_of(others)), job->repair);
+                others, sq_verdict_name(sq_json_verdict_of(others)), job->repair);
     const sq_sandbox *sandbox = &job->core->sandbox;
     sq_json_put(described, "tenant:s baseTrusted:b sandbox:s",
                 sq_tenant_of_change(pool, &sandbox->tenant), !sandbox->tenant.base_is_work,
@@ -198,9 +198,9 @@ static const char *rejection(sq_pool *pool, const sq_job *job, const sq_json *re
         bool own = sq_json_is(finding, "phase", job->phase->name) ||
                    (sq_json_is(finding, "gate", "criterion") &&
                     sq_json_find(sq_json_arr(report, "criteria"), "status", "failed"));
-        if (!first && (own || decides) && sq_verdict_ceiling(finding) == SQ_NOT_MET)
+        if (!first && (own || decides) && sq_json_verdict_ceiling(finding) == SQ_NOT_MET)
             first = sq_json_str(finding, "text", "");
-        if (sq_verdict_ceiling(finding) < SQ_READY)
+        if (sq_json_verdict_ceiling(finding) < SQ_READY)
             sq_json_push(gaps, sq_json_get(finding, "text"));
     }
     if (decides)

@@ -47,7 +47,7 @@ static sq_json *repairable(const sq_job *job, const sq_json *evidence, const sq_
     SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings")) {
         bool lacks_proof =
             sq_json_is(finding, "gate", "criterion") && !sq_json_bool(loop, "proofAsked", false);
-        if ((sq_verdict_ceiling(finding) < goal || lacks_proof) &&
+        if ((sq_json_verdict_ceiling(finding) < goal || lacks_proof) &&
             !sq_json_bool(finding, "needsPerson", false) &&
             !sq_json_bool(finding, "nonGoal", false))
             sq_json_push(todo, finding);
@@ -124,7 +124,7 @@ static int repair_once(sq_job *job, sq_json *loop, sq_json *todo, const char *fa
     bool idle = sq_eq(before, present_work(job));
     sq_json_put(loop, "iteration:i tried:s idle:b", job->iteration, failure, idle);
     SQ_JSON_EACH (finding, todo)
-        if (sq_json_is(finding, "gate", "criterion") && sq_verdict_ceiling(finding) != SQ_NOT_MET)
+        if (sq_json_is(finding, "gate", "criterion") && sq_json_verdict_ceiling(finding) != SQ_NOT_MET)
             sq_json_put(loop, "proofAsked:b", true);
     return sq_job_save(job, err) < 0 ? -1 : sq_loop_judge(job, err);
 }

@@ -193,7 +193,7 @@ static int halt_for_purged(sq_job *job, const char *commit, const char *why, sq_
     job->target = commit;
     sq_job_look(job, NULL);
     sq_json_put(
-        sq_finding_add(
+        sq_json_finding_add(
             job->own_findings, "purged", SQ_NOT_MET,
             "the branch holds %.12s, which was purged from %s; merging it would bring that back",
             commit, job->base_branch),
@@ -412,7 +412,7 @@ int sq_workspace_catch_up(sq_job *job, sq_error *err)
         return sq_eq(before, job->base) ? 0 : sq_provision_survey(job, err);
     if (is_mishap(job, err) || sq_job_look(job, err) < 0) /* only a submodule may have failed */
         return -1;
-    sq_json *finding = sq_finding_add(job->own_findings, "conflict", SQ_NEEDS_VERIFICATION,
+    sq_json *finding = sq_json_finding_add(job->own_findings, "conflict", SQ_NEEDS_VERIFICATION,
                                       "the branch could not be brought up to date with %s: %s",
                                       job->base_branch, err->message);
     sq_json_put(finding, "needsPerson:b", true);

@@ -87,7 +87,7 @@ static const char *prose(const page *p, const sq_json *object, const char *key, 
 
 static void add_finding(page *p, const sq_json *finding)
 {
-    sq_buf_fmt(&p->out, "- %s%s", sq_verdict_ceiling(finding) == SQ_NOT_MET ? "❌ " : "",
+    sq_buf_fmt(&p->out, "- %s%s", sq_json_verdict_ceiling(finding) == SQ_NOT_MET ? "❌ " : "",
                prose(p, finding, "text", p->room->text + 120));
     const char *file = clipped(p, finding, "file", 300);
     int line = sq_json_int(finding, "line", 0);
@@ -103,7 +103,7 @@ static void add_finding(page *p, const sq_json *finding)
                 sq_markdown_inline(p->pool, sq_body_mask(p->job, sq_json_as_str(advice, ""))));
     const char *output = sq_json_str(finding, "output", NULL);
     if (sq_blank(output) || !p->room->output ||
-        (sq_verdict_ceiling(finding) != SQ_NOT_MET && !sq_json_arr(finding, "advice")))
+        (sq_json_verdict_ceiling(finding) != SQ_NOT_MET && !sq_json_arr(finding, "advice")))
         return;
     sq_buf_add(&p->out, sq_json_arr(finding, "advice") ? "\n" : "");
     output = sq_text_ends(p->pool, sq_body_mask(p->job, sq_text_plain(p->pool, output)),
@@ -116,7 +116,7 @@ static void add_findings(page *p, const char *title, bool remarks)
 {
     size_t count = 0;
     SQ_JSON_EACH (finding, sq_json_arr(p->evidence, "findings")) {
-        if ((sq_verdict_ceiling(finding) == SQ_READY) != remarks)
+        if ((sq_json_verdict_ceiling(finding) == SQ_READY) != remarks)
             continue;
         if (!count++)
             sq_buf_fmt(&p->out, "\n### %s\n\n", title);

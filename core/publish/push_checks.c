@@ -69,7 +69,7 @@ static int check_resolved(sq_job *job, sq_error *err)
         return 0;
     const char *text = sq_fmt(job->pool, "a merge left conflict markers in %s, in commit %.12s",
                               left.file, left.commit);
-    sq_json_put(sq_finding_add(job->own_findings, "conflict", SQ_NOT_MET, "%s", text),
+    sq_json_put(sq_json_finding_add(job->own_findings, "conflict", SQ_NOT_MET, "%s", text),
                 "file:s needsPerson:b", left.file, true);
     job->trouble.reason = "PUSH_VETOED";
     return sq_evidence_store(job, err) < 0

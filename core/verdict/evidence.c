@@ -12,12 +12,12 @@ static void add_criterion_finding(sq_pool *pool, sq_json *findings, const sq_jso
     const char *reason = why ? sq_fmt(pool, ": %s", why) : "";
     sq_json *finding = NULL;
     if (sq_json_is(row, "status", "failed")) {
-        finding = sq_finding_add(findings, "criterion", SQ_NOT_MET, "%s failed%s", id, reason);
+        finding = sq_json_finding_add(findings, "criterion", SQ_NOT_MET, "%s failed%s", id, reason);
     } else if (sq_json_is(row, "status", "unproven")) {
-        finding = sq_finding_add(findings, "criterion", SQ_NEEDS_VERIFICATION, "%s is not proven%s",
+        finding = sq_json_finding_add(findings, "criterion", SQ_NEEDS_VERIFICATION, "%s is not proven%s",
                                  id, reason);
     } else if (sq_json_is(row, "status", "pending")) {
-        finding = sq_finding_add(findings, "criterion", SQ_NEEDS_VERIFICATION,
+        finding = sq_json_finding_add(findings, "criterion", SQ_NEEDS_VERIFICATION,
                                  "%s needs a person: %s", id, sq_json_str(row, "text", ""));
         sq_json_put(finding, "needsPerson:b", true);
     }
@@ -28,7 +28,7 @@ static void add_criterion_finding(sq_pool *pool, sq_json *findings, const sq_jso
 /* No repair can make up for these, so they are marked as a person's. */
 static void add_gap(sq_json *findings, const char *gate, const char *text)
 {
-    sq_json_put(sq_finding_add(findings, gate, SQ_NEEDS_VERIFICATION, "%s", text), "needsPerson:b",
+    sq_json_put(sq_json_finding_add(findings, gate, SQ_NEEDS_VERIFICATION, "%s", text), "needsPerson:b",
                 true);
 }
 
@@ -61,11 +61,11 @@ static void add_reported(sq_pool *pool, sq_json *findings, const sq_json *entry)
     sq_verdict given = SQ_NOT_MET;
     const char *verdict = sq_json_as_str(sq_json_path(entry, "report.verdict"), NULL);
     sq_verdict_parse(&given, verdict);
-    if (verdict && given < sq_verdict_of(own))
-        sq_finding_add(own, "review", given, "the reviewer's verdict is %s",
+    if (verdict && given < sq_json_verdict_of(own))
+        sq_json_finding_add(own, "review", given, "the reviewer's verdict is %s",
                        sq_verdict_name(given));
     SQ_JSON_EACH (finding, own) {
-        sq_json_put(finding, "ceiling:s", sq_verdict_name(sq_verdict_ceiling(finding)));
+        sq_json_put(finding, "ceiling:s", sq_verdict_name(sq_json_verdict_ceiling(finding)));
         sq_json_take(finding, entry, "phase role");
         sq_json_push(findings, finding);
     }
@@ -89,7 +89,7 @@ static sq_json *tidy(sq_pool *pool, sq_json *findings)
     sq_json *sorted = sq_json_new_arr(pool);
     for (sq_verdict ceiling = SQ_NOT_MET; ceiling <= SQ_READY; ceiling++) {
         SQ_JSON_EACH (finding, findings) {
-            if (sq_verdict_ceiling(finding) != ceiling || is_repeat(sorted, finding))
+            if (sq_json_verdict_ceiling(finding) != ceiling || is_repeat(sorted, finding))
                 continue;
             sq_json_put(finding, "role:s", sq_json_str(finding, "role", sq_role_name(0)));
             sq_json_push(sorted, finding);
@@ -141,7 +141,7 @@ static sq_json *make(sq_pool *pool, const sq_job *job, bool final)
     sq_json *evidence = sq_json_make(
         pool, "version:i issue:i base:s commit:s verdict:s reviewed:b branch:s patchId:s",
         EVIDENCE_VERSION, job->number, job->base, job->head,
-        sq_verdict_name(sq_verdict_of(findings)), reviewed, job->branch, job->patch_id);
+        sq_verdict_name(sq_json_verdict_of(findings)), reviewed, job->branch, job->patch_id);
     sq_json_put(evidence, "sandbox:s", weakest_sandbox(job, current));
     sq_json_take(evidence, job->issue, "title labels nonGoals");
     sq_json_put(evidence, "criteria:j findings:j details:j notes:j", criteria, findings, details,
@@ -161,7 +161,7 @@ sq_json *sq_evidence_so_far(sq_pool *pool, const sq_job *job)
 
 sq_verdict sq_evidence_verdict(const sq_json *evidence)
 {
-    return sq_verdict_of(sq_json_arr(evidence, "findings"));
+    return sq_json_verdict_of(sq_json_arr(evidence, "findings"));
 }
 
 static const char *state_status(const sq_json *row)

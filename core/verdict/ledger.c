@@ -193,7 +193,7 @@ bool sq_ledger_holds(const sq_job *job, const sq_json *entry)
 bool sq_ledger_objects(const sq_json *entry)
 {
     const sq_json *report = sq_json_obj(entry, "report");
-    return sq_verdict_of(sq_json_arr(report, "findings")) < SQ_READY ||
+    return sq_json_verdict_of(sq_json_arr(report, "findings")) < SQ_READY ||
            (sq_json_get(report, "verdict") &&
             !sq_json_is(report, "verdict", sq_verdict_name(SQ_READY)));
 }

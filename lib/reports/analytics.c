@@ -144,7 +144,7 @@ static void count_attempt(analysis *sum, const attempt *one)
             &amounts);
     sq_list gates = sq_list_new(one->scratch);
     SQ_JSON_EACH (finding, sq_json_arr(one->end, "findings")) {
-        if (sq_verdict_ceiling(finding) != SQ_READY)
+        if (sq_json_verdict_ceiling(finding) != SQ_READY)
             sq_list_add_once(&gates, sq_json_str(finding, "gate", "?"));
     }
     for (const char **gate = gates.items; *gate; gate++)

@@ -92,7 +92,7 @@ static bool add_evidence(sources *from, sq_pool *scratch, const char *key, sq_js
                 "evidence", sq_runview_proof(scratch, sq_json_arr(evidence, "criteria")));
     sq_json *gravest = sq_json_find(sq_json_arr(evidence, "findings"), "ceiling",
                                     sq_json_str(evidence, "verdict", ""));
-    if (gravest && sq_verdict_ceiling(gravest) != SQ_READY)
+    if (gravest && sq_json_verdict_ceiling(gravest) != SQ_READY)
         sq_json_put(entry, "concern:s", sq_summary_finding(scratch, gravest));
     if (!sq_issue_status_is_resolved(entry) && is_stale(from, scratch, key, evidence))
         sq_json_put(entry, "stale:b", true);

@@ -1,11 +1,11 @@
 libprivate_a_SOURCES += lib/reports/analytics.c
 libprivate_a_SOURCES += lib/reports/analytics.h
+libprivate_a_SOURCES += lib/reports/issue_status.c
+libprivate_a_SOURCES += lib/reports/issue_status.h
+libprivate_a_SOURCES += lib/reports/log_rotation.c
+libprivate_a_SOURCES += lib/reports/log_rotation.h
 libprivate_a_SOURCES += lib/reports/past_runs.c
 libprivate_a_SOURCES += lib/reports/past_runs.h
 libprivate_a_SOURCES += lib/reports/reconcile.c
-libprivate_a_SOURCES += lib/reports/log_rotation.c
-libprivate_a_SOURCES += lib/reports/log_rotation.h
-libprivate_a_SOURCES += lib/reports/issue_status.c
-libprivate_a_SOURCES += lib/reports/issue_status.h
 libprivate_a_SOURCES += lib/reports/tally.c
 libprivate_a_SOURCES += lib/reports/tally.h

@@ -147,13 +147,13 @@ static sq_json *findings_to_repair(const sq_invocation *call, int issue, bool an
     sq_json *evidence = sq_host_read(pool, call->host, sq_fmt(pool, "evidence/%d", issue), NULL);
     sq_json *todo = sq_json_new_arr(pool);
     SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings"))
-        if (sq_verdict_ceiling(finding) < SQ_READY && sq_json_bool(evidence, "reviewed", false) &&
+        if (sq_json_verdict_ceiling(finding) < SQ_READY && sq_json_bool(evidence, "reviewed", false) &&
             !sq_json_bool(finding, "needsPerson", false))
             sq_json_push(todo, finding);
     /* After a malformed answer the work is committed, and the findings were about the one before.
      */
     if (answering && !sq_json_len(todo))
-        sq_finding_add(todo, "chat", SQ_NOT_MET, "What the earlier prompt listed.");
+        sq_json_finding_add(todo, "chat", SQ_NOT_MET, "What the earlier prompt listed.");
     return sq_json_len(todo)
                ? todo
                : sq_fail_null(call->err, SQ_EINPUT,

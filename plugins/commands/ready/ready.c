@@ -60,7 +60,7 @@ static sq_json *describe(sq_pool *pool, sq_json *ended, const stop *why, const c
     SQ_JSON_EACH (finding, sq_json_arr(ended, "findings")) {
         sq_json *gap = sq_json_make(pool, "description:s", sq_json_str(finding, "text", ""));
         sq_json_take(gap, finding, "gate ceiling file line criterion needsPerson");
-        if (sq_verdict_ceiling(finding) != SQ_READY)
+        if (sq_json_verdict_ceiling(finding) != SQ_READY)
             sq_json_push(remaining, gap);
     }
     sq_json_set(result, "tokensUsed", sq_json_get(ended, "tokens"));

@@ -42,7 +42,7 @@ static void add_findings(sq_pool *pool, sq_json *row, const sq_json *issue)
         sq_json_push(sq_json_need_arr(row, "criteria"), brief);
     }
     SQ_JSON_EACH (finding, sq_json_arr(issue, "findings")) {
-        if (sq_verdict_ceiling(finding) == SQ_READY ||
+        if (sq_json_verdict_ceiling(finding) == SQ_READY ||
             sq_json_len(sq_json_arr(row, "findings")) >= FINDINGS_MAX)
             continue;
         sq_json *brief = sq_json_make(pool, "text:s", sq_summary_finding(pool, finding));

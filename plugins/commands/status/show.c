@@ -138,7 +138,7 @@ static void add_evidence(sq_page *page, const sq_json *evidence)
     if (sq_json_len(sq_json_arr(evidence, "findings")))
         add_section(page, "Findings");
     SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings"))
-        add_signed(page, sq_verdict_name(sq_verdict_ceiling(finding)),
+        add_signed(page, sq_verdict_name(sq_json_verdict_ceiling(finding)),
                    sq_fmt(pool, "%s:", sq_term_field(pool, finding, "gate")),
                    sq_summary_finding(pool, finding));
 }

@@ -71,8 +71,8 @@ static void add_criterion(sq_page *page, const sq_json *row)
 static void add_finding(sq_page *page, const sq_json *finding)
 {
     sq_pool *pool = page->pool;
-    const char *ceiling = sq_verdict_name(sq_verdict_ceiling(finding));
-    bool remark = sq_verdict_ceiling(finding) == SQ_READY;
+    const char *ceiling = sq_verdict_name(sq_json_verdict_ceiling(finding));
+    bool remark = sq_json_verdict_ceiling(finding) == SQ_READY;
     sq_page_add(page, remark ? SQ_DIM : sq_term_style_of(ceiling), "  %s ",
                 remark ? "-" : sq_term_sign_of(ceiling));
     sq_page_add(page, SQ_PLAIN, "%s", sq_term_field(pool, finding, "text"));
@@ -81,7 +81,7 @@ static void add_finding(sq_page *page, const sq_json *finding)
                     sq_json_int(finding, "line", 0));
     sq_page_add(page, SQ_PLAIN, "\n");
     const char *output = sq_json_str(finding, "output", NULL);
-    if (output && (sq_verdict_ceiling(finding) == SQ_NOT_MET || sq_json_arr(finding, "advice")))
+    if (output && (sq_json_verdict_ceiling(finding) == SQ_NOT_MET || sq_json_arr(finding, "advice")))
         sq_page_quote(page, "      | ", sq_text_ends(pool, output, OUTPUT_BYTES), OUTPUT_LINES);
     sq_summary_advice(page, finding);
 }

@@ -42,7 +42,7 @@ static int pass_through(struct gate *gate, int (*run)(struct gate *gate))
         gate->fault = sq_mask(gate->pool, err->message, NULL);
     }
     if (gate->fault)
-        sq_json_put(sq_finding_add(gate->step->findings, gate->name, SQ_NEEDS_VERIFICATION,
+        sq_json_put(sq_json_finding_add(gate->step->findings, gate->name, SQ_NEEDS_VERIFICATION,
                                    "The %s gate could not run: %s", gate->name, gate->fault),
                     "needsPerson:b", true);
     sq_json_push(sq_json_need_arr(gate->shared->details, "gates"),

@@ -100,7 +100,7 @@ static void add_own_findings(struct merger *merger)
         if (!concerns)
             continue;
         bool grave = sq_json_is(note, "severity", "error");
-        sq_json *finding = sq_finding_add(merger->step->findings, "merger",
+        sq_json *finding = sq_json_finding_add(merger->step->findings, "merger",
                                           grave ? SQ_NEEDS_VERIFICATION : SQ_READY, "%s",
                                           sq_json_str(note, "message", ""));
         sq_json_take(finding, note, "file line command output");

@@ -98,7 +98,7 @@ static void report_item(sq_step *step, sq_buf *checklist, const sq_json *item)
                sq_markdown_inline(pool, text),
                sq_starts(shown, "dropped") ? sq_markdown_inline(pool, shown) : shown, aside);
     if (!resolution)
-        sq_finding_add(step->findings, "follow-up", SQ_NOT_A_PLUS,
+        sq_json_finding_add(step->findings, "follow-up", SQ_NOT_A_PLUS,
                        "A follow-up is unresolved: %s%s", text, aside);
 }
 

@@ -46,7 +46,7 @@ static void take_verdict(review *self, sq_json *reply)
     const char *lowest = sq_verdict_name(stated < self->lowest ? stated : self->lowest);
     sq_json_put(step->report, "verdict:s", lowest);
     if (!sq_eq(lowest, answered))
-        sq_finding_add(step->findings, "review", SQ_READY,
+        sq_json_finding_add(step->findings, "review", SQ_READY,
                        "The reviewer gave two verdicts, and the lower one counts.");
 }
 

@@ -117,7 +117,7 @@ static int confirm(attempt *tried, sq_step *step, sq_runner *runner, const sq_js
         return -1;
     const char *fault = fault_of(step, tried, command, result);
     if (fault)
-        sq_json_put(sq_finding_add(tried->complaints, "testgen", SQ_READY,
+        sq_json_put(sq_json_finding_add(tried->complaints, "testgen", SQ_READY,
                                    "The check written for %s %s, so it is not used.", id, fault),
                     "criterion:s command:s output:s", id, command, result->output);
     else
@@ -139,7 +139,7 @@ static int take_turn(attempt *out, sq_prompt *prompt, sq_runner *runner)
     if (sq_diverged(step, sq_json_obj(reply, "answer")))
         return 1;
     if (out->sources.len)
-        sq_finding_add(out->complaints, "testgen", SQ_READY,
+        sq_json_finding_add(out->complaints, "testgen", SQ_READY,
                        "More than tests was changed before the implementation: %s.",
                        sq_join(step->pool, out->sources.items, ", "));
     SQ_JSON_EACH (criterion, sq_json_arr(step->job, "criteria")) {

@@ -7,7 +7,7 @@ static sq_json *find(proof *p, sq_verdict ceiling, const char *text, const sq_re
         p->outcome = SUITE_BROKEN;
     else if (ceiling == SQ_NEEDS_VERIFICATION && p->outcome == SUITE_KEPT)
         p->outcome = SUITE_DOUBTED;
-    sq_json *finding = sq_finding_add(p->step->findings, "tests", ceiling, "%s", text);
+    sq_json *finding = sq_json_finding_add(p->step->findings, "tests", ceiling, "%s", text);
     return with_run(finding, p->suite, ceiling == SQ_READY ? NULL : result);
 }
 
@@ -325,7 +325,7 @@ static bool is_comparable(const proof *p)
 void judge_suite(proof *p)
 {
     if (!p->suite) {
-        for_a_person(sq_finding_add(p->step->findings, "tests", SQ_NEEDS_VERIFICATION,
+        for_a_person(sq_json_finding_add(p->step->findings, "tests", SQ_NEEDS_VERIFICATION,
                                     "No test suite was found. Name one as commands.test in "
                                     ".sequant/settings.json."));
         return;

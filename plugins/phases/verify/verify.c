@@ -63,7 +63,7 @@ static int verify(sq_step *step)
     if (change_read(&p) < 0) {
         if (step->err->code != SQ_EUNSUPPORTED)
             return -1;
-        for_a_person(sq_finding_add(step->findings, "verify", SQ_NEEDS_VERIFICATION,
+        for_a_person(sq_json_finding_add(step->findings, "verify", SQ_NEEDS_VERIFICATION,
                                     "No check was run: %s.", step->err->message));
         return 0;
     }

@@ -46,7 +46,7 @@ void report_issue(sq_pool *pool, const sq_json *issue)
                           sq_json_str(issue, "error", sq_json_str(issue, "verdict", "failed")));
     for (sq_verdict ceiling = SQ_NOT_MET; ceiling < SQ_READY; ceiling++) {
         SQ_JSON_EACH (finding, sq_json_arr(issue, "findings")) {
-            if (sq_verdict_ceiling(finding) != ceiling || annotated++ >= FINDINGS_ANNOTATED)
+            if (sq_json_verdict_ceiling(finding) != ceiling || annotated++ >= FINDINGS_ANNOTATED)
                 continue;
             report_annotation(
                 pool, ceiling == SQ_NOT_MET ? "error" : "warning",
@@ -104,7 +104,7 @@ static void add_details(sq_buf *out, const sq_json *issue)
     }
     SQ_JSON_EACH (finding, sq_json_arr(issue, "findings")) {
         if (out->len < DETAILS_MAX)
-            sq_buf_fmt(out, "- `%s` %s\n", sq_verdict_name(sq_verdict_ceiling(finding)),
+            sq_buf_fmt(out, "- `%s` %s\n", sq_verdict_name(sq_json_verdict_ceiling(finding)),
                        prose(pool, sq_summary_finding(pool, finding)));
         SQ_JSON_EACH (advice, sq_json_arr(finding, "advice"))
             if (out->len < DETAILS_MAX)

@@ -1,8 +1,11 @@
+libsequant_kit_la_SOURCES += sdk/kit/base/array.c
 libsequant_kit_la_SOURCES += sdk/kit/base/buf.c
 libsequant_kit_la_SOURCES += sdk/kit/base/call.c
 libsequant_kit_la_SOURCES += sdk/kit/base/clock.c
 libsequant_kit_la_SOURCES += sdk/kit/base/disk.c
 libsequant_kit_la_SOURCES += sdk/kit/base/error.c
+libsequant_kit_la_SOURCES += sdk/kit/base/fields_read.c
+libsequant_kit_la_SOURCES += sdk/kit/base/fields_write.c
 libsequant_kit_la_SOURCES += sdk/kit/base/file.c
 libsequant_kit_la_SOURCES += sdk/kit/base/git.c
 libsequant_kit_la_SOURCES += sdk/kit/base/git_objects.c

@@ -8,6 +8,5 @@ libsequant_kit_la_SOURCES += sdk/kit/phase/shape.c
 libsequant_kit_la_SOURCES += sdk/kit/phase/step.c
 libsequant_kit_la_SOURCES += sdk/kit/phase/tryout.c
 libsequant_kit_la_SOURCES += sdk/kit/phase/tryout.h
-libsequant_kit_la_SOURCES += sdk/kit/phase/verdict.c
 libsequant_kit_la_SOURCES += sdk/kit/phase/work.c
 embedded += sdk/kit/phase/work.md

@@ -2,8 +2,6 @@
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/step.h>
 
-const char *const sq_docs_labels[] = {"docs", "documentation", "readme", NULL};
-
 /* A command that the phase has started, such as a server, writes its log by itself. */
 static void mask_logs(const sq_step *step)
 {

@@ -116,7 +116,7 @@ static sq_json *try_checks(sq_step *step)
         if (sq_tryout_run(&result, step, command) < 0)
             return NULL;
         if (result.exit.code != 0)
-            sq_json_put(sq_finding_add(failures, "check", SQ_NOT_MET, "The check %s.",
+            sq_json_put(sq_json_finding_add(failures, "check", SQ_NOT_MET, "The check %s.",
                                        result.exit.timed_out ? "ran out of time" : "fails"),
                         "criterion:s command:s output:s", id, command, result.output);
     }

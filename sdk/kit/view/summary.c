@@ -60,7 +60,7 @@ static void add_findings(sq_page *page, sq_json *findings)
     for (sq_verdict ceiling = SQ_NOT_MET; ceiling < SQ_READY; ceiling++) {
         const char *name = sq_verdict_name(ceiling);
         SQ_JSON_EACH (finding, findings) {
-            if (sq_verdict_ceiling(finding) != ceiling || ++count > FINDINGS_SHOWN)
+            if (sq_json_verdict_ceiling(finding) != ceiling || ++count > FINDINGS_SHOWN)
                 continue;
             sq_page_add(page, sq_term_style_of(name), "    %s ", sq_term_sign_of(name));
             sq_page_add(page, SQ_PLAIN, "%s\n", sq_summary_finding(page->pool, finding));

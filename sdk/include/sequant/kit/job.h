@@ -14,7 +14,9 @@ typedef struct sq_job_agent {
 /* One of the issues that a spanning phase judges together. */
 typedef struct sq_peer {
     int issue;
-    const char *branch, *base, *head;
+    const char *title, *branch, *base, *head;
+    sq_numbers after; /* the issues whose work it builds on */
+    int pull;
     sq_criteria criteria;
     sq_json *unknown;
 } sq_peer;

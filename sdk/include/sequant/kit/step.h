@@ -9,7 +9,7 @@
 
 #include <sequant/kit/call.h>
 #include <sequant/kit/error.h>
-#include <sequant/kit/verdict.h>
+#include <sequant/kit/job.h>
 #include <sequant/phase.h>
 
 typedef struct sq_step {
@@ -40,8 +40,6 @@ void sq_step_section(sq_step *step, const char *title, const char *markdown);
 /* Whether the issue has one of these labels, in any case. */
 bool sq_step_has_label(const sq_step *step, const char *const *labels);
 
-/* The labels that mark an issue as documentation. */
-extern const char *const sq_docs_labels[];
 /* Whether `labels`, an array, holds one of `wanted` (which may be NULL), in any case. */
 bool sq_labels_have(const sq_json *labels, const char *const *wanted);
 
