@@ -22,7 +22,7 @@ CORE_ORDER = [
     *("sandbox", "compat", "verdict", "issue", "repo", "store", "os"),
 ]
 PURE_C = "assert ctype limits math stdarg stdbool stddef stdint stdlib string strings"
-PURE_KIT = "error fields json macros markdown pool report str text verdict"
+PURE_KIT = "array error evidence fields issue json macros map pool report str verdict"
 WITHOUT_IO = {
     "sequant/base.h",
     *(f"{name}.h" for name in PURE_C.split()),

@@ -13,12 +13,11 @@
 #include "core/repo/crash_cleanup.h"
 #include "core/repo/history.h"
 #include "core/repo/worktree.h"
-#include "core/verdict/ledger.h"
 
 sq_policy sq_ask_policy(const sq_job *job)
 {
     return sq_policy_of(job->pool, job->core, job->phase, job->iteration,
-                        sq_json_int(sq_json_obj(job->record, "loop"), "rung", 0));
+                        job->record->loop ? job->record->loop->rung : 0);
 }
 
 static sq_json *git_folders(const sq_job *job)
@@ -40,7 +39,7 @@ static sq_json *files_in_play(const sq_job *job, const sq_json *question)
     sq_list named = sq_json_strings(job->pool, sq_json_arr(question, "files"));
     sq_list_add_all(
         &named,
-        sq_json_strings(job->pool, sq_json_arr(sq_ledger_notes(job->pool, job), "files")).items);
+        sq_json_strings(job->pool, sq_json_arr(sq_job_notes(job->pool, job), "files")).items);
     for (size_t i = 0; i < named.len; i++)
         if (sq_path_is_inside(named.items[i]))
             sq_list_add_once(&files, named.items[i]);
@@ -70,15 +69,15 @@ static sq_json *make_request(sq_job *job, const sq_policy *policy, const sq_json
  */
 static sq_json *hand_off(sq_job *job, const sq_json *question, sq_error *err)
 {
-    sq_json *handoff = sq_json_obj(job->order, "handoff");
-    sq_json *result = sq_json_make(job->pool, "text:s", sq_json_str(handoff, "answer", NULL));
-    sq_json_remove(handoff, "answer");
+    sq_handoff *handoff = job->order->handoff;
+    sq_json *result = sq_json_make(job->pool, "text:s", handoff->answer);
+    handoff->answer = NULL;
     /* A judgement counts only for the change that its prompt showed. */
     const char *subject = sq_fmt(job->pool, "%s %s", job->phase->name, job->patch_id);
     if (sq_json_get(result, "text") &&
-        (!sq_phase_judges(job->phase) || sq_json_is(job->record, "handedOver", subject)))
+        (!sq_phase_judges(job->phase) || sq_eq(job->record->handed_over, subject)))
         return result;
-    sq_json_put(job->record, "handedOver:s", subject);
+    job->record->handed_over = subject;
     job->prompt = sq_dup(job->pool, sq_json_str(question, "prompt", ""));
     return sq_fail_null(err, SQ_ESTOPPED, "the prompt was handed over");
 }
@@ -92,7 +91,7 @@ static int keep_work(sq_job *job, sq_error *err)
     sq_crash_cleanup_branch_locks(job->repo, job->branch);
     if (sq_history_return(job->worktree, job->branch, err) < 0)
         return -1;
-    if (sq_history_commit(job->worktree, message, sq_job_litter(job).items, err) < 0) {
+    if (sq_history_commit(job->worktree, message, job->record->ignored_paths, err) < 0) {
         job->trouble.class = err->code == SQ_EINPUT ? "hook_refusal" : "git";
         sq_error_wrap(err, "the work stays uncommitted in '%s'", job->worktree);
         return -1;
@@ -103,7 +102,7 @@ static int keep_work(sq_job *job, sq_error *err)
 static sq_json *get_result(sq_job *job, const sq_json *question, sq_error *err)
 {
     sq_json *result = NULL;
-    if (sq_json_get(job->order, "handoff")) {
+    if (job->order->handoff) {
         result = hand_off(job, question, err);
     } else {
         sq_policy policy = sq_ask_policy(job);
@@ -164,7 +163,7 @@ static sq_json *ask(sq_job *job, sq_json *question, sq_accept_fn *accept, void *
     bool may_write = job->worktree && (role == SQ_ROLE_PREPARES || role == SQ_ROLE_IMPLEMENTS ||
                                        role == SQ_ROLE_REPAIRS);
     sq_json_put(question, "readOnly:b", !may_write || sq_json_bool(question, "readOnly", false));
-    for (int tries_left = sq_json_get(job->order, "handoff") ? 0 : 1;; tries_left--) {
+    for (int tries_left = job->order->handoff ? 0 : 1;; tries_left--) {
         sq_json *result = get_result(job, question, err);
         if (!result)
             return NULL;

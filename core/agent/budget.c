@@ -13,7 +13,7 @@ const char *sq_budget_path(sq_pool *pool, const sq_repo *repo, const char *run)
 
 static const char *tally_path(const sq_job *job)
 {
-    const char *run = sq_json_str(job->order, "run", NULL);
+    const char *run = job->order->run;
     return run ? sq_budget_path(job->pool, job->repo, run) : NULL;
 }
 
@@ -36,7 +36,9 @@ void sq_budget_spend(sq_job *job, const char *agent, const char *model, sq_json 
     sq_json_take(event, usage, "inputTokens outputTokens cacheTokens costUsd");
     sq_events_raise(job->core, "usage", event);
     sq_spent_add_call(job->spent, usage);
-    sq_spent_add_call(sq_json_need_obj(job->record, "spent"), usage);
+    if (!job->record->spent)
+        job->record->spent = sq_json_new_obj(job->pool);
+    sq_spent_add_call(job->record->spent, usage);
     if (usage)
         tally_add(job, event);
     if (!sq_json_get(usage, "costUsd") && !sq_json_get(job->spent, "warned") &&

@@ -158,10 +158,10 @@ static sq_list environment(const turn *self, const sq_json *command)
     const sq_job *job = self->job;
     sq_pool *pool = self->pool;
     sq_list env = sq_job_project_env(job), gaps = sq_list_new(pool);
-    SQ_JSON_EACH (finding, job->repair)
-        sq_list_add(&gaps, sq_text_line(pool, sq_json_str(finding, "text", "")));
+    SQ_EACH (finding, job->repair)
+        sq_list_add(&gaps, sq_text_line(pool, sq_or(finding->text, "")));
     bool repairs = job->phase->as.phase.role == SQ_ROLE_REPAIRS;
-    bool docs = sq_labels_have(sq_json_arr(job->issue, "labels"), sq_docs_labels);
+    bool docs = sq_labels_include(job->issue->labels, sq_docs_labels);
     add_variable(&env, "SEQUANT_ORCHESTRATOR", "sequant-run");
     add_variable(&env, "SEQUANT_PROGRAM", sq_self_path());
     add_variable(&env, "SEQUANT_PHASE", job->phase->name);
@@ -172,7 +172,7 @@ static sq_list environment(const turn *self, const sq_json *command)
     add_variable(&env, "SEQUANT_FULL_QA", sq_job_flag(job, "run.readyGate") ? "1" : NULL);
     add_variable(&env, "SEQUANT_RELAY", sq_job_flag(job, "run.relay") ? "true" : NULL);
     add_variable(&env, "SEQUANT_LAST_VERDICT",
-                 repairs ? sq_verdict_name(sq_json_verdict_of(job->repair)) : NULL);
+                 repairs ? sq_verdict_name(sq_verdict_of(job->repair)) : NULL);
     add_variable(&env, "SEQUANT_FAILED_ACS",
                  repairs ? sq_text_clip(pool, sq_join(pool, gaps.items, "; "), 8000) : NULL);
     add_variable(&env, "CLAUDE_HOOKS_SMART_TESTS",
@@ -199,8 +199,8 @@ static int start_process(turn *self, const sq_json *request, const sq_json *comm
                          sq_excerpt_new(pool, TAIL_BYTES),
                          {sq_buf_new(pool), {record, self}}};
     }
-    sq_job_add_litter(self->job,
-                      sq_json_strings(self->job->pool, sq_json_arr(command, "litter")).items);
+    sq_job_ignore_paths(self->job,
+                        sq_json_strings(self->job->pool, sq_json_arr(command, "litter")).items);
     sq_child_spec spec = {.argv = argv.items,
                           .folder = sq_json_str(request, "folder", NULL),
                           .env = environment(self, command).items,
@@ -209,8 +209,7 @@ static int start_process(turn *self, const sq_json *request, const sq_json *comm
                           .errors = &self->streams[1].sink};
     sq_confinement confinement =
         sq_agent_confinement(pool, self->job, self->agent, request, command);
-    confinement.keeps_history = sq_json_bool(self->job->record, "shared", false) ||
-                                sq_json_bool(self->job->record, "adopted", false);
+    confinement.keeps_history = self->job->record->shared || self->job->record->adopted;
     if (sq_spawn_confined(&self->guest, pool, self->job->core, &spec, &confinement, err) < 0)
         return -1;
     sq_buf_add(&self->guest.child.unsent, sq_json_str(command, "stdin", ""));

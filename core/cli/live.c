@@ -8,6 +8,7 @@
 
 #include "core/cli/commands.h"
 #include "core/job/directives.h"
+#include "core/job/record.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
 #include "core/pipeline/worker.h"
@@ -168,7 +169,8 @@ static int run_prompt(void *self, const sq_host *host, int argc, const char *con
     const char *type = sq_setting_str(core->pool, host, "prompt.type"), *id = sq_uuid(core->pool);
     if (issue < 0 || sq_eq(type, "abort"))
         return issue < 0 ? -1 : stop_issue(core, issue, false, LAST_GRACE_MS / 1000, err);
-    if (sq_json_bool(sq_record_read(core->pool, core->repo->store, issue, NULL), "deaf", false))
+    const sq_record *record = sq_record_read(core->pool, core->repo->store, issue, NULL);
+    if (record && record->refuses_messages)
         return sq_fail(err, SQ_EINPUT,
                        "the run of #%d takes no messages, because of --no-relay or run.relay",
                        issue);

@@ -9,6 +9,7 @@ libcore_a_SOURCES += core/cli/help.h
 libcore_a_SOURCES += core/cli/issue.c
 libcore_a_SOURCES += core/cli/live.c
 libcore_a_SOURCES += core/cli/locks.c
+libcore_a_SOURCES += core/cli/main.c
 libcore_a_SOURCES += core/cli/plugin_check.c
 libcore_a_SOURCES += core/cli/plugin_check.h
 libcore_a_SOURCES += core/cli/plugins.c

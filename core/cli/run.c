@@ -4,6 +4,7 @@
 #include <sequant/kit/clock.h>
 
 #include "core/cli/commands.h"
+#include "core/job/record.h"
 #include "core/run/backlog.h"
 #include "core/run/supervisor.h"
 #include "core/store/locks.h"
@@ -95,12 +96,12 @@ static int resume(void *self, const sq_host *host, int argc, const char *const *
             wanted && halted ? check_due(core, entry, sq_setting_bool(host, "run.dryRun"), err) : 0;
         if (due < 0)
             return -1;
-        sq_json *record =
+        const sq_record *record =
             due ? sq_record_read(pool, core->repo->store, sq_json_int(entry, "number", 0), NULL)
                 : NULL;
         if (record)
             sq_json_push(
-                sq_json_need_arr(groups, sq_json_text(pool, sq_json_need_obj(record, "flags"))),
+                sq_json_need_arr(groups, record->flags ? sq_json_text(pool, record->flags) : "{}"),
                 sq_json_get(entry, "number"));
     }
     sq_list flag_sets = sq_json_keys(pool, groups);

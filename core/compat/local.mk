@@ -1,2 +1,4 @@
 libcore_a_SOURCES += core/compat/markers.c
 libcore_a_SOURCES += core/compat/markers.h
+libcore_a_SOURCES += core/compat/state_criteria.c
+libcore_a_SOURCES += core/compat/state_criteria.h

@@ -7,26 +7,29 @@
 #include "core/repo/filters.h"
 #include "core/repo/worktree.h"
 #include "core/store/store.h"
-#include "core/verdict/ledger.h"
 #include "lib/checks/stack.h"
 
-sq_job *sq_job_new(sq_pool *pool, sq_core *core, sq_json *order, sq_json *record)
+sq_job *sq_job_new(sq_pool *pool, sq_core *core, sq_order *order, sq_record *record)
 {
+    if (!record->entry)
+        record->entry = sq_json_new_obj(pool);
+    sq_ledger_open(&record->ledger, pool, order->issue);
+
     sq_job *job = sq_alloc(pool, sizeof *job);
     *job = (sq_job){.core = core,
                     .host = &core->host,
                     .pool = pool,
                     .repo = core->repo,
                     .order = order,
-                    .issue = sq_json_need_obj(order, "issue"),
+                    .issue = order->issue,
+                    .number = order->issue->number,
                     .record = record,
-                    .chosen = sq_alloc(pool, sizeof(sq_chosen)),
+                    .ledger = &record->ledger,
                     .provisioned = sq_list_new(pool),
-                    .own_findings = sq_json_new_arr(pool),
+
                     .iteration = 1,
-                    .fixed = sq_json_new_arr(pool),
+
                     .spent = sq_json_new_obj(pool)};
-    job->number = sq_json_int(job->issue, "number", 0);
     core->job = job;
     core->issue = job->number;
     return job;
@@ -49,7 +52,7 @@ const char *sq_job_path(const sq_job *job, const char *name)
 
 const char *sq_job_shared_phase(const sq_job *job)
 {
-    return sq_json_str(sq_json_obj(job->record, "entry"), "currentPhase", sq_shared_phases[0]);
+    return sq_json_str(job->record->entry, "currentPhase", sq_shared_phases[0]);
 }
 
 sq_list sq_job_project_env(const sq_job *job)
@@ -58,17 +61,13 @@ sq_list sq_job_project_env(const sq_job *job)
                          : sq_list_new(job->pool);
 }
 
-sq_list sq_job_litter(const sq_job *job)
+void sq_job_ignore_paths(sq_job *job, const char *const *pathspecs)
 {
-    return sq_json_strings(job->pool, sq_json_arr(job->record, "litter"));
-}
-
-void sq_job_add_litter(sq_job *job, const char *const *pathspecs)
-{
-    sq_list all = sq_job_litter(job);
+    sq_list all = sq_list_new(job->pool);
+    sq_list_add_all(&all, job->record->ignored_paths);
     for (; *pathspecs; pathspecs++)
-        sq_list_add_once(&all, *pathspecs);
-    sq_json_put(job->record, "litter:j", sq_json_new_strings(job->pool, all.items));
+        sq_list_add_once(&all, sq_dup(job->pool, *pathspecs));
+    job->record->ignored_paths = all.items;
 }
 
 int sq_job_save(sq_job *job, sq_error *err)
@@ -80,7 +79,7 @@ int sq_job_note(sq_job *job, sq_json *patch, sq_error *err)
 {
     if (!job->is_stored)
         return 0;
-    sq_json *entry = sq_json_need_obj(job->record, "entry");
+    sq_json *entry = job->record->entry;
     sq_json_put(patch, "lastActivity:s", sq_job_now(job));
     sq_json_merge(entry, patch);
     /* The whole entry goes with the patch's removals, in case someone has dropped it. */
@@ -97,7 +96,7 @@ int sq_job_note(sq_job *job, sq_json *patch, sq_error *err)
 /* Tests that were written before the solution are the measure of it, and must stay as they were. */
 void sq_job_find_edited_tests(sq_job *job)
 {
-    sq_json *fixed = sq_json_obj(sq_ledger_notes(job->pool, job), "fixedFiles");
+    sq_json *fixed = sq_json_obj(sq_job_notes(job->pool, job), "fixedFiles");
     sq_list paths = sq_json_keys(job->pool, fixed);
     for (size_t i = 0; i < paths.len; i++) {
         const char *path = paths.items[i];
@@ -105,11 +104,11 @@ void sq_job_find_edited_tests(sq_job *job)
                                   "--verify", sq_fmt(job->pool, "%s:%s", job->head, path));
         if (sq_json_is(fixed, path, blob))
             continue;
-        sq_json *finding =
-            sq_json_finding_add(job->own_findings, "fixed-tests", SQ_NEEDS_VERIFICATION,
+        sq_finding *finding =
+            sq_finding_add(job->pool, &job->own_findings, "fixed-tests", SQ_NEEDS_VERIFICATION,
                            "%s was written as a check before the solution, and has since been %s",
                            path, blob ? "edited" : "removed");
-        sq_json_put(finding, "file:s", path);
+        finding->file = path;
     }
 }
 
@@ -118,10 +117,10 @@ void sq_job_find_broken_phases(sq_job *job)
     for (sq_module *phase = sq_plugins_load_all(job->core, SQ_KIND_PHASE); phase;
          phase = phase->next)
         if (phase->error)
-            sq_json_put(sq_json_finding_add(job->own_findings, "plugins", SQ_NEEDS_VERIFICATION,
+            sq_job_add_obstacle(job, "plugins", SQ_NEEDS_VERIFICATION,
+                                sq_fmt(job->pool,
                                        "the phase %s could not run; repair or remove it (%s)",
-                                       phase->name, phase->error),
-                        "needsPerson:b", true);
+                                       phase->name, phase->error));
 }
 
 int sq_job_look(sq_job *job, sq_error *err)
@@ -149,21 +148,63 @@ int sq_job_look(sq_job *job, sq_error *err)
     job->core->sandbox.tenant.worktree = job->worktree;
     job->core->sandbox.tenant.change = job->patch_id;
     sq_filters_distrust(job->repo, base, head);
-    job->own_findings = sq_json_new_arr(job->pool);
+    job->own_findings = (sq_findings){0};
     sq_job_find_edited_tests(job);
     sq_job_find_broken_phases(job);
-    const char *forked = sq_json_as_str(sq_json_path(job->order, "pull.forkCommit"), head);
-    if (!sq_eq(forked, head))
-        sq_json_put(
-            sq_json_finding_add(
-                job->own_findings, "fork", SQ_NOT_MET,
+    const char *forked = sq_order_fork_commit(job->order);
+    if (forked && !sq_eq(forked, head))
+        sq_job_add_obstacle(
+            job, "fork", SQ_NOT_MET,
+            sq_fmt(
+                job->pool,
                 "the repairs are only on the local branch %s: Sequant cannot push to the PR's fork",
-                job->branch),
-            "needsPerson:b", true);
+                job->branch));
     return job->patch_id ? 0 : -1;
 }
 
 bool sq_job_has_commits(const sq_job *job)
 {
     return job->patch_id && *job->patch_id;
+}
+
+const char *sq_job_plan_file(const sq_job *job)
+{
+    return sq_fmt(job->pool, "%s/plans/%d.md", job->repo->store, job->number);
+}
+
+sq_finding *sq_job_add_obstacle(sq_job *job, const char *gate, sq_verdict ceiling, const char *text)
+{
+    sq_finding *finding = sq_finding_add(job->pool, &job->own_findings, gate, ceiling, "%s", text);
+    finding->needs_person = true;
+    return finding;
+}
+
+sq_change sq_job_change(const sq_job *job)
+{
+    return (sq_change){job->base, job->head, job->patch_id};
+}
+
+sq_entries sq_job_reports(const sq_job *job)
+{
+    return sq_ledger_current(job->pool, job->ledger, sq_job_change(job));
+}
+
+bool sq_job_report_holds(const sq_job *job, const char *phase)
+{
+    return sq_ledger_holds(job->ledger, sq_job_change(job), sq_ledger_find(job->ledger, phase));
+}
+
+sq_json *sq_job_notes(sq_pool *pool, const sq_job *job)
+{
+    return sq_ledger_notes(pool, job->ledger, job->order->notes);
+}
+
+void sq_job_add_report(sq_job *job, const sq_module *phase, sq_report *report)
+{
+    sq_ledger_add(job->ledger, sq_job_change(job),
+                  (sq_entry){.phase = phase->name,
+                             .role = phase->as.phase.role,
+                             .decides = phase->as.phase.traits & SQ_PHASE_VERDICT,
+                             .sandbox = sq_sandbox_name(&job->core->sandbox),
+                             .report = report});
 }

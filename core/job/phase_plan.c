@@ -82,7 +82,7 @@ static int add_listed(sq_plan *plan, sq_core *core, sq_error *err)
 }
 
 int sq_plan_make(sq_plan *plan, sq_pool *pool, sq_core *core, const char *const *listed,
-                 const sq_json *labels, sq_error *err)
+                 const char *const *labels, sq_error *err)
 {
     const sq_host *host = &core->host;
     *plan = (sq_plan){.listed = sq_list_new(pool),
@@ -101,7 +101,7 @@ int sq_plan_make(sq_plan *plan, sq_pool *pool, sq_core *core, const char *const 
         if (phase->role == SQ_ROLE_REPAIRS && !plan->repairer)
             plan->repairer = module;
         bool usual = (phase->traits & SQ_PHASE_DEFAULT) ||
-                     (detects && sq_labels_have(labels, phase->labels));
+                     (detects && sq_labels_include(labels, phase->labels));
         /* Listing the phases must not be a way to a verdict without the checks that are due. */
         bool open_to_it = !plan->listed.len || (gives_verdict && phase->role == SQ_ROLE_CHECKS);
         if ((usual && open_to_it) ||
@@ -111,23 +111,22 @@ int sq_plan_make(sq_plan *plan, sq_pool *pool, sq_core *core, const char *const 
     return 0;
 }
 
-void sq_plan_follow(sq_plan *plan, sq_core *core, const sq_json *report)
+void sq_plan_follow(sq_plan *plan, sq_core *core, const sq_report *report)
 {
     if (plan->listed.len || !sq_setting_bool(&core->host, "run.autoDetectPhases"))
         return;
-    plan->loops = plan->loops || sq_json_bool(report, "qualityLoop", false);
-    SQ_JSON_EACH (name, sq_json_arr(report, "addPhases")) {
-        sq_module *phase = sq_plugin_find(core, SQ_KIND_PHASE, sq_json_as_str(name, ""), NULL);
+    plan->loops = plan->loops || report->quality_loop;
+    for (const char *const *name = report->add_phases; name && *name; name++) {
+        sq_module *phase = sq_plugin_find(core, SQ_KIND_PHASE, *name, NULL);
         if (phase && phase->as.phase.role != SQ_ROLE_SPANS)
             sq_plan_add(plan, core, phase);
     }
 }
 
-void sq_plan_keep_judges(sq_plan *plan, sq_core *core, sq_json *entries)
+void sq_plan_keep_judges(sq_plan *plan, sq_core *core, sq_entries entries)
 {
-    sq_list names = sq_json_keys(plan->listed.pool, entries);
-    for (size_t i = 0; i < names.len; i++)
-        sq_plan_follow(plan, core, sq_json_obj(sq_json_get(entries, names.items[i]), "report"));
+    SQ_EACH (entry, entries)
+        sq_plan_follow(plan, core, entry->report);
     size_t kept = 0;
     for (size_t i = 0; i < plan->count; i++)
         if (sq_phase_judges(plan->phases[i]))
@@ -135,11 +134,11 @@ void sq_plan_keep_judges(sq_plan *plan, sq_core *core, sq_json *entries)
     plan->count = kept;
 }
 
-sq_json *sq_plan_names(sq_pool *pool, const sq_plan *plan)
+sq_list sq_plan_names(sq_pool *pool, const sq_plan *plan)
 {
-    sq_json *names = sq_json_new_arr(pool);
+    sq_list names = sq_list_new(pool);
     for (size_t i = 0; i < plan->count; i++)
-        sq_json_push_str(names, plan->phases[i]->name);
+        sq_list_add(&names, plan->phases[i]->name);
     return names;
 }
 

@@ -6,11 +6,9 @@
 #include <sequant/kit/clock.h>
 #include <sequant/kit/disk.h>
 
+#include "core/job/job_evidence.h"
 #include "core/os/stop.h"
-#include "core/pipeline/pipeline.h"
 #include "core/store/store.h"
-#include "core/verdict/evidence.h"
-#include "core/verdict/ledger.h"
 
 /* By class or reason. {N} stands for the issue. */
 static const struct {
@@ -57,7 +55,7 @@ static const char *remedy(const sq_job *job, const sq_error *failure)
                                 : "`sequant run {N}` continues";
 }
 
-static const char *next_after_verdict(const sq_job *job, const sq_json *evidence,
+static const char *next_after_verdict(const sq_job *job, const sq_evidence *evidence,
                                       const char *reason)
 {
     static const char *const by_verdict[] = {
@@ -66,32 +64,32 @@ static const char *next_after_verdict(const sq_job *job, const sq_json *evidence
         "read the reservations, then merge", "review it and merge"};
     if (sq_eq(reason, "PLAN_APPROVAL"))
         return sq_fmt(job->pool, "edit the plan in %s, then `sequant run {N}`",
-                      sq_pipeline_plan_file(job));
+                      sq_job_plan_file(job));
     if (!evidence)
         return "`sequant run {N}` to implement it";
-    sq_verdict verdict = sq_evidence_verdict(evidence);
+    sq_verdict verdict = evidence->verdict;
     if (verdict == SQ_NOT_MET && reason)
         return "mend it in the worktree and `sequant run {N} --resume`, or start the loop afresh "
                "with --force";
-    if (verdict != SQ_NOT_MET && !sq_json_bool(evidence, "reviewed", false))
+    if (verdict != SQ_NOT_MET && !evidence->reviewed)
         return sq_fmt(job->pool, "`sequant run {N} --phases %s` to have it reviewed",
                       sq_review_phase(job->core));
     return by_verdict[verdict];
 }
 
-static const char *status_after(const sq_job *job, const sq_json *evidence, const char *reason,
+static const char *status_after(const sq_job *job, const sq_evidence *evidence, const char *reason,
                                 bool failed)
 {
     bool gate = sq_job_flag(job, "run.readyGate");
     bool stuck =
         !failed && reason &&
         !sq_among(reason, SQ_STRINGS("READY_FOR_MERGE", "AC_MET", "NEEDS_PERSON", "PLAN_APPROVAL"));
-    sq_verdict verdict = evidence ? sq_evidence_verdict(evidence) : SQ_NOT_MET;
+    sq_verdict verdict = evidence ? evidence->verdict : SQ_NOT_MET;
     if (sq_eq(reason, "SPEC_DIVERGENCE") ||
         (gate && reason && (failed || stuck || verdict == SQ_NOT_MET)) ||
         (stuck && verdict == SQ_NOT_MET))
         return "blocked";
-    if (failed || verdict == SQ_NOT_MET || !sq_json_bool(evidence, "reviewed", false))
+    if (failed || verdict == SQ_NOT_MET || !evidence || !evidence->reviewed)
         return "in_progress";
     return gate || verdict == SQ_NEEDS_VERIFICATION ? "waiting_for_human_merge" : "ready_for_merge";
 }
@@ -110,24 +108,26 @@ static void add_change_size(const sq_job *job, sq_json *end)
     sq_json_put(end, "filesChanged:i linesAdded:l", (int)lines.len, added);
 }
 
-static void add_evidence(const sq_job *job, sq_json *end, const sq_json *evidence)
+static void add_evidence(const sq_job *job, sq_json *end, const sq_evidence *evidence)
 {
-    sq_json_take(end, evidence, "verdict findings criteria commit");
+    sq_json_take(end, SQ_TO_JSON(job->pool, sq_evidence, evidence),
+                 "verdict findings criteria commit");
     sq_verdict claimed = SQ_NOT_MET;
-    SQ_JSON_EACH (entry, sq_ledger_current(job))
-        if (sq_json_bool(entry, "decides", false))
-            sq_verdict_parse(&claimed, sq_json_as_str(sq_json_path(entry, "report.verdict"), NULL));
-    sq_json_put(end, "overruled:b", claimed > sq_evidence_verdict(evidence));
+    SQ_EACH (entry, sq_job_reports(job))
+        if (entry->decides && entry->report->has_verdict)
+            claimed = entry->report->verdict;
+    sq_json_put(end, "overruled:b", claimed > evidence->verdict);
     add_change_size(job, end);
 }
 
 /* Why a pipeline that came to its end is still no success, or NULL. */
-static const char *shortfall(const sq_job *job, const sq_json *evidence)
+static const char *shortfall(const sq_job *job, const sq_evidence *evidence)
 {
-    sq_verdict required = SQ_NEEDS_VERIFICATION, verdict = sq_evidence_verdict(evidence);
+    sq_verdict required = SQ_NEEDS_VERIFICATION,
+               verdict = evidence ? evidence->verdict : SQ_NOT_MET;
     bool asked = sq_verdict_parse(&required, sq_setting_str(job->pool, job->host, "run.require"));
     if (evidence && verdict == SQ_NOT_MET)
-        return sq_json_str(sq_json_at(sq_json_arr(evidence, "findings"), 0), "text", "");
+        return sq_or(evidence->findings.items[0]->text, "");
     if (asked && (!evidence || verdict < required))
         return sq_fmt(job->pool, "%s is required, and %s", sq_verdict_name(required),
                       evidence ? sq_fmt(job->pool, "the verdict is %s", sq_verdict_name(verdict))
@@ -149,17 +149,17 @@ static sq_json *flags_to_resume_with(const sq_job *job)
 static int store_end(sq_job *job, const char *status, bool failed, sq_error *err)
 {
     sq_json *patch = sq_json_make(job->pool, "status:s", status);
-    sq_json *halt = sq_json_obj(sq_json_obj(job->record, "entry"), "windowHalt");
+    sq_json *halt = sq_json_obj(job->record->entry, "windowHalt");
     sq_json_set(patch, "windowHalt", NULL);
     if (job->trouble.resume_at_ms)
         sq_json_put(patch, "windowHalt:j",
                     sq_json_make(job->pool, "resumeAt:s phase:s reentries:i",
                                  sq_clock_iso(job->pool, job->trouble.resume_at_ms),
                                  sq_job_shared_phase(job), sq_json_int(halt, "reentries", 0)));
-    sq_json_put(job->record, "finished:b flags:j", !failed,
-                job->trouble.resume_at_ms ? flags_to_resume_with(job) : NULL);
+    job->record->finished = !failed;
+    job->record->flags = job->trouble.resume_at_ms ? flags_to_resume_with(job) : NULL;
     if (sq_status_is_finished(status)) {
-        sq_json_remove(job->record, "loop");
+        job->record->loop = NULL;
         /* What later links of a chain build on, even if the branch is deleted. */
         if (sq_job_flag(job, "run.chain"))
             sq_git(job->pool, job->repo->checkout, NULL, "update-ref",
@@ -168,28 +168,29 @@ static int store_end(sq_job *job, const char *status, bool failed, sq_error *err
     return sq_job_note(job, patch, err);
 }
 
-const char *sq_ending_reason(const sq_job *job)
+const char *sq_outcome_reason(const sq_job *job)
 {
     bool in_review = job->phase && (job->phase->as.phase.traits & SQ_PHASE_VERDICT);
     return !job->trouble.reason && in_review && !sq_stop_requested() ? "NO_VERDICT"
                                                                      : job->trouble.reason;
 }
 
-sq_json *sq_ending_conclude(sq_job *job, const char *reason, const sq_error *failure)
+sq_json *sq_outcome_conclude(sq_job *job, const char *reason, const sq_error *failure)
 {
     sq_pool *pool = job->pool;
     sq_error unsaved;
     if (job->prompt)
         failure = NULL;
     bool stopped = failure && (sq_stop_requested() || sq_eq(job->trouble.class, "budget"));
-    reason = failure ? sq_ending_reason(job) : reason;
-    sq_json *evidence = sq_job_has_commits(job) && !job->prompt && !sq_eq(reason, "PLAN_APPROVAL")
-                            ? sq_evidence_make(job->pool, job)
-                            : NULL;
+    reason = failure ? sq_outcome_reason(job) : reason;
+    sq_evidence *evidence =
+        sq_job_has_commits(job) && !job->prompt && !sq_eq(reason, "PLAN_APPROVAL")
+            ? sq_job_evidence(job->pool, job)
+            : NULL;
     const char *status = status_after(job, evidence, reason, failure);
-    sq_json_put(job->record, "reason:s rejected:b", reason,
-                evidence && sq_evidence_verdict(evidence) == SQ_NOT_MET);
-    if ((sq_evidence_store(job, &unsaved) < 0 ||
+    job->record->reason = reason;
+    job->record->rejected = evidence && evidence->verdict == SQ_NOT_MET;
+    if ((sq_job_store_evidence(job, &unsaved) < 0 ||
          store_end(job, status, failure || job->prompt, &unsaved) < 0) &&
         !failure)
         failure = &unsaved;
@@ -206,10 +207,11 @@ sq_json *sq_ending_conclude(sq_job *job, const char *reason, const sq_error *fai
                      sq_replace(pool, next, "{N}", sq_fmt(pool, "%d", job->number)),
                      error ? job->transcript : NULL);
     sq_json_put(end, "iterations:i fixed:j prompt:s worktree:s branch:s resumeAt:s pull:j url:j",
-                job->iteration, job->fixed, job->prompt, job->worktree, job->branch,
+                job->iteration, sq_findings_to_json(pool, job->fixed), job->prompt, job->worktree,
+                job->branch,
                 job->trouble.resume_at_ms ? sq_clock_iso(pool, job->trouble.resume_at_ms) : NULL,
-                sq_json_path(job->record, "entry.pr.number"),
-                sq_json_path(job->record, "entry.pr.url"));
+                sq_json_path(job->record->entry, "pr.number"),
+                sq_json_path(job->record->entry, "pr.url"));
     sq_json_take(end, job->spent, "tokens costUsd unpriced");
     if (evidence)
         add_evidence(job, end, evidence);

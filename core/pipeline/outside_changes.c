@@ -18,7 +18,7 @@ static void note_file(const sq_job *job, sq_json *view, const char *name, const 
     sq_json_set(view, name, sq_json_new_str(job->pool, stamp));
 }
 
-sq_json *sq_guard_look(const sq_job *job)
+sq_json *sq_outside_changes_look(const sq_job *job)
 {
     const sq_repo *repo = job->repo;
     sq_json *view = sq_json_new_obj(job->pool);
@@ -44,9 +44,9 @@ sq_json *sq_guard_look(const sq_job *job)
     return view;
 }
 
-void sq_guard_compare(const sq_job *job, sq_json *before)
+void sq_outside_changes_report(const sq_job *job, sq_json *before)
 {
-    sq_json *after = sq_guard_look(job);
+    sq_json *after = sq_outside_changes_look(job);
     sq_list names = sq_json_keys(job->pool, after), changed = sq_list_new(job->pool);
     sq_list_add_all(&names, sq_json_keys(job->pool, before).items);
     for (size_t i = 0; i < names.len; i++)

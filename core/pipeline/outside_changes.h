@@ -6,8 +6,8 @@
 #include "core/job/job.h"
 
 /* How the user's checkout, the local base branch and the evidence file stand. */
-SQ_NEVER_NULL sq_json *sq_guard_look(const sq_job *job);
+SQ_NEVER_NULL sq_json *sq_outside_changes_look(const sq_job *job);
 /* Warns of each thing that differs from `before`. */
-void sq_guard_compare(const sq_job *job, sq_json *before);
+void sq_outside_changes_report(const sq_job *job, sq_json *before);
 
 #endif

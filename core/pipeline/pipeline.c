@@ -3,64 +3,62 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
 
-#include "core/compat/markers.h"
+#include "core/job/job_evidence.h"
 #include "core/pipeline/outcome.h"
 #include "core/pipeline/phase_run.h"
+#include "core/pipeline/posted_plan.h"
 #include "core/pipeline/repair_loop.h"
 #include "core/pipeline/workspace.h"
 #include "core/plugin/loader.h"
 #include "core/publish/publish.h"
 #include "core/publish/push_checks.h"
 #include "core/repo/history.h"
-#include "core/verdict/evidence.h"
-#include "core/verdict/ledger.h"
 
 enum { PUSH_TRIES = 3, PLAN_FILE_MAX = 1 << 20 };
-
-const char *sq_pipeline_plan_file(const sq_job *job)
-{
-    return sq_fmt(job->pool, "%s/plans/%d.md", job->repo->store, job->number);
-}
 
 static void announce(sq_job *job, const char *event)
 {
     sq_json *criteria = sq_json_new_arr(job->pool);
-    SQ_JSON_EACH (row, sq_ledger_criteria(job))
-        sq_json_push(criteria, sq_json_make(job->pool, "id:j text:j", sq_json_get(row, "id"),
-                                            sq_json_get(row, "text")));
-    sq_emit(job->host, event, "title:j branch:s worktree:s phases:j criteria:j",
-            sq_json_get(job->issue, "title"), job->branch, job->worktree,
-            sq_plan_names(job->pool, &job->plan), criteria);
+    SQ_EACH (row, job->ledger->criteria)
+        sq_json_push(criteria, sq_json_make(job->pool, "id:s text:s", row->id, row->text));
+    sq_emit(job->host, event, "title:s branch:s worktree:s phases:j criteria:j", job->issue->title,
+            job->branch, job->worktree,
+            sq_json_new_strings(job->pool, sq_plan_names(job->pool, &job->plan).items), criteria);
 }
 
 /* Whether what a phase did in an earlier run is taken as done. */
 static bool stands(const sq_job *job, const sq_module *phase)
 {
-    sq_json *entry = sq_ledger_entry(job, phase->name);
+    const sq_entry *entry = sq_ledger_find(job->ledger, phase->name);
     uint32_t role = phase->as.phase.role;
     bool listed = sq_among(phase->name, job->plan.listed.items);
-    if (!entry || sq_job_flag(job, "run.force") || !sq_ledger_holds(job, entry) ||
-        !sq_ledger_fits_issue(job, entry))
+    if (!entry || sq_job_flag(job, "run.force") || !sq_job_report_holds(job, phase->name) ||
+        !sq_eq(entry->issue, job->ledger->issue_digest))
         return false;
-    if (role == SQ_ROLE_IMPLEMENTS &&
-        (!sq_job_has_commits(job) || sq_json_bool(entry, "unfinished", false)))
+    if (role == SQ_ROLE_IMPLEMENTS && (!sq_job_has_commits(job) || entry->unfinished))
         return false;
-    if (listed && sq_json_get(job->order, "handoff"))
+    if (listed && job->order->handoff)
         return false;
-    SQ_JSON_EACH (finding, role == SQ_ROLE_CHECKS ? sq_json_path(entry, "report.findings") : NULL)
-        if (sq_json_arr(finding, "advice")) /* it may have been followed */
+    SQ_EACH (finding, entry->report->findings)
+        if (role == SQ_ROLE_CHECKS && finding->advice) /* it may have been followed */
             return false;
-    bool rejected = role == SQ_ROLE_IMPLEMENTS && sq_json_bool(job->record, "rejected", false);
+    bool rejected = role == SQ_ROLE_IMPLEMENTS && job->record->rejected;
     return job->continuing || (!listed && !rejected && role != SQ_ROLE_CHECKS);
+}
+
+static sq_json *notes_of(const sq_job *job, const sq_module *phase)
+{
+    const sq_entry *entry = sq_ledger_find(job->ledger, phase->name);
+    return entry ? entry->report->notes : NULL;
 }
 
 /* A plan that a person has edited replaces the one that its phase wrote. */
 static int take_edited_plan(sq_job *job, const sq_module *phase, sq_error *err)
 {
-    sq_json *notes = sq_json_path(sq_ledger_entry(job, phase->name), "report.notes");
-    if (!sq_json_get(notes, "plan") || !sq_exists(sq_pipeline_plan_file(job)))
+    sq_json *notes = notes_of(job, phase);
+    if (!sq_json_get(notes, "plan") || !sq_exists(sq_job_plan_file(job)))
         return 0;
-    const char *plan = sq_file_text(job->pool, sq_pipeline_plan_file(job), PLAN_FILE_MAX, err);
+    const char *plan = sq_file_text(job->pool, sq_job_plan_file(job), PLAN_FILE_MAX, err);
     if (plan)
         sq_json_put(notes, "plan:s", plan);
     return plan ? 0 : -1;
@@ -68,9 +66,8 @@ static int take_edited_plan(sq_job *job, const sq_module *phase, sq_error *err)
 
 static int offer_plan(sq_job *job, const sq_module *phase, const char **reason, sq_error *err)
 {
-    const char *plan =
-        sq_json_as_str(sq_json_path(sq_ledger_entry(job, phase->name), "report.notes.plan"), NULL);
-    const char *path = sq_pipeline_plan_file(job);
+    const char *plan = sq_json_str(notes_of(job, phase), "plan", NULL);
+    const char *path = sq_job_plan_file(job);
     if (!plan)
         return 0;
     if (sq_exists(path) && (sq_file_copy(path, sq_fmt(job->pool, "%s.old", path), err) < 0 ||
@@ -98,24 +95,23 @@ static int build(sq_job *job, const char **reason, sq_error *err)
     int64_t newest = 0; /* a phase is done again if one that it builds on is newer */
     for (sq_module *phase; !*reason && (phase = next_builder(job, &done));) {
         sq_list_add(&done, phase->name);
-        bool redo = !stands(job, phase) ||
-                    sq_json_long(sq_ledger_entry(job, phase->name), "seq", 0) < newest;
+        bool redo = !stands(job, phase) || sq_ledger_find(job->ledger, phase->name)->seq < newest;
         /* Stored with the plan, so that a kill just after it is no way round its approval. */
         if (redo && phase->as.phase.role == SQ_ROLE_PLANS)
-            sq_json_put(job->record, "planToOffer:b", true);
-        if (redo && sq_stage_run(job, phase, err) < 0)
+            job->record->plan_to_offer = true;
+        if (redo && sq_phase_run(job, phase, err) < 0)
             return -1;
         if (!redo)
-            sq_stage_skip(job, phase);
-        newest = sq_json_long(sq_ledger_entry(job, phase->name), "seq", 0);
+            sq_phase_skip(job, phase);
+        const sq_entry *entry = sq_ledger_find(job->ledger, phase->name);
+        newest = entry->seq;
         if (phase->as.phase.role != SQ_ROLE_PLANS)
             continue;
-        sq_plan_follow(&job->plan, job->core,
-                       sq_json_obj(sq_ledger_entry(job, phase->name), "report"));
+        sq_plan_follow(&job->plan, job->core, entry->report);
         announce(job, "issue_plan");
-        if (sq_json_get(job->record, "planToOffer") && offer_plan(job, phase, reason, err) < 0)
+        if (job->record->plan_to_offer && offer_plan(job, phase, reason, err) < 0)
             return -1;
-        sq_json_remove(job->record, "planToOffer");
+        job->record->plan_to_offer = false;
     }
     return 0;
 }
@@ -131,7 +127,7 @@ static int take_edited_plans(sq_job *job, sq_error *err)
 static int require_commits(sq_job *job, sq_error *err)
 {
     sq_list dirty;
-    if (sq_history_dirty(&dirty, job->pool, job->worktree, sq_job_litter(job).items, err) < 0)
+    if (sq_history_dirty(&dirty, job->pool, job->worktree, job->record->ignored_paths, err) < 0)
         return -1;
     if (dirty.len && sq_job_has_commits(job))
         sq_say(job->host, "warning",
@@ -150,14 +146,16 @@ static int require_commits(sq_job *job, sq_error *err)
 
 static int mend_given(sq_job *job, sq_error *err)
 {
-    sq_json *given = sq_json_arr(job->order, "repair");
-    if (!sq_json_len(given))
+    sq_findings given = job->order->repair;
+    if (!given.len)
         return 0;
     const char *before = job->head;
-    bool merges = sq_json_find(given, "gate", "conflict");
+    bool merges = false;
+    SQ_EACH (finding, given)
+        merges = merges || sq_eq(finding->gate, "conflict");
     if (merges && sq_workspace_expose_conflicts(job, err) < 0)
         return -1;
-    if (sq_loop_mend(job, given, err) == 0 &&
+    if (sq_repair_once(job, given, err) == 0 &&
         (!merges || sq_workspace_settle_conflicts(job, before, err) == 0))
         return 0;
     if (!job->trouble.reason && err->code != SQ_ESTOPPED)
@@ -170,8 +168,8 @@ static int judge_first(sq_job *job, sq_error *err)
     for (size_t i = 0; i < job->plan.count; i++) {
         sq_module *phase = job->plan.phases[i];
         if (sq_phase_judges(phase) && stands(job, phase))
-            sq_stage_skip(job, phase);
-        else if (sq_phase_judges(phase) && sq_stage_run(job, phase, err) < 0)
+            sq_phase_skip(job, phase);
+        else if (sq_phase_judges(phase) && sq_phase_run(job, phase, err) < 0)
             return -1;
     }
     return 0;
@@ -182,35 +180,38 @@ static int judge_first(sq_job *job, sq_error *err)
 static int review_again(sq_job *job, sq_error *err)
 {
     if (!sq_job_flag(job, "run.readyGate") || !sq_plan_has_role(&job->plan, SQ_ROLE_IMPLEMENTS) ||
-        sq_evidence_verdict(sq_evidence_make(job->pool, job)) == SQ_NOT_MET)
+        sq_job_verdict(job) == SQ_NOT_MET)
         return 0;
     for (size_t i = 0; i < job->plan.count; i++) {
         const sq_module *phase = job->plan.phases[i];
         if ((phase->as.phase.traits & SQ_PHASE_VERDICT) &&
-            !sq_ledger_objects(sq_ledger_entry(job, phase->name)))
-            sq_ledger_drop(job, phase->name);
+            !sq_entry_objects(sq_ledger_find(job->ledger, phase->name)))
+            sq_ledger_drop(job->ledger, phase->name);
     }
-    return sq_loop_judge(job, err);
+    return sq_repair_loop_judge(job, err);
 }
 
 static void note_gate(sq_job *job, const char *reason)
 {
-    sq_json_remove(job->record, "gate");
-    if (sq_job_flag(job, "run.readyGate"))
-        sq_json_put(job->record, "gate:j",
-                    sq_json_make(job->pool, "policy:s reason:s iterations:i fixed:i",
-                                 sq_setting_str(job->pool, job->host, "ready.policy"), reason,
-                                 job->iteration, (int)sq_json_len(job->fixed)));
+    job->record->gate = NULL;
+    if (!sq_job_flag(job, "run.readyGate"))
+        return;
+    job->record->gate = SQ_NEW(job->pool, sq_gate_result);
+    *job->record->gate =
+        (sq_gate_result){.policy = sq_setting_str(job->pool, job->host, "ready.policy"),
+                         .reason = reason,
+                         .iterations = job->iteration,
+                         .fixed = (int)job->fixed.len};
 }
 
 static int settle(sq_job *job, const char **reason, sq_error *err)
 {
-    if (sq_loop_judge(job, err) < 0 || sq_loop_run(job, reason, err) < 0)
+    if (sq_repair_loop_judge(job, err) < 0 || sq_repair_loop_run(job, reason, err) < 0)
         return -1;
     if (!sq_job_has_commits(job)) /* a repair or a rebase has left nothing */
         return require_commits(job, err);
     note_gate(job, *reason);
-    return sq_evidence_store(job, err);
+    return sq_job_store_evidence(job, err);
 }
 
 /* What is pushed is always what was judged: each time the branch moves, the judges go again. */
@@ -218,16 +219,16 @@ static int deliver(sq_job *job, const char **reason, sq_error *err)
 {
     if (settle(job, reason, err) < 0)
         return -1;
-    bool moves = sq_job_flag(job, "run.rebase") && !sq_json_get(job->order, "pull") &&
-                 sq_evidence_verdict(sq_evidence_make(job->pool, job)) != SQ_NOT_MET;
+    bool moves =
+        sq_job_flag(job, "run.rebase") && !job->order->pull && sq_job_verdict(job) != SQ_NOT_MET;
     const char *judged = job->head;
-    size_t found = sq_json_len(job->own_findings);
+    size_t found = job->own_findings.len;
     if ((moves ? sq_workspace_catch_up(job, err) : sq_workspace_sync(job, err)) < 0)
         return -1;
     for (int tries = 1;; tries++) {
-        if (sq_fitness_sign(job, err) < 0)
+        if (sq_push_checks_sign(job, err) < 0)
             return -1;
-        if ((!sq_eq(judged, job->head) || found != sq_json_len(job->own_findings)) &&
+        if ((!sq_eq(judged, job->head) || found != job->own_findings.len) &&
             (require_commits(job, err) < 0 || settle(job, reason, err) < 0))
             return -1;
         judged = job->head;
@@ -241,7 +242,7 @@ static int deliver(sq_job *job, const char **reason, sq_error *err)
 static void open_pull_early(sq_job *job)
 {
     sq_error why;
-    if (!sq_json_is(job->record, "pushed", job->head) && sq_publish(job, &why) < 0 &&
+    if (!sq_eq(job->record->pushed, job->head) && sq_publish(job, &why) < 0 &&
         why.code != SQ_ESTOPPED && why.code != SQ_EBUSY)
         sq_say(job->host, "warning", "the PR has to wait until after the review: %s", why.message);
     job->trouble = (sq_trouble){0};
@@ -250,10 +251,10 @@ static void open_pull_early(sq_job *job)
 /* An open PR must not go on showing the verdict from before the judging halted. */
 static void publish_halt(sq_job *job)
 {
-    const char *reason = sq_ending_reason(job);
+    const char *reason = sq_outcome_reason(job);
     if (!reason || sq_among(reason, SQ_STRINGS("PUSH_VETOED", "GUARD_BROKEN", "UNSIGNED_COMMIT")) ||
         job->prompt || !sq_job_has_commits(job) ||
-        (!sq_json_path(job->record, "entry.pr") && !sq_json_get(job->order, "formerBase")))
+        (!sq_json_path(job->record->entry, "pr") && !job->order->former_base))
         return;
     sq_trouble trouble = job->trouble;
     sq_module *phase = job->phase;
@@ -266,18 +267,18 @@ static void publish_halt(sq_job *job)
 }
 
 /* Leaving a phase out must not be a way to be rid of what it found. */
-static void recall_objectors(sq_job *job)
+static void plan_phases_that_objected(sq_job *job)
 {
     if (!sq_plan_has_role(&job->plan, SQ_ROLE_REVIEWS))
         return;
     for (sq_module *phase = sq_plugins_list(job->core, SQ_KIND_PHASE); phase; phase = phase->next)
-        if (sq_phase_judges(phase) && sq_ledger_objects(sq_ledger_entry(job, phase->name)))
+        if (sq_phase_judges(phase) && sq_entry_objects(sq_ledger_find(job->ledger, phase->name)))
             sq_plan_add(&job->plan, job->core, phase);
 }
 
 int sq_pipeline_run(sq_job *job, const char **reason, sq_error *err)
 {
-    recall_objectors(job);
+    plan_phases_that_objected(job);
     if (sq_workspace_prepare(job, err) < 0) {
         if (sq_eq(job->trouble.reason, "PURGED_COMMIT"))
             publish_halt(job);
@@ -285,15 +286,15 @@ int sq_pipeline_run(sq_job *job, const char **reason, sq_error *err)
     }
     announce(job, "issue_start");
     sq_publish_owed(job);
-    sq_markers_adopt_plan(job);
+    sq_posted_plan_adopt(job);
     if (take_edited_plans(job, err) < 0 || build(job, reason, err) < 0 || mend_given(job, err) < 0)
         return -1;
     bool judges = sq_plan_has_role(&job->plan, SQ_ROLE_CHECKS) ||
                   sq_plan_has_role(&job->plan, SQ_ROLE_REVIEWS);
     bool implements = sq_plan_has_role(&job->plan, SQ_ROLE_IMPLEMENTS);
-    if (*reason || !(judges || implements || sq_json_get(job->order, "repair")))
+    if (*reason || !(judges || implements || job->order->has_repair))
         return 0;
-    if (require_commits(job, err) < 0 || sq_fitness_sign(job, err) < 0)
+    if (require_commits(job, err) < 0 || sq_push_checks_sign(job, err) < 0)
         return -1;
     if (implements && judges)
         open_pull_early(job);

@@ -8,7 +8,4 @@
  * `*reason` is why the quality loop stopped, or why a person's turn has come. */
 int sq_pipeline_run(sq_job *job, const char **reason, sq_error *err);
 
-/* The file in which --approve-plan leaves the plan. */
-SQ_NEVER_NULL const char *sq_pipeline_plan_file(const sq_job *job);
-
 #endif

@@ -7,6 +7,7 @@
 #include "core/repo/submodules.h"
 #include "core/sandbox/network.h"
 #include "core/store/store.h"
+#include "core/verdict/digest.h"
 #include "lib/checks/stack.h"
 
 int sq_provision_survey(sq_job *job, sq_error *err)
@@ -44,7 +45,7 @@ static int copy_files(sq_job *job, sq_error *err)
     for (size_t i = 0; i < job->provisioned.len; i++) {
         const char *name = job->provisioned.items[i],
                    *copy = sq_path(job->pool, job->worktree, name);
-        sq_job_add_litter(job, SQ_STRINGS(name));
+        sq_job_ignore_paths(job, SQ_STRINGS(name));
         if (!sq_exists(copy) && !leads_outside(job, copy) &&
             sq_file_copy(sq_path(job->pool, job->repo->checkout, name), copy, err) < 0)
             return -1;
@@ -64,23 +65,23 @@ static int untracked(sq_list *paths, const sq_job *job, sq_error *err)
 static int note_before_setup(sq_job *job, sq_error *err)
 {
     sq_list before;
-    if (sq_json_arr(job->record, "beforeSetup"))
+    if (job->record->before_setup)
         return 0;
     if (untracked(&before, job, err) < 0)
         return -1;
-    sq_json_put(job->record, "beforeSetup:j", sq_json_new_strings(job->pool, before.items));
+    job->record->before_setup = before.items;
     return sq_job_save(job, err);
 }
 
-static int note_setup_litter(sq_job *job, sq_error *err)
+static int note_setup_files(sq_job *job, sq_error *err)
 {
-    sq_list after, before = sq_json_strings(job->pool, sq_json_arr(job->record, "beforeSetup"));
+    sq_list after;
     if (untracked(&after, job, err) < 0)
         return -1;
     for (size_t i = 0; i < after.len; i++)
-        if (!sq_among(after.items[i], before.items))
-            sq_job_add_litter(job, SQ_STRINGS(after.items[i]));
-    sq_json_remove(job->record, "beforeSetup");
+        if (!sq_among(after.items[i], job->record->before_setup))
+            sq_job_ignore_paths(job, SQ_STRINGS(after.items[i]));
+    job->record->before_setup = NULL;
     return 0;
 }
 
@@ -134,7 +135,7 @@ static int run_setup(sq_job *job, const char *command, bool is_base, sq_error *e
     outcome result;
     if ((!is_base && sq_network_is_listed(&job->core->sandbox) && learn_hosts(job, err) < 0) ||
         note_before_setup(job, err) < 0 || run_in(&result, job, job->worktree, is_base, err) < 0 ||
-        note_setup_litter(job, err) < 0)
+        note_setup_files(job, err) < 0)
         return -1;
     if (result.ended.code == 0)
         return 0;
@@ -151,13 +152,14 @@ int sq_provision(sq_job *job, sq_error *err)
         return -1;
     const char *command = sq_json_str(job->commands, "setup", "");
     const char *digest = sq_digest(job->pool, sq_fmt(job->pool, "%s %s", job->base, command));
-    bool is_base = sq_json_bool(job->record, "untouched", false) && sq_eq(job->head, job->base);
+    bool is_base = job->record->untouched && sq_eq(job->head, job->base);
     if (!is_base)
-        sq_json_remove(job->record, "untouched");
-    if (!sq_json_is(job->record, "setup", digest) &&
+        job->record->untouched = false;
+    if (!sq_eq(job->record->setup, digest) &&
         (sq_submodules_update(job->host, job->repo, job->worktree, job->base_branch, err) < 0 ||
          (*command && run_setup(job, command, is_base, err) < 0)))
         return -1;
-    sq_json_put(job->record, "setup:s untouched:s", digest, NULL);
+    job->record->setup = digest;
+    job->record->untouched = false;
     return 0;
 }

@@ -5,11 +5,11 @@
 #include "core/job/job.h"
 
 /* Runs each planned checking and reviewing phase whose report does not hold. */
-int sq_loop_judge(sq_job *job, sq_error *err);
+int sq_repair_loop_judge(sq_job *job, sq_error *err);
 /* Calls the repairing phase once, on these findings. */
-int sq_loop_mend(sq_job *job, sq_json *findings, sq_error *err);
+int sq_repair_once(sq_job *job, sq_findings findings, sq_error *err);
 /* Repairs and judges until there is nothing more to gain, and sets `*reason` to why it stopped.
  * Does nothing unless the quality loop or the ready gate is on. */
-int sq_loop_run(sq_job *job, const char **reason, sq_error *err);
+int sq_repair_loop_run(sq_job *job, const char **reason, sq_error *err);
 
 #endif

@@ -33,38 +33,40 @@ static bool is_merged(const sq_job *job, const char *commit)
     return false;
 }
 
-void sq_tenant_of_issue(sq_job *job)
+void sq_trust_decide_for_issue(sq_job *job)
 {
-    const sq_json *pull = sq_json_obj(job->order, "pull");
-    bool trusted = sq_json_bool(job->issue, "trusted", false);
+    const sq_given_pull *pull = job->order->pull;
+    bool trusted = job->issue->trusted;
     if (trusted && pull &&
-        sq_forge_can_write(&trusted, job->host, sq_json_str(pull, "author", ""), NULL) < 0)
+        sq_forge_can_write(&trusted, job->host, sq_or(pull->author, ""), NULL) < 0)
         trusted = false;
-    sq_json_put(job->record, "trusted:b", trusted);
+    job->record->trusted = trusted;
+    job->record->has_trusted = true;
     job->core->sandbox.tenant =
         (sq_tenant){.name = job->branch,
                     .is_stranger = !trusted,
-                    .base_is_work = sq_json_len(sq_json_arr(job->order, "parents")) > 0 ||
+                    .base_is_work = sq_order_has_parents(job->order) ||
                                     is_issues_branch(job, job->base_branch)};
 }
 
-static bool was_trusted(const sq_job *job, int issue, const sq_json *known)
+static bool was_trusted(const sq_job *job, const sq_issue *issue)
 {
     sq_pool *pool = job->pool;
-    const sq_json *record = sq_record_read(pool, job->repo->store, issue, NULL);
-    if (!sq_json_get(known, "trusted") && !sq_json_get(record, "trusted"))
-        known = sq_host_read(pool, job->host, sq_fmt(pool, "issue/%d", issue), NULL);
-    return sq_json_bool(record, "trusted", sq_json_bool(known, "trusted", false)) &&
-           sq_json_bool(known, "trusted", true);
+    const sq_record *record = sq_record_read(pool, job->repo->store, issue->number, NULL);
+    if (record && record->has_trusted)
+        return record->trusted && (issue->trusted || !issue->has_trusted);
+    if (issue->has_trusted)
+        return issue->trusted;
+    sq_json *fetched = sq_host_read(pool, job->host, sq_fmt(pool, "issue/%d", issue->number), NULL);
+    return sq_json_bool(fetched, "trusted", false);
 }
 
 /* The commits could be anyone's, so they share a cache with no other. */
-void sq_tenant_of_judgement(sq_job *job)
+void sq_trust_decide_for_judgement(sq_job *job)
 {
-    sq_json *peers = sq_json_arr(job->order, "peers");
-    bool trusted = sq_json_len(peers) || was_trusted(job, job->number, job->issue);
-    SQ_JSON_EACH (peer, peers)
-        trusted = trusted && was_trusted(job, sq_json_int(peer, "issue", 0), NULL);
+    bool trusted = job->order->peers.len || was_trusted(job, job->issue);
+    SQ_EACH (peer, job->order->peers)
+        trusted = trusted && was_trusted(job, &(sq_issue){.number = peer->issue});
     job->core->sandbox.tenant = (sq_tenant){.name = sq_uuid(job->core->pool),
                                             .is_stranger = !trusted,
                                             .base_is_work = !is_merged(job, job->base)};

@@ -5,8 +5,8 @@
 #include "core/job/job.h"
 
 /* For an issue that is worked on. Its record keeps the answer, for judgements without the forge. */
-void sq_tenant_of_issue(sq_job *job);
+void sq_trust_decide_for_issue(sq_job *job);
 /* For commits that are only judged. */
-void sq_tenant_of_judgement(sq_job *job);
+void sq_trust_decide_for_judgement(sq_job *job);
 
 #endif

@@ -88,9 +88,9 @@ static int enter_state(sq_job *job, const char *status, sq_error *err)
     if (!entry)
         entry = sq_json_make(job->pool, "number:i createdAt:s", job->number, sq_job_now(job));
     sq_json_need_obj(entry, "phases");
-    sq_json_put(job->record, "entry:j", entry);
+    job->record->entry = entry;
     sq_json *patch = sq_json_parse(job->pool, "{\"autoWait\": null, \"resolvedAt\": null}", NULL);
-    sq_json_put(patch, "title:s status:s", sq_json_str(job->issue, "title", ""),
+    sq_json_put(patch, "title:s status:s", sq_or(job->issue->title, ""),
                 status ? status : sq_json_str(entry, "status", "not_started"));
     return sq_job_note(job, patch, err);
 }
@@ -98,17 +98,25 @@ static int enter_state(sq_job *job, const char *status, sq_error *err)
 static void take_order(sq_job *job)
 {
     job->is_stored = true;
-    job->branch = sq_json_str(job->order, "branch", "");
-    job->remote_branch = sq_json_as_str(sq_json_path(job->order, "pull.head"), job->branch);
-    job->base_branch = sq_json_str(job->order, "baseBranch", "");
-    sq_json_take(job->record, job->order, "follows stack pullBase");
-    sq_tenant_of_issue(job);
+    job->branch = sq_or(job->order->branch, "");
+    job->remote_branch =
+        job->order->pull ? sq_or(job->order->pull->head, job->branch) : job->branch;
+    job->base_branch = sq_or(job->order->base_branch, "");
+    if (job->order->has_follows)
+        job->record->follows = job->order->follows;
+    job->record->stack = sq_or(job->order->stack, job->record->stack);
+    job->record->pull_base = sq_or(job->order->pull_base, job->record->pull_base);
+    sq_trust_decide_for_issue(job);
     if (sq_setting(job->pool, job->host, "run.branch"))
-        sq_json_put(job->record, "adopted:b", true);
+        job->record->adopted = true;
     /* The work has moved to or from a person's PR, so what was known of the branch is void. */
-    if (!sq_json_is(job->record, "branch", job->branch))
-        sq_json_put(job->record, "pushed:s pushing:s base:s setup:s chained:s", NULL, NULL, NULL,
-                    NULL, NULL);
+    if (!sq_eq(job->record->branch, job->branch)) {
+        job->record->pushed = NULL;
+        job->record->pushing = NULL;
+        job->record->base = NULL;
+        job->record->setup = NULL;
+        job->record->chained = false;
+    }
 }
 
 /* Makes the worktree, and leaves the issue's status as it was. */
@@ -124,43 +132,44 @@ static sq_json *prepare_only(sq_job *job)
 
 static int begin(sq_job *job, sq_error *err)
 {
-    sq_json *record = job->record, *order = job->order;
+    sq_record *record = job->record;
+    const sq_order *order = job->order;
     take_order(job);
-    if (sq_job_flag(job, "run.force") || sq_json_get(order, "repair"))
-        sq_json_remove(record, "loop");
-    job->iteration = sq_json_int(sq_json_obj(record, "loop"), "iteration", 1);
+    if (sq_job_flag(job, "run.force") || order->has_repair)
+        record->loop = NULL;
+    job->iteration = record->loop && record->loop->iteration ? record->loop->iteration : 1;
     if (sq_plan_make(&job->plan, job->pool, job->core,
-                     sq_setting_list(job->pool, job->host, "run.only").items,
-                     sq_json_arr(job->issue, "labels"), err) < 0)
+                     sq_setting_list(job->pool, job->host, "run.only").items, job->issue->labels,
+                     err) < 0)
         return -1;
-    if (sq_json_bool(job->order, "built", false))
-        sq_plan_keep_judges(&job->plan, job->core, sq_json_obj(job->record, "reports"));
+    if (job->order->built)
+        sq_plan_keep_judges(&job->plan, job->core, job->ledger->entries);
     /* After a loop that gave up, implementing again would be a way round its limit. */
-    job->continuing = !sq_json_bool(record, "finished", false) || sq_job_flag(job, "run.resume") ||
-                      sq_json_bool(order, "continuing", false) ||
+    job->continuing = !record->finished || sq_job_flag(job, "run.resume") || order->continuing ||
                       (job->plan.loops && job->iteration > 1);
-    sq_json_put(record, "finished:b deaf:b", false, !sq_job_flag(job, "run.relay"));
+    record->finished = false;
+    record->refuses_messages = !sq_job_flag(job, "run.relay");
     return enter_state(job, "in_progress", err);
 }
 
 /* Returns whether the issue passed. */
-static bool work(sq_core *core, sq_json *order)
+static bool work(sq_core *core, sq_order *order)
 {
     sq_error err = {0};
     const char *reason = NULL;
     int64_t start = sq_clock_steady_ms();
-    core->issue = sq_json_int(sq_json_obj(order, "issue"), "number", 0);
-    sq_json *record = become_the_only_worker(core, core->issue, &err) == 0
-                          ? sq_record_read(core->pool, core->repo->store, core->issue, &err)
-                          : NULL;
+    core->issue = order->issue->number;
+    sq_record *record = become_the_only_worker(core, core->issue, &err) == 0
+                            ? sq_record_read(core->pool, core->repo->store, core->issue, &err)
+                            : NULL;
     sq_job *job =
-        sq_job_new(core->pool, core, order, record ? record : sq_json_new_obj(core->pool));
+        sq_job_new(core->pool, core, order, record ? record : SQ_NEW(core->pool, sq_record));
     sq_json *end;
-    if (record && sq_json_get(order, "prepare")) {
+    if (record && order->prepare) {
         end = prepare_only(job);
     } else {
         int rc = record && begin(job, &err) == 0 ? sq_pipeline_run(job, &reason, &err) : -1;
-        end = sq_ending_conclude(job, reason, rc < 0 ? &err : NULL);
+        end = sq_outcome_conclude(job, reason, rc < 0 ? &err : NULL);
     }
     sq_json_put(end, "seconds:d", (double)(sq_clock_steady_ms() - start) / 1000);
     sq_sandbox_report(&core->sandbox);
@@ -171,9 +180,10 @@ static bool work(sq_core *core, sq_json *order)
 int sq_worker_main(sq_core *core)
 {
     sq_error err;
-    sq_json *order =
+    sq_json *given =
         fcntl(SQ_WORKER_EVENTS, F_SETFD, FD_CLOEXEC) == 0 ? read_order(core->pool, &err) : NULL;
-    if (!sq_json_obj(order, "repo")) {
+    sq_order *order = SQ_FROM_JSON(core->pool, sq_order, given);
+    if (!order->repo || !order->issue) {
         fputs("sequant: " SQ_WORKER_FLAG " is for Sequant's own use\n", stderr);
         return 1;
     }
@@ -181,7 +191,7 @@ int sq_worker_main(sq_core *core)
     sq_stop_catch();
     sq_stop_with_parent();
     bool adopts = sq_process_adopt_orphans();
-    sq_core_adopt(core, order);
+    sq_core_adopt(core, given);
     core->on_event = send_event;
     core->on_deadline = send_deadline;
     sq_repo_ensure_identity(core->repo);

@@ -1,9 +1,5 @@
 /* The worker: a fresh process for each issue, so that phases can block and a crash costs one
- * issue. It is started as `sequant --worker`, and reads its order on stdin:
- *
- *     {run, repo, flags, settings, sandbox, issue, branch, baseBranch, continuing?,
- *      parents?: [commits to build on in place of the base], follows?, pullBase?, stack?,
- *      pull?: forge.h's, with forkCommit? if we cannot push to it, repair?, handoff?, prepare?}
+ * issue. It is started as `sequant --worker`, and reads its order (order.h) on stdin.
  *
  * It writes events, one a line, and the last is issue_end. Among them are lines of
  * {deadlineMs}: when the running phase is due by the steady clock, or 0 once it has ended. */

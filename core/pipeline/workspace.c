@@ -24,7 +24,7 @@ static const char *remote_tip(const sq_job *job)
 {
     if (!job->repo->remote)
         return NULL;
-    const char *fork = sq_json_as_str(sq_json_path(job->order, "pull.forkCommit"), NULL);
+    const char *fork = sq_order_fork_commit(job->order);
     return fork ? fork
                 : sq_git_ref(job->pool, job->repo->git_dir,
                              sq_fmt(job->pool, "refs/remotes/origin/%s", job->remote_branch));
@@ -36,14 +36,14 @@ static int begin_rewrite(sq_job *job, const char *onto, sq_error *err)
     if (sq_history_is_midway(job->worktree)) /* someone else's, for which ours will be refused */
         return 0;
     sq_json *intent = sq_rewrite_intent(job->pool, job->worktree, onto, err);
-    sq_json_put(job->record, "rewriting:j", intent);
+    job->record->rewriting = intent;
     return intent ? sq_job_save(job, err) : -1;
 }
 
 static int undo_rewrite(sq_job *job, sq_error *err)
 {
     const char *rescued = NULL;
-    sq_json *intent = sq_json_obj(job->record, "rewriting");
+    sq_json *intent = job->record->rewriting;
     if (intent &&
         sq_rewrite_undo(&rescued, job->pool, job->worktree, job->branch, intent, err) < 0) {
         sq_error_wrap(err, "cannot undo the interrupted rebase or merge in '%s'", job->worktree);
@@ -54,7 +54,7 @@ static int undo_rewrite(sq_job *job, sq_error *err)
                "an interrupted rebase or merge was undone; its files, with any edit of yours, are "
                "kept in %s",
                rescued);
-    sq_json_remove(job->record, "rewriting");
+    job->record->rewriting = NULL;
     return 0;
 }
 
@@ -68,7 +68,7 @@ static int end_rewrite(sq_job *job, int rc, sq_error *err)
 {
     if (rc < 0 && undo_rewrite(job, err) < 0)
         return -1;
-    sq_json_remove(job->record, "rewriting");
+    job->record->rewriting = NULL;
     if (sq_job_save(job, err) < 0 || rc < 0)
         return -1;
     return sq_history_is_midway(job->worktree) ? 0 : update_submodules(job, err);
@@ -100,13 +100,13 @@ static int rebase_on_target(sq_job *job, const char *old_base, sq_error *err)
 static bool is_mishap(const sq_job *job, const sq_error *err)
 {
     return err->code == SQ_ESTOPPED || sq_stop_requested() || sq_disk_is_blamed(err->message) ||
-           sq_json_get(job->record, "rewriting");
+           job->record->rewriting;
 }
 
 /* If they rewrote the branch, a merge would bring back what they dropped. */
 static int take_in(sq_job *job, const char *theirs, sq_error *err)
 {
-    const char *seen = sq_json_str(job->record, "pushed", NULL);
+    const char *seen = job->record->pushed;
     bool rewritten = seen && !sq_git_is_ancestor(job->worktree, seen, theirs);
     if (rewritten && sq_eq(seen, sq_branch_tip(job->pool, job->repo, job->branch)))
         return reset_to(job, theirs, err);
@@ -122,7 +122,7 @@ static int take_in(sq_job *job, const char *theirs, sq_error *err)
 static int is_namesake(const sq_job *job, sq_branches *all, const char *theirs, sq_error *err)
 {
     const char *shared = sq_git(job->pool, job->worktree, NULL, "merge-base", theirs, "HEAD");
-    const char *start = sq_json_str(job->record, "base", job->target);
+    const char *start = sq_or(job->record->base, job->target);
     if (shared && !sq_git_is_ancestor(job->worktree, shared, job->target) &&
         !sq_git_is_ancestor(job->worktree, shared, start))
         return 0;
@@ -133,20 +133,20 @@ static int is_namesake(const sq_job *job, sq_branches *all, const char *theirs, 
 static int yield_name(sq_job *job, sq_error *err)
 {
     const char *theirs = remote_tip(job);
-    if (!theirs || !sq_json_get(job->record, "unpublished") ||
-        sq_json_is(job->record, "pushing", theirs))
+    if (!theirs || !job->record->unpublished || sq_eq(job->record->pushing, theirs))
         return 0;
     sq_branches *all = sq_branches_new(job->pool, job->host);
     int must_yield = is_namesake(job, all, theirs, err);
     if (must_yield <= 0)
         return must_yield;
-    const char *name = sq_branch_free_name(all, job->number, sq_json_str(job->issue, "title", ""));
+    const char *name = sq_branch_free_name(all, job->number, sq_or(job->issue->title, ""));
     if (!sq_git(job->pool, job->worktree, err, "branch", "--move", job->branch, name))
         return -1;
     sq_say(job->host, "note", "someone else has pushed a branch %s, so the work goes on as %s",
            job->branch, name);
     job->branch = job->remote_branch = name;
-    sq_json_put(job->record, "branch:s pushing:s", name, NULL);
+    job->record->branch = name;
+    job->record->pushing = NULL;
     return sq_job_note(job, sq_json_make(job->pool, "branch:s", name), err);
 }
 
@@ -157,10 +157,10 @@ static int take_remote(sq_job *job, sq_error *err)
         return -1;
     const char *theirs = remote_tip(job);
     if (theirs)
-        sq_json_remove(job->record, "unpublished");
-    if (theirs && !sq_json_is(job->record, "pushed", theirs)) {
-        if (!sq_json_is(job->record, "pushing", theirs))
-            sq_json_put(job->record, "shared:b", true);
+        job->record->unpublished = false;
+    if (theirs && !sq_eq(job->record->pushed, theirs)) {
+        if (!sq_eq(job->record->pushing, theirs))
+            job->record->shared = true;
         if (take_in(job, theirs, err) < 0)
             return sq_fail(
                 err, err->code,
@@ -168,13 +168,14 @@ static int take_remote(sq_job *job, sq_error *err)
                 "merge origin/%s in '%s', then run again",
                 job->remote_branch, err->message, job->remote_branch, job->worktree);
     }
-    sq_json_put(job->record, "pushed:s", theirs);
+    job->record->pushed = theirs;
     return 0;
 }
 
 static int find_target(sq_job *job, sq_error *err)
 {
-    sq_list parents = sq_json_strings(job->pool, sq_json_arr(job->order, "parents"));
+    sq_list parents = sq_list_new(job->pool);
+    sq_list_add_all(&parents, job->order->parents);
     if (!parents.len) {
         job->target = sq_repo_base_tip(job->pool, job->repo, job->base_branch, err);
         return job->target ? 0 : -1;
@@ -192,12 +193,11 @@ static int halt_for_purged(sq_job *job, const char *commit, const char *why, sq_
     /* The pull request goes on naming it as the base, which is how other clones learn of it. */
     job->target = commit;
     sq_job_look(job, NULL);
-    sq_json_put(
-        sq_json_finding_add(
-            job->own_findings, "purged", SQ_NOT_MET,
-            "the branch holds %.12s, which was purged from %s; merging it would bring that back",
-            commit, job->base_branch),
-        "needsPerson:b", true);
+    sq_job_add_obstacle(
+        job, "purged", SQ_NOT_MET,
+        sq_fmt(job->pool,
+               "the branch holds %.12s, which was purged from %s; merging it would bring that back",
+               commit, job->base_branch));
     job->trouble.reason = "PURGED_COMMIT";
     return sq_fail(err, SQ_EINPUT,
                    "%s holds %.12s, which was purged from %s, and %s. In '%s', run 'git rebase "
@@ -219,15 +219,16 @@ static const char *find_purged(const sq_job *job, sq_error *err)
 static int drop_purged(sq_job *job, const char *commit, sq_error *err)
 {
     sq_error why;
-    const char *old = sq_dup(job->pool, sq_json_str(job->record, "base", ""));
-    if (!sq_among(commit, sq_json_strings(job->pool, sq_json_arr(job->record, "purged")).items))
-        sq_json_push_str(sq_json_need_arr(job->record, "purged"), commit);
+    const char *old = sq_dup(job->pool, sq_or(job->record->base, ""));
+    sq_list purged = sq_list_new(job->pool);
+    sq_list_add_all(&purged, job->record->purged);
+    sq_list_add_once(&purged, commit);
+    job->record->purged = purged.items;
     if (find_target(job, err) < 0)
         return -1;
     if (!sq_blank(sq_fitness_find_purged(job, job->target, NULL)))
         return halt_for_purged(job, commit, "so does a prerequisite, which is best run first", err);
-    if (sq_json_bool(job->record, "shared", false) ||
-        !sq_git_is_ancestor(job->worktree, commit, old) ||
+    if (job->record->shared || !sq_git_is_ancestor(job->worktree, commit, old) ||
         !sq_git_is_ancestor(job->worktree, old, "HEAD"))
         return halt_for_purged(job, commit, "Sequant does not rewrite what others may have made",
                                err);
@@ -239,7 +240,7 @@ static int drop_purged(sq_job *job, const char *commit, sq_error *err)
                                      err);
     sq_say(job->host, "note", "%.12s was purged from %s, so %s was rebased without it", commit,
            job->base_branch, job->branch);
-    sq_json_put(job->record, "base:s", job->target);
+    job->record->base = job->target;
     return sq_job_save(job, err);
 }
 
@@ -269,7 +270,7 @@ int sq_workspace_sync(sq_job *job, sq_error *err)
 
 static int rewrite_for_target(sq_job *job, const char *old_base, sq_error *err)
 {
-    if (sq_json_bool(job->record, "shared", false))
+    if (job->record->shared)
         return sq_eq(job->base, job->target) ? 0 : merge_in(job, job->target, err);
     return sq_eq(old_base, job->target) ? 0 : rebase_on_target(job, old_base, err);
 }
@@ -286,21 +287,21 @@ static bool deserves_retry(const sq_job *job, const sq_error *err)
  * prerequisite that has since been squashed or rewritten. */
 static int move_to_target(sq_job *job, sq_error *err)
 {
-    const char *old = sq_json_str(job->record, "base", job->base);
+    const char *old = sq_or(job->record->base, job->base);
     if (!sq_eq(old, job->base) && (!sq_git_is_ancestor(job->worktree, old, job->head) ||
                                    sq_git_is_ancestor(job->worktree, old, job->base)))
         old = job->base;
     if (rewrite_for_target(job, old, err) < 0 &&
         (!deserves_retry(job, err) || rewrite_for_target(job, old, err) < 0))
         return -1;
-    sq_json_put(job->record, "base:s", job->target);
+    job->record->base = job->target;
     return sq_job_look(job, err) < 0 ? -1 : sq_job_save(job, err);
 }
 
 static int count_dirty(const sq_job *job, sq_error *err)
 {
     sq_list dirty;
-    return sq_history_dirty(&dirty, job->pool, job->worktree, sq_job_litter(job).items, err) < 0
+    return sq_history_dirty(&dirty, job->pool, job->worktree, job->record->ignored_paths, err) < 0
                ? -1
                : (int)dirty.len;
 }
@@ -309,8 +310,7 @@ static int count_dirty(const sq_job *job, sq_error *err)
  * issues' work, or no longer may; else that waits until it has been judged. */
 static int start_on_target(sq_job *job, sq_error *err)
 {
-    bool chained = sq_json_len(sq_json_arr(job->order, "parents")) ||
-                   sq_json_bool(job->record, "chained", false);
+    bool chained = sq_order_has_parents(job->order) || job->record->chained;
     if (chained && move_to_target(job, err) < 0) {
         if (is_mishap(job, err))
             return -1;
@@ -321,7 +321,7 @@ static int start_on_target(sq_job *job, sq_error *err)
             "Rebase it onto %.12s in '%s', then run again",
             job->branch, err->message, job->target, job->worktree);
     }
-    sq_json_put(job->record, "chained:b", sq_json_len(sq_json_arr(job->order, "parents")) > 0);
+    job->record->chained = sq_order_has_parents(job->order);
     if (sq_eq(job->head, job->base) && !sq_eq(job->base, job->target) &&
         count_dirty(job, NULL) == 0)
         return move_to_target(job, err);
@@ -331,17 +331,20 @@ static int start_on_target(sq_job *job, sq_error *err)
 /* What was known of another branch, or of this one on another base. */
 static void forget_other_work(sq_job *job)
 {
-    if (!sq_json_is(job->record, "branch", job->branch))
-        sq_json_put(job->record, "shared:s unpublished:s", NULL, NULL);
-    if (!sq_json_is(job->record, "baseBranch", job->base_branch) &&
-        !sq_json_bool(job->record, "chained", false))
-        sq_json_put(job->record, "base:s purged:s", NULL, NULL);
+    if (!sq_eq(job->record->branch, job->branch)) {
+        job->record->shared = false;
+        job->record->unpublished = false;
+    }
+    if (!sq_eq(job->record->base_branch, job->base_branch) && !job->record->chained) {
+        job->record->base = NULL;
+        job->record->purged = NULL;
+    }
 }
 
 /* A person may have checked the issue's branch out for themselves. */
 static int check_is_not_theirs(const sq_job *job, sq_error *err)
 {
-    const char *recorded = sq_json_as_str(sq_json_path(job->record, "entry.worktree"), "");
+    const char *recorded = sq_json_as_str(sq_json_path(job->record->entry, "worktree"), "");
     const char *parent = sq_path_parent(job->pool, job->repo->checkout);
     const char *usual = sq_path_real(job->pool, sq_path(job->pool, parent, "worktrees"));
     if (sq_eq(sq_path_real(job->pool, recorded), job->worktree) ||
@@ -361,11 +364,11 @@ static int check_is_not_theirs(const sq_job *job, sq_error *err)
 static int open_worktree(sq_job *job, bool *is_new, sq_error *err)
 {
     const char *theirs = remote_tip(job);
-    bool is_fresh = sq_json_bool(job->order, "freshBranch", false);
-    bool is_ours = theirs && !is_fresh && !sq_json_get(job->record, "unpublished");
+    bool is_fresh = job->order->fresh_branch;
+    bool is_ours = theirs && !is_fresh && !job->record->unpublished;
     /* Another run may have begun the issue while this one waited for its turn. */
     sq_wanted_branch branch = {job->branch, job->number, is_ours ? theirs : job->target,
-                               is_fresh && !sq_json_is(job->record, "branch", job->branch)};
+                               is_fresh && !sq_eq(job->record->branch, job->branch)};
     sq_filters_distrust(job->repo, job->target, branch.start);
     job->worktree = sq_worktree_ensure(job->pool, job->repo, &branch, is_new, err);
     if (!job->worktree || (!*is_new && check_is_not_theirs(job, err) < 0)) {
@@ -373,10 +376,14 @@ static int open_worktree(sq_job *job, bool *is_new, sq_error *err)
         return -1;
     }
     if (branch.is_fresh)
-        sq_json_put(job->record, "unpublished:b", true);
-    if (*is_new)
-        sq_json_put(job->record, "setup:s beforeSetup:s untouched:b", NULL, NULL, true);
-    sq_json_put(job->record, "branch:s baseBranch:s", job->branch, job->base_branch);
+        job->record->unpublished = true;
+    if (*is_new) {
+        job->record->setup = NULL;
+        job->record->before_setup = NULL;
+        job->record->untouched = true;
+    }
+    job->record->branch = job->branch;
+    job->record->base_branch = job->base_branch;
     return undo_rewrite(job, err);
 }
 
@@ -395,7 +402,7 @@ int sq_workspace_prepare(sq_job *job, sq_error *err)
         sq_history_return(job->worktree, job->branch, err) < 0 || take_remote(job, err) < 0 ||
         look_past_purge(job, err) < 0 || start_on_target(job, err) < 0)
         return -1;
-    sq_json_put(job->record, "base:s", job->base);
+    job->record->base = job->base;
     if (sq_provision(job, err) < 0 ||
         (is_new && sq_file_write_text(sq_job_path(job, SQ_PRISTINE_STAMP), job->worktree, err) < 0))
         return -1;
@@ -412,17 +419,16 @@ int sq_workspace_catch_up(sq_job *job, sq_error *err)
         return sq_eq(before, job->base) ? 0 : sq_provision_survey(job, err);
     if (is_mishap(job, err) || sq_job_look(job, err) < 0) /* only a submodule may have failed */
         return -1;
-    sq_json *finding = sq_json_finding_add(job->own_findings, "conflict", SQ_NEEDS_VERIFICATION,
-                                      "the branch could not be brought up to date with %s: %s",
-                                      job->base_branch, err->message);
-    sq_json_put(finding, "needsPerson:b", true);
+    sq_job_add_obstacle(job, "conflict", SQ_NEEDS_VERIFICATION,
+                        sq_fmt(job->pool, "the branch could not be brought up to date with %s: %s",
+                               job->base_branch, err->message));
     return 0;
 }
 
 int sq_workspace_expose_conflicts(sq_job *job, sq_error *err)
 {
-    sq_json_put(job->record, "shared:b", true); /* a rebase would lose how they were resolved */
-    sq_json_put(job->record, "merged:s", job->target);
+    job->record->shared = true; /* a rebase would lose how they were resolved */
+    job->record->merged = job->target;
     if (begin_rewrite(job, job->target, err) < 0)
         return -1;
     bool failed =

@@ -213,7 +213,7 @@ static bool branch_has_moved(const reading *r, const char *branch, const char *c
             continue;
         /* Origin may only be behind, at the commit that we pushed last. */
         if (sq_starts(words.items[i + 1], "refs/heads/") ||
-            !sq_json_is(sq_record_read(r->pool, repo->store, r->issue, NULL), "pushed",
+            !sq_json_is(sq_record_load(r->pool, repo->store, r->issue, NULL), "pushed",
                         words.items[i]))
             return true;
     }
@@ -241,7 +241,7 @@ static sq_json *read_evidence(const reading *r)
 
 static sq_json *read_record(const reading *r)
 {
-    return sq_record_read(r->pool, r->core->repo->store, r->issue, r->err);
+    return sq_record_load(r->pool, r->core->repo->store, r->issue, r->err);
 }
 
 static sq_json *read_secrets(const reading *r)
@@ -308,7 +308,7 @@ static int patch_record(reading *r, const char *name, sq_json *patch)
     sq_json *record = lock < 0 ? NULL : read_record(r);
     if (record)
         sq_json_merge(record, patch);
-    int rc = record ? sq_record_write(store, r->issue, record, r->err) : -1;
+    int rc = record ? sq_record_save(store, r->issue, record, r->err) : -1;
     sq_fd_close(&lock);
     return rc;
 }

@@ -1,47 +1,50 @@
 #include "core/publish/publish.h"
 
-#include "core/pipeline/phase_run.h"
+#include "core/agent/phase_call.h"
+#include "core/job/job_evidence.h"
 #include "core/publish/pull_text.h"
 #include "core/publish/push_checks.h"
 #include "core/repo/history.h"
-#include "core/verdict/evidence.h"
 #include "lib/command/branches.h"
 
 static int check_vetoes(sq_job *job, sq_error *err)
 {
-    sq_json *vetoes = sq_stage_vetoes(job, err);
-    const sq_json *first = sq_json_at(vetoes, 0);
-    if (!first)
-        return vetoes ? 0 : -1;
-    sq_json_push_all(job->own_findings, vetoes);
-    if (sq_evidence_store(job, err) < 0)
+    sq_findings vetoes = {0};
+    if (sq_phase_vetoes(job, &vetoes, err) < 0)
+        return -1;
+    if (!vetoes.len)
+        return 0;
+    const sq_finding *first = vetoes.items[0];
+    sq_findings_add_all(job->pool, &job->own_findings, vetoes);
+    if (sq_job_store_evidence(job, err) < 0)
         return -1;
     job->trouble.reason = "PUSH_VETOED";
-    const char *file = sq_json_str(first, "file", NULL);
+    const char *file = first->file;
     return sq_fail(err, SQ_EINPUT, "nothing was pushed: %s%s",
-                   sq_json_str(first, "text", "a phase forbids it"),
-                   file ? sq_fmt(job->pool, " (%s:%d)", file, sq_json_int(first, "line", 0)) : "");
+                   sq_or(first->text, "a phase forbids it"),
+                   file ? sq_fmt(job->pool, " (%s:%d)", file, first->line) : "");
 }
 
 static int push(sq_job *job, sq_error *err)
 {
-    if (sq_json_is(job->record, "pushed", job->head) || sq_json_path(job->order, "pull.forkCommit"))
+    if (sq_eq(job->record->pushed, job->head) || sq_order_fork_commit(job->order))
         return 0;
-    if (sq_fitness_check(job, err) < 0 || check_vetoes(job, err) < 0)
+    if (sq_push_checks_run(job, err) < 0 || check_vetoes(job, err) < 0)
         return -1;
     if (!job->repo->remote)
         return 0;
     /* The lease names the commit that we last took in, never whatever a fetch has since seen. */
-    const char *lease =
-        sq_json_bool(job->record, "shared", false) ? NULL : sq_json_str(job->record, "pushed", "");
-    sq_json_put(job->record, "pushing:s", job->head); /* so that after a kill it is known as ours */
+    const char *lease = job->record->shared ? NULL : sq_or(job->record->pushed, "");
+    job->record->pushing = job->head; /* so that after a kill it is known as ours */
     if (sq_job_save(job, err) < 0)
         return -1;
     if (sq_history_push(job->repo, job->worktree, job->head, job->remote_branch, lease, err) < 0) {
         sq_error_wrap(err, "cannot push %s", job->remote_branch);
         return -1;
     }
-    sq_json_put(job->record, "pushed:s pushing:s unpublished:s", job->head, NULL, NULL);
+    job->record->pushed = job->head;
+    job->record->pushing = NULL;
+    job->record->unpublished = false;
     return sq_job_save(job, err);
 }
 
@@ -52,10 +55,12 @@ static void send_comment(sq_job *job, sq_json *request)
     const char *key = sq_json_str(request, "key", "");
     bool sent = sq_forge_call(job->pool, job->host, comment_put, request, &why);
     bool owed = !sent && (why.code == SQ_ENETWORK || why.code == SQ_ESTOPPED);
+    if (owed && !job->record->owed)
+        job->record->owed = sq_json_new_obj(job->pool);
     if (owed)
-        sq_json_set(sq_json_need_obj(job->record, "owed"), key, request);
+        sq_json_set(job->record->owed, key, request);
     else
-        sq_json_remove(sq_json_obj(job->record, "owed"), key);
+        sq_json_remove(job->record->owed, key);
     if (!sent && why.code != SQ_EUNSUPPORTED)
         sq_say(job->host, "warning", "cannot comment on #%d%s: %s",
                sq_json_int(request, "number", 0), owed ? " until the next run" : "", why.message);
@@ -69,7 +74,7 @@ static void put_comment(sq_job *job, int number, bool on_pull, const char *key, 
 
 void sq_publish_owed(sq_job *job)
 {
-    sq_json *owed = sq_json_copy(job->pool, sq_json_obj(job->record, "owed"));
+    sq_json *owed = sq_json_copy(job->pool, job->record->owed);
     sq_list keys = sq_json_keys(job->pool, owed);
     for (size_t i = 0; i < keys.len; i++)
         send_comment(job, sq_json_need_obj(owed, keys.items[i]));
@@ -81,21 +86,20 @@ static bool is_link(const sq_job *job, const char *branch)
            sq_branch_issue(sq_branches_new(job->pool, job->host), branch);
 }
 
-static sq_json *update_pull(sq_job *job, sq_json *pull, sq_json *request, sq_json *evidence,
+static sq_json *update_pull(sq_job *job, sq_json *pull, sq_json *request, sq_evidence *evidence,
                             sq_error *err)
 {
     int number = sq_json_int(pull, "number", 0);
     const char *body = sq_json_str(pull, "body", "");
-    if (sq_json_bool(job->issue, "isPull", false) || !sq_body_is_ours(job->pool, body)) {
+    if (job->issue->is_pull || !sq_pull_text_is_ours(job->pool, body)) {
         sq_say(job->host, "note",
                "a person wrote or edited the body of PR #%d, so the evidence goes in a comment",
                number);
-        put_comment(job, number, true, "evidence", sq_body_comment(job, evidence, true));
+        put_comment(job, number, true, "evidence", sq_pull_text_comment(job, evidence, true));
         return pull;
     }
     /* A person may have pointed it elsewhere. Only joining or leaving a stack moves it. */
-    const char *stack = sq_json_str(job->order, "stack", NULL),
-               *base = sq_json_str(pull, "base", "");
+    const char *stack = job->order->stack, *base = sq_json_str(pull, "base", "");
     if (!stack || (!*stack && !is_link(job, base)) || sq_json_is(request, "base", base))
         sq_json_remove(request, "base");
     sq_json_put(request, "number:i issue:s branch:s", number, NULL, NULL);
@@ -105,25 +109,25 @@ static sq_json *update_pull(sq_job *job, sq_json *pull, sq_json *request, sq_jso
 /* The branch before it in a stack, for as long as that is not merged. */
 static const char *pull_base(const sq_job *job)
 {
-    const char *before = sq_json_str(job->record, "pullBase", "");
-    return *before && sq_json_len(sq_json_arr(job->order, "parents")) ? before : job->base_branch;
+    const char *before = sq_or(job->record->pull_base, "");
+    return *before && sq_order_has_parents(job->order) ? before : job->base_branch;
 }
 
 static int open_pull(sq_job *job, sq_error *err)
 {
     sq_pool *pool = job->pool;
-    sq_json *evidence = sq_evidence_make(job->pool, job), *given = sq_json_obj(job->order, "pull");
-    sq_json *found =
-        given ? sq_forge_call(pool, job->host, pull_get,
-                              sq_json_make(pool, "number:j", sq_json_get(given, "number")), err)
-              : sq_forge_call(pool, job->host, pull_find,
-                              sq_json_make(pool, "branch:s", job->remote_branch), err);
+    sq_evidence *evidence = sq_job_evidence(job->pool, job);
+    const sq_given_pull *given = job->order->pull;
+    sq_json *found = given ? sq_forge_call(pool, job->host, pull_get,
+                                           sq_json_make(pool, "number:i", given->number), err)
+                           : sq_forge_call(pool, job->host, pull_find,
+                                           sq_json_make(pool, "branch:s", job->remote_branch), err);
     if (!found)
         return -1;
     sq_json *existing = given ? found : sq_json_obj(found, "pull");
     sq_json *request = sq_json_make(pool, "issue:i branch:s base:s title:s body:s", job->number,
-                                    job->remote_branch, pull_base(job), sq_body_title(job),
-                                    sq_body_pull(job, evidence));
+                                    job->remote_branch, pull_base(job), sq_pull_text_title(job),
+                                    sq_pull_text_body(job, evidence));
     sq_json *pull = existing ? update_pull(job, existing, request, evidence, err)
                              : sq_forge_call(pool, job->host, pull_create, request, err);
     if (!pull)
@@ -148,13 +152,12 @@ int sq_publish(sq_job *job, sq_error *err)
 
 void sq_publish_comment(sq_job *job, const char *key, const char *markdown)
 {
-    put_comment(job, job->number, sq_json_bool(job->issue, "isPull", false), key,
-                sq_body_mask(job, markdown));
+    put_comment(job, job->number, job->issue->is_pull, key, sq_pull_text_mask(job, markdown));
 }
 
 void sq_publish_verdict(sq_job *job)
 {
-    sq_json *evidence = sq_evidence_make(job->pool, job);
-    if (sq_json_bool(evidence, "reviewed", false) && !sq_json_bool(job->issue, "isPull", false))
-        put_comment(job, job->number, false, "verdict", sq_body_comment(job, evidence, false));
+    sq_evidence *evidence = sq_job_evidence(job->pool, job);
+    if (evidence->reviewed && !job->issue->is_pull)
+        put_comment(job, job->number, false, "verdict", sq_pull_text_comment(job, evidence, false));
 }

@@ -3,15 +3,17 @@
 #ifndef SQ_CORE_PUBLISH_PULL_TEXT_H
 #define SQ_CORE_PUBLISH_PULL_TEXT_H
 
+#include <sequant/kit/evidence.h>
+
 #include "core/job/job.h"
 
-SQ_NEVER_NULL char *sq_body_title(const sq_job *job);
+SQ_NEVER_NULL char *sq_pull_text_title(const sq_job *job);
 /* The PR's body, shortened as far as it takes to fit. */
-SQ_NEVER_NULL char *sq_body_pull(const sq_job *job, sq_json *evidence);
+SQ_NEVER_NULL char *sq_pull_text_body(const sq_job *job, sq_evidence *evidence);
 /* The verdict and the evidence, as a comment. `whole` adds the phases' own sections. */
-SQ_NEVER_NULL char *sq_body_comment(const sq_job *job, sq_json *evidence, bool whole);
+SQ_NEVER_NULL char *sq_pull_text_comment(const sq_job *job, sq_evidence *evidence, bool whole);
 /* Whether a body is empty, or is ours and as we left it. */
-bool sq_body_is_ours(sq_pool *pool, const char *body);
-SQ_NEVER_NULL char *sq_body_mask(const sq_job *job, const char *text);
+bool sq_pull_text_is_ours(sq_pool *pool, const char *body);
+SQ_NEVER_NULL char *sq_pull_text_mask(const sq_job *job, const char *text);
 
 #endif

@@ -2,20 +2,21 @@
 
 #include <sequant/kit/verdict.h>
 
+#include "core/job/job_evidence.h"
 #include "core/repo/conflicts.h"
 #include "core/repo/purge.h"
 #include "core/repo/sign.h"
-#include "core/verdict/evidence.h"
 
 #define PUBLISHED "--remotes=origin"
 
 const char *sq_fitness_find_purged(const sq_job *job, const char *head, sq_error *err)
 {
-    sq_list former = sq_json_strings(job->pool, sq_json_arr(job->record, "purged"));
-    if (!sq_json_bool(job->record, "chained", false)) /* else it began on other issues' work */
-        sq_list_add(&former, sq_json_str(job->record, "base", ""));
-    if (!sq_json_len(sq_json_arr(job->order, "parents")))
-        sq_list_add(&former, sq_json_str(job->order, "formerBase", ""));
+    sq_list former = sq_list_new(job->pool);
+    sq_list_add_all(&former, job->record->purged);
+    if (!job->record->chained) /* else it began on other issues' work */
+        sq_list_add(&former, sq_or(job->record->base, ""));
+    if (!sq_order_has_parents(job->order))
+        sq_list_add(&former, sq_or(job->order->former_base, ""));
     return sq_purge_find(job->pool, job->repo, job->base_branch, former.items, head, err);
 }
 
@@ -25,10 +26,10 @@ static const char *signed_head(const sq_job *job, sq_error *err)
                            err);
 }
 
-int sq_fitness_sign(sq_job *job, sq_error *err)
+int sq_push_checks_sign(sq_job *job, sq_error *err)
 {
-    if (!job->repo->remote || sq_json_is(job->record, "pushed", job->head) ||
-        sq_json_path(job->order, "pull.forkCommit") || !sq_sign_is_wanted(job->pool, job->repo))
+    if (!job->repo->remote || sq_eq(job->record->pushed, job->head) ||
+        sq_order_fork_commit(job->order) || !sq_sign_is_wanted(job->pool, job->repo))
         return 0;
     const char *head = signed_head(job, NULL);
     if (!head || sq_eq(head, job->head))
@@ -60,19 +61,18 @@ static int check_signed(sq_job *job, sq_error *err)
 static int check_resolved(sq_job *job, sq_error *err)
 {
     sq_unresolved left;
-    const char *pushed = sq_json_str(job->record, "pushed", job->target);
+    const char *pushed = sq_or(job->record->pushed, job->target);
     if (sq_conflicts_find(&left, job->pool, job->worktree,
-                          SQ_STRINGS(job->head, "--not", job->target, pushed),
-                          sq_json_str(job->record, "merged", NULL), err) < 0)
+                          SQ_STRINGS(job->head, "--not", job->target, pushed), job->record->merged,
+                          err) < 0)
         return -1;
     if (!left.file)
         return 0;
     const char *text = sq_fmt(job->pool, "a merge left conflict markers in %s, in commit %.12s",
                               left.file, left.commit);
-    sq_json_put(sq_json_finding_add(job->own_findings, "conflict", SQ_NOT_MET, "%s", text),
-                "file:s needsPerson:b", left.file, true);
+    sq_job_add_obstacle(job, "conflict", SQ_NOT_MET, text)->file = left.file;
     job->trouble.reason = "PUSH_VETOED";
-    return sq_evidence_store(job, err) < 0
+    return sq_job_store_evidence(job, err) < 0
                ? -1
                : sq_fail(err, SQ_EINPUT, "nothing was pushed: %s", text);
 }
@@ -89,7 +89,7 @@ static int check_not_purged(const sq_job *job, sq_error *err)
                    job->base_branch);
 }
 
-int sq_fitness_check(sq_job *job, sq_error *err)
+int sq_push_checks_run(sq_job *job, sq_error *err)
 {
     if (check_resolved(job, err) < 0)
         return -1;

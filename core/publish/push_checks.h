@@ -8,8 +8,8 @@
 const char *sq_fitness_find_purged(const sq_job *job, const char *head, sq_error *err);
 /* Signs the branch's unpushed commits, where that is wanted and has not been done. A key that
  * fails is no error until the push. */
-int sq_fitness_sign(sq_job *job, sq_error *err);
+int sq_push_checks_sign(sq_job *job, sq_error *err);
 /* Fails if the head may not be pushed; with SQ_EBUSY if sq_workspace_sync has to go first. */
-int sq_fitness_check(sq_job *job, sq_error *err);
+int sq_push_checks_run(sq_job *job, sq_error *err);
 
 #endif

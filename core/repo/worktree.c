@@ -12,6 +12,7 @@
 #include "core/repo/crash_cleanup.h"
 #include "core/repo/relink.h"
 #include "core/store/store.h"
+#include "core/verdict/digest.h"
 #include "lib/checks/modules.h"
 #include "lib/command/branches.h"
 #include "lib/command/worktree_removal.h"

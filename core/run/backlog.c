@@ -1,5 +1,6 @@
 #include "core/run/backlog.h"
 
+#include "core/job/record.h"
 #include "core/run/chain.h"
 #include "core/store/store.h"
 #include "lib/command/branches.h"
@@ -206,10 +207,12 @@ static int link_prerequisites(sq_run *run, sq_run_item *item, sq_error *err)
     SQ_JSON_EACH (blocker, listed)
         sq_json_push(numbers, sq_json_get(blocker, "number"));
     /* A link of a chain that is run alone keeps its place in that chain. */
-    if (!run->is_chain && !run->unchains)
-        sq_json_push(numbers, sq_json_get(sq_record_read(run->pool, run->repo->store,
-                                                         item->task.issue, NULL),
-                                          "follows"));
+    const sq_record *record =
+        run->is_chain || run->unchains
+            ? NULL
+            : sq_record_read(run->pool, run->repo->store, item->task.issue, NULL);
+    if (record && record->follows)
+        sq_json_push(numbers, sq_json_new_int(run->pool, record->follows));
     SQ_JSON_EACH (value, numbers) {
         int number = (int)sq_json_as_int(value, 0);
         sq_run_item *prerequisite = find_item(run, number);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/job/record.h"
 #include "core/repo/worktree.h"
 #include "core/store/store.h"
 #include "lib/command/branches.h"
@@ -68,7 +69,7 @@ static int adopt_pull(sq_run *run, sq_branches *all, sq_run_item *item, sq_error
 /* An issue stays on the base that it was started from, unless --base says otherwise. */
 static int choose_base(sq_run *run, sq_run_item *item, sq_error *err)
 {
-    sq_json *record = sq_record_read(run->pool, run->repo->store, item->task.issue, err);
+    const sq_record *record = sq_record_read(run->pool, run->repo->store, item->task.issue, err);
     if (!record)
         return -1;
     const char *configured =
@@ -77,7 +78,7 @@ static int choose_base(sq_run *run, sq_run_item *item, sq_error *err)
                      : NULL;
     if (!item->base_branch)
         item->base_branch = sq_json_str(run->core->settings.flags, "run.defaultBase",
-                                        sq_json_str(record, "baseBranch", configured));
+                                        sq_or(record->base_branch, configured));
     if (!item->base_branch && !run->base_branch)
         run->base_branch = sq_repo_default_branch(run->pool, run->repo, err);
     item->base_branch = without_origin(item->base_branch ? item->base_branch : run->base_branch);

@@ -72,15 +72,16 @@ int sq_chain_preflight(sq_run *run, sq_error *err)
     return 0;
 }
 
-void sq_chain_stack(const sq_run *run, const sq_run_item *item, sq_json *order)
+void sq_chain_stack(const sq_run *run, const sq_run_item *item, sq_order *order)
 {
+    order->has_follows = run->is_chain || run->unchains;
     for (size_t i = 0; run->is_chain && i < run->schedule.count; i++)
         if (sq_run_item_at(run, i) == item)
-            sq_json_put(order, "follows:i", i ? run->schedule.tasks[i - 1]->issue : 0);
+            order->follows = i ? run->schedule.tasks[i - 1]->issue : 0;
     if (run->unchains)
-        sq_json_put(order, "follows:i", 0);
+        order->follows = 0;
     if (run->is_chain || run->unchains) /* else a link that is run alone keeps its place */
-        sq_json_put(order, "stack:s pullBase:s", "", "");
+        order->stack = order->pull_base = "";
     if (!sq_setting_bool(run->host, "run.stacked"))
         return;
     sq_buf manifest = sq_buf_new(run->pool);
@@ -90,8 +91,8 @@ void sq_chain_stack(const sq_run *run, const sq_run_item *item, sq_json *order)
                    link == item ? " (this)" : "");
         /* The last PR targets the base, so that the stack can land in part. */
         if (link == item && i && i + 1 < run->schedule.count && sq_run_item_at(run, i - 1)->tip &&
-            sq_json_len(sq_json_arr(order, "parents")))
-            sq_json_put(order, "pullBase:s", sq_run_item_at(run, i - 1)->branch);
+            sq_order_has_parents(order))
+            order->pull_base = sq_run_item_at(run, i - 1)->branch;
     }
-    sq_json_put(order, "stack:s", manifest.data);
+    order->stack = manifest.data;
 }

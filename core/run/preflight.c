@@ -72,13 +72,14 @@ static int check_plans(sq_run *run, sq_error *err)
         sq_run_item *item = sq_run_item_at(run, i);
         sq_plan plan;
         if (sq_plan_make(&plan, run->pool, run->core, listed.items,
-                         sq_json_arr(item->issue, "labels"), err) < 0)
+                         sq_json_strings(run->pool, sq_json_arr(item->issue, "labels")).items,
+                         err) < 0)
             return -1;
         if (!plan.count && !sq_json_get(run->request, "handoff"))
             return fail_with_no_phase(run, &plan, err);
         if (sq_json_bool(run->request, "built", false))
-            sq_plan_keep_judges(&plan, run->core, NULL);
-        item->phases = sq_plan_names(run->pool, &plan);
+            sq_plan_keep_judges(&plan, run->core, (sq_entries){0});
+        item->phases = sq_json_new_strings(run->pool, sq_plan_names(run->pool, &plan).items);
         int rc = plan.loops ? check_agent(run, plan.repairer, &found, err) : 0;
         for (size_t j = 0; j < plan.count && rc == 0; j++)
             rc = check_agent(run, plan.phases[j], &found, err);

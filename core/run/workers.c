@@ -10,6 +10,8 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/verdict.h>
 
+#include "core/job/order.h"
+#include "core/job/record.h"
 #include "core/os/orphans.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
@@ -94,19 +96,19 @@ static bool has_loose_ends(const sq_run_item *item, const sq_error *evidence_fau
                             sq_store_evidence(run->pool, run->repo->store, item->task.issue), NULL);
         return true;
     }
-    sq_json *record = sq_record_read(run->pool, run->repo->store, item->task.issue, NULL);
-    return sq_json_keys(run->pool, sq_json_obj(record, "owed")).len > 0;
+    const sq_record *record = sq_record_read(run->pool, run->repo->store, item->task.issue, NULL);
+    return record && sq_json_keys(run->pool, record->owed).len > 0;
 }
 
 /* Merging its pull request would bring them back. */
 static bool holds_purged_commits(const sq_run_item *item, const sq_json *evidence)
 {
     const sq_run *run = item->run;
-    sq_json *record = sq_record_read(run->pool, run->repo->store, item->task.issue, NULL);
-    bool began_on_base = !sq_json_bool(record, "chained", false) &&
-                         sq_json_is(record, "baseBranch", item->base_branch);
+    const sq_record *record = sq_record_read(run->pool, run->repo->store, item->task.issue, NULL);
+    bool began_on_base =
+        record && !record->chained && sq_eq(record->base_branch, item->base_branch);
     return !sq_blank(sq_purge_find(run->pool, run->repo, item->base_branch,
-                                   SQ_STRINGS(began_on_base ? sq_json_str(record, "base", "") : ""),
+                                   SQ_STRINGS(began_on_base ? sq_or(record->base, "") : ""),
                                    sq_json_str(evidence, "commit", ""), NULL));
 }
 
@@ -245,18 +247,27 @@ static void on_event_line(void *context, const char *line, size_t length)
 static const char *make_order(sq_pool *pool, sq_run_item *item, bool was_finished)
 {
     sq_run *run = item->run;
-    sq_json *order = sq_json_make(
-        pool,
-        "run:s sandbox:s repo:j flags:j settings:j issue:j branch:s baseBranch:s continuing:b "
-        "parents:j",
-        run->id, sq_mechanism_name(run->core->sandbox.mechanism), sq_repo_to_json(pool, run->repo),
-        run->core->settings.flags, run->core->settings.file, item->issue, item->branch,
-        item->base_branch, was_finished, sq_backlog_parents(run, item));
-    sq_json_put(order, "pull:j freshBranch:b formerBase:s", item->pull, item->is_branch_fresh,
-                item->former_base);
-    sq_json_take(order, run->request, "built repair handoff prepare");
-    sq_chain_stack(run, item, order);
-    return sq_json_text(pool, order);
+    sq_json *handoff = sq_json_get(run->request, "handoff");
+    sq_order order = {.run = run->id,
+                      .sandbox = sq_mechanism_name(run->core->sandbox.mechanism),
+                      .repo = sq_repo_to_json(pool, run->repo),
+                      .flags = run->core->settings.flags,
+                      .settings = run->core->settings.file,
+                      .issue = SQ_FROM_JSON(pool, sq_issue, item->issue),
+                      .branch = item->branch,
+                      .base_branch = item->base_branch,
+                      .fresh_branch = item->is_branch_fresh,
+                      .former_base = item->former_base,
+                      .parents = sq_json_strings(pool, sq_backlog_parents(run, item)).items,
+                      .pull = item->pull ? SQ_FROM_JSON(pool, sq_given_pull, item->pull) : NULL,
+                      .continuing = was_finished,
+                      .built = sq_json_bool(run->request, "built", false),
+                      .prepare = sq_json_get(run->request, "prepare"),
+                      .repair = sq_findings_from_json(pool, sq_json_arr(run->request, "repair")),
+                      .has_repair = sq_json_get(run->request, "repair"),
+                      .handoff = handoff ? SQ_FROM_JSON(pool, sq_handoff, handoff) : NULL};
+    sq_chain_stack(run, item, &order);
+    return sq_json_text(pool, SQ_TO_JSON(pool, sq_order, &order));
 }
 
 static int start_worker(sq_run_item *item, bool was_finished, sq_error *err)

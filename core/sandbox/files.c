@@ -15,6 +15,7 @@
 #include "core/sandbox/toolchains.h"
 #include "core/sandbox/variables.h"
 #include "core/store/store.h"
+#include "core/verdict/digest.h"
 #include "lib/checks/stack.h"
 
 enum { SETTINGS_BYTES = 32 << 20 };

@@ -45,14 +45,6 @@ bool sq_status_is_finished(const char *status)
     return sq_among(status, SQ_STRINGS("ready_for_merge", "waiting_for_human_merge", "merged"));
 }
 
-char *sq_digest(sq_pool *pool, const char *text)
-{
-    uint64_t hash = 14695981039346656037U; /* FNV-1a */
-    for (; *text; text++)
-        hash = (hash ^ (unsigned char)*text) * 1099511628211U;
-    return sq_fmt(pool, "%016llx", (unsigned long long)hash);
-}
-
 /* A missing or corrupt file gives an empty document. `member` is one that a whole file has. */
 static sq_json *load(sq_pool *pool, const char *path, const char *member, bool *corrupt,
                      sq_error *err)
@@ -79,7 +71,7 @@ int sq_store_keep_aside(sq_pool *pool, const char *path, sq_error *err)
     return 0;
 }
 
-sq_json *sq_record_read(sq_pool *pool, const char *folder, int issue, sq_error *err)
+sq_json *sq_record_load(sq_pool *pool, const char *folder, int issue, sq_error *err)
 {
     bool corrupt;
     const char *path = sq_store_work(pool, folder, issue, "record.json");
@@ -91,7 +83,7 @@ sq_json *sq_record_read(sq_pool *pool, const char *folder, int issue, sq_error *
     return record;
 }
 
-int sq_record_write(const char *folder, int issue, sq_json *record, sq_error *err)
+int sq_record_save(const char *folder, int issue, sq_json *record, sq_error *err)
 {
     sq_pool *pool = sq_pool_new();
     int rc = sq_json_save(sq_store_work(pool, folder, issue, "record.json"), record, err);

@@ -19,18 +19,16 @@ int sq_store_keep_aside(sq_pool *pool, const char *path, sq_error *err);
  * and its file is kept aside by the next change. A newer version is refused. */
 sq_json *sq_state_read(sq_pool *pool, const char *folder, sq_error *err);
 sq_json *sq_metrics_read(sq_pool *pool, const char *folder, sq_error *err);
-sq_json *sq_record_read(sq_pool *pool, const char *folder, int issue, sq_error *err);
+sq_json *sq_record_load(sq_pool *pool, const char *folder, int issue, sq_error *err);
 
 sq_json *sq_state_entry(const sq_json *state, int issue);
 /* Merge patches, applied under the file's lock. Keys that we do not know are kept. */
 int sq_state_patch(const char *folder, sq_json *patch, sq_error *err);
 int sq_state_patch_issue(const char *folder, int issue, sq_json *patch, sq_error *err);
-int sq_record_write(const char *folder, int issue, sq_json *record, sq_error *err);
+int sq_record_save(const char *folder, int issue, sq_json *record, sq_error *err);
 int sq_metrics_add(const char *folder, sq_json *run, sq_error *err);
 
 /* Whether this status means that no more work is due. */
 bool sq_status_is_finished(const char *status);
-/* A short digest, to notice that a text has changed. */
-SQ_NEVER_NULL char *sq_digest(sq_pool *pool, const char *text);
 
 #endif

@@ -1,18 +1,25 @@
-/* The evidence: the ledger, read for the present commit. Its verdict is the lowest ceiling among
- * its findings, and nothing else decides it. */
+/* The evidence: the ledger, read for one change. Its verdict is the lowest ceiling among its
+ * findings, and nothing else decides it. */
 #ifndef SQ_CORE_VERDICT_EVIDENCE_H
 #define SQ_CORE_VERDICT_EVIDENCE_H
 
-#include <sequant/kit/verdict.h>
+#include <sequant/kit/evidence.h>
 
-#include "core/job/job.h"
+#include "core/verdict/ledger.h"
 
-SQ_NEVER_NULL sq_json *sq_evidence_make(sq_pool *pool, const sq_job *job);
-/* For a phase that is about to run: without the findings that only say what is yet to run. */
-SQ_NEVER_NULL sq_json *sq_evidence_so_far(sq_pool *pool, const sq_job *job);
-sq_verdict sq_evidence_verdict(const sq_json *evidence);
+/* All that a verdict depends on. */
+typedef struct sq_grounds {
+    const sq_ledger *ledger;
+    sq_change change;
+    sq_findings findings;       /* those that come from no report */
+    bool reviewed;              /* the caller vouches for a review that the ledger lacks */
+    const char *const *due;     /* the phases that have to report on the change */
+    const char *const *missing; /* those that are needed, and could not be loaded */
+    /* A phase is about to run, so leave out the findings that only say what is yet to run. */
+    bool is_interim;
+} sq_grounds;
 
-/* Writes the evidence file and the criteria in the state file, if there is a change to judge. */
-int sq_evidence_store(sq_job *job, sq_error *err);
+/* Leaves `branch`, `sandbox` and `notes` to the caller. */
+SQ_NEVER_NULL sq_evidence *sq_evidence_make(sq_pool *pool, const sq_grounds *grounds);
 
 #endif

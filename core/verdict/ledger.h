@@ -1,32 +1,42 @@
-/* The ledger is each phase's latest report, stamped with what it is about:
- *
- *     {phase, role, seq, report, decides?: it is the review, commit, base, patch,
- *      issue: a digest of the issue's text, checks: a digest of the criteria with their checks,
- *      texts: {ID: a criterion's text then}, unfinished?: its phase has since begun again}
- *
- * Nothing else is stored. The criteria, the findings and the verdict are derived from it. */
+/* The ledger is each phase's latest report, stamped with what it is about. Nothing else is stored:
+ * the criteria, the findings and the verdict are derived from it. */
 #ifndef SQ_CORE_VERDICT_LEDGER_H
 #define SQ_CORE_VERDICT_LEDGER_H
 
-#include "core/job/job.h"
+#include "core/verdict/entry.h"
 
-/* Enters a report about the job's present head. */
-void sq_ledger_add(sq_job *job, const char *name, uint32_t role, bool decides, sq_json *report);
-sq_json *sq_ledger_entry(const sq_job *job, const char *name);
-/* Its report counts no more, but waits in record.dropped for that phase's next run to read. */
-void sq_ledger_drop(sq_job *job, const char *name);
-/* Whether a checking or reviewing entry is about the present change. Others always hold. */
-bool sq_ledger_holds(const sq_job *job, const sq_json *entry);
-/* Whether it was made for the issue as that reads now. */
-bool sq_ledger_fits_issue(const sq_job *job, const sq_json *entry);
+/* The commits that are judged. */
+typedef struct sq_change {
+    const char *base, *head, *patch_id;
+} sq_change;
 
-/* Whether its report lowers the verdict. */
-bool sq_ledger_objects(const sq_json *entry);
+typedef struct sq_ledger {
+    /* These three are stored. */
+    sq_entries entries; /* the oldest first */
+    int64_t seq;        /* of the newest entry that there ever was */
+    sq_json *dropped;   /* {PHASE: a report that counts no more} */
+
+    sq_pool *pool;
+    const sq_issue *issue;
+    sq_criteria criteria; /* with their kinds and checks, but no results */
+    const char *issue_digest, *checks_digest;
+} sq_ledger;
+
+/* Makes a ledger that is empty, or was just read, ready for the functions below. */
+void sq_ledger_open(sq_ledger *ledger, sq_pool *pool, const sq_issue *issue);
+
+/* Enters a report about `change`. `given` has its phase, role, decides, sandbox and report. */
+void sq_ledger_add(sq_ledger *ledger, sq_change change, sq_entry given);
+sq_entry *sq_ledger_find(const sq_ledger *ledger, const char *phase); /* or NULL */
+/* The phase's report counts no more, but waits in `dropped` for its next run to read. */
+void sq_ledger_drop(sq_ledger *ledger, const char *phase);
+
+/* Whether a checking or reviewing entry is about `change`. Others always hold, and NULL never. */
+bool sq_ledger_holds(const sq_ledger *ledger, sq_change change, const sq_entry *entry);
 
 /* The entries that hold, the oldest first. */
-SQ_NEVER_NULL sq_json *sq_ledger_current(const sq_job *job);
-SQ_NEVER_NULL sq_json *sq_ledger_notes(sq_pool *pool, const sq_job *job);
-/* The issue's criteria, with what those entries may say of them. */
-SQ_NEVER_NULL sq_json *sq_ledger_criteria(const sq_job *job);
+sq_entries sq_ledger_current(sq_pool *pool, const sq_ledger *ledger, sq_change change);
+/* The notes of all reports, merged over `given`, which may be NULL. */
+SQ_NEVER_NULL sq_json *sq_ledger_notes(sq_pool *pool, const sq_ledger *ledger, sq_json *given);
 
 #endif

@@ -1,4 +1,12 @@
+libcore_a_SOURCES += core/verdict/criteria.c
+libcore_a_SOURCES += core/verdict/criteria.h
+libcore_a_SOURCES += core/verdict/digest.c
+libcore_a_SOURCES += core/verdict/digest.h
+libcore_a_SOURCES += core/verdict/entry.c
+libcore_a_SOURCES += core/verdict/entry.h
 libcore_a_SOURCES += core/verdict/evidence.c
 libcore_a_SOURCES += core/verdict/evidence.h
 libcore_a_SOURCES += core/verdict/ledger.c
 libcore_a_SOURCES += core/verdict/ledger.h
+libcore_a_SOURCES += core/verdict/report_reader.c
+libcore_a_SOURCES += core/verdict/report_reader.h

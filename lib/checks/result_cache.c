@@ -76,7 +76,7 @@ static const char *read_context(const sq_runner *runner)
     for (size_t i = 0; i < text.len; i++)
         if (!text.data[i])
             text.data[i] = '\n';
-    return sq_digest(pool, text.data);
+    return sq_cache_digest(pool, text.data);
 }
 
 const char *sq_cache_key(sq_runner *runner, const char *tree, const sq_run *run)
@@ -84,9 +84,9 @@ const char *sq_cache_key(sq_runner *runner, const char *tree, const sq_run *run)
     if (!runner->context)
         runner->context = read_context(runner);
     unsigned traits = run->traits & (SQ_RUN_BUILT | SQ_RUN_TESTS | SQ_RUN_AGAIN);
-    return sq_digest(runner->pool, sq_fmt(runner->pool, "%s %s %s %u %zu %s", runner->context,
-                                          sq_scratch_tenant(runner, tree), tree, traits,
-                                          run->output_limit, run->command));
+    return sq_cache_digest(runner->pool, sq_fmt(runner->pool, "%s %s %s %u %zu %s", runner->context,
+                                                sq_scratch_tenant(runner, tree), tree, traits,
+                                                run->output_limit, run->command));
 }
 
 static const char *path_of(const sq_runner *runner, const char *name, const char *extension)

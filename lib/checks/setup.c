@@ -24,7 +24,7 @@ static const char *inputs_of(const sq_runner *runner, const sq_entry *file)
     if (!sq_json_get(runner->inputs, file->id)) {
         const char *text = sq_trees_text(runner->trees, file->id);
         const char *inputs = text ? sq_setup_inputs(runner->pool, file->path, text) : file->id;
-        const char *digest = inputs ? sq_digest(runner->pool, inputs) : "";
+        const char *digest = inputs ? sq_cache_digest(runner->pool, inputs) : "";
         sq_json_set(runner->inputs, file->id, sq_json_new_str(runner->pool, digest));
     }
     return sq_json_str(runner->inputs, file->id, "");
@@ -232,7 +232,7 @@ int sq_setup_ensure(sq_runner *runner, const char *tree)
         return start_bare(runner, "");
     const char *search = sq_env("PATH") ? sq_env("PATH") : "";
     const char *key =
-        sq_digest(runner->pool, sq_fmt(runner->pool, "%s\n%s\n%s", command, search, inputs));
+        sq_cache_digest(runner->pool, sq_fmt(runner->pool, "%s\n%s\n%s", command, search, inputs));
     if (!still_holds(runner->setup, key, tree) && take_from_snapshot(runner, key, tree) < 0)
         return -1;
     if (!still_holds(runner->setup, key, tree))

@@ -130,7 +130,7 @@ int sq_scratch_take(sq_runner *runner)
 {
     sq_pool *pool = runner->pool;
     const char *root = lasting_root(runner);
-    const char *repository = sq_digest(pool, runner->git_dir);
+    const char *repository = sq_cache_digest(pool, runner->git_dir);
     /* A fresh job sets up anew, which would cost an issue in progress its set-up. */
     const char *family = runner->fresh ? "fresh" : "slot";
     if (root)

@@ -102,7 +102,7 @@ static bool fetch(const sq_runner *runner, const char *url, const char *commit, 
 {
     sq_pool *pool = runner->pool;
     const char *store = sq_fmt(pool, "%s/modules/%s%s", runner->slot, is_named ? "" : "public-",
-                               sq_digest(pool, url));
+                               sq_cache_digest(pool, url));
     const char *origin = sq_git(pool, runner->git_dir, NULL, "config", "remote.origin.url");
     bool is_stored = sq_is_file(sq_path(pool, store, "HEAD")) && sq_git_commit(pool, store, commit);
     if (!is_stored &&

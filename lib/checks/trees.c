@@ -312,7 +312,7 @@ size_t sq_text_hunks(sq_hunk **out, sq_pool *pool, const char *before, const cha
     return count;
 }
 
-char *sq_digest(sq_pool *pool, const char *text)
+char *sq_cache_digest(sq_pool *pool, const char *text)
 {
     git_oid id = {{0}};
     char hex[GIT_OID_HEXSZ + 1];

@@ -61,6 +61,6 @@ void sq_trees_start(sq_pool *pool);
 /* How two texts differ, line by line. NULL stands for an empty one. */
 size_t sq_text_hunks(sq_hunk **out, sq_pool *pool, const char *before, const char *after);
 /* A digest of any text, in hexadecimal. */
-SQ_NEVER_NULL char *sq_digest(sq_pool *pool, const char *text);
+SQ_NEVER_NULL char *sq_cache_digest(sq_pool *pool, const char *text);
 
 #endif

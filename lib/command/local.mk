@@ -1,14 +1,14 @@
 libprivate_a_SOURCES += lib/command/branches.c
 libprivate_a_SOURCES += lib/command/branches.h
-if HAVE_MICROHTTPD
 libprivate_a_SOURCES += lib/command/loopback.c
-endif
 libprivate_a_SOURCES += lib/command/loopback.h
 libprivate_a_SOURCES += lib/command/predicted_files.c
 libprivate_a_SOURCES += lib/command/predicted_files.h
-libprivate_a_SOURCES += lib/command/worktree_removal.c
-libprivate_a_SOURCES += lib/command/worktree_removal.h
 libprivate_a_SOURCES += lib/command/target.c
 libprivate_a_SOURCES += lib/command/target.h
 libprivate_a_SOURCES += lib/command/version.c
 libprivate_a_SOURCES += lib/command/version.h
+libprivate_a_SOURCES += lib/command/worktree_removal.c
+libprivate_a_SOURCES += lib/command/worktree_removal.h
+if HAVE_MICROHTTPD
+endif

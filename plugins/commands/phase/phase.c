@@ -147,7 +147,8 @@ static sq_json *findings_to_repair(const sq_invocation *call, int issue, bool an
     sq_json *evidence = sq_host_read(pool, call->host, sq_fmt(pool, "evidence/%d", issue), NULL);
     sq_json *todo = sq_json_new_arr(pool);
     SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings"))
-        if (sq_json_verdict_ceiling(finding) < SQ_READY && sq_json_bool(evidence, "reviewed", false) &&
+        if (sq_json_verdict_ceiling(finding) < SQ_READY &&
+            sq_json_bool(evidence, "reviewed", false) &&
             !sq_json_bool(finding, "needsPerson", false))
             sq_json_push(todo, finding);
     /* After a malformed answer the work is committed, and the findings were about the one before.

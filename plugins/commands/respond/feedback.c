@@ -129,7 +129,7 @@ static void add_failure(respond_round *round, const sq_json *check)
     if (sq_blank(text))
         text = sq_json_str(check, "summary", "(its log cannot be read)");
     sq_json_put(sq_json_finding_add(round->repair, "ci", SQ_NOT_MET, "The CI check \"%s\" failed.",
-                               sq_json_str(check, "name", "")),
+                                    sq_json_str(check, "name", "")),
                 "output:s", sq_text_ends(round->pool, text, LOG_LIMIT));
 }
 
@@ -153,7 +153,7 @@ int respond_read_checks(respond_round *round)
 {
     if (conflicts_with_base(round))
         sq_json_finding_add(round->repair, "conflict", SQ_NOT_MET, "The branch conflicts with %s.",
-                       sq_json_str(round->pull, "base", "its base"));
+                            sq_json_str(round->pull, "base", "its base"));
     round->ci = "pending"; /* also when no check has appeared yet */
     const char *sha = sq_json_str(round->pull, "headSha", NULL);
     if (!sha)

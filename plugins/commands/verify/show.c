@@ -81,7 +81,8 @@ static void add_finding(sq_page *page, const sq_json *finding)
                     sq_json_int(finding, "line", 0));
     sq_page_add(page, SQ_PLAIN, "\n");
     const char *output = sq_json_str(finding, "output", NULL);
-    if (output && (sq_json_verdict_ceiling(finding) == SQ_NOT_MET || sq_json_arr(finding, "advice")))
+    if (output &&
+        (sq_json_verdict_ceiling(finding) == SQ_NOT_MET || sq_json_arr(finding, "advice")))
         sq_page_quote(page, "      | ", sq_text_ends(pool, output, OUTPUT_BYTES), OUTPUT_LINES);
     sq_summary_advice(page, finding);
 }

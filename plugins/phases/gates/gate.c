@@ -30,8 +30,9 @@ sq_json *gate_finding(struct gate *gate, sq_verdict ceiling, const char *path, i
     va_end(args);
     /* Past the limit they are only counted. A gate reports its gravest kind first. */
     bool listed = ceiling == SQ_READY || gate->findings++ < LISTED_MAX;
-    sq_json *finding = sq_json_finding_add(listed ? gate->step->findings : sq_json_new_arr(gate->pool),
-                                      gate->name, ceiling, "%s", fit_to_post(gate, text));
+    sq_json *finding =
+        sq_json_finding_add(listed ? gate->step->findings : sq_json_new_arr(gate->pool), gate->name,
+                            ceiling, "%s", fit_to_post(gate, text));
     sq_json_put(finding, "file:s", path);
     if (line)
         sq_json_put(finding, "line:i", line);

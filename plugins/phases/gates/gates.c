@@ -43,7 +43,7 @@ static int pass_through(struct gate *gate, int (*run)(struct gate *gate))
     }
     if (gate->fault)
         sq_json_put(sq_json_finding_add(gate->step->findings, gate->name, SQ_NEEDS_VERIFICATION,
-                                   "The %s gate could not run: %s", gate->name, gate->fault),
+                                        "The %s gate could not run: %s", gate->name, gate->fault),
                     "needsPerson:b", true);
     sq_json_push(sq_json_need_arr(gate->shared->details, "gates"),
                  sq_json_make(gate->pool, "name:s status:s findings:i why:s", gate->name,

@@ -101,8 +101,8 @@ static void add_own_findings(struct merger *merger)
             continue;
         bool grave = sq_json_is(note, "severity", "error");
         sq_json *finding = sq_json_finding_add(merger->step->findings, "merger",
-                                          grave ? SQ_NEEDS_VERIFICATION : SQ_READY, "%s",
-                                          sq_json_str(note, "message", ""));
+                                               grave ? SQ_NEEDS_VERIFICATION : SQ_READY, "%s",
+                                               sq_json_str(note, "message", ""));
         sq_json_take(finding, note, "file line command output");
         sq_json_put(finding, "needsPerson:b", grave);
     }

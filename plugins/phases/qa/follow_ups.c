@@ -99,7 +99,7 @@ static void report_item(sq_step *step, sq_buf *checklist, const sq_json *item)
                sq_starts(shown, "dropped") ? sq_markdown_inline(pool, shown) : shown, aside);
     if (!resolution)
         sq_json_finding_add(step->findings, "follow-up", SQ_NOT_A_PLUS,
-                       "A follow-up is unresolved: %s%s", text, aside);
+                            "A follow-up is unresolved: %s%s", text, aside);
 }
 
 void qa_take_follow_ups(sq_step *step, sq_json *given)

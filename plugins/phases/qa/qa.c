@@ -47,7 +47,7 @@ static void take_verdict(review *self, sq_json *reply)
     sq_json_put(step->report, "verdict:s", lowest);
     if (!sq_eq(lowest, answered))
         sq_json_finding_add(step->findings, "review", SQ_READY,
-                       "The reviewer gave two verdicts, and the lower one counts.");
+                            "The reviewer gave two verdicts, and the lower one counts.");
 }
 
 static int review_change(sq_step *step)

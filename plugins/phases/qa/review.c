@@ -32,9 +32,9 @@ static void judge_kind(sq_step *step, const sq_json *criterion, const sq_json *r
     if (sq_eq(has, wanted))
         return;
     bool escapes = demand_of(wanted) > demand_of(has) || sq_eq(wanted, "manual");
-    sq_json_put(sq_json_finding_add(step->findings, "review", escapes ? SQ_NEEDS_VERIFICATION : SQ_READY,
-                               "%s was checked as `%s`, but the reviewer reads it as `%s`.", id,
-                               has, wanted),
+    sq_json_put(sq_json_finding_add(
+                    step->findings, "review", escapes ? SQ_NEEDS_VERIFICATION : SQ_READY,
+                    "%s was checked as `%s`, but the reviewer reads it as `%s`.", id, has, wanted),
                 "criterion:s needsPerson:b", id, true);
 }
 
@@ -44,13 +44,14 @@ static void judge_criterion(sq_step *step, const sq_json *criterion, const sq_js
     const char *command = sq_json_str(criterion, "command", NULL);
     if (!sq_json_bool(row, "met", false))
         sq_json_put(sq_json_finding_add(step->findings, "review", SQ_NOT_MET,
-                                   "The reviewer finds %s unmet: %s", id, reason(step, row)),
+                                        "The reviewer finds %s unmet: %s", id, reason(step, row)),
                     "criterion:s", id);
     else if (command && !sq_json_bool(row, "checkTestsIt", true))
-        sq_json_put(sq_json_finding_add(step->findings, "review", SQ_NEEDS_VERIFICATION,
-                                   "The reviewer finds that the check for %s does not test it: %s",
-                                   id, reason(step, row)),
-                    "criterion:s command:s", id, command);
+        sq_json_put(
+            sq_json_finding_add(step->findings, "review", SQ_NEEDS_VERIFICATION,
+                                "The reviewer finds that the check for %s does not test it: %s", id,
+                                reason(step, row)),
+            "criterion:s command:s", id, command);
     judge_kind(step, criterion, row);
 }
 
@@ -61,12 +62,13 @@ static void judge_requirements(sq_step *step, sq_json *rows)
         const char *text = sq_json_as_str(item, "");
         sq_json *row = sq_row_named(rows, "id", id);
         if (!row)
-            sq_json_put(sq_json_finding_add(step->findings, "security-review", SQ_NEEDS_VERIFICATION,
-                                       "The reviewer did not say whether %s is met: %s", id, text),
-                        "needsPerson:b", true);
+            sq_json_put(
+                sq_json_finding_add(step->findings, "security-review", SQ_NEEDS_VERIFICATION,
+                                    "The reviewer did not say whether %s is met: %s", id, text),
+                "needsPerson:b", true);
         else if (!sq_json_bool(row, "met", false))
-            sq_json_finding_add(step->findings, "security-review", SQ_NOT_MET, "%s (%s) is unmet: %s",
-                           id, text, reason(step, row));
+            sq_json_finding_add(step->findings, "security-review", SQ_NOT_MET,
+                                "%s (%s) is unmet: %s", id, text, reason(step, row));
     }
 }
 
@@ -107,7 +109,7 @@ static void take_finding(sq_step *step, const sq_json *given)
         ceiling++;
     sq_json *finding =
         sq_json_finding_add(step->findings, "review", ceiling, "%s",
-                       sq_text_clip(step->pool, sq_json_str(given, "text", ""), TEXT_LIMIT));
+                            sq_text_clip(step->pool, sq_json_str(given, "text", ""), TEXT_LIMIT));
     if (sq_json_bool(given, "needsPerson", false))
         sq_json_put(finding, "needsPerson:b", true);
     cite(step, finding, given);

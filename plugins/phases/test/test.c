@@ -25,7 +25,7 @@ static const char shape[] =
 sq_json *test_not_run(sq_step *step, const char *why)
 {
     sq_json *finding = sq_json_finding_add(step->findings, "browser", SQ_NEEDS_VERIFICATION,
-                                      "The change was not tried in a browser: %s.", why);
+                                           "The change was not tried in a browser: %s.", why);
     sq_json_put(finding, "needsPerson:b", true);
     return finding;
 }
@@ -68,8 +68,9 @@ static void take_step(sq_step *step, sq_buf *section, const sq_json *given)
         sq_fmt(pool, "%s%s%s", sq_json_str(given, "action", ""), saw ? " → " : "", saw ? saw : "");
     bool passed = sq_json_bool(given, "passed", false);
     if (!passed)
-        sq_json_put(sq_json_finding_add(step->findings, "browser", SQ_NOT_MET, "In a browser: %s", text),
-                    "criterion:s", id);
+        sq_json_put(
+            sq_json_finding_add(step->findings, "browser", SQ_NOT_MET, "In a browser: %s", text),
+            "criterion:s", id);
     sq_buf_fmt(section, "- %s%s%s: %s\n", id ? id : "", id ? " " : "", passed ? "passed" : "failed",
                sq_markdown_inline(pool, sq_text_clip(pool, text, STEP_LIMIT)));
 }

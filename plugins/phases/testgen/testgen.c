@@ -118,7 +118,8 @@ static int confirm(attempt *tried, sq_step *step, sq_runner *runner, const sq_js
     const char *fault = fault_of(step, tried, command, result);
     if (fault)
         sq_json_put(sq_json_finding_add(tried->complaints, "testgen", SQ_READY,
-                                   "The check written for %s %s, so it is not used.", id, fault),
+                                        "The check written for %s %s, so it is not used.", id,
+                                        fault),
                     "criterion:s command:s output:s", id, command, result->output);
     else
         sq_json_push(tried->confirmed,
@@ -140,8 +141,8 @@ static int take_turn(attempt *out, sq_prompt *prompt, sq_runner *runner)
         return 1;
     if (out->sources.len)
         sq_json_finding_add(out->complaints, "testgen", SQ_READY,
-                       "More than tests was changed before the implementation: %s.",
-                       sq_join(step->pool, out->sources.items, ", "));
+                            "More than tests was changed before the implementation: %s.",
+                            sq_join(step->pool, out->sources.items, ", "));
     SQ_JSON_EACH (criterion, sq_json_arr(step->job, "criteria")) {
         const char *id = sq_json_str(criterion, "id", "");
         const char *command = sq_work_check(step->pool, sq_json_path(reply, "answer.checks"), id);

@@ -20,8 +20,8 @@ static void judge_setup(proof *p)
     bool broken = change_alters_setup(p) && p->suite_on_base && !p->suite_on_base->setup_failure;
     sq_json *finding =
         sq_json_finding_add(p->step->findings, "setup", broken ? SQ_NOT_MET : SQ_NEEDS_VERIFICATION,
-                       broken ? "The set-up works on the base and fails here."
-                              : "The set-up failed, so the checks ran without it.");
+                            broken ? "The set-up works on the base and fails here."
+                                   : "The set-up failed, so the checks ran without it.");
     sq_json_put(finding, "command:s output:s", sq_json_str(p->commands, "setup", NULL), failure);
     if (broken)
         return;
@@ -35,15 +35,16 @@ static void judge_failure(proof *p, const char *command, const sq_result *head)
     sq_json *findings = p->step->findings;
     if (run_build(p, p->head, SQ_RUN_AGAIN)->passed) {
         sq_json_finding_add(findings, "build", SQ_READY,
-                       "The build is flaky: it failed, then passed on the same commit.");
+                            "The build is flaky: it failed, then passed on the same commit.");
     } else if (run_build(p, p->base, 0)->passed) {
-        sq_json *finding =
-            sq_json_finding_add(findings, "build", SQ_NOT_MET,
-                           "The build passes on the base, and here it %s.", result_words(p, head));
+        sq_json *finding = sq_json_finding_add(findings, "build", SQ_NOT_MET,
+                                               "The build passes on the base, and here it %s.",
+                                               result_words(p, head));
         with_lacks(p, with_run(finding, command, head), head, false);
     } else { /* Nothing excuses it: an error of the branch's own would hide behind the old one. */
-        sq_json *finding = sq_json_finding_add(findings, "build", SQ_NEEDS_VERIFICATION,
-                                          "The build could not run: it fails on the base too.");
+        sq_json *finding =
+            sq_json_finding_add(findings, "build", SQ_NEEDS_VERIFICATION,
+                                "The build could not run: it fails on the base too.");
         for_a_person(with_lacks(p, with_run(finding, command, head), head, true));
         advise(finding, "Mend what it lacks, or set commands.build to a command that passes on "
                         "the base, or to \"\" for none; then run this again.");
@@ -66,9 +67,10 @@ void judge_build(proof *p)
     lasting.rewritten = sq_list_new(p->pool);
     const char *written = result_voided_by(p, &lasting, NULL);
     if (written && (written = result_voided_by(p, &lasting, run_build(p, p->base, 0))))
-        with_run(sq_json_finding_add(p->step->findings, "build", SQ_NEEDS_VERIFICATION,
+        with_run(
+            sq_json_finding_add(p->step->findings, "build", SQ_NEEDS_VERIFICATION,
                                 "The build changes %s, so the checks did not run on the commit "
                                 "as it is.",
                                 written),
-                 command, NULL);
+            command, NULL);
 }

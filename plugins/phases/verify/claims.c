@@ -162,7 +162,8 @@ static void ask_about_shared_tests(proof *p)
     sq_json *groups = sq_json_new_obj(p->pool);
     EACH_CLAIM (c, p)
         if (sq_eq(c->status, "proven"))
-            sq_json_push_str(sq_json_need_arr(groups, sq_digest(p->pool, footing(p, c))), c->id);
+            sq_json_push_str(sq_json_need_arr(groups, sq_cache_digest(p->pool, footing(p, c))),
+                             c->id);
     sq_list keys = sq_json_keys(p->pool, groups);
     for (const char **key = keys.items; *key; key++) {
         sq_list ids = sq_json_strings(p->pool, sq_json_get(groups, *key));

@@ -32,7 +32,8 @@ static const char senses_tests[] =
 
 static sq_json *find_in(proof *p, const changed *file, const char *gate, const char *text)
 {
-    sq_json *finding = sq_json_finding_add(p->step->findings, gate, SQ_NEEDS_VERIFICATION, "%s", text);
+    sq_json *finding =
+        sq_json_finding_add(p->step->findings, gate, SQ_NEEDS_VERIFICATION, "%s", text);
     sq_json_put(finding, "file:s", file->path);
     return finding;
 }
@@ -138,9 +139,9 @@ static void judge_unclaimed_source(proof *p)
             sq_list_add(&paths, file->path);
     if (paths.len && p->claim_count && !is_excused_by_label(p))
         for_a_person(sq_json_finding_add(p->step->findings, "criteria", SQ_NEEDS_VERIFICATION,
-                                    "Source changed (%s), but no criterion is of the kind "
-                                    "`change` and the issue has no refactor or docs label.",
-                                    name_some(p, paths)));
+                                         "Source changed (%s), but no criterion is of the kind "
+                                         "`change` and the issue has no refactor or docs label.",
+                                         name_some(p, paths)));
 }
 
 void judge_paths(proof *p)

@@ -326,8 +326,8 @@ void judge_suite(proof *p)
 {
     if (!p->suite) {
         for_a_person(sq_json_finding_add(p->step->findings, "tests", SQ_NEEDS_VERIFICATION,
-                                    "No test suite was found. Name one as commands.test in "
-                                    ".sequant/settings.json."));
+                                         "No test suite was found. Name one as commands.test in "
+                                         ".sequant/settings.json."));
         return;
     }
     p->outcome = SUITE_KEPT;

@@ -64,7 +64,7 @@ static int verify(sq_step *step)
         if (step->err->code != SQ_EUNSUPPORTED)
             return -1;
         for_a_person(sq_json_finding_add(step->findings, "verify", SQ_NEEDS_VERIFICATION,
-                                    "No check was run: %s.", step->err->message));
+                                         "No check was run: %s.", step->err->message));
         return 0;
     }
     judge(&p);

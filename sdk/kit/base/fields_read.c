@@ -38,8 +38,8 @@ static bool expect(const reader *in, bool is_right, const char *place, const cha
                    sq_json *value)
 {
     if (!is_right && in->faults)
-        sq_list_add(&in->faults->wrong_types,
-                    sq_fmt(in->pool, "'%s' must be %s, not %s", place, wanted, describe(in, value)));
+        sq_list_add(&in->faults->wrong_types, sq_fmt(in->pool, "'%s' must be %s, not %s", place,
+                                                     wanted, describe(in, value)));
     return is_right;
 }
 

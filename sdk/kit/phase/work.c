@@ -117,7 +117,7 @@ static sq_json *try_checks(sq_step *step)
             return NULL;
         if (result.exit.code != 0)
             sq_json_put(sq_json_finding_add(failures, "check", SQ_NOT_MET, "The check %s.",
-                                       result.exit.timed_out ? "ran out of time" : "fails"),
+                                            result.exit.timed_out ? "ran out of time" : "fails"),
                         "criterion:s command:s output:s", id, command, result.output);
     }
     return failures;

@@ -5,9 +5,7 @@ static const char *const statuses[] = {"",      "failed", "unproven", "pending",
                                        "holds", "proven", NULL};
 
 /* Stored reports hold a digest of criteria as these fields write them, so the order is fixed. */
-SQ_LAYOUT(sq_criterion,
-          {SQ_FIELD(sq_criterion, "id", id)},
-          {SQ_FIELD(sq_criterion, "text", text)},
+SQ_LAYOUT(sq_criterion, {SQ_FIELD(sq_criterion, "id", id)}, {SQ_FIELD(sq_criterion, "text", text)},
           {SQ_WORD_FIELD(sq_criterion, "kind", kind, kinds)},
           {SQ_FIELD(sq_criterion, "evidence", evidence)},
           {SQ_FIELD(sq_criterion, "evidenceCommand", evidence_command)},
@@ -18,10 +16,8 @@ SQ_LAYOUT(sq_criterion,
           {SQ_FIELD(sq_criterion, "commandFrom", check.from)},
           {SQ_FIELD(sq_criterion, "commandFixed", check.fixed)},
           {SQ_WORD_FIELD(sq_criterion, "status", status, statuses)},
-          {SQ_FIELD(sq_criterion, "why", why)},
-          {SQ_FIELD(sq_criterion, "before", before)},
-          {SQ_FIELD(sq_criterion, "after", after)},
-          {SQ_FIELD(sq_criterion, "output", output)});
+          {SQ_FIELD(sq_criterion, "why", why)}, {SQ_FIELD(sq_criterion, "before", before)},
+          {SQ_FIELD(sq_criterion, "after", after)}, {SQ_FIELD(sq_criterion, "output", output)});
 
 const char *sq_criterion_kind_name(sq_criterion_kind kind)
 {

@@ -3,20 +3,15 @@
 const char *const sq_role_names[] = {"host",    "plans",   "prepares", "implements", "checks",
                                      "reviews", "repairs", "spans",    NULL};
 
-SQ_LAYOUT(sq_finding,
-          {SQ_FIELD(sq_finding, "gate", gate)},
-          {SQ_WORD_FIELD(sq_finding, "ceiling", ceiling, sq_verdict_names), .traits = SQ_FIELD_ANY_WORD},
-          {SQ_FIELD(sq_finding, "text", text)},
-          {SQ_FIELD(sq_finding, "file", file)},
-          {SQ_FIELD(sq_finding, "line", line)},
-          {SQ_FIELD(sq_finding, "needsPerson", needs_person)},
-          {SQ_FIELD(sq_finding, "criterion", criterion)},
-          {SQ_FIELD(sq_finding, "command", command)},
-          {SQ_FIELD(sq_finding, "output", output)},
-          {SQ_FIELD(sq_finding, "advice", advice)},
-          {SQ_FIELD(sq_finding, "ref", ref)},
-          {SQ_FIELD(sq_finding, "phase", phase)},
-          {SQ_WORD_FIELD(sq_finding, "role", role, sq_role_names), SQ_PRESENT(sq_finding, has_role)});
+SQ_LAYOUT(
+    sq_finding, {SQ_FIELD(sq_finding, "gate", gate)},
+    {SQ_WORD_FIELD(sq_finding, "ceiling", ceiling, sq_verdict_names), .traits = SQ_FIELD_ANY_WORD},
+    {SQ_FIELD(sq_finding, "text", text)}, {SQ_FIELD(sq_finding, "file", file)},
+    {SQ_FIELD(sq_finding, "line", line)}, {SQ_FIELD(sq_finding, "needsPerson", needs_person)},
+    {SQ_FIELD(sq_finding, "criterion", criterion)}, {SQ_FIELD(sq_finding, "command", command)},
+    {SQ_FIELD(sq_finding, "output", output)}, {SQ_FIELD(sq_finding, "advice", advice)},
+    {SQ_FIELD(sq_finding, "ref", ref)}, {SQ_FIELD(sq_finding, "phase", phase)},
+    {SQ_WORD_FIELD(sq_finding, "role", role, sq_role_names), SQ_PRESENT(sq_finding, has_role)});
 
 sq_finding *sq_finding_add(sq_pool *pool, sq_findings *findings, const char *gate,
                            sq_verdict ceiling, const char *format, ...)

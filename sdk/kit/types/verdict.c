@@ -1,6 +1,7 @@
 #include <sequant/kit/verdict.h>
 
-const char *const sq_verdict_names[] = {"AC_NOT_MET", "NEEDS_VERIFICATION", "AC_MET_BUT_NOT_A_PLUS", "READY_FOR_MERGE", NULL};
+const char *const sq_verdict_names[] = {"AC_NOT_MET", "NEEDS_VERIFICATION", "AC_MET_BUT_NOT_A_PLUS",
+                                        "READY_FOR_MERGE", NULL};
 
 const char *sq_verdict_name(sq_verdict verdict)
 {
@@ -35,14 +36,14 @@ sq_verdict sq_json_verdict_of(const sq_json *findings)
     return lowest;
 }
 
-sq_json *sq_json_finding_add(sq_json *findings, const char *gate, sq_verdict ceiling, const char *format,
-                        ...)
+sq_json *sq_json_finding_add(sq_json *findings, const char *gate, sq_verdict ceiling,
+                             const char *format, ...)
 {
     sq_pool *scratch = sq_pool_new();
     va_list args;
     va_start(args, format);
-    sq_json *finding = sq_json_make(scratch, "gate:s ceiling:s text:s", gate, sq_verdict_names[ceiling],
-                                    sq_vfmt(scratch, format, args));
+    sq_json *finding = sq_json_make(scratch, "gate:s ceiling:s text:s", gate,
+                                    sq_verdict_names[ceiling], sq_vfmt(scratch, format, args));
     va_end(args);
     sq_json_push(findings, finding);
     sq_pool_free(scratch);

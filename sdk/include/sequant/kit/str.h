@@ -19,6 +19,11 @@ SQ_NEVER_NULL char *sq_replace(sq_pool *pool, const char *text, const char *from
 /* `text` as one word for a POSIX shell. */
 SQ_NEVER_NULL char *sq_shell_quote(sq_pool *pool, const char *text);
 
+static inline const char *sq_or(const char *text, const char *fallback)
+{
+    return text ? text : fallback;
+}
+
 /* These take NULL, which matches nothing. */
 bool sq_eq(const char *a, const char *b);
 bool sq_eq_nocase(const char *a, const char *b);

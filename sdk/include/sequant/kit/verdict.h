@@ -25,6 +25,7 @@ sq_verdict sq_json_verdict_of(const sq_json *findings);
 
 /* Appends a finding to the array and returns it, so that more keys can be put on it. */
 SQ_NEVER_NULL SQ_PRINTF(4, 5) sq_json *sq_json_finding_add(sq_json *findings, const char *gate,
-                                                      sq_verdict ceiling, const char *format, ...);
+                                                           sq_verdict ceiling, const char *format,
+                                                           ...);
 
 #endif

@@ -1,0 +1,15 @@
+/* Who may say what of a criterion: the issue gives its text, a plan its kind, the phases that write
+ * code its check, and only a checking phase its status. */
+#ifndef SQ_CORE_VERDICT_CRITERIA_H
+#define SQ_CORE_VERDICT_CRITERIA_H
+
+#include "core/verdict/entry.h"
+
+/* The issue's criteria with their kinds and checks, but no results. */
+sq_criteria sq_criteria_choose(sq_pool *pool, const sq_issue *issue, sq_entries entries);
+/* A digest of those. Who named a check is no part of it. */
+SQ_NEVER_NULL const char *sq_criteria_digest(sq_pool *pool, sq_criteria chosen);
+/* Copies of them, each with the worst status that one of the `current` entries gives it. */
+sq_criteria sq_criteria_with_results(sq_pool *pool, sq_criteria chosen, sq_entries current);
+
+#endif
