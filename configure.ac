@@ -51,12 +51,11 @@ AS_CASE([$CMARK_LIBS], [*cmark-gfm-extensions*], [],
 PKG_CHECK_MODULES([GIT2], [libgit2 >= 1.1])
 PKG_CHECK_MODULES([EXPAT], [expat])
 AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([iconv_open], [iconv])
 
 AS_IF([test "$enable_forge_github $enable_forge_gitea" != "no no"],
   [PKG_CHECK_MODULES([CURL], [libcurl], [have_curl=yes],
     [AC_MSG_ERROR([libcurl is missing; install it, or add --disable-forge-github --disable-forge-gitea])])])
-AC_DEFINE_UNQUOTED([SQ_CURL_DIR], ["`$PKG_CONFIG --variable=libdir libcurl 2>/dev/null`"],
-  [Where libcurl is looked for first, when a forge loads it.])
 AM_CONDITIONAL([HAVE_CURL], [test "$have_curl" = yes])
 
 AS_IF([test "$enable_command_dashboard $enable_command_serve" != "no no"],
@@ -95,5 +94,6 @@ AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
 AC_SUBST([plugindir], ['${libdir}/sequant'])
-AC_CONFIG_FILES([Makefile sequant.pc:sdk/sequant.pc.in sequant-kit.pc:sdk/sequant-kit.pc.in])
+AC_CONFIG_FILES([Makefile sequant.pc:sdk/sequant.pc.in sequant-kit.pc:sdk/sequant-kit.pc.in
+  sequant-rest.pc:sdk/sequant-rest.pc.in])
 AC_OUTPUT

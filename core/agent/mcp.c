@@ -5,6 +5,7 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/secrets.h>
 
+#include "core/compat/old_tool.h"
 #include "core/os/process.h"
 #include "core/plugin/loader.h"
 #include "core/plugin/spawn.h"
@@ -33,12 +34,10 @@ static sq_json *servers_in(sq_pool *pool, sq_core *core, const char *path)
 
 static void add_allowlisted(sq_pool *pool, sq_core *core, sq_json *servers)
 {
-    static const char *const places[] = {".config", "Library/Application Support"};
     sq_list names = sq_setting_list(pool, &core->host, "run.mcpAllowlist");
-    for (size_t i = 0; i < SQ_COUNT(places) && names.len && sq_env("HOME"); i++) {
-        const char *path =
-            sq_fmt(pool, "%s/%s/Claude/claude_desktop_config.json", sq_env("HOME"), places[i]);
-        sq_json *desktop = servers_in(pool, core, path);
+    sq_list sources = sq_allowlist_sources(pool);
+    for (size_t i = 0; i < sources.len && names.len; i++) {
+        sq_json *desktop = servers_in(pool, core, sources.items[i]);
         for (size_t j = 0; j < names.len; j++)
             if (sq_json_obj(desktop, names.items[j]))
                 sq_json_set(servers, names.items[j], sq_json_obj(desktop, names.items[j]));

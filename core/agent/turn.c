@@ -10,6 +10,7 @@
 #include <sequant/kit/text.h>
 
 #include "core/agent/access.h"
+#include "core/compat/old_tool.h"
 #include "core/os/memory.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
@@ -175,7 +176,7 @@ static sq_list environment(const turn *self, const sq_json *command)
                  repairs ? sq_verdict_name(sq_verdict_of(job->repair)) : NULL);
     add_variable(&env, "SEQUANT_FAILED_ACS",
                  repairs ? sq_text_clip(pool, sq_join(pool, gaps.items, "; "), 8000) : NULL);
-    add_variable(&env, "CLAUDE_HOOKS_SMART_TESTS",
+    add_variable(&env, SQ_SMART_TESTS_VARIABLE,
                  sq_job_flag(job, "run.smartTests") ? "true" : "false");
     sq_json *own = sq_json_obj(command, "env");
     sq_list names = sq_json_keys(pool, own);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/cli/commands.h"
+#include "core/compat/old_tool.h"
 #include "core/plugin/loader.h"
 
 /* The cheapest to load first. */
@@ -27,8 +28,10 @@ sq_flag_set sq_flags_of(sq_core *core, const sq_command *command)
 {
     sq_flag_set set = {0};
     add_rows(&set, core->pool, command->head.options);
-    if (command->traits & SQ_COMMAND_RUNS)
+    if (command->traits & SQ_COMMAND_RUNS) {
         add_rows(&set, core->pool, sq_pipeline_options);
+        add_rows(&set, core->pool, sq_old_options);
+    }
     add_rows(&set, core->pool, sq_global_options);
     return set;
 }

@@ -10,6 +10,7 @@ libcore_a_SOURCES += core/cli/issue.c
 libcore_a_SOURCES += core/cli/live.c
 libcore_a_SOURCES += core/cli/locks.c
 libcore_a_SOURCES += core/cli/main.c
+libcore_a_SOURCES += core/cli/output.c
 libcore_a_SOURCES += core/cli/plugin_check.c
 libcore_a_SOURCES += core/cli/plugin_check.h
 libcore_a_SOURCES += core/cli/plugins.c

@@ -137,6 +137,7 @@ int main(int argc, char **argv)
     sq_self_find(pool, argv[0]);
     sq_core *core = sq_core_new(pool);
     sq_engine_attach(core);
+    core->builtin_commands = sq_builtin_commands;
     core->describe_commands = sq_describe_commands;
     int code = sq_eq(first, SQ_WORKER_FLAG)     ? sq_worker_main(core)
                : sq_eq(first, SQ_GIT_HOOK_FLAG) ? sq_git_hook_main(core, argv + 2)

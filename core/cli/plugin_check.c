@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <sequant/kit/file.h>
+#include <sequant/kit/report.h>
 
 #include "core/cli/commands.h"
 #include "core/cli/flags.h"
@@ -139,7 +140,7 @@ static void check_order(review *r, const sq_phase *phase)
         if (other->role == SQ_ROLE_IMPLEMENTS && (other->traits & SQ_PHASE_DEFAULT) &&
             ((judges && phase->order <= other->order) || (leads && phase->order >= other->order)))
             PROBLEM(r, "a phase that %s must come %s %s: its order is %d, and that one's is %d",
-                    sq_role_name(phase->role), judges ? "after" : "before", module->name,
+                    sq_role_names[phase->role], judges ? "after" : "before", module->name,
                     phase->order, other->order);
     }
 }
@@ -263,7 +264,7 @@ static void check_forge(review *r)
 
 static void check_command(review *r)
 {
-    for (const sq_command *const *own = sq_builtin_commands; *own; own++)
+    for (const sq_command *const *own = r->core->builtin_commands; *own; own++)
         if (sq_eq((*own)->head.name, r->module->name))
             PROBLEM(r, "'sequant %s' is built in and cannot be replaced", r->module->name);
 }

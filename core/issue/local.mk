@@ -5,6 +5,7 @@ libcore_a_SOURCES += core/issue/issue.h
 libcore_a_SOURCES += core/issue/limits.c
 libcore_a_SOURCES += core/issue/line.c
 libcore_a_SOURCES += core/issue/parts.h
+libcore_a_SOURCES += core/issue/prefix.c
 libcore_a_SOURCES += core/issue/tidy.c
 libcore_a_SOURCES += core/issue/walk.c
 libcore_a_SOURCES += core/issue/words.c

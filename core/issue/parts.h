@@ -108,6 +108,8 @@ typedef struct issue_findings {
 
 /* The length of the indentation and the marks of lists and quotes that start a line. */
 size_t issue_prefix_length(const char *line, size_t *depth);
+/* The length of the bullet or number that `text` starts with, or 0. */
+size_t issue_list_marker(const char *text);
 /* The body without HTML comments, and with a blank line wherever its author meant a new block but
  * Markdown would run on. Fails past a limit. */
 char *issue_tidy(sq_pool *pool, const char *body, sq_json *warnings, sq_error *err);

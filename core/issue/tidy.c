@@ -20,22 +20,6 @@ typedef struct tidier {
     bool fence_is_nested, in_list, in_quote;
 } tidier;
 
-static size_t list_marker(const char *text)
-{
-    size_t digits = strspn(text, "0123456789");
-    bool is_marker = text[digits] && strchr(digits ? ".)" : "-*+", text[digits]);
-    return is_marker && strchr(" \t\n", text[digits + 1]) ? digits + 1 : 0;
-}
-
-size_t issue_prefix_length(const char *line, size_t *depth)
-{
-    size_t length = strspn(line, " \t");
-    *depth = 0;
-    for (size_t mark; (mark = line[length] == '>' ? 1 : list_marker(line + length)); ++*depth)
-        length += mark + strspn(line + length + mark, " \t");
-    return length;
-}
-
 static size_t run_of(const char *text, char c)
 {
     return strspn(text, (const char[]){c, '\0'});
@@ -153,7 +137,7 @@ static bool starts_a_block(sq_pool *scratch, const char *source)
 static void add_line(tidier *t, sq_pool *scratch, const char *line)
 {
     const char *words = line + strspn(line, " \t");
-    bool is_flush = words == line && *line, is_item = list_marker(words) > 0;
+    bool is_flush = words == line && *line, is_item = issue_list_marker(words) > 0;
     t->in_quote = *words == '>' || (t->in_quote && *words && !is_item && *words != '#');
     bool follows_blank = t->out.len < 2 || sq_eq(t->out.data + t->out.len - 2, "\n\n");
     if (is_flush && !is_item && !follows_blank && !t->in_quote && starts_a_block(scratch, line)) {

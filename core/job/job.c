@@ -3,6 +3,7 @@
 #include <sequant/kit/clock.h>
 #include <sequant/kit/verdict.h>
 
+#include "core/compat/old_tool.h"
 #include "core/plugin/loader.h"
 #include "core/repo/filters.h"
 #include "core/repo/worktree.h"

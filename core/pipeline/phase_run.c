@@ -6,6 +6,7 @@
 #include "core/agent/phase_call.h"
 #include "core/agent/phase_job.h"
 #include "core/compat/markers.h"
+#include "core/compat/old_tool.h"
 #include "core/job/job_evidence.h"
 #include "core/pipeline/outside_changes.h"
 #include "core/plugin/events.h"

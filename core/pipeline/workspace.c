@@ -26,8 +26,8 @@ static const char *remote_tip(const sq_job *job)
         return NULL;
     const char *fork = sq_order_fork_commit(job->order);
     return fork ? fork
-                : sq_git_ref(job->pool, job->repo->git_dir,
-                             sq_fmt(job->pool, "refs/remotes/origin/%s", job->remote_branch));
+                : sq_git_commit(job->pool, job->repo->git_dir,
+                                sq_fmt(job->pool, "refs/remotes/origin/%s", job->remote_branch));
 }
 
 /* Marks a rebase, merge or reset as ours, so that after a kill the next run may undo it. */

@@ -55,6 +55,7 @@ typedef struct sq_core {
     /* Gets every event after the open plugins. Without one, messages go to stderr. */
     void (*on_event)(void *context, sq_json *event);
     void *event_context;
+    const sq_command *const *builtin_commands; /* NULL-terminated */
     /* Makes the document "commands", which only the command line knows enough for. */
     sq_json *(*describe_commands)(sq_pool *pool, struct sq_core *core);
     /* Checks the settings whose shape only the engine knows. */
@@ -85,9 +86,6 @@ void sq_core_adopt(sq_core *core, sq_json *parents);
 const sq_repo *sq_core_repo(sq_core *core, sq_error *err);
 /* The same, but broken settings fail too. */
 const sq_repo *sq_core_ready(sq_core *core, sq_error *err);
-/* A sentence for each key of the settings file that neither the core nor a plugin knows, and
- * for each key or variable that has no effect. */
-sq_list sq_core_unknown_settings(sq_pool *pool, sq_core *core);
 SQ_NEVER_NULL const char *sq_core_log_folder(sq_pool *pool, sq_core *core);
 
 void sq_core_set_deadline(sq_core *core, int64_t deadline_ms);

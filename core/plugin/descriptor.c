@@ -10,8 +10,6 @@
 
 #include <sequant/kit/file.h>
 
-#include "core/plugin/loader.h"
-
 int sq_descriptor_check_file(const char *path, sq_error *err)
 {
     if (!sq_is_file(path))
@@ -127,4 +125,10 @@ int sq_descriptor_take(sq_module *module, const sq_plugin *head, sq_error *err)
     if (missing)
         return sq_fail(err, SQ_EPLUGIN, "its descriptor has no %s", missing);
     return check_options(head->options, err);
+}
+
+const char *sq_kind_name(uint32_t kind)
+{
+    static const char *const names[] = {"plugin", "agent", "phase", "renderer", "forge", "command"};
+    return names[kind < SQ_COUNT(names) ? kind : 0];
 }

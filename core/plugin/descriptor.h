@@ -12,4 +12,6 @@ int sq_descriptor_take(sq_module *module, const sq_plugin *head, sq_error *err);
 /* The size of this kind's descriptor in our own headers. */
 size_t sq_descriptor_size(uint32_t kind);
 
+SQ_NEVER_NULL const char *sq_kind_name(uint32_t kind);
+
 #endif

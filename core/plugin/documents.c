@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include <sequant/kit/file.h>
+#include <sequant/kit/report.h>
 #include <sequant/kit/secrets.h>
 
 #include "core/issue/issue.h"
@@ -56,7 +57,7 @@ sq_json *sq_document_plugin(sq_pool *pool, sq_core *core, sq_module *module)
         sq_json_put(row, "aliases:j", sq_json_new_strings(pool, module->as.head.aliases));
     if (!module->error && module->kind == SQ_KIND_PHASE) {
         const sq_phase *phase = &module->as.phase;
-        sq_json_put(row, "role:s order:i labels:j", sq_role_name(phase->role), phase->order,
+        sq_json_put(row, "role:s order:i labels:j", sq_role_names[phase->role], phase->order,
                     sq_json_new_strings(pool, phase->labels));
     } else if (!module->error && module->kind == SQ_KIND_AGENT) {
         sq_error why = {0};
@@ -117,7 +118,7 @@ static sq_json *read_settings(const reading *r)
 {
     sq_error why;
     const sq_settings *settings = &r->core->settings;
-    sq_list warnings = sq_core_unknown_settings(r->pool, r->core);
+    sq_list warnings = sq_plugins_unknown_settings(r->pool, r->core);
     bool sound =
         sq_core_ready(r->core, &why) &&
         (!r->core->check_settings || r->core->check_settings(&warnings, r->core, &why) == 0);

@@ -11,19 +11,6 @@
 #include "core/plugin/descriptor.h"
 #include "core/plugin/events.h"
 
-const char *sq_kind_name(uint32_t kind)
-{
-    static const char *const names[] = {"plugin", "agent", "phase", "renderer", "forge", "command"};
-    return names[kind < SQ_COUNT(names) ? kind : 0];
-}
-
-const char *sq_role_name(uint32_t role)
-{
-    static const char *const names[] = {"host",   "plans",   "prepares", "implements",
-                                        "checks", "reviews", "repairs",  "spans"};
-    return names[role < SQ_COUNT(names) ? role : 0];
-}
-
 const char *sq_data_folder(sq_pool *pool)
 {
     const char *data = sq_env("XDG_DATA_HOME"), *home = sq_env("HOME");
@@ -185,4 +172,15 @@ void sq_plugin_close(sq_core *core, sq_module *module)
     if (module->as.head.close)
         module->as.head.close(module->self);
     module->self = NULL;
+}
+
+sq_list sq_plugins_unknown_settings(sq_pool *pool, sq_core *core)
+{
+    sq_list unknown = sq_settings_unknown(pool, &core->settings);
+    for (uint32_t kind = SQ_KIND_AGENT; kind <= SQ_KIND_COMMAND && unknown.len; kind++) {
+        sq_plugins_load_all(core, kind);
+        unknown = sq_settings_unknown(pool, &core->settings);
+    }
+    sq_list_add_all(&unknown, sq_settings_inert(pool, &core->settings).items);
+    return unknown;
 }

@@ -3,9 +3,8 @@
 #define SQ_CORE_PLUGIN_LOADER_H
 
 #include "core/plugin/core.h"
+#include "core/plugin/descriptor.h"
 
-SQ_NEVER_NULL const char *sq_kind_name(uint32_t kind);
-SQ_NEVER_NULL const char *sq_role_name(uint32_t role);
 SQ_NEVER_NULL const char *sq_data_folder(sq_pool *pool);
 /* Where plugins are looked for, the first to win. */
 sq_list sq_plugin_folders(sq_pool *pool);
@@ -22,5 +21,9 @@ int sq_plugin_load(sq_core *core, sq_module *module, sq_error *err);
 /* Makes its instance, if that is not done, and starts its subscriptions. */
 int sq_plugin_open(sq_core *core, sq_module *module, sq_error *err);
 void sq_plugin_close(sq_core *core, sq_module *module);
+
+/* A sentence for each key of the settings file that neither the core nor a plugin knows, and
+ * for each key or variable that has no effect. */
+sq_list sq_plugins_unknown_settings(sq_pool *pool, sq_core *core);
 
 #endif

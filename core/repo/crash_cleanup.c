@@ -12,7 +12,7 @@
 
 #include "core/os/process.h"
 #include "core/os/stop.h"
-#include "core/repo/worktree.h"
+#include "lib/checks/modules.h"
 
 enum {
     BRIEF_HOLD_MS = 1000,      /* an editor's own git library shows as no git process */
@@ -116,7 +116,7 @@ void sq_crash_cleanup_branch_locks(const sq_repo *repo, const char *branch)
 void sq_crash_cleanup_worktree_locks(const sq_repo *repo, const char *worktree)
 {
     sq_pool *pool = sq_pool_new();
-    const char *git_dir = sq_worktree_git_dir(pool, worktree), *real = sq_path_real(pool, worktree);
+    const char *git_dir = sq_modules_link(pool, worktree), *real = sq_path_real(pool, worktree);
     /* An agent can write the link to that folder. */
     git_dir = git_dir ? sq_path_real(pool, git_dir) : NULL;
     if (real && sq_starts(git_dir, sq_fmt(pool, "%s/worktrees/", repo->git_dir))) {
@@ -168,7 +168,7 @@ static void undo_adding(sq_pool *pool, const sq_repo *repo, const char *path)
     for (size_t i = 0; i < names.len; i++)
         if (is_half_made(pool, sq_path(pool, root, names.items[i]), path))
             sq_remove(sq_path(pool, root, names.items[i]), NULL);
-    const char *git_dir = sq_worktree_git_dir(pool, path);
+    const char *git_dir = sq_modules_link(pool, path);
     if (!git_dir || !sq_exists(sq_path(pool, git_dir, "HEAD")))
         unlink(sq_path(pool, path, ".git"));
     rmdir(path); /* only if nothing is in it */

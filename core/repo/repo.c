@@ -124,7 +124,7 @@ static const char *local_default(sq_pool *pool, const sq_repo *repo, sq_error *e
 {
     static const char *const usual[] = {"main", "master"};
     for (size_t i = 0; i < SQ_COUNT(usual); i++)
-        if (sq_git_ref(pool, repo->git_dir, sq_fmt(pool, "refs/heads/%s", usual[i])))
+        if (sq_git_commit(pool, repo->git_dir, sq_fmt(pool, "refs/heads/%s", usual[i])))
             return usual[i];
     const char *current = sq_git(pool, repo->checkout, NULL, "symbolic-ref", "--short", "HEAD");
     return current ? current
@@ -195,7 +195,7 @@ const char *sq_repo_base_tip(sq_pool *pool, const sq_repo *repo, const char *bra
 {
     const char *ref =
         sq_fmt(pool, repo->remote ? "refs/remotes/origin/%s" : "refs/heads/%s", branch);
-    const char *tip = sq_git_ref(pool, repo->git_dir, ref);
+    const char *tip = sq_git_commit(pool, repo->git_dir, ref);
     return tip ? tip
                : sq_fail_null(err, SQ_ENOTFOUND,
                               "the branch '%s' has no commit; make one, or choose another branch "

@@ -22,7 +22,7 @@
 
 char *sq_branch_tip(sq_pool *pool, const sq_repo *repo, const char *branch)
 {
-    return sq_git_ref(pool, repo->git_dir, sq_fmt(pool, "refs/heads/%s", branch));
+    return sq_git_commit(pool, repo->git_dir, sq_fmt(pool, "refs/heads/%s", branch));
 }
 
 const char *sq_worktree_git_dir(sq_pool *pool, const char *worktree)

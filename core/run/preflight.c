@@ -14,7 +14,7 @@ static int check_settings(sq_run *run, sq_error *err)
         if (phase->error)
             sq_say(run->host, "warning", "%s; nothing is pushed until it is repaired or removed",
                    phase->error);
-    sq_list unknown = sq_core_unknown_settings(run->pool, core);
+    sq_list unknown = sq_plugins_unknown_settings(run->pool, core);
     for (size_t i = 0; i < unknown.len; i++)
         sq_say(run->host, "warning", "%s", unknown.items[i]);
     if (sq_setting_bool(run->host, "run.signalOther") && !sq_setting_bool(run->host, "run.force"))

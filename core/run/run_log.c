@@ -6,6 +6,7 @@
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 
+#include "core/compat/old_tool.h"
 #include "core/os/stop.h"
 #include "core/store/store.h"
 #include "lib/reports/log_rotation.h"
@@ -219,8 +220,7 @@ static void add_policies(const sq_run *run, sq_json *metrics)
 static sq_json *make_metrics(const sq_run *run, sq_json *issues, double seconds)
 {
     sq_json *numbers = sq_json_new_arr(run->pool);
-    const char *model = sq_env("ANTHROPIC_MODEL") ? sq_env("ANTHROPIC_MODEL") : "unknown",
-               *category = NULL;
+    const char *model = sq_metrics_default_model(), *category = NULL;
     SQ_JSON_EACH (issue, issues)
         sq_json_push(numbers, sq_json_get(issue, "issueNumber"));
     SQ_JSON_EACH (usage, run->usages)

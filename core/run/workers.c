@@ -10,6 +10,7 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/verdict.h>
 
+#include "core/compat/old_tool.h"
 #include "core/job/order.h"
 #include "core/job/record.h"
 #include "core/os/orphans.h"

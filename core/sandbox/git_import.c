@@ -214,7 +214,7 @@ static int move_branch(const import *im, const char *tip)
     if (sq_git(im->pool, im->repo->checkout, im->err, "update-ref", "-m",
                "sequant: the agent's commits", git->ref, final, git->start))
         return 1;
-    const char *now = sq_git_ref(im->pool, im->repo->git_dir, git->ref);
+    const char *now = sq_git_commit(im->pool, im->repo->git_dir, git->ref);
     if (sq_eq(now, git->start))
         return -1;
     return sq_eq(now, final) ? 1 : rescue(im, tip);
@@ -237,7 +237,7 @@ static int take_commits(const import *im)
     if (!sq_eq(tip, git->start) && !is_whole(im, tip))
         return SQ_GIT_SPOILT;
     int moved = sq_eq(tip, git->start)
-                    ? sq_eq(sq_git_ref(im->pool, im->repo->git_dir, git->ref), git->start)
+                    ? sq_eq(sq_git_commit(im->pool, im->repo->git_dir, git->ref), git->start)
                     : move_branch(im, tip);
     if (moved <= 0)
         return moved;

@@ -9,8 +9,6 @@
 #include "core/sandbox/canary.h"
 #include "core/sandbox/network.h"
 
-static const char *const names[] = {"", "none", "bubblewrap", "landlock", "seatbelt"};
-
 sq_sandbox sq_sandbox_new(sq_pool *pool, const sq_host *host)
 {
     return (sq_sandbox){
@@ -21,24 +19,6 @@ void sq_sandbox_close(sq_sandbox *sandbox)
 {
     sq_sandbox_report(sandbox);
     sq_network_settle(sandbox);
-}
-
-const char *sq_tenant_of_change(sq_pool *pool, const sq_tenant *tenant)
-{
-    return tenant->change ? sq_fmt(pool, "%s %s", tenant->name, tenant->change) : tenant->name;
-}
-
-const char *sq_mechanism_name(sq_mechanism mechanism)
-{
-    return names[mechanism];
-}
-
-sq_mechanism sq_mechanism_named(const char *name)
-{
-    for (size_t i = 0; i < SQ_COUNT(names); i++)
-        if (sq_eq(name, names[i]))
-            return (sq_mechanism)i;
-    return SQ_UNDECIDED;
 }
 
 /* That of the sandbox in which a guest has called us. The variable alone may have been inherited by
@@ -111,7 +91,7 @@ static sq_mechanism first_that_holds(sq_sandbox *sandbox, sq_list *obstacles)
         if (sq_canary_try(sandbox, candidates[i], &why) == 0)
             return candidates[i];
         sq_list_add(obstacles, sq_fmt(obstacles->pool, "%s does not work here (%s)",
-                                      names[candidates[i]], why.message));
+                                      sq_mechanism_name(candidates[i]), why.message));
     }
     return SQ_UNDECIDED;
 }
@@ -123,7 +103,7 @@ sq_json *sq_sandbox_describe(sq_pool *pool, sq_sandbox *sandbox)
         outer_mechanism() ? outer_mechanism() : first_that_holds(sandbox, &obstacles);
     return sq_json_make(pool, "mode:s available:b mechanism:s why:s remedy:s",
                         sq_setting_str(pool, sandbox->host, "sandbox.mode"), found > SQ_UNCONFINED,
-                        found > SQ_UNCONFINED ? names[found] : NULL,
+                        found > SQ_UNCONFINED ? sq_mechanism_name(found) : NULL,
                         obstacles.len ? sq_join(pool, obstacles.items, ", and ") : NULL,
                         obstacles.len ? remedy(pool) : NULL);
 }
@@ -161,15 +141,12 @@ int sq_sandbox_settle(sq_sandbox *sandbox, sq_error *err)
     return 0;
 }
 
-bool sq_sandbox_is_on(const sq_sandbox *sandbox)
-{
-    return sandbox->mechanism > SQ_UNCONFINED;
-}
-
 const char *sq_sandbox_name(const sq_sandbox *sandbox)
 {
     sq_mechanism outer = outer_mechanism();
-    return names[outer ? outer : sandbox->mechanism ? sandbox->mechanism : SQ_UNCONFINED];
+    return sq_mechanism_name(outer                ? outer
+                             : sandbox->mechanism ? sandbox->mechanism
+                                                  : SQ_UNCONFINED);
 }
 
 void sq_sandbox_report(sq_sandbox *sandbox)

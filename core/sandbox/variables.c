@@ -6,12 +6,13 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/secrets.h>
 
+#include "core/compat/old_tool.h"
 #include "core/sandbox/needs.h"
 #include "lib/checks/stack.h"
 
 static const char general[] =
     "PATH USER LOGNAME SHELL TERM COLORTERM NO_COLOR FORCE_COLOR LANG LANGUAGE LC_* TZ CI EMAIL "
-    "SOURCE_DATE_EPOCH GIT_AUTHOR_* GIT_COMMITTER_* SEQUANT_PLUGIN_PATH CLAUDE_HOOKS_*";
+    "SOURCE_DATE_EPOCH GIT_AUTHOR_* GIT_COMMITTER_* SEQUANT_PLUGIN_PATH " SQ_OLD_HOOK_VARIABLES;
 /* A proxy's login is kept, since nothing can be reached without it. */
 static const char proxies[] = "HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy "
                               "all_proxy no_proxy";

@@ -4,11 +4,6 @@
 
 #include "core/store/options.h"
 
-const char *const sq_shared_phases[] = {
-    "spec", "security-review", "exec", "testgen", "test", "verify", "qa", "loop", "merger", NULL};
-const char *const sq_metric_phases[] = {
-    "spec", "security-review", "exec", "testgen", "test", "qa", "loop", NULL};
-
 enum {
     BOOL = SQ_OPTION_BOOL,
     COUNT = SQ_OPTION_COUNT,
@@ -23,7 +18,6 @@ enum {
     HIDDEN = SQ_OPTION_HIDDEN,
     NO = SQ_OPTION_NEGATABLE,
     WHOLE = SQ_OPTION_WHOLE,
-    INERT = SQ_OPTION_INERT | SQ_OPTION_HIDDEN,
 };
 
 /* Columns: key, type, traits, flag, argument, variable, default, help. */
@@ -128,10 +122,6 @@ const sq_option sq_run_options[] = {
      "Claim each issue on origin, so that other machines leave it alone."},
     {"run.reflect", BOOL, 0, "reflect", NULL, NULL, "false",
      "End with advice drawn from this run's figures."},
-    {"run.qaGate", BOOL, FLAG | INERT, "qa-gate", NULL, NULL, "false",
-     "A chain already stops at an issue that fails."},
-    {"agents.isolateParallel", BOOL, INERT, "isolate-parallel", NULL, NULL, "false",
-     "Each issue has a worktree of its own."},
     {0},
 };
 
@@ -213,31 +203,6 @@ const sq_option sq_file_options[] = {
      "The ready gate repairs until the criteria are met, or until nothing is left to mend."},
 
     {"$schema", STRING, HIDDEN, NULL, NULL, NULL, NULL, "For editors."},
-
-    /* The TypeScript tool's, with its defaults. */
-    {"version", STRING, INERT, NULL, NULL, NULL, "\"1.0\"", "Settings have one format."},
-    {"run.staleBranchThreshold", COUNT, INERT, NULL, NULL, NULL, "5",
-     "Every branch is brought up to date before its last push."},
-    {"run.pmRun", STRING, INERT, NULL, NULL, NULL, NULL,
-     "The package manager is detected; commands.test and its like override that."},
-    {"agents.parallel", BOOL, INERT, NULL, NULL, NULL, "false",
-     "A phase is one conversation; run.concurrency runs issues side by side."},
-    {"agents.model", STRING, INERT, NULL, NULL, NULL, "\"haiku\"",
-     "Choose models with run.phases or --models."},
-    {"old.templates", STRING, FLAG | INERT, NULL, NULL, "SEQUANT_TEMPLATES_DIR", NULL,
-     "Prompts are built in; .sequant/prompts/PHASE.md adds to one."},
-    {"old.debug", STRING, FLAG | INERT, NULL, NULL, "SEQUANT_DEBUG_RENDERER", NULL,
-     "Use --json, which prints every event."},
-    {"old.debugFile", STRING, FLAG | INERT, NULL, NULL, "SEQUANT_DEBUG_RENDERER_FILE", NULL,
-     "Every event is kept in .sequant/runs/."},
-    {"old.security", STRING, FLAG | INERT, NULL, NULL, "CLAUDE_HOOKS_SECURITY", NULL,
-     "Commits are always searched for secrets; see gates.allowSecretsIn."},
-    {"old.fileLocking", STRING, FLAG | INERT, NULL, NULL, "CLAUDE_HOOKS_FILE_LOCKING", NULL,
-     "One agent at a time works in a worktree."},
-    {"old.coverage", STRING, FLAG | INERT, NULL, NULL, "CLAUDE_HOOKS_COVERAGE", NULL,
-     "The evidence lists the parts of a change that no check notices."},
-    {"old.webhook", STRING, FLAG | INERT, NULL, NULL, "CLAUDE_HOOKS_WEBHOOK_URL", NULL,
-     "Act on the issue_end event of --json instead."},
     {0},
 };
 /* clang-format on */

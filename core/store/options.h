@@ -10,11 +10,6 @@ extern const sq_option sq_pipeline_options[]; /* of every command that starts a 
 extern const sq_option sq_run_options[];      /* of `run` alone */
 extern const sq_option sq_file_options[];     /* no flag */
 
-/* The phases that the TypeScript tool's readers accept in state and logs, and in metrics. They
- * refuse a whole file for any other name. */
-extern const char *const sq_shared_phases[];
-extern const char *const sq_metric_phases[];
-
 /* The long name of a row's flag, or NULL; and its letter, or 0. */
 const char *sq_option_flag(const sq_option *option);
 char sq_option_letter(const sq_option *option);

@@ -172,3 +172,15 @@ int sq_checkout_provision(const sq_runner *runner)
             return -1;
     return 0;
 }
+
+int sq_runner_wipe(sq_runner *runner)
+{
+    static const char *const parts[] = {"setup.json", "snapshot", "index", "work"};
+    runner->tree = NULL;
+    runner->setup = NULL;
+    runner->holds_base = false;
+    for (size_t i = 0; i < SQ_COUNT(parts); i++)
+        if (sq_remove(sq_path(runner->pool, runner->slot, parts[i]), runner->err) < 0)
+            return -1;
+    return 0;
+}

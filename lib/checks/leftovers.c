@@ -22,7 +22,7 @@ static sq_json *tracked_paths(const sq_runner *runner, sq_pool *pool)
 {
     sq_json *paths = sq_json_new_obj(pool), *yes = sq_json_new_bool(pool, true);
     for (size_t i = 0; i < runner->file_count; i++) {
-        const sq_entry *file = &runner->files[i];
+        const sq_tree_entry *file = &runner->files[i];
         char *path = sq_fmt(pool, "%s%s", file->path, file->mode == SQ_MODE_SUBMODULE ? "/" : "");
         sq_json_set(paths, path, yes);
         for (size_t end = strlen(path); end-- > 0;) {
@@ -165,7 +165,7 @@ int sq_stamps_compare(const sq_runner *runner, const sq_stamp *before, sq_json *
     sq_list suspects = sq_list_new(pool), ids = sq_list_new(pool);
     const sq_stamp *after = sq_stamps_take(runner, pool);
     for (size_t i = 0; i < runner->file_count; i++) {
-        const sq_entry *file = &runner->files[i];
+        const sq_tree_entry *file = &runner->files[i];
         bool written =
             after[i].inode != before[i].inode || !same_time(after[i].written, before[i].written);
         if (!written && same_time(after[i].changed, before[i].changed))

@@ -45,18 +45,6 @@ struct sq_trees *sq_runner_trees(sq_runner *runner)
     return runner->trees;
 }
 
-int sq_runner_wipe(sq_runner *runner)
-{
-    static const char *const parts[] = {"setup.json", "snapshot", "index", "work"};
-    runner->tree = NULL;
-    runner->setup = NULL;
-    runner->holds_base = false;
-    for (size_t i = 0; i < SQ_COUNT(parts); i++)
-        if (sq_remove(sq_path(runner->pool, runner->slot, parts[i]), runner->err) < 0)
-            return -1;
-    return 0;
-}
-
 static sq_result *result_of(const sq_runner *runner, const char *key, sq_json *record, bool cached)
 {
     sq_result *result = sq_alloc(runner->pool, sizeof *result);

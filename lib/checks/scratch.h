@@ -40,7 +40,7 @@ struct sq_runner {
     /* What the checkout holds. */
     const char *tree;    /* NULL: it must be switched before it is used */
     sq_pool *files_pool; /* a new one for each tree, as there may be many of both */
-    sq_entry *files;
+    sq_tree_entry *files;
     size_t file_count;
     sq_json *setup;     /* {key, tree, at, made: {path: true}, builds?, failure?} */
     bool set_up_builds; /* an earlier set-up was for one tree only */

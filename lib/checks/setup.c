@@ -11,7 +11,7 @@
 /* Dependencies that no lockfile pins drift, so a set-up does not last for ever. */
 enum { SETUP_LIFE_MS = 3 * 24 * 3600 * 1000 };
 
-static const char *inputs_of(const sq_runner *runner, const sq_entry *file)
+static const char *inputs_of(const sq_runner *runner, const sq_tree_entry *file)
 {
     if (!sq_json_get(runner->manifests, file->path)) {
         sq_file_kind kind = sq_file_kind_of(runner->commands, file->path);
@@ -30,7 +30,7 @@ static const char *inputs_of(const sq_runner *runner, const sq_entry *file)
     return sq_json_str(runner->inputs, file->id, "");
 }
 
-static const char *all_inputs(const sq_runner *runner, const sq_entry *files, size_t count)
+static const char *all_inputs(const sq_runner *runner, const sq_tree_entry *files, size_t count)
 {
     sq_buf text = sq_buf_new(runner->pool);
     for (size_t i = 0; i < count; i++) {
@@ -52,7 +52,7 @@ static int choose_commands(sq_runner *runner, const char *inputs)
     if (sq_among("setup", chosen.items))
         return 0;
     if (!runner->base_inputs) {
-        sq_entry *files;
+        sq_tree_entry *files;
         size_t count;
         if (sq_trees_files(&files, &count, runner->files_pool, runner->trees, runner->base) < 0)
             return -1;

@@ -15,7 +15,8 @@ static bool can_read(const sq_runner *runner, const char *commit)
 
 /* The agent's worktree or the user's checkout usually has it already. Unless the base names it,
  * only as a submodule that git keeps: the folder could be, or lead to, any other repository. */
-static bool borrow(const sq_runner *runner, const char *key, const sq_entry *module, bool is_named)
+static bool borrow(const sq_runner *runner, const char *key, const sq_tree_entry *module,
+                   bool is_named)
 {
     sq_pool *pool = runner->pool;
     const char *root = sq_json_str(runner->step->job, key, NULL);
@@ -54,12 +55,12 @@ static const char *trusted_commit(const sq_runner *runner)
     const char *branch = sq_json_str(runner->step->job, "baseBranch", NULL), *tip = NULL;
     for (const char *const *place = SQ_STRINGS("remotes/origin", "heads"); branch && *place && !tip;
          place++)
-        tip = sq_git_ref(pool, runner->git_dir, sq_fmt(pool, "refs/%s/%s", *place, branch));
+        tip = sq_git_commit(pool, runner->git_dir, sq_fmt(pool, "refs/%s/%s", *place, branch));
     return tip ? sq_git(pool, runner->git_dir, NULL, "merge-base", tip, runner->base)
                : runner->base;
 }
 
-static bool obtain(const sq_runner *runner, const char *tree, const sq_entry *module);
+static bool obtain(const sq_runner *runner, const char *tree, const sq_tree_entry *module);
 
 /* For a submodule of a submodule, the outer one's commit in the base has the say. */
 static bool base_names(const sq_runner *runner, const char *path, sq_declared declared)
@@ -67,7 +68,7 @@ static bool base_names(const sq_runner *runner, const char *path, sq_declared de
     sq_pool *pool = runner->pool;
     const char *base = trusted_commit(runner), *commit = base, *rest = path;
     for (const char *slash = path; commit && (slash = strchr(slash, '/')); slash++) {
-        sq_entry outer =
+        sq_tree_entry outer =
             sq_trees_entry(runner->trees, commit, sq_dup_n(pool, rest, (size_t)(slash - rest)));
         if (outer.mode != SQ_MODE_SUBMODULE)
             continue;
@@ -115,7 +116,7 @@ static bool fetch(const sq_runner *runner, const char *url, const char *commit, 
            can_read(runner, commit);
 }
 
-static bool find(const sq_runner *runner, const char *tree, const sq_entry *module)
+static bool find(const sq_runner *runner, const char *tree, const sq_tree_entry *module)
 {
     if (borrow(runner, "checkout", module, false) || borrow(runner, "worktree", module, false))
         return true;
@@ -134,7 +135,7 @@ static bool find(const sq_runner *runner, const char *tree, const sq_entry *modu
 }
 
 /* One that cannot be had stays an empty folder, as in any checkout, and the user is told. */
-static bool obtain(const sq_runner *runner, const char *tree, const sq_entry *module)
+static bool obtain(const sq_runner *runner, const char *tree, const sq_tree_entry *module)
 {
     if (!sq_json_get(runner->submodules, module->id))
         sq_json_set(runner->submodules, module->id,
@@ -142,13 +143,13 @@ static bool obtain(const sq_runner *runner, const char *tree, const sq_entry *mo
     return sq_json_bool(runner->submodules, module->id, false);
 }
 
-static const char *graft(const sq_runner *runner, const char *tree, const sq_entry *module)
+static const char *graft(const sq_runner *runner, const char *tree, const sq_tree_entry *module)
 {
-    sq_entry *files;
+    sq_tree_entry *files;
     size_t count;
     if (sq_trees_files(&files, &count, runner->files_pool, runner->trees, module->id) < 0)
         return NULL;
-    sq_entry *edits = sq_alloc(runner->files_pool, (count + 1) * sizeof *edits);
+    sq_tree_entry *edits = sq_alloc(runner->files_pool, (count + 1) * sizeof *edits);
     edits[0].path = module->path;
     for (size_t i = 0; i < count; i++) {
         edits[i + 1] = files[i];

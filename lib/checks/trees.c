@@ -113,17 +113,17 @@ const char *sq_trees_text(sq_trees *trees, const char *blob)
     return text;
 }
 
-static sq_entry entry_of(sq_trees *trees, const char *path, unsigned mode, const git_oid *id)
+static sq_tree_entry entry_of(sq_trees *trees, const char *path, unsigned mode, const git_oid *id)
 {
-    sq_entry entry = {.path = path, .mode = mode, .id = mode ? id_text(trees, id) : NULL};
+    sq_tree_entry entry = {.path = path, .mode = mode, .id = mode ? id_text(trees, id) : NULL};
     if ((mode & ~0777U) == (SQ_MODE_FILE & ~0777U))
         entry.text = sq_trees_text(trees, entry.id);
     return entry;
 }
 
-sq_entry sq_trees_entry(sq_trees *trees, const char *tree, const char *path)
+sq_tree_entry sq_trees_entry(sq_trees *trees, const char *tree, const char *path)
 {
-    sq_entry entry = {.path = path};
+    sq_tree_entry entry = {.path = path};
     git_tree *root = look_up(trees, tree);
     git_tree_entry *found = NULL;
     if (root && git_tree_entry_bypath(&found, root, path) == 0)
@@ -135,7 +135,7 @@ sq_entry sq_trees_entry(sq_trees *trees, const char *tree, const char *path)
 
 typedef struct listing {
     sq_pool *pool;
-    sq_entry *entries;
+    sq_tree_entry *entries;
     size_t count, capacity;
 } listing;
 
@@ -150,13 +150,14 @@ static int list_one(const char *folder, const git_tree_entry *entry, void *conte
         list->entries = sq_resize(pool, list->entries, list->capacity * sizeof *list->entries);
     }
     list->entries[list->count++] =
-        (sq_entry){.path = sq_path(pool, folder, git_tree_entry_name(entry)),
-                   .mode = git_tree_entry_filemode(entry),
-                   .id = sq_dup(pool, git_oid_tostr_s(git_tree_entry_id(entry)))};
+        (sq_tree_entry){.path = sq_path(pool, folder, git_tree_entry_name(entry)),
+                        .mode = git_tree_entry_filemode(entry),
+                        .id = sq_dup(pool, git_oid_tostr_s(git_tree_entry_id(entry)))};
     return 0;
 }
 
-int sq_trees_files(sq_entry **out, size_t *count, sq_pool *pool, sq_trees *trees, const char *tree)
+int sq_trees_files(sq_tree_entry **out, size_t *count, sq_pool *pool, sq_trees *trees,
+                   const char *tree)
 {
     listing list = {.pool = pool};
     git_tree *root = look_up(trees, tree);
@@ -231,7 +232,7 @@ int sq_trees_diff(sq_change **out, size_t *count, sq_trees *trees, const char *f
     return rc;
 }
 
-static int put(const sq_trees *trees, git_index *index, const sq_entry *entry)
+static int put(const sq_trees *trees, git_index *index, const sq_tree_entry *entry)
 {
     git_index_entry row = {.path = entry->path, .mode = entry->mode};
     int rc = entry->id ? git_oid_fromstr(&row.id, entry->id)
@@ -241,7 +242,8 @@ static int put(const sq_trees *trees, git_index *index, const sq_entry *entry)
 }
 
 /* An index in memory, unlike git_tree_create_updated, lets a file take a folder's place. */
-const char *sq_trees_edit(sq_trees *trees, const char *tree, const sq_entry *entries, size_t count)
+const char *sq_trees_edit(sq_trees *trees, const char *tree, const sq_tree_entry *entries,
+                          size_t count)
 {
     if (!count)
         return sq_trees_id(trees, tree);

@@ -17,12 +17,12 @@ enum {
 };
 
 /* A file of a tree, or one to put in a tree. */
-typedef struct sq_entry {
+typedef struct sq_tree_entry {
     const char *path;
     unsigned mode;    /* 0: there is no such file */
     const char *id;   /* NULL: `text` is its new content */
     const char *text; /* NULL for a link, a submodule, a binary file and one over 4 MiB */
-} sq_entry;
+} sq_tree_entry;
 
 /* A run of changed lines. Lines count from 0; a side with no lines starts where they would go. */
 typedef struct sq_hunk {
@@ -32,7 +32,7 @@ typedef struct sq_hunk {
 /* One path that differs. A moved file is two of these, which name each other in `twin`. */
 typedef struct sq_change {
     const char *path;
-    sq_entry before, after;
+    sq_tree_entry before, after;
     const struct sq_change *twin;
 } sq_change;
 
@@ -43,15 +43,17 @@ sq_trees *sq_trees_open(sq_pool *pool, const char *git_dir, const char *scratch_
 int sq_trees_borrow(sq_trees *trees, const char *objects);
 
 const char *sq_trees_id(sq_trees *trees, const char *tree);   /* of the tree itself */
-const char *sq_trees_text(sq_trees *trees, const char *blob); /* as in sq_entry */
-sq_entry sq_trees_entry(sq_trees *trees, const char *tree, const char *path);
+const char *sq_trees_text(sq_trees *trees, const char *blob); /* as in sq_tree_entry */
+sq_tree_entry sq_trees_entry(sq_trees *trees, const char *tree, const char *path);
 /* Every file and submodule, without its text, in a pool of the caller's. */
-int sq_trees_files(sq_entry **out, size_t *count, sq_pool *pool, sq_trees *trees, const char *tree);
+int sq_trees_files(sq_tree_entry **out, size_t *count, sq_pool *pool, sq_trees *trees,
+                   const char *tree);
 /* Sorted by path. */
 int sq_trees_diff(sq_change **out, size_t *count, sq_trees *trees, const char *from,
                   const char *to);
 /* `tree` with these entries put in, or with mode 0 taken out. */
-const char *sq_trees_edit(sq_trees *trees, const char *tree, const sq_entry *entries, size_t count);
+const char *sq_trees_edit(sq_trees *trees, const char *tree, const sq_tree_entry *entries,
+                          size_t count);
 /* A commit of `tree` whose author, time and message are always the same. */
 const char *sq_trees_commit(sq_trees *trees, const char *tree, const char *parent);
 

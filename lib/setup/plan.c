@@ -8,8 +8,6 @@
 #include "lib/checks/stack.h"
 #include "lib/setup/parts.h"
 
-const char *const sq_setup_command_names[] = {"setup", "build", "lint", "typecheck", "test", NULL};
-
 /* In the order of enum sq_setup_part. */
 static int (*const planners[])(sq_setup *) = {
     sq_setup_plan_settings, sq_setup_plan_agents_md, sq_setup_plan_constitution,

@@ -3,6 +3,8 @@
 
 #include "lib/setup/parts.h"
 
+const char *const sq_setup_command_names[] = {"setup", "build", "lint", "typecheck", "test", NULL};
+
 static const char ignore_rules[] = {
 #include "lib/setup/gitignore.inc"
 };

@@ -20,4 +20,3 @@ include plugins/commands/update/local.mk
 include plugins/commands/merge/local.mk
 include plugins/commands/manual/local.mk
 include plugins/commands/completion/local.mk
-include plugins/commands/assess-render/local.mk

@@ -53,9 +53,7 @@ def test_every_setting_has_the_same_default(project):
 def test_what_means_nothing_here_is_accepted_with_a_notice(project):
     inert = old_tool.INERT
     project.write({".sequant/settings.json": json.dumps(nested(inert["settings"]))})
-    env = dict.fromkeys(inert["variables"], "1")
-    said = project.run(1, "--dry-run", "--quiet", *inert["run"], env=env).stderr
-    said += project.sequant("init", *inert["init"]).stderr
+    said = project.run(1, "--dry-run", "--quiet", *inert["run"]).stderr
     noticed = re.findall(r"(\S+) has no effect\. \w", said)
     assert sorted(noticed) == sorted(name for names in inert.values() for name in names)
     project.write({".claude/.local/skills/spec/overrides.md": "Plan in French.\n"})
@@ -78,16 +76,16 @@ def test_a_flag_that_needs_another_says_so(project, line):
     assert f"{line.split()[-1].split('=')[0]} has no effect without" in said
 
 
-def test_what_is_gone_names_its_alternative(project):
-    for command, alternative in old_tool.REFUSED.items():
-        assert alternative in project.sequant(command, "report.json", code=1).stderr
+def test_a_repair_alone_names_its_alternative(project):
     assert "use --phases qa,loop" in project.run(1, "--phases", "loop", code=1).stderr
 
 
 def test_the_differences_are_written_down():
     page = (ROOT / "docs/guides/migrating.md").read_text()
     inert = [name for names in old_tool.INERT.values() for name in names]
-    assert [n for n in [*inert, *old_tool.REFUSED, *old_tool.UNUSED] if f"`{n}`" not in page] == []
+    assert [n for n in [*inert, *old_tool.UNUSED] if f"`{n}`" not in page] == []
+    changes = (ROOT / "CHANGELOG.md").read_text()
+    assert [name for name in old_tool.REMOVED if f"`{name}`" not in changes] == []
 
 
 def test_whatever_works_is_exercised_by_some_test():

@@ -32,8 +32,8 @@ fuzz/kit.a: libsequant-kit.la
 	$(AM_V_AR)$(MKDIR_P) $(@D) && rm -f $@ && $(AR) $(ARFLAGS) $@ \
 	    $(foreach lo,$(libsequant_kit_la_OBJECTS),$(dir $(lo)).libs/$(notdir $(lo:.lo=.o)))
 
-fuzz/targets: $(fuzz_objects) libcore.a libprivate.a fuzz/kit.a
+fuzz/targets: $(fuzz_objects) libcore.a libprivate.a libsequant-rest.a fuzz/kit.a
 	$(AM_V_CCLD)$(FUZZ_CC) $(FUZZ_CFLAGS) -o $@ $^ $(fuzz_stand_ins:%=-Wl,--wrap=%) \
-	    $(libsequant_kit_la_LIBADD) $(FFI_LIBS) $(MICROHTTPD_LIBS)
+	    $(libsequant_kit_la_LIBADD) $(FFI_LIBS) $(CURL_LIBS) $(MICROHTTPD_LIBS)
 
 -include $(wildcard $(fuzz_objects:.o=.d))

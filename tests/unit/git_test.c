@@ -41,31 +41,6 @@ static void finish(void)
 
 TestSuite(git, .init = start, .fini = finish, .timeout = 120);
 
-static void expect_refs_as_git_has_them(void)
-{
-    static const char *const names[] = {"main", "a/b", "a", "b", "a/b/c", "link", "main~1", "none"};
-    for (size_t i = 0; i < SQ_COUNT(names); i++) {
-        const char *ref = sq_fmt(pool, "refs/heads/%s", names[i]);
-        const char *ours = sq_git_ref(pool, git_dir, ref);
-        const char *theirs = sq_git_commit(pool, checkout, ref);
-        cr_expect_str_eq(ours ? ours : "", theirs ? theirs : "", "%s", ref);
-    }
-}
-
-Test(git, refs_are_read_loose_packed_moved_deleted_and_linked)
-{
-    commit("file", "1", 1);
-    GIT("branch", "a/b");
-    GIT("symbolic-ref", "refs/heads/link", "refs/heads/main");
-    expect_refs_as_git_has_them();
-    GIT("pack-refs", "--all");
-    expect_refs_as_git_has_them();
-    const char *moved = commit("file", "2", 1);
-    GIT("branch", "-D", "a/b");
-    expect_refs_as_git_has_them();
-    cr_expect_str_eq(sq_git_ref(pool, git_dir, "refs/heads/main"), moved);
-}
-
 Test(git, each_blob_keeps_its_place_among_names_that_are_not_files)
 {
     static const char bytes[] = "blob 1\n\0x\n";

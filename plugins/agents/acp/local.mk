@@ -6,4 +6,5 @@ plugins_agents_acp_acp_la_SOURCES = \
 	plugins/agents/acp/acp.h \
 	plugins/agents/acp/calls.c \
 	plugins/agents/acp/sandbox.c \
+	plugins/agents/acp/wire.c \
 	plugins/agents/acp/session.c

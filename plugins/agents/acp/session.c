@@ -9,12 +9,6 @@
 
 enum { PROTOCOL_VERSION = 1, AUTHENTICATION_REQUIRED = -32000 };
 
-char *acp_wire(sq_pool *pool, sq_json *members)
-{
-    sq_json_put(members, "jsonrpc:s", "2.0");
-    return sq_fmt(pool, "%s\n", sq_json_text(pool, members));
-}
-
 static char *request_line(struct acp_turn *acp, const char *method, sq_json *params)
 {
     sq_pool *pool = acp->base.pool;

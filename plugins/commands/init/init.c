@@ -113,12 +113,6 @@ static int init(sq_invocation *call)
 
 SQ_INVOKE(run, init)
 
-#define INERT(its_key, its_flag, why)                                                              \
-    {                                                                                              \
-        .key = (its_key), .type = SQ_OPTION_BOOL, .flag = (its_flag), .help = (why),               \
-        .traits = SQ_OPTION_NO_FILE | SQ_OPTION_HIDDEN | SQ_OPTION_NEGATABLE | SQ_OPTION_INERT     \
-    }
-
 static const sq_option options[] = {
     {.key = "init.agent",
      .type = SQ_OPTION_STRING,
@@ -145,9 +139,6 @@ static const sq_option options[] = {
     SQ_SWITCH("init.interactive", "i,interactive", "List the files, and ask before writing them."),
     SQ_SWITCH("init.yes", "y,yes", "Do not ask."),
     SQ_SWITCH("init.upgradeSkills", "upgrade-skills", "The same as --only skills --force."),
-    /* The TypeScript tool's. */
-    INERT("init.skipSetup", "skip-setup", "There is no wizard; 'sequant doctor' checks the setup."),
-    INERT("init.symlinks", "symlinks", "No link is made; 'sequant worktree' replaces scripts/dev."),
     {0},
 };
 

@@ -1,5 +1,6 @@
 command_LTLIBRARIES += plugins/commands/manual/manual.la
 plugins_commands_manual_manual_la_SOURCES = \
+	plugins/commands/manual/usage.c \
 	plugins/commands/manual/manual.c \
 	plugins/commands/manual/manual.h \
 	plugins/commands/manual/markdown.c \

@@ -3,6 +3,8 @@ command_LTLIBRARIES += plugins/commands/serve/serve.la
 endif
 plugins_commands_serve_serve_la_SOURCES = \
 	plugins/commands/serve/jobs.c \
+	plugins/commands/serve/replies.c \
+	plugins/commands/serve/replies.h \
 	plugins/commands/serve/protocol.c \
 	plugins/commands/serve/result.c \
 	plugins/commands/serve/serve.c \

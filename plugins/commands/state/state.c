@@ -6,12 +6,6 @@
 
 #include "lib/reports/issue_status.h"
 
-void state_note(upkeep *job, int issue, const char *action, const char *why)
-{
-    sq_json_push(job->changes,
-                 sq_json_make(job->pool, "issue:i action:s why:s", issue, action, why));
-}
-
 static int prepare(upkeep *job)
 {
     sq_json *repo = sq_host_read(job->pool, job->host, "repo", job->err);

@@ -22,7 +22,7 @@ static sq_json *read_page(sq_slot *slot, int number)
 static const char *tip(sq_slot *slot, const char *prefix, const char *branch)
 {
     const local_forge *forge = slot->self;
-    return sq_git_ref(slot->pool, forge->git_dir, sq_fmt(slot->pool, "%s%s", prefix, branch));
+    return sq_git_commit(slot->pool, forge->git_dir, sq_fmt(slot->pool, "%s%s", prefix, branch));
 }
 
 /* People merge a local pull request with git, here or at origin, and seldom edit its file. */

@@ -5,6 +5,7 @@ plugins_phases_merger_merger_la_LIBADD = $(GIT2_LIBS)
 embedded += plugins/phases/merger/prompt.md
 plugins_phases_merger_merger_la_SOURCES = \
 	plugins/phases/merger/combine.c \
+	plugins/phases/merger/subsets.c \
 	plugins/phases/merger/merger.c \
 	plugins/phases/merger/merger.h \
 	plugins/phases/merger/order.c \

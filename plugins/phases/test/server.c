@@ -178,3 +178,11 @@ void test_server_stop(sq_step *step, test_server *server)
     if (server->handle)
         step->host->stop(step->host, server->handle);
 }
+
+sq_json *test_not_run(sq_step *step, const char *why)
+{
+    sq_json *finding = sq_json_finding_add(step->findings, "browser", SQ_NEEDS_VERIFICATION,
+                                           "The change was not tried in a browser: %s.", why);
+    sq_json_put(finding, "needsPerson:b", true);
+    return finding;
+}

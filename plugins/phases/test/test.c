@@ -22,14 +22,6 @@ static const char shape[] =
     "               \"passed\": \"boolean\"}],"
     " \"summary?\": \"string\", \"notRun?\": \"string\"}";
 
-sq_json *test_not_run(sq_step *step, const char *why)
-{
-    sq_json *finding = sq_json_finding_add(step->findings, "browser", SQ_NEEDS_VERIFICATION,
-                                           "The change was not tried in a browser: %s.", why);
-    sq_json_put(finding, "needsPerson:b", true);
-    return finding;
-}
-
 static bool is_picture(const char *path)
 {
     struct stat info;

@@ -197,7 +197,7 @@ static const char *stem_of(sq_pool *pool, const char *path)
 
 static bool base_has_module(const proof *p, const char *name)
 {
-    sq_entry *files;
+    sq_tree_entry *files;
     size_t count;
     if (sq_trees_files(&files, &count, p->pool, p->trees, p->base) < 0)
         return true;

@@ -42,7 +42,7 @@ bool spells_the_suite(const proof *p, const char *command)
 
 static void find_idle_tests(proof *p)
 {
-    sq_entry *files;
+    sq_tree_entry *files;
     size_t count;
     sq_json *named = sq_json_new_obj(p->pool), *yes = sq_json_new_bool(p->pool, true);
     sq_json *touched = sq_json_new_obj(p->pool);
@@ -58,7 +58,7 @@ static void find_idle_tests(proof *p)
         const char *path = files[i].path;
         if ((sq_json_get(named, path) || sq_path_holds_test_cases(path)) &&
             !sq_json_get(touched, path) && sq_file_kind_of(p->commands, path) == SQ_FILE_TEST)
-            files[p->idle_test_count++] = (sq_entry){.path = path};
+            files[p->idle_test_count++] = (sq_tree_entry){.path = path};
     }
 }
 
@@ -78,15 +78,6 @@ bool can_narrow(proof *p)
     if (!p->idle_tests)
         find_idle_tests(p);
     return p->idle_test_count > 0;
-}
-
-const char *tree_for_check(proof *p, const claim *c, const char *tree)
-{
-    if (!c->narrowed || p->halted)
-        return tree;
-    const char *rest = sq_trees_edit(p->trees, tree, p->idle_tests, p->idle_test_count);
-    p->halted |= !rest;
-    return rest ? rest : tree;
 }
 
 /* The new tests may need an old file, and the change may only mend an old test. */

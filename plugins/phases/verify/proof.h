@@ -56,7 +56,7 @@ typedef struct proof {
     sq_result *suite_on_head, *suite_on_base;
     suite_outcome outcome;
     sq_list new_functions;
-    sq_entry *idle_tests; /* the test files that the branch leaves alone, once known */
+    sq_tree_entry *idle_tests; /* the test files that the branch leaves alone, once known */
     size_t idle_test_count;
     sq_list untracked; /* in the user's checkout, once known */
 } proof;

@@ -144,3 +144,12 @@ const char *result_voided_by(const proof *p, const sq_result *result, const sq_r
             sq_list_add_once(&paths, *path);
     return paths.len ? name_some(p, paths) : NULL;
 }
+
+const char *tree_for_check(proof *p, const claim *c, const char *tree)
+{
+    if (!c->narrowed || p->halted)
+        return tree;
+    const char *rest = sq_trees_edit(p->trees, tree, p->idle_tests, p->idle_test_count);
+    p->halted |= !rest;
+    return rest ? rest : tree;
+}

@@ -274,7 +274,7 @@ static void assume_the_worse(proof *p)
 
 static bool base_has_tests(proof *p)
 {
-    sq_entry *files;
+    sq_tree_entry *files;
     size_t count;
     if (sq_json_len(sq_json_arr(p->suite_on_base->tests, "tests")))
         return true;

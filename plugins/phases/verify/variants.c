@@ -6,25 +6,25 @@
 #include "proof.h"
 
 /* Says what a changed file is in some tree. */
-typedef sq_entry variant_fn(proof *p, const changed *file);
+typedef sq_tree_entry variant_fn(proof *p, const changed *file);
 
-static sq_entry as_text(const changed *file, const char *text)
+static sq_tree_entry as_text(const changed *file, const char *text)
 {
     unsigned mode = file->git->after.mode ? file->git->after.mode : file->git->before.mode;
     if (!text || sq_eq(text, file->after))
         return file->git->after;
-    return (sq_entry){.path = file->path, .mode = mode, .text = text};
+    return (sq_tree_entry){.path = file->path, .mode = mode, .text = text};
 }
 
 /* For a tree without the change, of which a new mode is a part. */
-static sq_entry as_old_text(const changed *file, const char *text)
+static sq_tree_entry as_old_text(const changed *file, const char *text)
 {
     if (!file->before || file->git->before.mode == file->git->after.mode)
         return as_text(file, text);
-    return (sq_entry){.path = file->path, .mode = file->git->before.mode, .text = text};
+    return (sq_tree_entry){.path = file->path, .mode = file->git->before.mode, .text = text};
 }
 
-static const char *edited(proof *p, const sq_entry *entries, size_t count)
+static const char *edited(proof *p, const sq_tree_entry *entries, size_t count)
 {
     const char *tree = p->halted ? NULL : sq_trees_edit(p->trees, p->head, entries, count);
     p->halted |= !tree;
@@ -34,17 +34,17 @@ static const char *edited(proof *p, const sq_entry *entries, size_t count)
 /* NULL if it would be head itself. */
 static const char *build(proof *p, variant_fn *variant)
 {
-    sq_entry *entries = sq_alloc(p->pool, (p->file_count + 1) * sizeof *entries);
+    sq_tree_entry *entries = sq_alloc(p->pool, (p->file_count + 1) * sizeof *entries);
     size_t count = 0;
     EACH_FILE (file, p) {
-        sq_entry entry = variant(p, file);
+        sq_tree_entry entry = variant(p, file);
         if (entry.mode != file->git->after.mode || entry.id != file->git->after.id)
             entries[count++] = entry;
     }
     return count ? edited(p, entries, count) : NULL;
 }
 
-static sq_entry old_code_new_tests(proof *p, const changed *file)
+static sq_tree_entry old_code_new_tests(proof *p, const changed *file)
 {
     if (is_test_side(file))
         return file->git->after;
@@ -60,9 +60,9 @@ const char *tree_base_with_new_tests(proof *p)
     return tree ? tree : p->head;
 }
 
-static sq_entry old_code_new_examples(proof *p, const changed *file)
+static sq_tree_entry old_code_new_examples(proof *p, const changed *file)
 {
-    sq_entry old = old_code_new_tests(p, file);
+    sq_tree_entry old = old_code_new_tests(p, file);
     const char *mixed = examples_graft(p, file, old.text, file->after);
     return mixed == old.text ? old : as_text(file, mixed);
 }
@@ -73,7 +73,7 @@ const char *tree_base_with_new_examples(proof *p)
     return tree ? tree : p->head;
 }
 
-static sq_entry new_code_old_tests(proof *p, const changed *file)
+static sq_tree_entry new_code_old_tests(proof *p, const changed *file)
 {
     if (is_test_side(file))
         return file->git->before;
@@ -93,7 +93,7 @@ static bool is_source_text(const changed *file)
     return file->kind == SQ_FILE_SOURCE && file->after && file->language;
 }
 
-static sq_entry poisoned(proof *p, const changed *file)
+static sq_tree_entry poisoned(proof *p, const changed *file)
 {
     return as_text(
         file, is_source_text(file) ? sq_source_poison(p->pool, file->language, file->after) : NULL);
@@ -105,7 +105,7 @@ const char *tree_poisoned(proof *p)
 }
 
 /* Undoes what cannot be poisoned. A new file is emptied, so that looking for it shows nothing. */
-static sq_entry without_data(proof *p, const changed *file)
+static sq_tree_entry without_data(proof *p, const changed *file)
 {
     if (is_source_text(file) || is_test_side(file) || is_prose(file))
         return file->git->after;
@@ -124,7 +124,7 @@ static const char *earlier_text(const changed *file)
     return file->git->twin ? file->git->twin->before.text : file->before;
 }
 
-static sq_entry gutted(proof *p, const changed *file)
+static sq_tree_entry gutted(proof *p, const changed *file)
 {
     if (!is_source_text(file))
         return file->git->after;
@@ -160,7 +160,7 @@ static bool lists_a_new_source(const proof *p, const changed *manifest)
     return false;
 }
 
-static sq_entry hollow(proof *p, const changed *file)
+static sq_tree_entry hollow(proof *p, const changed *file)
 {
     if (file->kind == SQ_FILE_MANIFEST && lists_a_new_source(p, file))
         return file->git->after;
@@ -214,7 +214,7 @@ static const char *gut_touched(const proof *p, const changed *file)
     return count ? sq_source_gut_at(p->pool, file->language, file->after, lines, count) : NULL;
 }
 
-static sq_entry all_gutted(proof *p, const changed *file)
+static sq_tree_entry all_gutted(proof *p, const changed *file)
 {
     return as_text(file, gut_touched(p, file));
 }
@@ -227,7 +227,7 @@ const char *tree_all_gutted(proof *p)
 
 const char *tree_numb(proof *p, bool truthy)
 {
-    sq_entry *entries = sq_alloc(p->pool, (p->file_count + 1) * sizeof *entries);
+    sq_tree_entry *entries = sq_alloc(p->pool, (p->file_count + 1) * sizeof *entries);
     size_t count = 0;
     EACH_FILE (file, p) {
         int *lines;
@@ -253,7 +253,7 @@ static bool is_within(sq_json *functions, const sq_hunk *lines)
     return false;
 }
 
-static sq_entry inert(proof *p, const changed *file)
+static sq_tree_entry inert(proof *p, const changed *file)
 {
     if (!is_source_text(file))
         return without_data(p, file);
@@ -301,11 +301,11 @@ static const char *quoted_in_place(const proof *p, const changed *file, const ch
     return same_without(p, file, SQ_BLANK_COMMENTS, text.data, old) ? text.data : NULL;
 }
 
-static sq_entry quoted(proof *p, const changed *file)
+static sq_tree_entry quoted(proof *p, const changed *file)
 {
     if (!is_source_text(file))
         return without_data(p, file);
-    sq_entry old = old_code_new_examples(p, file);
+    sq_tree_entry old = old_code_new_examples(p, file);
     const char *in_place = quoted_in_place(p, file, old.text);
     if (in_place)
         return as_old_text(file, in_place);
@@ -331,7 +331,7 @@ const char *tree_quoted(proof *p)
     return has_source_text(p) ? build(p, quoted) : NULL;
 }
 
-static sq_entry control(proof *p, const changed *file)
+static sq_tree_entry control(proof *p, const changed *file)
 {
     /* A test may hold a generated file to its source. Only the base can say that it is one. */
     if (!is_source_text(file) || sq_eq(sq_language_name(file->language), "php") ||
@@ -356,10 +356,10 @@ const char *tree_control(proof *p)
 const char *tree_with_file(proof *p, const char *path, const char *text)
 {
     unsigned mode = sq_trees_entry(p->trees, p->head, path).mode;
-    return edited(p, &(sq_entry){.path = path, .mode = mode, .text = text}, 1);
+    return edited(p, &(sq_tree_entry){.path = path, .mode = mode, .text = text}, 1);
 }
 
-static sq_entry old_code_new_dependencies(proof *p, const changed *file)
+static sq_tree_entry old_code_new_dependencies(proof *p, const changed *file)
 {
     bool declares = file->kind == SQ_FILE_MANIFEST || file->kind == SQ_FILE_LOCK;
     return declares ? file->git->after : old_code_new_tests(p, file);

@@ -123,9 +123,6 @@ static int suits(const sq_host *host)
 static const sq_option options[] = {
     {"output.tui", SQ_OPTION_BOOL, SQ_OPTION_NEGATABLE, "tui", .fallback = "true",
      .help = "On a terminal, show a live box for each issue in place of lines."},
-    {"output.experimentalTui", SQ_OPTION_BOOL,
-     SQ_OPTION_NO_FILE | SQ_OPTION_HIDDEN | SQ_OPTION_INERT, "experimental-tui",
-     .help = "The boxes are the default on a terminal."},
     {"output.minimal", SQ_OPTION_BOOL, SQ_OPTION_NO_FILE, .variable = "SEQUANT_MINIMAL",
      .help = "Show plain lines on a terminal too."},
     {0},

@@ -83,3 +83,10 @@ void sq_liner_flush(sq_liner *liner)
     if (liner->pending.len)
         deliver(liner);
 }
+
+char *sq_text_ends(sq_pool *pool, const char *text, size_t limit)
+{
+    sq_excerpt excerpt = sq_excerpt_new(pool, limit / 2);
+    sq_excerpt_add(&excerpt, text, strlen(text));
+    return sq_excerpt_text(pool, &excerpt);
+}

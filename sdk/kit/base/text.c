@@ -1,6 +1,5 @@
 #include <string.h>
 
-#include <sequant/kit/error.h>
 #include <sequant/kit/text.h>
 
 static const char replacement[] = "\xEF\xBF\xBD";
@@ -34,7 +33,7 @@ static bool is_ascii_word(const char *data)
     return !((word | (word - 0x0101010101010101U)) & 0x8080808080808080U);
 }
 
-static size_t valid_prefix(const char *data, size_t length)
+size_t sq_utf8_valid_length(const char *data, size_t length)
 {
     size_t at = 0;
     while (at < length && data[at]) {
@@ -53,14 +52,14 @@ static size_t valid_prefix(const char *data, size_t length)
 
 bool sq_utf8_valid(const char *data, size_t length)
 {
-    return valid_prefix(data, length) == length;
+    return sq_utf8_valid_length(data, length) == length;
 }
 
 char *sq_utf8_repair(sq_pool *pool, const char *data, size_t length)
 {
     sq_buf out = sq_buf_new(pool);
     for (size_t at = 0; at < length; at++) {
-        size_t good = valid_prefix(data + at, length - at);
+        size_t good = sq_utf8_valid_length(data + at, length - at);
         sq_buf_add_n(&out, data + at, good);
         at += good;
         if (at < length)
@@ -77,68 +76,11 @@ size_t sq_utf8_fit(const char *text, size_t limit)
     return length;
 }
 
-static void add_point(sq_buf *out, uint32_t point)
-{
-    static const uint32_t lead[] = {0, 0xC0, 0xE0, 0xF0};
-    int following = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    sq_buf_add_char(out, (char)(lead[following] | point >> (6 * following)));
-    while (following--)
-        sq_buf_add_char(out, (char)(0x80 | (point >> (6 * following) & 0x3F)));
-}
-
-/* An unpaired surrogate comes out as bytes that are not UTF-8, which the caller then reports. */
-static sq_buf from_utf16(sq_pool *pool, const unsigned char *bytes, size_t length, bool big)
-{
-    sq_buf out = sq_buf_new(pool);
-    for (size_t at = 0; at + 1 < length; at += 2) {
-        uint32_t unit = (uint32_t)bytes[at + !big] << 8 | bytes[at + big];
-        if ((unit & 0xFC00) == 0xD800 && at + 3 < length && (bytes[at + 2 + !big] & 0xFC) == 0xDC) {
-            at += 2;
-            uint32_t low = (uint32_t)bytes[at + !big] << 8 | bytes[at + big];
-            unit = 0x10000 + ((unit & 0x3FF) << 10 | (low & 0x3FF));
-        }
-        add_point(&out, unit);
-    }
-    return out;
-}
-
-char *sq_text_decode(sq_pool *pool, const char *data, size_t length, sq_error *err)
-{
-    const unsigned char *bytes = (const unsigned char *)data;
-    bool even = length >= 2 && length % 2 == 0;
-    bool little = even && ((bytes[0] == 0xFF && bytes[1] == 0xFE) || (bytes[0] && !bytes[1]));
-    bool big = even && ((bytes[0] == 0xFE && bytes[1] == 0xFF) || (!bytes[0] && bytes[1]));
-    if (little || big) {
-        sq_buf converted = from_utf16(pool, bytes, length, big);
-        data = converted.data;
-        length = converted.len;
-    }
-    size_t good = valid_prefix(data, length);
-    if (good < length) {
-        size_t line = 1;
-        for (size_t at = 0; at < good; at++)
-            line += data[at] == '\n';
-        return sq_fail_null(err, SQ_EINPUT, "line %zu %s save the file as UTF-8", line,
-                            data[good] ? "is not UTF-8 text;" : "has a NUL; remove that, or");
-    }
-    const char *text = sq_dup_n(pool, data, length);
-    while (sq_starts(text, "\xEF\xBB\xBF"))
-        text += 3;
-    return sq_replace(pool, sq_replace(pool, text, "\r\n", "\n"), "\r", "\n");
-}
-
 char *sq_text_clip(sq_pool *pool, const char *text, size_t limit)
 {
     if (strnlen(text, limit + 1) <= limit)
         return sq_dup(pool, text);
     return sq_fmt(pool, "%.*s…", (int)sq_utf8_fit(text, limit > 3 ? limit - 3 : 0), text);
-}
-
-char *sq_text_ends(sq_pool *pool, const char *text, size_t limit)
-{
-    sq_excerpt excerpt = sq_excerpt_new(pool, limit / 2);
-    sq_excerpt_add(&excerpt, text, strlen(text));
-    return sq_excerpt_text(pool, &excerpt);
 }
 
 /* The length of the escape sequence that starts at `text`. */

@@ -20,16 +20,6 @@ static const sq_format formats[] = {
     {"CMakeLists.txt *.cmake", sq_parts_of_cmake, "a.sh", SQ_FORMAT_GRAFTS | SQ_FORMAT_LISTS},
 };
 
-sq_part *sq_parts_add(sq_parts *parts, size_t start, size_t end, const char *name)
-{
-    if (parts->len == parts->capacity) {
-        parts->capacity = parts->capacity * 2 + 8;
-        parts->items = sq_resize(parts->pool, parts->items, parts->capacity * sizeof *parts->items);
-    }
-    parts->items[parts->len] = (sq_part){.start = start, .end = end, .name = name};
-    return &parts->items[parts->len++];
-}
-
 const sq_format *sq_format_of(const char *path)
 {
     for (size_t i = 0; i < SQ_COUNT(formats); i++)

@@ -1,12 +1,11 @@
 #include <ctype.h>
+#include <curl/curl.h>
 #include <fcntl.h>
 #include <string.h>
 
 #include <sequant/kit/clock.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/http.h>
-
-#include "sdk/kit/rest/libcurl.h"
 
 #define CONNECT_SECONDS 20
 #define HEADER_COUNT_LIMIT 500
@@ -28,15 +27,13 @@ typedef struct transfer {
     char problem[CURL_ERROR_SIZE];
 } transfer;
 
-static const sq_libcurl *lib;
-
 static void close_client(void *thing)
 {
     sq_http *http = thing;
     if (!http->curl)
         return;
-    lib->easy_cleanup(http->curl);
-    lib->global_cleanup();
+    curl_easy_cleanup(http->curl);
+    curl_global_cleanup();
 }
 
 sq_http *sq_http_new(sq_pool *pool, const sq_host *host)
@@ -49,9 +46,7 @@ sq_http *sq_http_new(sq_pool *pool, const sq_host *host)
 
 static int open_client(sq_http *http, sq_error *err)
 {
-    if (!(lib = sq_libcurl_load(err)))
-        return -1;
-    if (lib->global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK || !(http->curl = lib->easy_init()))
+    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK || !(http->curl = curl_easy_init()))
         return sq_fail(err, SQ_EIO, "cannot start libcurl");
     return 0;
 }
@@ -107,34 +102,34 @@ static int on_socket(void *context, curl_socket_t fd, curlsocktype purpose)
 static void configure(CURL *curl, transfer *t, struct curl_slist *headers)
 {
     const sq_http_request *request = t->request;
-    lib->easy_setopt(curl, CURLOPT_URL, request->url);
-    lib->easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
-    lib->easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
+    curl_easy_setopt(curl, CURLOPT_URL, request->url);
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
     if (request->body) {
-        lib->easy_setopt(curl, CURLOPT_POSTFIELDS, request->body);
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request->body);
         /* When a used connection dies, libcurl sends the request again and does not say so. */
-        lib->easy_setopt(curl, CURLOPT_FRESH_CONNECT, (long)sq_eq(request->method, "POST"));
+        curl_easy_setopt(curl, CURLOPT_FRESH_CONNECT, (long)sq_eq(request->method, "POST"));
     }
-    lib->easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
-    lib->easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    lib->easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
-    lib->easy_setopt(curl, CURLOPT_TIMEOUT, (long)request->timeout_seconds);
-    lib->easy_setopt(curl, CURLOPT_ERRORBUFFER, t->problem);
-    lib->easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);
-    lib->easy_setopt(curl, CURLOPT_WRITEDATA, t);
-    lib->easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
-    lib->easy_setopt(curl, CURLOPT_HEADERDATA, t);
-    lib->easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
-    lib->easy_setopt(curl, CURLOPT_XFERINFODATA, t);
-    lib->easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-    lib->easy_setopt(curl, CURLOPT_SOCKOPTFUNCTION, on_socket);
+    curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)request->timeout_seconds);
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, t->problem);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, t);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, t);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, t);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    curl_easy_setopt(curl, CURLOPT_SOCKOPTFUNCTION, on_socket);
     if (sq_env("SSL_CERT_FILE"))
-        lib->easy_setopt(curl, CURLOPT_CAINFO, sq_env("SSL_CERT_FILE"));
+        curl_easy_setopt(curl, CURLOPT_CAINFO, sq_env("SSL_CERT_FILE"));
 }
 
 static int explain(const transfer *t, CURLcode code, sq_error *err)
 {
-    const char *problem = *t->problem ? t->problem : lib->easy_strerror(code);
+    const char *problem = *t->problem ? t->problem : curl_easy_strerror(code);
     if (t->stop.code)
         return sq_fail(err, t->stop.code, "%s", t->stop.message);
     if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE)
@@ -152,32 +147,30 @@ int sq_http_send(sq_pool *pool, sq_http *http, const sq_http_request *request, s
     if (!http->curl && open_client(http, err) < 0)
         return -1;
     struct curl_slist *headers =
-        lib->slist_append(NULL, sq_fmt(pool, "User-Agent: sequant/%s", http->host->version));
+        curl_slist_append(NULL, sq_fmt(pool, "User-Agent: sequant/%s", http->host->version));
     for (const char *const *header = request->headers; header && *header; header++)
-        headers = lib->slist_append(headers, *header);
+        headers = curl_slist_append(headers, *header);
     transfer t = {http->host, request, reply, .started_ms = sq_clock_steady_ms()};
     configure(http->curl, &t, headers);
-    CURLcode code = lib->easy_perform(http->curl);
+    CURLcode code = curl_easy_perform(http->curl);
     long status = 0;
-    lib->easy_getinfo(http->curl, CURLINFO_RESPONSE_CODE, &status);
-    lib->easy_reset(http->curl);
-    lib->slist_free_all(headers);
+    curl_easy_getinfo(http->curl, CURLINFO_RESPONSE_CODE, &status);
+    curl_easy_reset(http->curl);
+    curl_slist_free_all(headers);
     reply->status = code == CURLE_OK ? (int)status : 0;
     return code == CURLE_OK ? 0 : explain(&t, code, err);
 }
 
 static char *url_part(sq_pool *pool, const char *base, const char *reference, CURLUPart part)
 {
-    if (!(lib = sq_libcurl_load(NULL)))
-        return NULL;
-    CURLU *url = lib->url();
+    CURLU *url = curl_url();
     char *text = NULL;
-    if (url && lib->url_set(url, CURLUPART_URL, base, 0) == CURLUE_OK &&
-        (!reference || lib->url_set(url, CURLUPART_URL, reference, 0) == CURLUE_OK))
-        lib->url_get(url, part, &text, part == CURLUPART_PORT ? CURLU_DEFAULT_PORT : 0);
+    if (url && curl_url_set(url, CURLUPART_URL, base, 0) == CURLUE_OK &&
+        (!reference || curl_url_set(url, CURLUPART_URL, reference, 0) == CURLUE_OK))
+        curl_url_get(url, part, &text, part == CURLUPART_PORT ? CURLU_DEFAULT_PORT : 0);
     char *copy = text ? sq_dup(pool, text) : NULL;
-    lib->free(text);
-    lib->url_cleanup(url);
+    curl_free(text);
+    curl_url_cleanup(url);
     return copy;
 }
 
@@ -208,6 +201,6 @@ char *sq_http_escape(sq_pool *pool, const char *text)
 
 int64_t sq_http_date(const sq_http_reply *reply)
 {
-    time_t date = lib ? lib->getdate(sq_json_str(reply->headers, "date", ""), NULL) : -1;
+    time_t date = curl_getdate(sq_json_str(reply->headers, "date", ""), NULL);
     return date > 0 ? date : sq_clock_now_ms() / 1000;
 }

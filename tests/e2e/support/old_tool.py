@@ -1,6 +1,6 @@
 """The TypeScript Sequant's interface: each command, flag, variable, setting and marker.
 
-All of it works here, but for what INERT, REFUSED and UNUSED name.
+All of it works here, but for what INERT, REMOVED and UNUSED name.
 """
 
 SHAPING = "--max-iterations= --timeout= --no-mcp --models= --efforts= --escalate-effort"
@@ -11,7 +11,7 @@ COMMANDS = {
         -Q/--quality-loop -q/--quality-loop --testgen --security-review --ready-gate --resume
         -f/--force --signal-other --agent= --auto-wait= --log-json --no-log --log-path=
         --smart-tests --no-smart-tests --no-retry --no-rebase --no-pr --no-relay --no-tui
-        --isolate-parallel --reflect --qa-gate --experimental-tui --full-qa --model-ladder=
+        --reflect --qa-gate --experimental-tui --full-qa --model-ladder=
         --no-color""",
     "ready": f"{SHAPING} --policy= --budget= --json -v/--verbose",
     "merge": """--check --scan --review --all --post --watch --interval= --timeout= --json
@@ -23,7 +23,7 @@ COMMANDS = {
     "worktree": "--json --issue=",
     "logs": "-p/--path= -n/--last= -i/--issue= --failed --json --rotate -d/--dry-run -v/--verbose",
     "stats": "-p/--path= --csv --json --detailed --label= --since=",
-    "init": """-s/--stack= -y/--yes -f/--force -i/--interactive --skip-setup --no-symlinks
+    "init": """-s/--stack= -y/--yes -f/--force -i/--interactive
         --no-agents-md --mcp --upgrade-skills --agent=""",
     "update": "-d/--dry-run -f/--force -y/--yes",
     "sync": "-d/--dry-run -f/--force -q/--quiet --only= --no-agents-md",
@@ -95,8 +95,7 @@ MARKERS = """SEQUANT_PHASE SEQUANT_SPEC SEQUANT_MUTATION SEQUANT_QA_GAPS SEQUANT
 
 # Accepted with a notice.
 INERT = {
-    "run": ["--qa-gate", "--isolate-parallel", "--experimental-tui"],
-    "init": ["--skip-setup", "--no-symlinks"],
+    "run": ["--qa-gate", "--experimental-tui"],
     "settings": {
         "version": "2.0",
         "run.staleBranchThreshold": 9,
@@ -105,12 +104,11 @@ INERT = {
         "agents.isolateParallel": True,
         "agents.model": "opus",
     },
-    "variables": """SEQUANT_TEMPLATES_DIR SEQUANT_DEBUG_RENDERER SEQUANT_DEBUG_RENDERER_FILE
-        CLAUDE_HOOKS_SECURITY CLAUDE_HOOKS_FILE_LOCKING CLAUDE_HOOKS_COVERAGE
-        CLAUDE_HOOKS_WEBHOOK_URL""".split(),
 }
-# With the alternative that the refusal names.
-REFUSED = {"assess-render": "sequant assess"}
+# The changelog names them.
+REMOVED = """assess-render --isolate-parallel --skip-setup --no-symlinks SEQUANT_TEMPLATES_DIR
+    SEQUANT_DEBUG_RENDERER SEQUANT_DEBUG_RENDERER_FILE CLAUDE_HOOKS_SECURITY
+    CLAUDE_HOOKS_FILE_LOCKING CLAUDE_HOOKS_COVERAGE CLAUDE_HOOKS_WEBHOOK_URL""".split()
 # Passed only between that tool's own skills and hook scripts.
 UNUSED = """SEQUANT_ISOLATE_PARALLEL SEQUANT_RELAY_FRAME SEQUANT_SPEC_TIER assess:action
     assess:phases assess:quality-loop solve:phases sequant:local-override""".split()

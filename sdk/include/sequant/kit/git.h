@@ -21,9 +21,6 @@ int sq_git_records(sq_list *out, sq_pool *pool, const char *folder, const char *
                    sq_error *err);
 /* The commit that `revision` names, or NULL. */
 char *sq_git_commit(sq_pool *pool, const char *folder, const char *revision);
-/* The same for a full name under refs/heads/ or refs/remotes/, and far quicker. `git_dir` is the
- * common one. */
-char *sq_git_ref(sq_pool *pool, const char *git_dir, const char *ref);
 /* Whether it is a partial clone, which fetches objects as it needs them. */
 bool sq_git_is_partial(sq_pool *pool, const char *git_dir);
 bool sq_git_is_ancestor(const char *folder, const char *ancestor, const char *commit);

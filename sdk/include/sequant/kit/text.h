@@ -8,13 +8,14 @@
 /* The length of the character at `data`, or 0 if that is not well-formed UTF-8. */
 size_t sq_utf8_decode(uint32_t *point, const char *data, size_t length);
 bool sq_utf8_valid(const char *data, size_t length);
+size_t sq_utf8_valid_length(const char *data, size_t length); /* of its longest valid start */
 /* A copy in which U+FFFD stands for each NUL and each byte that is not UTF-8. */
 SQ_NEVER_NULL char *sq_utf8_repair(sq_pool *pool, const char *data, size_t length);
 /* The most bytes of `text`, up to `limit`, that end between two characters. */
 size_t sq_utf8_fit(const char *text, size_t limit);
 
-/* A file as an editor saved it, as UTF-8 with LF: takes a BOM, UTF-16, CRLF and bare CR. Other
- * encodings fail, naming the line. */
+/* A file as an editor saved it, as UTF-8 with LF: takes a BOM, UTF-16 with one, CRLF and bare CR.
+ * Other encodings fail, naming the line. */
 char *sq_text_decode(sq_pool *pool, const char *data, size_t length, sq_error *err);
 
 /* At most `limit` bytes, ending in "…" if something was cut. */
