@@ -12,6 +12,7 @@
 #include "core/plugin/forge_choice.h"
 #include "core/plugin/loader.h"
 #include "core/plugin/spawn.h"
+#include "core/compat/old_tool.h"
 
 /* Whether the file could set it. If not, there is no need to look for the repository. */
 static bool may_be_in_file(const sq_settings *settings, const char *key)
