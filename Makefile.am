@@ -18,6 +18,8 @@ phasedir = $(plugindir)/phases
 rendererdir = $(plugindir)/renderers
 forgedir = $(plugindir)/forges
 commanddir = $(plugindir)/commands
+stackdir = $(plugindir)/stacks
+extensiondir = $(plugindir)/extensions
 
 noinst_LIBRARIES =
 bin_PROGRAMS =
@@ -27,6 +29,7 @@ phase_LTLIBRARIES =
 renderer_LTLIBRARIES =
 forge_LTLIBRARIES =
 command_LTLIBRARIES =
+stack_LTLIBRARIES =
 unit_sources =
 # Files that C code includes as `static const char x[] = {#include "NAME.inc"};`.
 embedded =
@@ -40,19 +43,20 @@ include plugins/phases/local.mk
 include plugins/renderers/local.mk
 include plugins/forges/local.mk
 include plugins/commands/local.mk
+include plugins/stacks/local.mk
 include tests/local.mk
 include scripts/local.mk
 include scripts/dist.mk
 
 plugins = $(agent_LTLIBRARIES) $(phase_LTLIBRARIES) $(renderer_LTLIBRARIES) \
-	$(forge_LTLIBRARIES) $(command_LTLIBRARIES)
+	$(forge_LTLIBRARIES) $(command_LTLIBRARIES) $(stack_LTLIBRARIES) $(extension_LTLIBRARIES)
 $(plugins) $(noinst_LTLIBRARIES) $(bin_PROGRAMS) $(check_PROGRAMS): | libsequant-kit.la
 
 # Only the plugins that include something of lib/ link it, and are linked again when it changes.
 private_folders := $(sort $(dir $(shell cd $(srcdir) && grep -l 'include "lib/' plugins/*/*/*.[ch])))
-private_users = $(filter $(private_folders:=%),$(plugins))
+private_users = $(filter $(private_folders:=%) lib/%,$(plugins))
 $(private_users): libprivate.a
-$(private_users): PRIVATE_LIBS = -L$(builddir) -lprivate $(EXPAT_LIBS)
+$(private_users): PRIVATE_LIBS = -L$(builddir) -lprivate
 
 BUILT_SOURCES = $(embedded:=.inc)
 CLEANFILES = $(BUILT_SOURCES)
@@ -61,11 +65,14 @@ $(BUILT_SOURCES): %.inc: %
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(srcdir)/sdk/sequant-embed $< >$@.tmp && mv $@.tmp $@
 
 # The uninstalled program finds its plugins and the kit in this folder beside it.
-all-local: $(plugins)
+all-local: link-plugins
+.PHONY: link-plugins
+link-plugins: $(plugins)
 	$(AM_V_at)$(MKDIR_P) uninstalled-plugins/lib && . ./libsequant-kit.la && \
 	    $(LN_S) -f ../../.libs/$$dlname uninstalled-plugins/lib/$$dlname
 	$(AM_V_at)for la in $(plugins); do \
 	    name=$${la##*/}; name=$${name%.la}.so; kind=$${la#plugins/}; kind=$${kind%%/*}; \
+	    test $$kind != lib || kind=extensions; \
 	    link=uninstalled-plugins/$$kind/$$name; \
 	    test -e $$link || { $(MKDIR_P) $${link%/*} && \
 	        $(LN_S) -f ../../$${la%/*}/.libs/$$name $$link; } || exit 1; \
@@ -80,6 +87,7 @@ install-data-hook:
 
 uninstall-local:
 	for la in $(plugins); do \
-	    name=$${la##*/}; kind=$${la#plugins/}; \
-	    rm -f "$(DESTDIR)$(plugindir)/$${kind%%/*}/$${name%.la}.so"; \
+	    name=$${la##*/}; kind=$${la#plugins/}; kind=$${kind%%/*}; \
+	    test $$kind != lib || kind=extensions; \
+	    rm -f "$(DESTDIR)$(plugindir)/$$kind/$${name%.la}.so"; \
 	done

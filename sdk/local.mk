@@ -9,6 +9,8 @@ abi_HEADERS = \
 	sdk/include/sequant/phase.h \
 	sdk/include/sequant/plugin.h \
 	sdk/include/sequant/renderer.h \
+	sdk/include/sequant/checks.h \
+	sdk/include/sequant/stack.h \
 	sdk/include/sequant/test_results.h
 
 kitdir = $(abidir)/kit
@@ -36,12 +38,14 @@ kit_HEADERS += sdk/include/sequant/kit/map.h
 kit_HEADERS += sdk/include/sequant/kit/markdown.h
 kit_HEADERS += sdk/include/sequant/kit/narrate.h
 kit_HEADERS += sdk/include/sequant/kit/opencode.h
+kit_HEADERS += sdk/include/sequant/kit/past_runs.h
 kit_HEADERS += sdk/include/sequant/kit/paths.h
 kit_HEADERS += sdk/include/sequant/kit/pool.h
 kit_HEADERS += sdk/include/sequant/kit/proc.h
 kit_HEADERS += sdk/include/sequant/kit/project.h
 kit_HEADERS += sdk/include/sequant/kit/prompt.h
 kit_HEADERS += sdk/include/sequant/kit/providers.h
+kit_HEADERS += sdk/include/sequant/kit/readers.h
 kit_HEADERS += sdk/include/sequant/kit/remote.h
 kit_HEADERS += sdk/include/sequant/kit/report.h
 kit_HEADERS += sdk/include/sequant/kit/rest.h
@@ -51,11 +55,13 @@ kit_HEADERS += sdk/include/sequant/kit/secrets.h
 kit_HEADERS += sdk/include/sequant/kit/shape.h
 kit_HEADERS += sdk/include/sequant/kit/slot.h
 kit_HEADERS += sdk/include/sequant/kit/spent.h
+kit_HEADERS += sdk/include/sequant/kit/stack.h
 kit_HEADERS += sdk/include/sequant/kit/step.h
 kit_HEADERS += sdk/include/sequant/kit/str.h
 kit_HEADERS += sdk/include/sequant/kit/term.h
 kit_HEADERS += sdk/include/sequant/kit/test_results.h
 kit_HEADERS += sdk/include/sequant/kit/text.h
+kit_HEADERS += sdk/include/sequant/kit/toml.h
 kit_HEADERS += sdk/include/sequant/kit/turn.h
 kit_HEADERS += sdk/include/sequant/kit/verdict.h
 kit_HEADERS += sdk/include/sequant/kit/work.h

@@ -1,6 +1,10 @@
 unit_sources += tests/unit/diff_test.c
 unit_sources += tests/unit/git_test.c
 unit_sources += tests/unit/runner.c
+unit_sources += tests/unit/host.c tests/unit/host.h
+unit_sources += tests/unit/report_test.c
+unit_sources += tests/unit/toml_test.c
+unit_sources += tests/unit/verdict_test.c
 unit_sources += tests/unit/schedule_test.c
 unit_sources += tests/unit/scaling_test.c
 unit_sources += tests/unit/language_test.c
@@ -17,7 +21,12 @@ check_PROGRAMS += tests/unit/run
 tests_unit_run_SOURCES = $(unit_sources)
 tests_unit_run_LDFLAGS = -Wl,-rpath,$(abs_builddir)/.libs
 tests_unit_run_DEPENDENCIES = libcore.a libprivate.a
-tests_unit_run_LDADD = $(CORE_LIBS) $(CRITERION_LIBS) $(GIT2_LIBS) $(EXPAT_LIBS)
+tests_unit_run_LDADD = $(CORE_LIBS) $(CRITERION_LIBS) $(GIT2_LIBS)
+
+check-unit: $(BUILT_SOURCES)
+	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) tests/unit/run link-plugins plugins='$(stack_LTLIBRARIES)'
+	tests/unit/run
+.PHONY: check-unit
 endif
 
 # Built with the rest, so that any end-to-end test can run straight after `make`.

@@ -269,6 +269,26 @@ static void check_command(review *r)
             PROBLEM(r, "'sequant %s' is built in and cannot be replaced", r->module->name);
 }
 
+static void check_stack(review *r)
+{
+    const sq_stack *stack = &r->module->as.stack;
+    check_needs(r, stack->sandbox);
+    if (stack->head.open || stack->head.close)
+        PROBLEM(r, "a stack has no instance, so its `open` and `close` would never be called");
+    if (!stack->describe != (sq_blank(stack->markers) && !(stack->traits & SQ_STACK_TRIES_TOP)))
+        PROBLEM(r, "it needs both `markers` and `describe` to find a project");
+    for (const sq_reader *reader = stack->readers; reader && reader->name; reader++) {
+        if (!reader->line && !reader->file)
+            PROBLEM(r, "its reader %s has neither `line` nor `file`", reader->name);
+        if (!reader->file != (!reader->patterns && !reader->extension))
+            PROBLEM(r, "its reader %s needs both `file` and one of `patterns` and `extension`",
+                    reader->name);
+    }
+    for (const sq_hook *hook = stack->hooks; hook && hook->words; hook++)
+        if (!hook->file != !hook->text || !hook->variable != !hook->value)
+            PROBLEM(r, "a hook needs `text` with its `file`, and `value` with its `variable`");
+}
+
 static void print_review(review *r)
 {
     sq_pool *pool = r->core->pool;
@@ -294,7 +314,7 @@ static int examine(sq_core *core, sq_module *module)
     static void (*const by_kind[])(review *) = {
         [SQ_KIND_AGENT] = check_agent,       [SQ_KIND_PHASE] = check_phase,
         [SQ_KIND_RENDERER] = check_renderer, [SQ_KIND_FORGE] = check_forge,
-        [SQ_KIND_COMMAND] = check_command,
+        [SQ_KIND_COMMAND] = check_command,   [SQ_KIND_STACK] = check_stack,
     };
     review r = {core, module, sq_list_new(core->pool), sq_list_new(core->pool)};
     if (sq_plugin_load(core, module, NULL) < 0) {

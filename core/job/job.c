@@ -8,7 +8,7 @@
 #include "core/repo/filters.h"
 #include "core/repo/worktree.h"
 #include "core/store/store.h"
-#include "lib/checks/stack.h"
+#include "lib/detect/commands.h"
 
 sq_job *sq_job_new(sq_pool *pool, sq_core *core, sq_order *order, sq_record *record)
 {

@@ -8,7 +8,7 @@
 #include "core/sandbox/network.h"
 #include "core/store/store.h"
 #include "core/verdict/digest.h"
-#include "lib/checks/stack.h"
+#include "lib/detect/commands.h"
 
 int sq_provision_survey(sq_job *job, sq_error *err)
 {

@@ -9,12 +9,13 @@
 #include <sequant/kit/error.h>
 #include <sequant/phase.h>
 #include <sequant/renderer.h>
+#include <sequant/stack.h>
 
 #include "core/repo/repo.h"
 #include "core/sandbox/guest.h"
 #include "core/store/settings.h"
 
-enum { SQ_BACKGROUND_MAX = 8 };
+enum { SQ_BACKGROUND_MAX = 8, SQ_LAST_KIND = SQ_KIND_STACK };
 
 /* A plugin's file, and what came of loading it. */
 typedef struct sq_module {
@@ -30,6 +31,7 @@ typedef struct sq_module {
         sq_renderer renderer;
         sq_forge forge;
         sq_command command;
+        sq_stack stack;
     } as;
     struct sq_listener *listeners;
     bool is_open;
@@ -48,9 +50,10 @@ typedef struct sq_core {
     sq_repo *repo;
     sq_error repo_error, settings_error;
 
-    sq_module *modules[SQ_KIND_COMMAND + 1];
-    bool listed[SQ_KIND_COMMAND + 1];
+    sq_module *modules[SQ_LAST_KIND + 1];
+    bool listed[SQ_LAST_KIND + 1];
     sq_module *open, *forge;
+    const sq_stack **stacks; /* see sq_stacks_loaded */
 
     /* Gets every event after the open plugins. Without one, messages go to stderr. */
     void (*on_event)(void *context, sq_json *event);

@@ -53,6 +53,7 @@ static const char *missing_member(const sq_module *module)
         {SQ_KIND_FORGE, forge->pull_create, "pull_create"},
         {SQ_KIND_FORGE, forge->pull_update, "pull_update"},
         {SQ_KIND_COMMAND, module->as.command.run, "run"},
+        {SQ_KIND_STACK, module->as.stack.rank <= SQ_STACK_WRAPPER, "known rank"},
     };
     for (size_t i = 0; i < SQ_COUNT(required); i++)
         if (required[i].kind == module->kind && !required[i].present)
@@ -93,7 +94,8 @@ size_t sq_descriptor_size(uint32_t kind)
                                    sizeof(sq_phase),
                                    sizeof(sq_renderer),
                                    sizeof(sq_forge),
-                                   sizeof(sq_command)};
+                                   sizeof(sq_command),
+                                   sizeof(sq_stack)};
     return sizes[kind];
 }
 
@@ -106,7 +108,7 @@ int sq_descriptor_take(sq_module *module, const sq_plugin *head, sq_error *err)
                        head->abi, SQ_ABI_VERSION,
                        head->abi > SQ_ABI_VERSION ? "upgrade Sequant"
                                                   : "start its head with SQ_HEAD");
-    if (head->size < sizeof *head || head->kind < SQ_KIND_AGENT || head->kind > SQ_KIND_COMMAND)
+    if (head->size < sizeof *head || head->kind < SQ_KIND_AGENT || head->kind > SQ_LAST_KIND)
         return sq_fail(err, SQ_EPLUGIN, "its size or kind is wrong; start its head with SQ_HEAD");
     if (module->kind && head->kind != module->kind)
         return sq_fail(err, SQ_EPLUGIN, "its kind is %s; move it to a folder named %ss",
@@ -129,6 +131,7 @@ int sq_descriptor_take(sq_module *module, const sq_plugin *head, sq_error *err)
 
 const char *sq_kind_name(uint32_t kind)
 {
-    static const char *const names[] = {"plugin", "agent", "phase", "renderer", "forge", "command"};
+    static const char *const names[] = {"plugin", "agent",   "phase", "renderer",
+                                        "forge",  "command", "stack"};
     return names[kind < SQ_COUNT(names) ? kind : 0];
 }

@@ -72,7 +72,7 @@ sq_json *sq_document_plugin(sq_pool *pool, sq_core *core, sq_module *module)
 static sq_json *read_plugins(const reading *r)
 {
     sq_json *all = sq_json_new_arr(r->pool);
-    for (uint32_t kind = SQ_KIND_AGENT; kind <= SQ_KIND_COMMAND; kind++)
+    for (uint32_t kind = SQ_KIND_AGENT; kind <= SQ_LAST_KIND; kind++)
         for (sq_module *module = sq_plugins_load_all(r->core, kind); module; module = module->next)
             sq_json_push(all, sq_document_plugin(r->pool, r->core, module));
     return all;
@@ -98,7 +98,7 @@ static sq_json *read_options(const reading *r)
         for (const sq_option *row = table->rows; sq_eq(table->owner, "core") && row->key; row++)
             sq_json_push(all, sq_document_option(r->pool, row, table->owner));
     /* By kind and name, not in the order in which they happened to be loaded. */
-    for (uint32_t kind = SQ_KIND_AGENT; kind <= SQ_KIND_COMMAND; kind++) {
+    for (uint32_t kind = SQ_KIND_AGENT; kind <= SQ_LAST_KIND; kind++) {
         for (sq_module *module = sq_plugins_load_all(r->core, kind); module;
              module = module->next) {
             const char *owner = sq_fmt(r->pool, "%s/%s", sq_kind_name(kind), module->name);

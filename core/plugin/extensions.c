@@ -1,19 +1,73 @@
 #include "core/plugin/extensions.h"
 
-#include <sequant/kit/str.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
 
-static const struct extension {
-    const char *name;
-    const void *table;
-} extensions[] = {
-    {0},
-};
+#include <sequant/checks.h>
+#include <sequant/kit/file.h>
 
-const void *sq_extensions_find(const sq_host *host, const char *name)
+#include "core/plugin/loader.h"
+
+static int by_rank_and_order(const void *left, const void *right)
 {
-    (void)host;
-    for (const struct extension *row = extensions; row->name; row++)
-        if (sq_eq(row->name, name))
-            return row->table;
-    return NULL;
+    const sq_stack *a = *(const sq_stack *const *)left, *b = *(const sq_stack *const *)right;
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
+    if (a->order != b->order)
+        return a->order < b->order ? -1 : 1;
+    return strcmp(a->head.name, b->head.name);
+}
+
+const sq_stack *const *sq_stacks_loaded(sq_core *core)
+{
+    if (core->stacks)
+        return core->stacks;
+    size_t count = 0;
+    for (sq_module *module = sq_plugins_load_all(core, SQ_KIND_STACK); module;
+         module = module->next)
+        count++;
+    core->stacks = sq_alloc(core->pool, (count + 1) * sizeof(sq_stack *));
+
+    count = 0;
+    for (sq_module *module = core->modules[SQ_KIND_STACK]; module; module = module->next)
+        if (!module->error)
+            core->stacks[count++] = &module->as.stack;
+    qsort((void *)core->stacks, count, sizeof(sq_stack *), by_rank_and_order);
+    return core->stacks;
+}
+
+static const sq_stack *const *list_stacks(const sq_host *host, sq_error *err)
+{
+    sq_core *core = sq_core_of(host);
+    for (sq_module *module = sq_plugins_load_all(core, SQ_KIND_STACK); module;
+         module = module->next)
+        if (module->error)
+            return sq_fail_null(
+                err, SQ_EPLUGIN,
+                "the stack %s is broken, so its tests would be missed; repair or remove it (%s)",
+                module->name, module->error);
+    return sq_stacks_loaded(core);
+}
+
+/* It is a file of its own, so that only the processes that run checks load libgit2. */
+static const void *load_checks(sq_core *core, sq_error *err)
+{
+    const char *path = sq_path(core->pool, sq_shipped_folder(core->pool), "extensions/checks.so");
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const void *table = library ? dlsym(library, "sq_checks_extension") : NULL;
+    return table ? table
+                 : sq_fail_null(err, SQ_EPLUGIN, "cannot run checks; install Sequant again (%s)",
+                                dlerror());
+}
+
+const void *sq_extensions_find(const sq_host *host, const char *name, sq_error *err)
+{
+    static const sq_stacks stacks = {.size = sizeof stacks, .list = list_stacks};
+    if (sq_eq(name, SQ_STACKS))
+        return &stacks;
+    if (sq_eq(name, SQ_CHECKS))
+        return load_checks(sq_core_of(host), err);
+    return sq_fail_null(err, SQ_EUNSUPPORTED, "this Sequant has no extension '%s'; upgrade it",
+                        name);
 }

@@ -6,7 +6,6 @@
 #include "core/plugin/loader.h"
 #include "core/plugin/spawn.h"
 #include "core/sandbox/needs.h"
-#include "lib/checks/stack.h"
 
 static void add_logins(sq_list *files, const sq_need *needs)
 {
@@ -22,7 +21,7 @@ static sq_list handed_files(sq_pool *pool, sq_core *core, const char *const *pro
     /* A branch that drops an ignore rule gets no new copy, but may still have the old one. */
     sq_list files = sq_setting_list(pool, &core->host, "run.copyFiles");
     sq_list_add_all(&files, provisioned);
-    add_logins(&files, sq_stack_needs);
+    add_logins(&files, sq_core_sandbox(core)->of_stacks.needs);
     for (sq_module *agent = sq_plugins_load_all(core, SQ_KIND_AGENT); agent; agent = agent->next)
         add_logins(&files, agent->as.agent.sandbox);
     for (const char *const *key = SQ_STRINGS("sandbox.readable", "sandbox.modelFiles"); *key; key++)

@@ -3,6 +3,7 @@
 
 #include <sequant/kit/clock.h>
 
+#include "core/compat/old_tool.h"
 #include "core/os/stop.h"
 #include "core/plugin/check_queue.h"
 #include "core/plugin/core.h"
@@ -12,7 +13,6 @@
 #include "core/plugin/forge_choice.h"
 #include "core/plugin/loader.h"
 #include "core/plugin/spawn.h"
-#include "core/compat/old_tool.h"
 
 /* Whether the file could set it. If not, there is no need to look for the repository. */
 static bool may_be_in_file(const sq_settings *settings, const char *key)
@@ -29,7 +29,7 @@ static void host_setting(const sq_host *host, const char *key, const sq_sink *va
     sq_core *core = sq_core_of(host);
     /* One plugin may ask for the option of another that nothing has needed yet. */
     for (uint32_t kind = SQ_KIND_AGENT;
-         kind <= SQ_KIND_COMMAND && !sq_settings_knows(&core->settings, key); kind++)
+         kind <= SQ_LAST_KIND && !sq_settings_knows(&core->settings, key); kind++)
         sq_plugins_load_all(core, kind);
     if (!core->looked && may_be_in_file(&core->settings, key))
         sq_core_repo(core, NULL);

@@ -20,7 +20,7 @@ const char *sq_data_folder(sq_pool *pool)
 }
 
 /* Relative to the program, so that an installation can be moved and a build tree just works. */
-static const char *shipped_folder(sq_pool *pool)
+const char *sq_shipped_folder(sq_pool *pool)
 {
     const char *beside = sq_path_parent(pool, sq_self_path());
     const char *uninstalled = sq_path(pool, beside, "uninstalled-plugins");
@@ -43,7 +43,7 @@ sq_list sq_plugin_folders(sq_pool *pool)
         if (given.items[i][0] == '/')
             sq_list_add(&folders, given.items[i]);
     sq_list_add(&folders, sq_data_folder(pool));
-    sq_list_add(&folders, shipped_folder(pool));
+    sq_list_add(&folders, sq_shipped_folder(pool));
     return folders;
 }
 
@@ -177,7 +177,7 @@ void sq_plugin_close(sq_core *core, sq_module *module)
 sq_list sq_plugins_unknown_settings(sq_pool *pool, sq_core *core)
 {
     sq_list unknown = sq_settings_unknown(pool, &core->settings);
-    for (uint32_t kind = SQ_KIND_AGENT; kind <= SQ_KIND_COMMAND && unknown.len; kind++) {
+    for (uint32_t kind = SQ_KIND_AGENT; kind <= SQ_LAST_KIND && unknown.len; kind++) {
         sq_plugins_load_all(core, kind);
         unknown = sq_settings_unknown(pool, &core->settings);
     }

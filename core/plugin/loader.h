@@ -26,4 +26,7 @@ void sq_plugin_close(sq_core *core, sq_module *module);
  * for each key or variable that has no effect. */
 sq_list sq_plugins_unknown_settings(sq_pool *pool, sq_core *core);
 
+/* Where the plugins that come with Sequant are. */
+SQ_NEVER_NULL const char *sq_shipped_folder(sq_pool *pool);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "core/os/stop.h"
 #include "core/plugin/check_queue.h"
+#include "core/plugin/extensions.h"
 #include "core/plugin/loader.h"
 #include "core/sandbox/needs.h"
 
@@ -26,6 +27,7 @@ sq_sandbox *sq_core_sandbox(sq_core *core)
     if (sandbox->own_paths.items)
         return sandbox;
     sandbox->repo = sq_core_repo(core, NULL);
+    sandbox->of_stacks = sq_stack_wishes_of(core->pool, sq_stacks_loaded(core));
     sandbox->own_paths = sq_plugin_folders(core->pool);
     sandbox->forge_variables = declared_variables(core, SQ_KIND_FORGE, "run.forgeVariables");
     sandbox->agent_variables = declared_variables(core, SQ_KIND_AGENT, "run.modelVariables");

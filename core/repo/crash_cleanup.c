@@ -12,7 +12,7 @@
 
 #include "core/os/process.h"
 #include "core/os/stop.h"
-#include "lib/checks/modules.h"
+#include "lib/command/modules.h"
 
 enum {
     BRIEF_HOLD_MS = 1000,      /* an editor's own git library shows as no git process */

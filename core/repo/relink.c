@@ -6,7 +6,7 @@
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
 
-#include "lib/checks/modules.h"
+#include "lib/command/modules.h"
 #include "lib/command/worktree_removal.h"
 
 enum { PLACES_TRIED = 4 };

@@ -5,7 +5,7 @@
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
 
-#include "lib/checks/modules.h"
+#include "lib/command/modules.h"
 
 enum { DEPTH_LIMIT = 8, GITMODULES_BYTES = 1 << 20 };
 

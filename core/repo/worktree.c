@@ -13,8 +13,8 @@
 #include "core/repo/relink.h"
 #include "core/store/store.h"
 #include "core/verdict/digest.h"
-#include "lib/checks/modules.h"
 #include "lib/command/branches.h"
+#include "lib/command/modules.h"
 #include "lib/command/worktree_removal.h"
 
 /* In a worktree's git folder, until all its files have been checked out. */

@@ -16,7 +16,6 @@
 #include "core/sandbox/variables.h"
 #include "core/store/store.h"
 #include "core/verdict/digest.h"
-#include "lib/checks/stack.h"
 
 enum { SETTINGS_BYTES = 32 << 20 };
 
@@ -229,9 +228,10 @@ static void place_registry_login(sq_guest *guest, sq_placement placement)
     const char *text = read_settings(guest->pool, placement.source);
     const char *real = sq_path_real(guest->pool, placement.source);
     bool installs = guest->asked.kind == SQ_GUEST_SETUP || guest->asked.kind == SQ_GUEST_AGENT;
-    if (text && sq_eq(sq_path_name(placement.source), "gradle.properties"))
-        placement.text = sq_gradle_properties_without_logins(guest->pool, text);
-    else if (text && installs)
+    if (text)
+        placement.text = sq_stack_without_logins(guest->pool, &guest->sandbox->of_stacks,
+                                                 placement.source, text);
+    if (text && installs && !placement.text)
         placement.text = mirrors_in(guest->pool, text);
     if (placement.text)
         sq_home_place(guest, placement);
@@ -339,9 +339,10 @@ static void place_home_files(sq_guest *guest)
         text = sq_replace(guest->pool, text, "{{home}}", guest->home);
         sq_home_place(guest, (sq_placement){.place = places.items[i], .text = text});
     }
-    for (const sq_stack_file *file = sq_stack_files; file->place; file++)
-        if (!file->is_for_setup || guest->asked.kind == SQ_GUEST_SETUP)
-            sq_home_place(guest, (sq_placement){.place = file->place, .text = file->text});
+    for (const sq_stack *const *stack = guest->sandbox->of_stacks.stacks; *stack; stack++)
+        for (const sq_home_file *file = (*stack)->home_files; file && file->place; file++)
+            if (!file->for_setup_only || guest->asked.kind == SQ_GUEST_SETUP)
+                sq_home_place(guest, (sq_placement){.place = file->place, .text = file->text});
 }
 
 static void lend_git_logins(sq_guest *guest)
@@ -356,7 +357,7 @@ static int scrub_system(sq_guest *guest, sq_error *err)
     sq_list_add_all(&paths, SQ_STRINGS("/etc/gitconfig", "/etc/environment"));
     /* Without mounts there is no stand-in, and a tool that cannot read its settings stops. */
     if (guest->sandbox->mechanism == SQ_BUBBLEWRAP && !sq_guest_has_registry_logins(guest))
-        sq_list_add_all(&paths, sq_stack_system_settings);
+        sq_list_add_all(&paths, guest->sandbox->of_stacks.system_settings.items);
     for (size_t i = 0; i < paths.len; i++)
         if (sq_files_scrub(guest, paths.items[i], err) < 0)
             return -1;
@@ -374,7 +375,7 @@ int sq_files_choose(sq_guest *guest, const sq_child_spec *spec, sq_error *err)
     show_system(guest);
     place_home_files(guest);
     meet_needs(guest, guest->asked.needs, true);
-    meet_needs(guest, sq_stack_needs, false);
+    meet_needs(guest, guest->sandbox->of_stacks.needs, false);
     show_all(guest, sandbox->toolchains);
     show_command(guest, spec->argv);
     for (const char *const *path = guest->asked.readable; path && *path; path++)

@@ -6,8 +6,6 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/secrets.h>
 
-#include "lib/checks/stack.h"
-
 /* Programs keep their settings and logs near the top. What lies deeper was downloaded. */
 enum { STATE_DEPTH = 3, LOGIN_DEPTH = 4, LOGIN_BYTES = 1 << 20, LIST_BYTES = 64 << 20 };
 
@@ -19,18 +17,19 @@ static const char *note_path(const sq_guest *guest)
 }
 
 /* Each folder comes before what is in it. */
-static void list(sq_list *places, const char *home, const char *place, int depth, bool skips_caches)
+static void list(sq_list *places, const char *home, const char *place, int depth,
+                 const char *const *skipped)
 {
     sq_pool *pool = places->pool;
     sq_list names = sq_dir_list(pool, sq_path(pool, home, place));
     for (size_t i = 0; i < names.len; i++) {
         struct stat status;
         const char *inner = sq_path(pool, place, names.items[i]);
-        if (skips_caches && sq_among(inner, sq_stack_caches))
+        if (skipped && sq_among(inner, skipped))
             continue;
         sq_list_add(places, inner);
         if (depth > 1 && lstat(sq_path(pool, home, inner), &status) == 0 && S_ISDIR(status.st_mode))
-            list(places, home, inner, depth - 1, skips_caches);
+            list(places, home, inner, depth - 1, skipped);
     }
 }
 
@@ -40,7 +39,7 @@ static void remove_additions(const sq_guest *guest, const char *before)
     sq_json *old = sq_json_new_obj(guest->pool), *yes = sq_json_new_bool(guest->pool, true);
     for (size_t i = 0; i < lines.len; i++)
         sq_json_set(old, lines.items[i], yes);
-    list(&now, guest->home, "", STATE_DEPTH, true);
+    list(&now, guest->home, "", STATE_DEPTH, guest->sandbox->of_stacks.caches.items);
     for (size_t i = 0; i < now.len; i++)
         if (!sq_json_get(old, now.items[i]))
             sq_remove(sq_path(guest->pool, guest->home, now.items[i]), NULL);
@@ -49,7 +48,7 @@ static void remove_additions(const sq_guest *guest, const char *before)
 static void remove_logins(const sq_guest *guest, time_t since)
 {
     sq_list places = sq_list_new(guest->pool);
-    list(&places, guest->home, "", LOGIN_DEPTH, false);
+    list(&places, guest->home, "", LOGIN_DEPTH, NULL);
     for (size_t i = 0; i < places.len; i++) {
         struct stat status;
         sq_secret secret;
@@ -85,7 +84,7 @@ int sq_home_tidy_begin(const sq_guest *guest, sq_error *err)
         return sq_file_write_text(note_path(guest), after_setup, err);
     if (guest->asked.kind != SQ_GUEST_CHECK)
         return 0;
-    list(&places, guest->home, "", STATE_DEPTH, true);
+    list(&places, guest->home, "", STATE_DEPTH, guest->sandbox->of_stacks.caches.items);
     return sq_file_write_text(note_path(guest),
                               sq_fmt(guest->pool, "%s\n", sq_join(guest->pool, places.items, "\n")),
                               err);

@@ -11,8 +11,11 @@
 
 sq_sandbox sq_sandbox_new(sq_pool *pool, const sq_host *host)
 {
-    return (sq_sandbox){
-        .pool = pool, .host = host, .tenant = {"the user"}, .refusals = sq_list_new(pool)};
+    return (sq_sandbox){.pool = pool,
+                        .host = host,
+                        .tenant = {"the user"},
+                        .of_stacks = sq_stack_wishes_of(pool, NULL),
+                        .refusals = sq_list_new(pool)};
 }
 
 void sq_sandbox_close(sq_sandbox *sandbox)

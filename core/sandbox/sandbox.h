@@ -7,6 +7,7 @@
 #include <sequant/kit/error.h>
 
 #include "core/repo/repo.h"
+#include "core/sandbox/stacks.h"
 
 typedef enum sq_mechanism {
     SQ_UNDECIDED,
@@ -33,6 +34,7 @@ typedef struct sq_sandbox {
     sq_mechanism mechanism;
     sq_tenant tenant;
 
+    sq_stack_wishes of_stacks;
     sq_list own_paths;       /* what Sequant needs when an agent calls it */
     sq_list forge_variables; /* patterns: for no guest */
     sq_list agent_variables; /* patterns: for the agent that declares them */

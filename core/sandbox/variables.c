@@ -8,7 +8,6 @@
 
 #include "core/compat/old_tool.h"
 #include "core/sandbox/needs.h"
-#include "lib/checks/stack.h"
 
 static const char general[] =
     "PATH USER LOGNAME SHELL TERM COLORTERM NO_COLOR FORCE_COLOR LANG LANGUAGE LC_* TZ CI EMAIL "
@@ -52,11 +51,14 @@ static choice make_choice(const sq_guest *guest)
     choice chosen = {.whole = sq_split(pool, proxies, " "),
                      .own = sq_list_new(pool),
                      .tools = sq_split(pool, general, " "),
-                     .logins = sq_needs_words(pool, sq_stack_needs, SQ_NEED_SECRET),
+                     .logins =
+                         sq_needs_words(pool, guest->sandbox->of_stacks.needs, SQ_NEED_SECRET),
                      .has_logins = sq_guest_has_registry_logins(guest)};
     sq_list_add_all(&chosen.whole, sq_setting_list(pool, host, "sandbox.variables").items);
-    sq_list_add_all(&chosen.tools, sq_needs_words(pool, sq_stack_needs, SQ_NEED_VARIABLE).items);
-    sq_list_add_all(&chosen.tools, sq_needs_words(pool, sq_stack_needs, SQ_NEED_PATH).items);
+    sq_list_add_all(&chosen.tools,
+                    sq_needs_words(pool, guest->sandbox->of_stacks.needs, SQ_NEED_VARIABLE).items);
+    sq_list_add_all(&chosen.tools,
+                    sq_needs_words(pool, guest->sandbox->of_stacks.needs, SQ_NEED_PATH).items);
     if (chosen.has_logins)
         sq_list_add_all(&chosen.logins,
                         sq_setting_list(pool, host, "sandbox.setupVariables").items);
@@ -163,7 +165,7 @@ void sq_variables_choose(sq_guest *guest, const char *const *given)
     if (guest->home) {
         set(guest, "HOME", guest->home);
         set(guest, SQ_SANDBOXED, sq_mechanism_name(guest->sandbox->mechanism));
-        apply_settings(guest, &chosen, sq_stack_needs);
+        apply_settings(guest, &chosen, guest->sandbox->of_stacks.needs);
         apply_settings(guest, &chosen, guest->asked.needs);
     } else {
         set(guest, "GH_CONFIG_DIR", "/nonexistent");

@@ -14,13 +14,13 @@ enum { FEW_FILES = 50, QUICK_MS = 500 };
 
 static const char *ask_git(const sq_runner *runner, const char *const *args)
 {
-    const char *checkout = sq_json_str(runner->step->job, "checkout", runner->git_dir);
+    const char *checkout = sq_json_str(runner->job, "checkout", runner->git_dir);
     return sq_git_text(runner->pool, checkout, args, runner->err);
 }
 
 int sq_checkout_prefetch(sq_runner *runner)
 {
-    const char *head = sq_json_str(runner->step->job, "head", runner->base);
+    const char *head = sq_json_str(runner->job, "head", runner->base);
     if (!sq_git_is_partial(runner->pool, runner->git_dir))
         return 0;
     /* Git fetches what these have to read. */
@@ -61,7 +61,7 @@ static const char *read_refs(const sq_runner *runner)
 {
     const char *tags = ask_git(
         runner, SQ_STRINGS("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"));
-    const char *branch = sq_json_str(runner->step->job, "baseBranch", NULL);
+    const char *branch = sq_json_str(runner->job, "baseBranch", NULL);
     if (!tags)
         return NULL;
     sq_buf refs = sq_buf_new(runner->pool);
@@ -159,7 +159,7 @@ static bool is_taken(const sq_runner *runner, const char *path)
 static int provide(const sq_runner *runner, const char *path)
 {
     sq_pool *pool = runner->pool;
-    const char *from = sq_path(pool, sq_json_str(runner->step->job, "checkout", "/"), path);
+    const char *from = sq_path(pool, sq_json_str(runner->job, "checkout", "/"), path);
     if (!sq_path_is_inside(path) || !sq_is_file(from) || is_taken(runner, path))
         return 0;
     return sq_file_copy(from, sq_path(pool, runner->folder, path), runner->err);
@@ -167,7 +167,7 @@ static int provide(const sq_runner *runner, const char *path)
 
 int sq_checkout_provision(const sq_runner *runner)
 {
-    SQ_JSON_EACH (path, sq_json_arr(runner->step->job, "provisioned"))
+    SQ_JSON_EACH (path, sq_json_arr(runner->job, "provisioned"))
         if (provide(runner, sq_json_as_str(path, "..")) < 0)
             return -1;
     return 0;

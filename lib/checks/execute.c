@@ -7,9 +7,9 @@
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>
 
-#include "lib/checks/results.h"
+#include "lib/checks/probe.h"
 #include "lib/checks/scratch.h"
-#include "lib/checks/stack.h"
+#include "lib/detect/commands.h"
 
 enum { OUTPUT_LIMIT = 4096, TIMEOUT_SECONDS = 900 };
 
@@ -47,9 +47,9 @@ static const char *fit_to_post(const sq_runner *runner, sq_pool *pool, const cha
 
 static sq_json *read_tests(const sq_runner *runner, sq_pool *pool, sq_probe *probe)
 {
-    sq_json *results = sq_probe_results(probe);
+    sq_json *results = sq_test_results_to_json(pool, sq_probe_results(probe));
     if (sq_json_get(results, "limit"))
-        sq_say(runner->step->host, "warning",
+        sq_say(runner->host, "warning",
                "the tests' report has more than %s, and the rest is not read; run fewer tests at "
                "once, or have them print less",
                sq_json_str(results, "limit", ""));
@@ -61,9 +61,10 @@ static sq_json *read_tests(const sq_runner *runner, sq_pool *pool, sq_probe *pro
     return results;
 }
 
-static int spawn_command(const sq_runner *runner, const sq_run *run, sq_spawn *spawn, sq_exit *end)
+static int spawn_command(const sq_runner *runner, const sq_check_run *run, sq_spawn *spawn,
+                         sq_exit *end)
 {
-    const sq_host *host = runner->step->host;
+    const sq_host *host = runner->host;
     int timeout = run->timeout_seconds;
     if (!timeout)
         timeout = sq_setting_int(host, "verify.timeout");
@@ -91,14 +92,14 @@ static sq_list object_folders(const sq_runner *runner, sq_pool *pool)
     return folders;
 }
 
-static sq_json *execute(sq_runner *runner, sq_pool *pool, const sq_run *run, unsigned traits)
+static sq_json *execute(sq_runner *runner, sq_pool *pool, const sq_check_run *run, unsigned traits)
 {
     const char *reports = sq_path(pool, runner->slot, "reports");
     capture output = {sq_excerpt_new(pool, run->output_limit ? run->output_limit : OUTPUT_LIMIT),
                       NULL};
     if ((run->traits & SQ_RUN_TESTS) &&
-        !(output.probe = sq_probe_new(pool, runner->commands, run->command, runner->folder, reports,
-                                      runner->err)))
+        !(output.probe = sq_probe_new(pool, runner->host, runner->commands, run->command,
+                                      runner->folder, reports, runner->err)))
         return NULL;
     sq_sink sink = {take, &output};
     sq_buf lacks = sq_buf_new(pool);
@@ -137,7 +138,7 @@ static sq_json *execute(sq_runner *runner, sq_pool *pool, const sq_run *run, uns
                : NULL;
 }
 
-sq_json *sq_execute(sq_runner *runner, const sq_run *run, unsigned spawn_traits)
+sq_json *sq_execute(sq_runner *runner, const sq_check_run *run, unsigned spawn_traits)
 {
     sq_pool *pool = sq_pool_new();
     sq_json *record = execute(runner, pool, run, spawn_traits);

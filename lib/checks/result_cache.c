@@ -51,18 +51,18 @@ static bool is_incidental(const char *entry)
 static const char *read_context(const sq_runner *runner)
 {
     sq_pool *pool = runner->pool;
-    const sq_json *job = runner->step->job;
+    const sq_json *job = runner->job;
     sq_buf text = sq_buf_new(pool);
-    sq_buf_fmt(&text, "%s\n%s\n", runner->step->host->version,
+    sq_buf_fmt(&text, "%s\n%s\n", runner->host->version,
                sq_json_text(pool, sq_json_obj(job, "commands")));
     sq_buf_fmt(&text, "%s\n", sq_json_str(job, "sandbox", ""));
     for (const char *const *key =
              SQ_STRINGS("variables", "setupVariables", "readable", "writable", "hidden", "network",
                         "hosts", "ports", "checkNetwork", "setupLogins");
          *key; key++)
-        sq_buf_fmt(&text, "%s\n",
-                   sq_json_text(pool, sq_setting(pool, runner->step->host,
-                                                 sq_fmt(pool, "sandbox.%s", *key))));
+        sq_buf_fmt(
+            &text, "%s\n",
+            sq_json_text(pool, sq_setting(pool, runner->host, sq_fmt(pool, "sandbox.%s", *key))));
     sq_list env = sq_proc_env(pool, NULL);
     sq_list_sort(&env);
     for (size_t i = 0; i < env.len; i++)
@@ -79,7 +79,7 @@ static const char *read_context(const sq_runner *runner)
     return sq_cache_digest(pool, text.data);
 }
 
-const char *sq_cache_key(sq_runner *runner, const char *tree, const sq_run *run)
+const char *sq_cache_key(sq_runner *runner, const char *tree, const sq_check_run *run)
 {
     if (!runner->context)
         runner->context = read_context(runner);
@@ -91,7 +91,7 @@ const char *sq_cache_key(sq_runner *runner, const char *tree, const sq_run *run)
 
 static const char *path_of(const sq_runner *runner, const char *name, const char *extension)
 {
-    const char *cache = sq_json_str(runner->step->job, "cache", runner->slot);
+    const char *cache = sq_json_str(runner->job, "cache", runner->slot);
     return sq_fmt(runner->pool, "%s/results/%s%s", cache, name, extension);
 }
 
@@ -143,7 +143,7 @@ void sq_cache_put(sq_runner *runner, const char *key, sq_json *record, bool last
 
 int sq_cache_lock(const sq_runner *runner, const char *name)
 {
-    const sq_host *host = runner->step->host;
+    const sq_host *host = runner->host;
     const char *path = path_of(runner, name, ".lock");
     for (;;) {
         int held = sq_file_lock(path, false, runner->err);

@@ -1,8 +1,8 @@
 #include "lib/checks/runner.h"
 
 #include <sequant/kit/file.h>
+#include <sequant/kit/test_results.h>
 
-#include "lib/checks/results.h"
 #include "lib/checks/scratch.h"
 
 static void release(void *runner)
@@ -10,18 +10,18 @@ static void release(void *runner)
     sq_pool_free(((sq_runner *)runner)->files_pool);
 }
 
-sq_runner *sq_runner_open(sq_step *step)
+sq_runner *sq_runner_open(sq_pool *pool, const sq_host *host, sq_json *job, sq_error *err)
 {
-    sq_pool *pool = step->pool;
     sq_runner *runner = sq_alloc(pool, sizeof *runner);
     *runner = (sq_runner){
-        .step = step,
+        .host = host,
+        .job = job,
         .pool = pool,
-        .err = step->err,
-        .commands = sq_json_need_obj(step->job, "commands"),
-        .git_dir = sq_json_str(step->job, "gitDir", ""),
-        .base = sq_json_str(step->job, "base", ""),
-        .fresh = sq_json_bool(step->job, "fresh", false),
+        .err = err,
+        .commands = sq_json_need_obj(job, "commands"),
+        .git_dir = sq_json_str(job, "gitDir", ""),
+        .base = sq_json_str(job, "base", ""),
+        .fresh = sq_json_bool(job, "fresh", false),
         .lock = -1,
         .results = sq_json_new_obj(pool),
         .inputs = sq_json_new_obj(pool),
@@ -34,21 +34,17 @@ sq_runner *sq_runner_open(sq_step *step)
         return NULL;
     const char *objects = sq_path(pool, runner->slot, "objects");
     /* They are quick to make again, and one that a power cut has torn would stay so. */
-    if (sq_remove(objects, step->err) < 0)
+    if (sq_remove(objects, err) < 0)
         return NULL;
-    runner->trees = sq_trees_open(pool, runner->git_dir, objects, step->err);
+    runner->trees = sq_trees_open(pool, runner->git_dir, objects, err);
     return runner->trees ? runner : NULL;
 }
 
-struct sq_trees *sq_runner_trees(sq_runner *runner)
+static sq_check_result *result_of(const sq_runner *runner, const char *key, sq_json *record,
+                                  bool cached)
 {
-    return runner->trees;
-}
-
-static sq_result *result_of(const sq_runner *runner, const char *key, sq_json *record, bool cached)
-{
-    sq_result *result = sq_alloc(runner->pool, sizeof *result);
-    *result = (sq_result){
+    sq_check_result *result = sq_alloc(runner->pool, sizeof *result);
+    *result = (sq_check_result){
         .passed = sq_json_bool(record, "passed", false),
         .code = sq_json_int(record, "code", -1),
         .timed_out = sq_json_bool(record, "timedOut", false),
@@ -56,25 +52,25 @@ static sq_result *result_of(const sq_runner *runner, const char *key, sq_json *r
         .seconds = sq_json_num(record, "seconds", 0),
         .output = sq_json_str(record, "output", ""),
         .setup_failure = sq_json_str(record, "setupFailure", NULL),
-        .modified = sq_json_strings(runner->pool, sq_json_arr(record, "modified")),
-        .rewritten = sq_json_strings(runner->pool, sq_json_arr(record, "rewritten")),
-        .lacks = sq_json_strings(runner->pool, sq_json_arr(record, "lacks")),
-        .tests = sq_json_obj(record, "tests"),
+        .modified = sq_json_strings(runner->pool, sq_json_arr(record, "modified")).items,
+        .rewritten = sq_json_strings(runner->pool, sq_json_arr(record, "rewritten")).items,
+        .lacks = sq_json_strings(runner->pool, sq_json_arr(record, "lacks")).items,
+        .tests = sq_test_results_from_json(runner->pool, sq_json_obj(record, "tests")),
         .key = key,
     };
     return result;
 }
 
-static bool lasts(const sq_run *run, const sq_json *record)
+static bool lasts(const sq_check_run *run, const sq_json *record)
 {
     if (sq_json_bool(record, "passed", false) || (run->traits & SQ_RUN_MAY_FAIL))
         return true;
     return (run->traits & SQ_RUN_BASELINE) && !sq_json_bool(record, "timedOut", false) &&
-           sq_results_count(sq_json_obj(record, "tests"), "passed") > 0;
+           sq_json_find(sq_json_path(record, "tests.tests"), "status", "passed");
 }
 
 /* Runs it in the checkout as it is, and keeps the result. */
-static sq_json *run_here(sq_runner *runner, const char *key, const sq_run *run)
+static sq_json *run_here(sq_runner *runner, const char *key, const sq_check_run *run)
 {
     sq_json *record = sq_execute(runner, run, 0);
     if (!record)
@@ -86,15 +82,15 @@ static sq_json *run_here(sq_runner *runner, const char *key, const sq_run *run)
     return record;
 }
 
-static sq_run build_run(const sq_runner *runner, const char *tree, unsigned traits)
+static sq_check_run build_run(const sq_runner *runner, const char *tree, unsigned traits)
 {
-    return (sq_run){.tree = tree,
-                    .command = sq_json_str(runner->commands, "build", NULL),
-                    .label = "build",
-                    .traits = traits & (SQ_RUN_AGAIN | SQ_RUN_MAY_FAIL)};
+    return (sq_check_run){.tree = tree,
+                          .command = sq_json_str(runner->commands, "build", NULL),
+                          .label = "build",
+                          .traits = traits & (SQ_RUN_AGAIN | SQ_RUN_MAY_FAIL)};
 }
 
-static bool is_build(const sq_runner *runner, const sq_run *run)
+static bool is_build(const sq_runner *runner, const sq_check_run *run)
 {
     return sq_eq(run->command, sq_json_str(runner->commands, "build", NULL));
 }
@@ -111,7 +107,7 @@ static int enter(sq_runner *runner, const char *tree, unsigned traits)
             return -1;
         runner->tree = tree;
     }
-    sq_run build = build_run(runner, tree, traits);
+    sq_check_run build = build_run(runner, tree, traits);
     if (!(traits & SQ_RUN_BUILT) || runner->built || sq_blank(build.command))
         return 0;
     runner->built = true;
@@ -124,7 +120,8 @@ const char *sq_runner_switch(sq_runner *runner, const char *tree, unsigned trait
     return tree && enter(runner, tree, traits) == 0 ? runner->folder : NULL;
 }
 
-static sq_json *run_on(sq_runner *runner, const char *tree, const char *key, const sq_run *run)
+static sq_json *run_on(sq_runner *runner, const char *tree, const char *key,
+                       const sq_check_run *run)
 {
     if (enter(runner, tree, run->traits) < 0)
         return NULL;
@@ -137,7 +134,7 @@ static sq_json *run_on(sq_runner *runner, const char *tree, const char *key, con
     return record;
 }
 
-sq_result *sq_runner_run(sq_runner *runner, const sq_run *run)
+sq_check_result *sq_runner_run(sq_runner *runner, const sq_check_run *run)
 {
     const char *tree = sq_trees_id(runner->trees, run->tree);
     if (!tree)
@@ -155,15 +152,15 @@ sq_result *sq_runner_run(sq_runner *runner, const sq_run *run)
     return record ? result_of(runner, key, record, known != NULL) : NULL;
 }
 
-sq_result *sq_runner_build(sq_runner *runner, const char *tree, unsigned traits)
+sq_check_result *sq_runner_build(sq_runner *runner, const char *tree, unsigned traits)
 {
-    sq_run build = build_run(runner, tree, traits);
+    sq_check_run build = build_run(runner, tree, traits);
     if (!sq_blank(build.command))
         return sq_runner_run(runner, &build);
     return result_of(runner, "", sq_json_make(runner->pool, "passed:b code:i", true, 0), false);
 }
 
-void sq_runner_keep(sq_runner *runner, const sq_result *result)
+void sq_runner_keep(sq_runner *runner, const sq_check_result *result)
 {
     sq_json *record = sq_json_get(runner->results, result->key);
     if (sq_json_long(record, "process", 0) && !result->setup_failure)

@@ -1,4 +1,4 @@
-/* The parts of the runner. Plugins use checks/runner.h.
+/* The parts of the runner.
  *
  * A repository has a few slots in the user's cache folder, each locked by the phase that uses it:
  *
@@ -18,7 +18,8 @@
 #define SQ_BASE_TENANT "the base"
 
 struct sq_runner {
-    sq_step *step;
+    const sq_host *host;
+    sq_json *job; /* see phase.h */
     sq_pool *pool;
     sq_error *err;
     sq_json *commands;       /* for the tree in the checkout: the job's, or head_commands */
@@ -85,8 +86,6 @@ int sq_stamps_compare(const sq_runner *runner, const sq_stamp *before, sq_json *
 /* setup.c */
 /* Leaves the checkout with only the written tree, the provisioned files and a set-up for it. */
 int sq_setup_ensure(sq_runner *runner, const char *tree);
-/* Removes all but the written tree, even what commands.keep would keep. */
-int sq_setup_forget(sq_runner *runner);
 
 /* snapshot.c. A failure only costs time. */
 /* Before another tree is written over the base, since a tree can put files anywhere. */
@@ -99,14 +98,19 @@ bool sq_snapshot_restore(const sq_runner *runner);
 /* execute.c */
 /* Runs a command in the checkout as it is, and returns what is stored of a result. `spawn_traits`
  * are added to SQ_SPAWN_HEAVY. */
-sq_json *sq_execute(sq_runner *runner, const sq_run *run, unsigned spawn_traits);
+sq_json *sq_execute(sq_runner *runner, const sq_check_run *run, unsigned spawn_traits);
 
 /* result_cache.c */
-const char *sq_cache_key(sq_runner *runner, const char *tree, const sq_run *run);
+const char *sq_cache_key(sq_runner *runner, const char *tree, const sq_check_run *run);
 sq_json *sq_cache_get(sq_runner *runner, const char *key);
 /* Unless `lasting`, other processes do not see it. */
 void sq_cache_put(sq_runner *runner, const char *key, sq_json *record, bool lasting);
 /* Takes a lock in the job's cache, for as long as that takes. Returns a descriptor, or -1. */
 int sq_cache_lock(const sq_runner *runner, const char *name);
+
+/* setup_record.c */
+SQ_NEVER_NULL const char *sq_setup_record_path(const sq_runner *runner);
+/* Removes all that is not tracked; with `drops_kept`, even what commands.keep names. */
+int sq_setup_drop(sq_runner *runner, bool drops_kept);
 
 #endif

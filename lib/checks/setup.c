@@ -6,7 +6,7 @@
 #include <sequant/kit/paths.h>
 
 #include "lib/checks/scratch.h"
-#include "lib/checks/stack.h"
+#include "lib/detect/commands.h"
 
 /* Dependencies that no lockfile pins drift, so a set-up does not last for ever. */
 enum { SETUP_LIFE_MS = 3 * 24 * 3600 * 1000 };
@@ -17,13 +17,17 @@ static const char *inputs_of(const sq_runner *runner, const sq_tree_entry *file)
         sq_file_kind kind = sq_file_kind_of(runner->commands, file->path);
         sq_json_set(
             runner->manifests, file->path,
-            sq_json_new_bool(runner->pool, kind == SQ_FILE_LOCK || kind == SQ_FILE_MANIFEST));
+            sq_json_new_bool(runner->pool,
+                             kind == SQ_FILE_LOCK || kind == SQ_FILE_MANIFEST ||
+                                 sq_path_matches_any(
+                                     sq_json_str(runner->commands, "setupFiles", ""), file->path)));
     }
     if (!sq_json_bool(runner->manifests, file->path, false))
         return "";
     if (!sq_json_get(runner->inputs, file->id)) {
         const char *text = sq_trees_text(runner->trees, file->id);
-        const char *inputs = text ? sq_setup_inputs(runner->pool, file->path, text) : file->id;
+        const char *inputs =
+            text ? sq_setup_inputs(runner->pool, runner->commands, file->path, text) : file->id;
         const char *digest = inputs ? sq_cache_digest(runner->pool, inputs) : "";
         sq_json_set(runner->inputs, file->id, sq_json_new_str(runner->pool, digest));
     }
@@ -45,8 +49,7 @@ static const char *all_inputs(const sq_runner *runner, const sq_tree_entry *file
  * Only the set-up follows the branch: how tests are run never does. */
 static int choose_commands(sq_runner *runner, const char *inputs)
 {
-    const sq_step *step = runner->step;
-    sq_json *of_base = sq_json_obj(step->job, "commands");
+    sq_json *of_base = sq_json_obj(runner->job, "commands");
     sq_list chosen = sq_json_strings(runner->pool, sq_json_arr(of_base, "fromSettings"));
     runner->commands = of_base;
     if (sq_among("setup", chosen.items))
@@ -61,9 +64,9 @@ static int choose_commands(sq_runner *runner, const char *inputs)
     if (sq_eq(inputs, runner->base_inputs))
         return 0;
     if (!runner->head_commands) {
-        sq_json *of_head =
-            sq_project_commands(runner->pool, step->host, sq_json_str(step->job, "checkout", "."),
-                                sq_json_str(step->job, "head", runner->base), runner->err);
+        sq_json *of_head = sq_project_commands(
+            runner->pool, runner->host, sq_json_str(runner->job, "checkout", "."),
+            sq_json_str(runner->job, "head", runner->base), runner->err);
         if (!of_head)
             return -1;
         runner->head_commands = sq_json_copy(runner->pool, of_base);
@@ -154,32 +157,11 @@ static bool still_holds(const sq_json *setup, const char *key, const char *tree)
            (!sq_json_bool(setup, "builds", false) || sq_json_is(setup, "tree", tree));
 }
 
-static const char *record_path(const sq_runner *runner)
-{
-    return sq_path(runner->pool, runner->slot, "setup.json");
-}
-
-static int drop_setup(sq_runner *runner, bool drops_kept)
-{
-    sq_json *commands = runner->commands;
-    runner->commands = drops_kept ? NULL : commands;
-    runner->setup = NULL;
-    int rc =
-        sq_remove(record_path(runner), runner->err) < 0 ? -1 : sq_leftovers_remove(runner, NULL);
-    runner->commands = commands;
-    return rc;
-}
-
-int sq_setup_forget(sq_runner *runner)
-{
-    return drop_setup(runner, true);
-}
-
 /* What another set-up installed is not kept: installers add, and seldom remove. */
 static int start_bare(sq_runner *runner, const char *key)
 {
     bool is_another = runner->setup && !sq_json_is(runner->setup, "key", key);
-    return drop_setup(runner, is_another) < 0 ? -1 : sq_checkout_provision(runner);
+    return sq_setup_drop(runner, is_another) < 0 ? -1 : sq_checkout_provision(runner);
 }
 
 static int set_up(sq_runner *runner, const char *tree, const char *command, const char *key)
@@ -189,7 +171,7 @@ static int set_up(sq_runner *runner, const char *tree, const char *command, cons
     if (start_bare(runner, key) < 0)
         return -1;
     sq_json *record =
-        sq_execute(runner, &(sq_run){.command = command, .label = "set-up"}, SQ_SPAWN_SETUP);
+        sq_execute(runner, &(sq_check_run){.command = command, .label = "set-up"}, SQ_SPAWN_SETUP);
     if (!record)
         return -1;
     runner->setup =
@@ -200,7 +182,7 @@ static int set_up(sq_runner *runner, const char *tree, const char *command, cons
     if (sq_json_len(sq_json_arr(record, "modified")) && sq_checkout_write(runner, tree) < 0)
         return -1;
     if (sq_json_bool(record, "passed", false))
-        return sq_json_save(record_path(runner), setup, runner->err);
+        return sq_json_save(sq_setup_record_path(runner), setup, runner->err);
     /* Where the tree's code may be why it failed, the next tree gets a try of its own. */
     bool by_tree = runner->set_up_builds || sq_eq(tree, sq_trees_id(runner->trees, runner->base));
     sq_json_put(setup, "failure:s builds:b", sq_json_str(record, "output", ""), by_tree);
@@ -212,12 +194,12 @@ static int take_from_snapshot(sq_runner *runner, const char *key, const char *tr
     sq_json *saved = sq_snapshot_setup(runner);
     if (!still_holds(saved, key, tree))
         return 0;
-    if (sq_setup_forget(runner) < 0)
+    if (sq_setup_drop(runner, true) < 0)
         return -1;
     if (!sq_snapshot_restore(runner))
-        return sq_setup_forget(runner);
+        return sq_setup_drop(runner, true);
     runner->setup = saved;
-    return sq_json_save(record_path(runner), saved, runner->err);
+    return sq_json_save(sq_setup_record_path(runner), saved, runner->err);
 }
 
 int sq_setup_ensure(sq_runner *runner, const char *tree)
@@ -227,7 +209,7 @@ int sq_setup_ensure(sq_runner *runner, const char *tree)
         return -1;
     const char *command = sq_json_str(runner->commands, "setup", NULL);
     if (!runner->setup)
-        runner->setup = sq_json_load(runner->pool, record_path(runner), NULL);
+        runner->setup = sq_json_load(runner->pool, sq_setup_record_path(runner), NULL);
     if (sq_blank(command))
         return start_bare(runner, "");
     const char *search = sq_env("PATH") ? sq_env("PATH") : "";

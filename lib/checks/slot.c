@@ -19,11 +19,11 @@ static bool is_within(sq_pool *pool, const char *path, const char *folder)
 static const char *lasting_root(const sq_runner *runner)
 {
     sq_pool *pool = runner->pool;
-    const char *root = sq_setting_str(pool, runner->step->host, "verify.checkouts");
+    const char *root = sq_setting_str(pool, runner->host, "verify.checkouts");
     const char *cache = sq_env("XDG_CACHE_HOME");
     if (!cache && sq_env("HOME"))
         cache = sq_path(pool, sq_env("HOME"), ".cache");
-    const char *checkout = sq_json_str(runner->step->job, "checkout", "/");
+    const char *checkout = sq_json_str(runner->job, "checkout", "/");
     if (!sq_starts(root, "/"))
         root = cache;
     if (!sq_starts(root, "/") || is_within(pool, root, checkout))
@@ -89,7 +89,7 @@ static const char *tenant_of(sq_pool *pool, const char *slot)
 
 const char *sq_scratch_tenant(const sq_runner *runner, const char *tree)
 {
-    const sq_json *job = runner->step->job;
+    const sq_json *job = runner->job;
     bool is_base = sq_json_bool(job, "baseTrusted", false) &&
                    sq_eq(tree, sq_trees_id(runner->trees, runner->base));
     return is_base ? SQ_BASE_TENANT : sq_json_str(job, "tenant", "");
@@ -103,7 +103,7 @@ int sq_scratch_let(sq_runner *runner, const char *tree)
     if (sq_eq(before, tenant))
         return 0;
     if (!sq_eq(before, SQ_BASE_TENANT) &&
-        (sq_setup_forget(runner) < 0 ||
+        (sq_setup_drop(runner, true) < 0 ||
          sq_remove(sq_path(runner->pool, runner->slot, "reports"), runner->err) < 0))
         return -1;
     return sq_file_write_text(sq_path(runner->pool, runner->slot, "tenant"), tenant, runner->err);
@@ -116,7 +116,7 @@ static void try_own_slot(sq_runner *runner, const char *root, const char *prefix
     for (size_t i = 0; i < names.len && !runner->slot; i++) {
         const char *slot = sq_path(runner->pool, root, names.items[i]);
         if (sq_starts(names.items[i], prefix) &&
-            sq_json_is(runner->step->job, "tenant", tenant_of(runner->pool, slot)))
+            sq_json_is(runner->job, "tenant", tenant_of(runner->pool, slot)))
             try_slot(runner, slot);
     }
 }
@@ -146,7 +146,7 @@ int sq_scratch_take(sq_runner *runner)
             return -1;
         runner->slot = sq_path_real(pool, temporary);
     }
-    const char *name = sq_path_name(sq_json_str(runner->step->job, "checkout", ""));
+    const char *name = sq_path_name(sq_json_str(runner->job, "checkout", ""));
     runner->folder = sq_fmt(pool, "%s/work/%s", runner->slot, *name ? name : "project");
     return sq_file_write_text(sq_path(pool, runner->slot, "owner"), runner->git_dir, runner->err);
 }

@@ -3,8 +3,8 @@
 
 #include <sequant/kit/file.h>
 
-#include "lib/checks/modules.h"
 #include "lib/checks/scratch.h"
+#include "lib/command/modules.h"
 
 enum { DEPTH_LIMIT = 8 };
 
@@ -19,7 +19,7 @@ static bool borrow(const sq_runner *runner, const char *key, const sq_tree_entry
                    bool is_named)
 {
     sq_pool *pool = runner->pool;
-    const char *root = sq_json_str(runner->step->job, key, NULL);
+    const char *root = sq_json_str(runner->job, key, NULL);
     const char *folder = root ? sq_path(pool, root, module->path) : NULL;
     const char *link = folder ? sq_modules_link(pool, folder) : NULL;
     const char *real = link ? sq_path_real(pool, link) : NULL;
@@ -52,7 +52,7 @@ static sq_declared find_declared(const sq_runner *runner, const char *tree, cons
 static const char *trusted_commit(const sq_runner *runner)
 {
     sq_pool *pool = runner->pool;
-    const char *branch = sq_json_str(runner->step->job, "baseBranch", NULL), *tip = NULL;
+    const char *branch = sq_json_str(runner->job, "baseBranch", NULL), *tip = NULL;
     for (const char *const *place = SQ_STRINGS("remotes/origin", "heads"); branch && *place && !tip;
          place++)
         tip = sq_git_commit(pool, runner->git_dir, sq_fmt(pool, "refs/%s/%s", *place, branch));
@@ -109,7 +109,7 @@ static bool fetch(const sq_runner *runner, const char *url, const char *commit, 
     if (!is_stored &&
         (is_named
              ? fetch_as_user(runner, store, sq_modules_resolve(pool, origin, url), commit, err)
-             : sq_modules_fetch_public(pool, runner->step->host, store,
+             : sq_modules_fetch_public(pool, runner->host, store,
                                        sq_modules_public_url(pool, origin, url), commit, err)) < 0)
         return false;
     return sq_trees_borrow(runner->trees, sq_path(pool, store, "objects")) == 0 &&
@@ -126,7 +126,7 @@ static bool find(const sq_runner *runner, const char *tree, const sq_tree_entry 
     if ((is_named && borrow(runner, "checkout", module, true)) ||
         (declared.url && fetch(runner, declared.url, module->id, is_named, &why)))
         return true;
-    sq_say(runner->step->host, "warning",
+    sq_say(runner->host, "warning",
            "cannot get commit %.12s of the submodule %s%s, so the checks run without it: %s",
            module->id, module->path,
            is_named ? "" : " without your credentials, which only those that the base names get",

@@ -170,7 +170,7 @@ int sq_trees_files(sq_tree_entry **out, size_t *count, sq_pool *pool, sq_trees *
     return rc;
 }
 
-static sq_change *change_at(sq_change *changes, size_t count, const char *path)
+static sq_file_change *change_at(sq_file_change *changes, size_t count, const char *path)
 {
     for (size_t i = 0; i < count; i++)
         if (sq_eq(changes[i].path, path))
@@ -179,7 +179,7 @@ static sq_change *change_at(sq_change *changes, size_t count, const char *path)
 }
 
 /* Renames are a hint, so a failure to find them is no error. */
-static void pair_twins(sq_change *changes, size_t count, git_diff *diff)
+static void pair_twins(sq_file_change *changes, size_t count, git_diff *diff)
 {
     git_diff_find_options options = {.version = GIT_DIFF_FIND_OPTIONS_VERSION,
                                      .flags = GIT_DIFF_FIND_RENAMES,
@@ -190,8 +190,8 @@ static void pair_twins(sq_change *changes, size_t count, git_diff *diff)
         const git_diff_delta *delta = git_diff_get_delta(diff, i);
         if (delta->status != GIT_DELTA_RENAMED)
             continue;
-        sq_change *from = change_at(changes, count, delta->old_file.path);
-        sq_change *to = change_at(changes, count, delta->new_file.path);
+        sq_file_change *from = change_at(changes, count, delta->old_file.path);
+        sq_file_change *to = change_at(changes, count, delta->new_file.path);
         if (from && to) {
             from->twin = to;
             to->twin = from;
@@ -199,9 +199,9 @@ static void pair_twins(sq_change *changes, size_t count, git_diff *diff)
     }
 }
 
-static sq_change *read_changes(sq_trees *trees, git_diff *diff, size_t count)
+static sq_file_change *read_changes(sq_trees *trees, git_diff *diff, size_t count)
 {
-    sq_change *changes = sq_alloc(trees->pool, (count + 1) * sizeof *changes);
+    sq_file_change *changes = sq_alloc(trees->pool, (count + 1) * sizeof *changes);
     for (size_t i = 0; i < count; i++) {
         const git_diff_delta *delta = git_diff_get_delta(diff, i);
         const char *path = sq_dup(trees->pool, delta->new_file.path);
@@ -213,7 +213,8 @@ static sq_change *read_changes(sq_trees *trees, git_diff *diff, size_t count)
     return changes;
 }
 
-int sq_trees_diff(sq_change **out, size_t *count, sq_trees *trees, const char *from, const char *to)
+int sq_trees_diff(sq_file_change **out, size_t *count, sq_trees *trees, const char *from,
+                  const char *to)
 {
     git_diff_options options = {.version = GIT_DIFF_OPTIONS_VERSION,
                                 .flags = GIT_DIFF_INCLUDE_TYPECHANGE,
@@ -280,38 +281,6 @@ const char *sq_trees_commit(sq_trees *trees, const char *tree, const char *paren
         return id_text(trees, &id);
     fail(trees, "commit", tree);
     return NULL;
-}
-
-static sq_hunk hunk_of(const git_diff_hunk *hunk)
-{
-    /* Git counts from 1, but names the line before a side that has no lines. */
-    return (sq_hunk){.old_start = (size_t)(hunk->old_start - (hunk->old_lines > 0)),
-                     .old_count = (size_t)hunk->old_lines,
-                     .new_start = (size_t)(hunk->new_start - (hunk->new_lines > 0)),
-                     .new_count = (size_t)hunk->new_lines};
-}
-
-size_t sq_text_hunks(sq_hunk **out, sq_pool *pool, const char *before, const char *after)
-{
-    git_diff_options options = {.version = GIT_DIFF_OPTIONS_VERSION,
-                                .flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC |
-                                         GIT_DIFF_PATIENCE};
-    git_patch *patch = NULL;
-    before = before ? before : "";
-    after = after ? after : "";
-    git_libgit2_init();
-    int rc = git_patch_from_buffers(&patch, before, strlen(before), NULL, after, strlen(after),
-                                    NULL, &options);
-    size_t count = rc == 0 && patch ? git_patch_num_hunks(patch) : 0;
-    *out = sq_alloc(pool, (count + 1) * sizeof **out);
-    for (size_t i = 0; i < count; i++) {
-        const git_diff_hunk *hunk;
-        if (git_patch_get_hunk(&hunk, NULL, patch, i) == 0)
-            (*out)[i] = hunk_of(hunk);
-    }
-    git_patch_free(patch);
-    git_libgit2_shutdown();
-    return count;
 }
 
 char *sq_cache_digest(sq_pool *pool, const char *text)

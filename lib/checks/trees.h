@@ -1,40 +1,15 @@
 /* Reading, comparing and making trees with libgit2, on the object folder alone, which also works
- * in shallow, sparse and partial clones. Link $(GIT2_LIBS).
+ * in shallow, sparse and partial clones.
  *
  * A `tree` is the full id of a tree or a commit. Results live as long as the pool given to
  * sq_trees_open, and failures fill the error given there. */
 #ifndef SQ_LIB_CHECKS_TREES_H
 #define SQ_LIB_CHECKS_TREES_H
 
+#include <sequant/checks.h>
 #include <sequant/kit/str.h>
 
 typedef struct sq_trees sq_trees;
-
-enum {
-    SQ_MODE_FILE = 0100644,
-    SQ_MODE_LINK = 0120000,
-    SQ_MODE_SUBMODULE = 0160000,
-};
-
-/* A file of a tree, or one to put in a tree. */
-typedef struct sq_tree_entry {
-    const char *path;
-    unsigned mode;    /* 0: there is no such file */
-    const char *id;   /* NULL: `text` is its new content */
-    const char *text; /* NULL for a link, a submodule, a binary file and one over 4 MiB */
-} sq_tree_entry;
-
-/* A run of changed lines. Lines count from 0; a side with no lines starts where they would go. */
-typedef struct sq_hunk {
-    size_t old_start, old_count, new_start, new_count;
-} sq_hunk;
-
-/* One path that differs. A moved file is two of these, which name each other in `twin`. */
-typedef struct sq_change {
-    const char *path;
-    sq_tree_entry before, after;
-    const struct sq_change *twin;
-} sq_change;
 
 /* New objects go to `scratch_objects`, a folder of ours, and never into the user's repository. */
 sq_trees *sq_trees_open(sq_pool *pool, const char *git_dir, const char *scratch_objects,
@@ -49,7 +24,7 @@ sq_tree_entry sq_trees_entry(sq_trees *trees, const char *tree, const char *path
 int sq_trees_files(sq_tree_entry **out, size_t *count, sq_pool *pool, sq_trees *trees,
                    const char *tree);
 /* Sorted by path. */
-int sq_trees_diff(sq_change **out, size_t *count, sq_trees *trees, const char *from,
+int sq_trees_diff(sq_file_change **out, size_t *count, sq_trees *trees, const char *from,
                   const char *to);
 /* `tree` with these entries put in, or with mode 0 taken out. */
 const char *sq_trees_edit(sq_trees *trees, const char *tree, const sq_tree_entry *entries,
@@ -57,11 +32,9 @@ const char *sq_trees_edit(sq_trees *trees, const char *tree, const sq_tree_entry
 /* A commit of `tree` whose author, time and message are always the same. */
 const char *sq_trees_commit(sq_trees *trees, const char *tree, const char *parent);
 
-/* Keeps libgit2 started until the pool is freed. The two functions below otherwise start it for
+/* Keeps libgit2 started until the pool is freed. sq_cache_digest otherwise starts it for
  * each call, and each start may parse all of the system's certificates. */
 void sq_trees_start(sq_pool *pool);
-/* How two texts differ, line by line. NULL stands for an empty one. */
-size_t sq_text_hunks(sq_hunk **out, sq_pool *pool, const char *before, const char *after);
 /* A digest of any text, in hexadecimal. */
 SQ_NEVER_NULL char *sq_cache_digest(sq_pool *pool, const char *text);
 

@@ -11,7 +11,7 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
 
-#include "lib/checks/modules.h"
+#include "lib/command/modules.h"
 
 enum { COMPARED_BYTES = 16 << 20, DEPTH_LIMIT = 64, FEW_FILES = 20 };
 

@@ -5,11 +5,11 @@
 
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
+#include <sequant/kit/past_runs.h>
 #include <sequant/kit/step.h>
 #include <sequant/kit/text.h>
 #include <sequant/kit/verdict.h>
 
-#include "lib/reports/past_runs.h"
 #include "lib/reports/tally.h"
 
 enum { DAY_MS = 86400000, ERROR_MAX = 100, COMMON_FAILURES = 20 };

@@ -5,10 +5,9 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
 #include <sequant/kit/narrate.h>
+#include <sequant/kit/past_runs.h>
 #include <sequant/kit/runview.h>
 #include <sequant/kit/verdict.h>
-
-#include "lib/reports/past_runs.h"
 
 typedef struct sources {
     const sq_host *host;

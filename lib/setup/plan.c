@@ -5,7 +5,7 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
 
-#include "lib/checks/stack.h"
+#include "lib/detect/commands.h"
 #include "lib/setup/parts.h"
 
 /* In the order of enum sq_setup_part. */

@@ -56,6 +56,7 @@ def test_what_means_nothing_here_is_accepted_with_a_notice(project):
     said = project.run(1, "--dry-run", "--quiet", *inert["run"]).stderr
     noticed = re.findall(r"(\S+) has no effect\. \w", said)
     assert sorted(noticed) == sorted(name for names in inert.values() for name in names)
+    project.sequant("init")
     project.write({".claude/.local/skills/spec/overrides.md": "Plan in French.\n"})
     assert ".sequant/prompts/PHASE.md" in project.sequant("doctor", code=None).stdout
 

@@ -252,6 +252,6 @@ def test_an_implementation_that_was_begun_again_or_planned_anew_does_not_stand(p
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it asks glibc's loader")
-def test_libcurl_is_not_loaded_for_a_forge_that_does_not_need_it(project):
-    loaded = project.sequant("issue", 1, env={"LD_DEBUG": "files"}).stderr
-    assert "github.so" in loaded and "libcurl" not in loaded
+def test_libcurl_and_libgit2_are_left_to_those_that_use_them(project):
+    loaded = project.sequant("--version", env={"LD_DEBUG": "files"}).stderr
+    assert "libsequant-kit" in loaded and "libcurl" not in loaded and "libgit2" not in loaded

@@ -111,7 +111,7 @@ def check(project, code, *flags, name="mine", file=None, compile_as="-shared"):
         ('NEED(SQ_NEED_READ, "../x", "~/.mine")', "within `folder`"),
         ('NEED(SQ_NEED_LOGIN, "auth.json", ".mine")', 'must begin with "~/"'),
         ('NEED(SQ_NEED_PRIVATE, "~/.mine")', 'must begin with "~/"'),
-        ("int sq_say(); PHASE(.run = (void *)sq_say)", "only through the host table"),
+        ("int sq_core_new(); PHASE(.run = (void *)sq_core_new)", "only through the host table"),
         ("int json_x(); PHASE(.run = (void *)json_x)", "link it to the library"),
         # A signal that no sanitizer reports stands for the fault of a table with no end.
         ("PHASE() __attribute__((constructor)) void f() { raise(SIGUSR1); }", "must end with {0}"),

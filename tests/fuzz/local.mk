@@ -7,19 +7,21 @@ FUZZ_CFLAGS = -O0 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sa
 
 fuzz_patterns = tests/fuzz/*.c core/issue/*.c core/cli/flags.c core/store/options.c \
 	core/sandbox/relay/messages.c \
-	core/store/settings.c lib/checks/readers/*.c lib/checks/stacks/*.c lib/setup/jsonc.c \
+	core/store/settings.c lib/checks/probe.c lib/checks/readings.c plugins/stacks/*/*.c lib/setup/jsonc.c \
 	$(addprefix lib/command/, loopback.c predict.c version.c) \
 	$(addprefix lib/reports/, analytics.c tally.c) \
-	$(addprefix sdk/kit/, agent/*.c files/*.c forge/*.c rest/*.c secrets/*.c source/*.c view/*.c) \
+	$(addprefix sdk/kit/, agent/*.c files/*.c forge/*.c rest/*.c secrets/*.c source/*.c \
+	    stack/*.c types/*.c view/*.c) \
 	$(addprefix sdk/kit/phase/, diff.c shape.c) \
-	$(addprefix sdk/kit/base/, buf.c clock.c json*.c markdown*.c str.c stream.c term.c text.c) \
+	$(addprefix sdk/kit/base/, buf.c clock.c decode.c json*.c markdown*.c replace.c str.c \
+	    stream.c term.c text.c) \
 	plugins/agents/*/*.c plugins/forges/*/*.c \
 	$(addprefix plugins/commands/hook/, commit.c files.c git.c merge.c shell.c words.c) \
-	$(addprefix plugins/commands/serve/, jobs.c protocol.c result.c tools.c) \
+	$(addprefix plugins/commands/serve/, jobs.c protocol.c replies.c result.c tools.c) \
 	$(addprefix plugins/phases/gates/, assertions.c catches.c change.c escapes.c gate.c manifests.c \
 	    mocks.c owasp.c queries.c source.c test_cases.c warnings_read.c)
 fuzz_objects = $(patsubst $(srcdir)/%.c,fuzz/%.o,$(wildcard $(addprefix $(srcdir)/,$(fuzz_patterns))))
-fuzz_stand_ins = sq_proc_run sq_proc_start execve connect sq_http_send sq_runner_open \
+fuzz_stand_ins = sq_proc_run sq_proc_start execve connect sq_http_send sq_step_checkout \
 	sq_term_print_json MHD_run
 
 # Many plugins are in this one program, so each entry point is named after its folder.

@@ -24,7 +24,7 @@ pid_t stand_in_start(const sq_proc *proc, const int *fds, int count,
                      sq_error *err) __asm__("__wrap_sq_proc_start");
 int stand_in_exec(void) __asm__("__wrap_execve");
 int stand_in_connect(void) __asm__("__wrap_connect");
-int stand_in_runner(void) __asm__("__wrap_sq_runner_open");
+int stand_in_runner(void) __asm__("__wrap_sq_step_checkout");
 
 int stand_in_run(sq_pool *pool, const sq_proc *proc, sq_output *output, sq_error *err)
 {

@@ -2,28 +2,56 @@
 #include <sequant/kit/file.h>
 
 #include "fuzz.h"
-#include "lib/checks/readers/reader.h"
+#include "lib/checks/probe.h"
+#include "lib/checks/readings.h"
 
-static void check_tests(const sq_reading *reading)
+/* The stacks that have readers are in this program, each with its entry named after it. */
+#define STACKS(X) X(node) X(python) X(go) X(rust) X(maven) X(gradle) X(cmake) X(automake) X(meson)
+#define DECLARE(name) const sq_plugin *entry_of_##name(void);
+#define ADD(name) *next++ = (const sq_stack *)entry_of_##name();
+STACKS(DECLARE)
+
+static const sq_stack *const *list_stacks(const sq_host *host, sq_error *err)
 {
-    SQ_JSON_EACH (test, reading->tests) {
-        const char *name = sq_json_str(test, "name", NULL);
-        HOLDS(name && strlen(name) <= SQ_MESSAGE_LIMIT);
-        HOLDS(
-            sq_among(sq_json_str(test, "status", NULL), SQ_STRINGS("passed", "failed", "skipped")));
-        HOLDS(strlen(sq_json_str(test, "message", "")) <= SQ_MESSAGE_LIMIT);
-        HOLDS(strlen(sq_json_str(test, "suite", "")) <= SQ_MESSAGE_LIMIT);
-    }
-    /* A run that is compared with itself has lost no test and gained none. */
-    sq_json *results = sq_json_make(reading->pool, "tests:j", reading->tests);
-    SQ_JSON_EACH (pair, sq_results_pair(reading->pool, results, results))
-        HOLDS(sq_json_get(pair, "before") && sq_json_get(pair, "after"));
+    static const sq_stack *stacks[16];
+    const sq_stack **next = stacks;
+    (void)host;
+    (void)err;
+    STACKS(ADD)
+    return stacks;
 }
 
-static sq_reading new_reading(const fuzz_input *in, const sq_reader *reader)
+static const void *extension(const sq_host *host, const char *name, sq_error *err)
 {
-    return (sq_reading){in->pool, reader, "/CHECKOUT", .ran_in = "/CHECKOUT/sub",
-                        .tests = sq_json_new_arr(in->pool)};
+    static const sq_stacks stacks = {sizeof stacks, list_stacks};
+    (void)host;
+    (void)name;
+    (void)err;
+    return &stacks;
+}
+
+static void check_tests(sq_reading *reading)
+{
+    reading->recognised = 1;
+    const sq_test_results *results =
+        sq_readings_combine(reading->pool, (sq_readings){&reading, 1}, false);
+    SQ_EACH_TEST (test, results) {
+        HOLDS(test->name && strlen(test->name) <= SQ_MESSAGE_LIMIT);
+        HOLDS(test->status >= SQ_TEST_PASSED && test->status <= SQ_TEST_SKIPPED);
+        HOLDS(strlen(sq_or(test->message, "")) <= SQ_MESSAGE_LIMIT);
+        HOLDS(strlen(sq_or(test->suite, "")) <= SQ_MESSAGE_LIMIT);
+    }
+    /* A run that is compared with itself has lost no test and gained none. */
+    SQ_EACH (pair, sq_test_results_pair(reading->pool, results, results))
+        HOLDS(pair->before && pair->after);
+}
+
+static sq_readings new_readings(const fuzz_input *in)
+{
+    sq_readings readings = sq_readings_new(in->pool, list_stacks(NULL, NULL), "/CHECKOUT");
+    SQ_EACH (reading, readings)
+        reading->ran_in = "/CHECKOUT/sub";
+    return readings;
 }
 
 /* The first line names the reader, since compiling every reader's patterns takes long. */
@@ -31,43 +59,44 @@ FUZZ(test_output)
 {
     const char *output = in->data, *name = fuzz_take(in->pool, &output, "\n");
     sq_list lines = sq_lines(in->pool, output);
-    for (const sq_reader *reader = sq_readers; reader < sq_readers + sq_reader_count; reader++) {
+    SQ_EACH (reading, new_readings(in)) {
+        const sq_reader *reader = reading->reader;
         if (!reader->line || !sq_eq(reader->name, name))
             continue;
-        sq_reading reading = new_reading(in, reader);
         for (size_t i = 0; i < lines.len; i++)
             if (strlen(lines.items[i]) <= SQ_LINE_LIMIT)
-                reader->line(&reading, lines.items[i]);
+                reader->line(reading, lines.items[i]);
         if (reader->end)
-            reader->end(&reading);
-        check_tests(&reading);
+            reader->end(reading);
+        check_tests(reading);
     }
 }
 
 FUZZ(test_report)
 {
     const char *path = fuzz_file(in->pool, "report", in->data, in->size);
-    for (const sq_reader *reader = sq_readers; reader < sq_readers + sq_reader_count; reader++) {
-        const sq_reader *first = sq_readers;
-        while (first->file != reader->file)
+    sq_readings readings = new_readings(in);
+    SQ_EACH (reading, readings) {
+        sq_reading **first = readings.items;
+        while ((*first)->reader->file != reading->reader->file)
             first++;
-        if (!reader->file || first != reader)
+        if (!reading->reader->file || *first != reading)
             continue;
-        sq_reading reading = new_reading(in, reader);
-        reader->file(&reading, path);
-        check_tests(&reading);
+        reading->reader->file(reading, path);
+        check_tests(reading);
     }
 }
 
 /* All the readers at once, behind colours and the prefixes of workspaces. */
 FUZZ(probe)
 {
+    static const sq_host host = {.size = sizeof host, .extension = extension};
     sq_json *commands = sq_json_parse(in->pool, "{\"projects\": [{}, {}]}", NULL);
     const char *checkout = sq_path_parent(in->pool, fuzz_file(in->pool, "checkout/a", "", 0));
-    sq_probe *probe = sq_probe_new(in->pool, commands, "true", checkout,
+    sq_probe *probe = sq_probe_new(in->pool, &host, commands, "true", checkout,
                                    sq_path(in->pool, fuzz_folder(), "probe"), NULL);
     HOLDS(probe);
     sq_probe_output(probe, in->data, in->size);
-    sq_json *results = sq_probe_results(probe);
-    HOLDS(sq_results_known(results) || !sq_json_len(sq_json_arr(results, "tests")));
+    const sq_test_results *results = sq_probe_results(probe);
+    HOLDS(sq_test_results_known(results) || !results->count);
 }

@@ -2,9 +2,9 @@
  * version of it. */
 #include <sequant/kit/language.h>
 #include <sequant/kit/paths.h>
+#include <sequant/kit/toml.h>
 
 #include "fuzz.h"
-#include "lib/checks/stacks/detect.h"
 
 typedef struct versions {
     const char *path, *before, *after;
@@ -75,8 +75,8 @@ FUZZ(manifest)
     sq_tests_graft(pool, file.path, file.after, file.before);
     sq_tests_graft(pool, file.path, file.after, NULL);
     sq_tests_within(pool, file.path, file.after);
-    sq_setup_inputs(pool, file.path, file.after);
-    sq_toml_value(pool, sq_toml_table(pool, file.after, "project"), "dependencies");
+    sq_setup_inputs(pool, NULL, file.path, file.after);
+    sq_toml_strings(pool, sq_toml_value(sq_toml_read(pool, file.after), "project", "dependencies"));
     describe_stacks(pool, file.path, file.after);
 }
 

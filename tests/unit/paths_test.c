@@ -2,8 +2,6 @@
 
 #include <sequant/kit/paths.h>
 
-#include "lib/checks/stack.h"
-
 static sq_pool *pool;
 
 static void set_up(void)
@@ -179,11 +177,11 @@ Test(paths, only_dependencies_repeat_the_set_up)
     const char *const files[][2] = {{"package.json", package}, {"pyproject.toml", project}};
     for (size_t i = 0; i < SQ_COUNT(files); i++) {
         const char *path = files[i][0], *text = files[i][1],
-                   *inputs = sq_setup_inputs(pool, path, text);
-        cr_expect_str_eq(sq_setup_inputs(pool, path, sq_replace(pool, text, "1.0.0", "1.1.0")),
-                         inputs);
-        cr_expect_str_neq(sq_setup_inputs(pool, path, sq_replace(pool, text, "2.0.0", "3")),
+                   *inputs = sq_setup_inputs(pool, NULL, path, text);
+        cr_expect_str_eq(
+            sq_setup_inputs(pool, NULL, path, sq_replace(pool, text, "1.0.0", "1.1.0")), inputs);
+        cr_expect_str_neq(sq_setup_inputs(pool, NULL, path, sq_replace(pool, text, "2.0.0", "3")),
                           inputs);
     }
-    cr_assert_null(sq_setup_inputs(pool, "src/a.py", ""));
+    cr_assert_null(sq_setup_inputs(pool, NULL, "src/a.py", ""));
 }

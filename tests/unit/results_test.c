@@ -3,7 +3,8 @@
 
 #include <sequant/kit/file.h>
 
-#include "lib/checks/results.h"
+#include "lib/checks/probe.h"
+#include "tests/unit/host.h"
 
 /* What real runners printed and wrote. Its first lines say how it is laid out. */
 static const char captured[] = {
@@ -11,11 +12,13 @@ static const char captured[] = {
 };
 
 static sq_pool *pool;
+static const sq_host *host;
 static const char *checkout, *folder;
 
 static void set_up(void)
 {
     pool = sq_pool_new();
+    host = host_with_stacks(pool);
     const char *scratch = sq_path_real(pool, sq_dir_temp(pool, "results", NULL));
     checkout = sq_path(pool, scratch, "app");
     folder = sq_path(pool, scratch, "probe");
@@ -31,8 +34,8 @@ TestSuite(results, .init = set_up, .fini = tear_down, .timeout = 120);
 static sq_probe *start(const char *commands)
 {
     cr_assert_eq(sq_dir_make(checkout, NULL), 0);
-    sq_probe *probe =
-        sq_probe_new(pool, sq_json_parse(pool, commands, NULL), "true", checkout, folder, NULL);
+    sq_probe *probe = sq_probe_new(pool, host, sq_json_parse(pool, commands, NULL), "true",
+                                   checkout, folder, NULL);
     cr_assert(probe);
     return probe;
 }
@@ -42,16 +45,14 @@ static void leave(const char *path, const char *text)
     cr_assert_eq(sq_file_write_text(sq_path(pool, checkout, path), text, NULL), 0);
 }
 
-static const char *summary(const sq_json *results)
+static const char *summary(const sq_test_results *results)
 {
     sq_buf out = sq_buf_new(pool);
-    sq_buf_fmt(&out, "%s%s\n",
-               sq_join(pool, sq_json_strings(pool, sq_json_arr(results, "readers")).items, " "),
-               sq_json_bool(results, "partial", false) ? " (partial)" : "");
-    SQ_JSON_EACH (test, sq_json_arr(results, "tests"))
-        sq_buf_fmt(&out, "%s %s\n",
-                   sq_json_bool(test, "broken", false) ? "broken" : sq_json_str(test, "status", ""),
-                   sq_test_label(pool, test));
+    sq_buf_fmt(&out, "%s%s\n", sq_join(pool, results->readers, " "),
+               results->partial ? " (partial)" : "");
+    SQ_EACH_TEST (test, results)
+        sq_buf_fmt(&out, "%s %s\n", test->broken ? "broken" : sq_test_status_name(test->status),
+                   sq_test_title(pool, test));
     return out.data;
 }
 
@@ -108,7 +109,7 @@ Test(results, a_report_that_is_cut_short_is_survived)
         replay(captures.items[i], 4096, 20 + i * 37 % 75);
     sq_probe *probe = start("{}");
     leave("out.xml", "<testsuite><testcase name='a'/><testca");
-    cr_assert(sq_json_bool(sq_probe_results(probe), "partial", false));
+    cr_assert(sq_probe_results(probe)->partial);
 }
 
 Test(results, ordinary_output_is_no_report)
@@ -141,7 +142,7 @@ Test(results, each_member_of_a_workspace_is_counted_once)
 Test(results, a_report_that_was_there_before_does_not_count)
 {
     leave("old.xml", REPORT);
-    cr_assert_not(sq_results_known(sq_probe_results(start("{}"))));
+    cr_assert_not(sq_test_results_known(sq_probe_results(start("{}"))));
 }
 
 Test(results, the_reports_that_the_settings_name_win)
@@ -157,13 +158,13 @@ Test(results, the_number_of_tests_is_bounded)
     sq_probe *probe = start("{}");
     for (int i = 0; i < 200001; i++)
         sq_probe_output(probe, "ok 1\n", 5);
-    sq_json *results = sq_probe_results(probe);
-    cr_assert_eq(sq_results_count(results, "passed"), 200000);
-    cr_assert(sq_json_bool(results, "partial", false));
+    const sq_test_results *results = sq_probe_results(probe);
+    cr_assert_eq(sq_test_results_count(results, SQ_TEST_PASSED), 200000);
+    cr_assert(results->partial);
 }
 
 /* Each word is FILE:NAME:STATUS. */
-static sq_json *run_of(const char *words)
+static sq_test_results *run_of(const char *words)
 {
     sq_json *results = sq_json_new_obj(pool);
     for (const char **word = sq_split(pool, words, " ").items; *word; word++) {
@@ -173,16 +174,21 @@ static sq_json *run_of(const char *words)
                      sq_json_make(pool, "file:s name:s status:s broken:b", part[0],
                                   sq_replace(pool, part[1], ">", " > "), part[2], broken));
     }
-    return results;
+    return sq_test_results_from_json(pool, results);
+}
+
+static const char *status_of(const sq_test *test)
+{
+    if (!test)
+        return "";
+    return test->broken ? "broken" : sq_test_status_name(test->status);
 }
 
 static const char *paired(const char *before, const char *after)
 {
     sq_list words = sq_list_new(pool);
-    SQ_JSON_EACH (pair, sq_results_pair(pool, run_of(before), run_of(after)))
-        sq_list_add(&words,
-                    sq_fmt(pool, "%s-%s", sq_json_str(sq_json_get(pair, "before"), "status", ""),
-                           sq_json_str(sq_json_get(pair, "after"), "status", "")));
+    SQ_EACH (pair, sq_test_results_pair(pool, run_of(before), run_of(after)))
+        sq_list_add(&words, sq_fmt(pool, "%s-%s", status_of(pair->before), status_of(pair->after)));
     return sq_join(pool, words.items, " ");
 }
 

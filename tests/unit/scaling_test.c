@@ -3,11 +3,13 @@
 #include <criterion/criterion.h>
 #include <sys/resource.h>
 
+#include <sequant/kit/file.h>
 #include <sequant/kit/language.h>
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/paths.h>
 
-#include "lib/checks/readers/reader.h"
+#include "lib/checks/probe.h"
+#include "tests/unit/host.h"
 
 static sq_pool *pool;
 
@@ -55,10 +57,11 @@ Test(scaling, a_cargo_suite_in_which_everything_fails)
     const char *output = sq_fmt(pool, "     Running a (b)\nrunning 40000 tests\n%s%s",
                                 numbered("test t", " ... FAILED\n", 40000),
                                 numbered("---- t", " stdout ----\nwhy\n", 40000));
-    sq_reading reading = {pool, NULL, "/checkout", .tests = sq_json_new_arr(pool)};
-    for (const char **line = sq_lines(pool, output).items; *line; line++)
-        sq_read_cargo(&reading, *line);
-    cr_assert(sq_json_is(sq_json_at(reading.tests, 39999), "message", "why"));
+    const char *folder = sq_dir_temp(pool, "scaling", NULL);
+    sq_probe *probe = sq_probe_new(pool, host_with_stacks(pool), NULL, "true", folder,
+                                   sq_path(pool, folder, "probe"), NULL);
+    sq_probe_output(probe, output, strlen(output));
+    cr_assert_str_eq(sq_probe_results(probe)->tests[39999].message, "why");
 }
 
 Test(scaling, a_line_of_digits_in_markdown)

@@ -4,15 +4,20 @@
 
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
+#include <sequant/kit/stack.h>
 
-#include "lib/checks/stack.h"
+#include "core/sandbox/stacks.h"
+#include "lib/detect/commands.h"
+#include "tests/unit/host.h"
 
 static sq_pool *pool;
+static sq_host *host;
 static const char *folder;
 
 static void set_up(void)
 {
     pool = sq_pool_new();
+    host = host_with_stacks(pool);
     folder = sq_dir_temp(pool, "stack", NULL);
     /* Detection asks what is installed, so each test gets git and these stand-ins alone. */
     const char *bin = sq_path(pool, folder, "bin"), *git = sq_path_which(pool, "git");
@@ -33,7 +38,7 @@ static void tear_down(void)
 TestSuite(stack, .init = set_up, .fini = tear_down, .timeout = 120);
 
 /* `files` holds a path, its text, another path and so on. */
-static sq_json *detect_with(const sq_host *host, const char *const *files)
+static sq_json *detect_in(const char *const *files)
 {
     const char *repo = sq_path(pool, folder, "repo");
     cr_assert_eq(sq_remove(repo, NULL), 0);
@@ -48,7 +53,7 @@ static sq_json *detect_with(const sq_host *host, const char *const *files)
     return commands;
 }
 
-#define detect(...) detect_with(NULL, SQ_STRINGS(__VA_ARGS__))
+#define detect(...) detect_in(SQ_STRINGS(__VA_ARGS__))
 #define expect(commands, key, text) cr_expect_str_eq(sq_json_str(commands, key, "(none)"), text)
 #define expect_start(commands, key, text)                                                          \
     cr_expect(sq_starts(sq_json_str(commands, key, ""), text), "%s", sq_json_str(commands, key, ""))
@@ -170,14 +175,16 @@ Test(stack, gradle_properties_keep_their_names_and_lose_their_logins)
     const char *text = "# word=one\norg.gradle.jvmargs=-Xmx2g\nrepo = https://a.example/m\n"
                        "own: https://me:two@a.example\nword=three\\\nfour=five\nsix seven=eight\n"
                        "systemProp.http.proxyPassword=nine\nquick=true\n";
-    cr_assert_str_eq(sq_gradle_properties_without_logins(pool, text),
+    sq_stack_wishes wishes = sq_stack_wishes_of(pool, sq_stacks_list(host, NULL));
+    cr_assert_null(sq_stack_without_logins(pool, &wishes, "/home/.npmrc", text));
+    cr_assert_str_eq(sq_stack_without_logins(pool, &wishes, "/home/gradle.properties", text),
                      "org.gradle.jvmargs=-Xmx2g\nrepo=https://a.example/m\nown=withheld\n"
                      "word=withheld\nquick=true\n");
 }
 
-static void setting(const sq_host *host, const char *key, const sq_sink *value)
+static void setting(const sq_host *asked, const char *key, const sq_sink *value)
 {
-    (void)host;
+    (void)asked;
     sq_sink_write(value, sq_eq(key, "commands.test")        ? "\"./t\""
                          : sq_eq(key, "commands.setup")     ? "\"\""
                          : sq_eq(key, "commands.testPaths") ? "[\"qa/\"]"
@@ -186,8 +193,8 @@ static void setting(const sq_host *host, const char *key, const sq_sink *value)
 
 Test(stack, settings_win_and_an_empty_one_means_none)
 {
-    sq_host host = {.size = sizeof host, .setting = setting};
-    sq_json *commands = detect_with(&host, SQ_STRINGS("package.json", DEPENDENT));
+    host->setting = setting;
+    sq_json *commands = detect("package.json", DEPENDENT);
     expect(commands, "test", "./t");
     expect(commands, "setup", "(none)");
     cr_expect_str_eq(sq_json_text(pool, sq_json_get(commands, "fromSettings")),
@@ -199,6 +206,6 @@ Test(stack, a_missing_commit_is_an_error)
 {
     detect("a", "");
     sq_error err;
-    cr_assert_null(sq_project_commands(pool, NULL, sq_path(pool, folder, "repo"), "nope", &err));
+    cr_assert_null(sq_project_commands(pool, host, sq_path(pool, folder, "repo"), "nope", &err));
     cr_assert(sq_contains(err.message, "nope"));
 }

@@ -4,9 +4,9 @@
 
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
+#include <sequant/kit/past_runs.h>
 
 #include "lib/reports/issue_status.h"
-#include "lib/reports/past_runs.h"
 
 /* A branch can move, and a lock's holder die, with no change to the files that are watched. */
 enum { RECHECK_MS = 10000 };

@@ -5,12 +5,12 @@
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/invoke.h>
+#include <sequant/kit/past_runs.h>
 #include <sequant/kit/proc.h>
 #include <sequant/kit/term.h>
 
 #include "board.h"
 #include "lib/reports/analytics.h"
-#include "lib/reports/past_runs.h"
 
 enum { FOLLOW_MS = 250, IDLE_MS = 1000 };
 

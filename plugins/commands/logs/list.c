@@ -1,7 +1,7 @@
 /* Listing run logs. */
 #include <sequant/kit/clock.h>
+#include <sequant/kit/past_runs.h>
 
-#include "lib/reports/past_runs.h"
 #include "logs.h"
 
 enum { ERROR_LINES = 3, VERBOSE_LINES = 50 };

@@ -2,9 +2,9 @@
 #include "logs.h"
 
 #include <sequant/kit/invoke.h>
+#include <sequant/kit/past_runs.h>
 
 #include "lib/reports/log_rotation.h"
-#include "lib/reports/past_runs.h"
 
 static int rotate(const query *ask, const char *folder)
 {

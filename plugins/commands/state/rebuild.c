@@ -1,8 +1,8 @@
 /* Making entries of the state file from worktrees and run logs. */
 #include <sequant/kit/clock.h>
+#include <sequant/kit/past_runs.h>
 
 #include "lib/reports/issue_status.h"
-#include "lib/reports/past_runs.h"
 #include "state.h"
 
 static const char *key_of(const upkeep *job, int number)

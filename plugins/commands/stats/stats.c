@@ -5,9 +5,9 @@
 
 #include <sequant/kit/clock.h>
 #include <sequant/kit/invoke.h>
+#include <sequant/kit/past_runs.h>
 
 #include "lib/reports/analytics.h"
-#include "lib/reports/past_runs.h"
 
 /* A spreadsheet runs a cell that starts with one of these as a formula. */
 static const char *defuse(sq_pool *pool, const char *text)

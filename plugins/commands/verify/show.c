@@ -7,7 +7,7 @@
 #include <sequant/kit/text.h>
 #include <sequant/kit/verdict.h>
 
-#include "lib/checks/stack.h"
+#include "lib/detect/commands.h"
 #include "verify.h"
 
 enum { OUTPUT_LINES = 20, OUTPUT_BYTES = 1200 };

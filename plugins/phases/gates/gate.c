@@ -7,8 +7,6 @@
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>
 
-#include "lib/checks/runner.h"
-
 #ifndef REG_ENHANCED /* what macOS needs for \b, \s and \w */
 #define REG_ENHANCED 0
 #endif
@@ -83,11 +81,11 @@ int gate_each_source(struct gate *gate, const char *languages, enum gate_wants w
     return 0;
 }
 
-sq_runner *gate_runner(struct gate *gate)
+sq_checkout *gate_checkout(struct gate *gate)
 {
-    if (!gate->shared->runner)
-        gate->shared->runner = sq_runner_open(gate->step);
-    return gate->shared->runner;
+    if (!gate->shared->checkout)
+        gate->shared->checkout = sq_step_checkout(gate->step);
+    return gate->shared->checkout;
 }
 
 struct pattern {

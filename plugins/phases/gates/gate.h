@@ -38,7 +38,7 @@ struct gate {
 
 /* What the gates of one run have in common. */
 struct shared {
-    struct sq_runner *runner;
+    sq_checkout *checkout;
     struct pattern *patterns;
     sq_json *details;
 };
@@ -62,7 +62,7 @@ void gate_suspect(struct gate *gate, bool sure, const source *file, int line, co
 enum gate_wants { WANTS_PRODUCT, WANTS_TESTS };
 int gate_each_source(struct gate *gate, const char *languages, enum gate_wants wants,
                      void (*look)(struct gate *gate, const source *file));
-struct sq_runner *gate_runner(struct gate *gate);
+sq_checkout *gate_checkout(struct gate *gate);
 
 /* Extended regular expressions with \b, \s and \w; a leading (?i) ignores case. `pattern` must be
  * a constant. */

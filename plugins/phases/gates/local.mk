@@ -1,5 +1,4 @@
 phase_LTLIBRARIES += plugins/phases/gates/gates.la
-plugins_phases_gates_gates_la_LIBADD = $(GIT2_LIBS)
 embedded += plugins/phases/gates/semgrep-rules.yaml
 plugins_phases_gates_gates_la_SOURCES = \
 	plugins/phases/gates/assertions.c \

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include <sequant/kit/file.h>
+#include <sequant/kit/toml.h>
 
 #include "gate.h"
 
@@ -40,50 +41,30 @@ static void read_requirements(struct gate *gate, sq_json *found, const char *tex
         read_requirement(gate, found, lines.items[i]);
 }
 
-/* Reads the strings on one line of a TOML array. Returns whether the array goes on. */
-static bool read_array_line(struct gate *gate, sq_json *found, const char *line)
+static bool lists_requirements(const sq_toml_entry *entry)
 {
-    for (const char *at = line; *at && *at != '#'; at++) {
-        if (*at == ']')
-            return false;
-        const char *close = *at == '{' ? strchr(at, '}') : NULL;
-        if (*at == '"' || *at == '\'') {
-            close = strchr(at + 1, *at);
-            if (close)
-                read_requirement(gate, found,
-                                 sq_dup_n(gate->pool, at + 1, (size_t)(close - at - 1)));
-        }
-        at = close ? close : at;
-    }
-    return true;
+    return sq_among(entry->table,
+                    SQ_STRINGS("project.optional-dependencies", "dependency-groups")) ||
+           (sq_eq(entry->table, "project") && sq_eq(entry->key, "dependencies")) ||
+           (sq_eq(entry->table, "tool.uv") && sq_eq(entry->key, "dev-dependencies"));
 }
 
 /* Cargo and Poetry have a table of names; the rest of Python has arrays of requirements. */
 static void read_toml(struct gate *gate, sq_json *found, const char *text)
 {
-    sq_list lines = sq_lines(gate->pool, text);
-    const char *table = "";
-    bool in_array = false;
-    for (size_t i = 0; i < lines.len; i++) {
-        const char *line = lines.items[i];
-        match header, key;
-        if (in_array) {
-            in_array = read_array_line(gate, found, line);
-        } else if (gate_find(gate, &header, "^\\s*\\[+([^]]*)\\]", line)) {
-            table = header.group;
-            if (gate_find(gate, &key, "(^|[.-])dependencies\\.([[:alnum:]_-]+)$", table))
-                declare(gate, found, key.group, "");
-        } else if (gate_find(gate, &key, "^\\s*\"?([[:alnum:]_-]+)[^=#]*=\\s*", line)) {
-            const char *value = line + key.end;
-            bool lists = gate_matches(gate, "^(project\\.optional-dependencies|dependency-groups)$",
-                                      table) ||
-                         gate_matches(gate, "^(project dependencies|tool\\.uv dev-dependencies)$",
-                                      sq_fmt(gate->pool, "%s %s", table, key.group));
-            if (lists)
-                in_array = *value == '[' && read_array_line(gate, found, value + 1);
-            else if (sq_ends(table, "dependencies") && !sq_eq(key.group, "python") &&
-                     !sq_eq(key.group, "version") && !sq_eq(key.group, "features"))
-                declare(gate, found, key.group, sq_dup_n(gate->pool, value, strcspn(value, "#")));
+    SQ_EACH (entry, sq_toml_read(gate->pool, text)) {
+        match name;
+        if (!entry->key) {
+            if (gate_find(gate, &name, "(^|[.-])dependencies\\.([[:alnum:]_-]+)$", entry->table))
+                declare(gate, found, name.group, "");
+        } else if (lists_requirements(entry)) {
+            sq_list listed = sq_toml_strings(gate->pool, entry->value);
+            for (size_t i = 0; i < listed.len; i++)
+                read_requirement(gate, found, listed.items[i]);
+        } else if (sq_ends(entry->table, "dependencies") &&
+                   !sq_among(entry->key, SQ_STRINGS("python", "version", "features"))) {
+            declare(gate, found, sq_dup_n(gate->pool, entry->key, strcspn(entry->key, ".")),
+                    entry->value);
         }
     }
 }

@@ -6,7 +6,6 @@
 #include <sequant/kit/text.h>
 
 #include "gate.h"
-#include "lib/checks/runner.h"
 
 enum { RUNS_MAX = 8, SCRIPT_SECONDS = 30, OUTPUT_MAX = 600, NOT_FOUND = 127 };
 
@@ -131,7 +130,7 @@ static bool plan(struct trial *out, struct gate *gate, const source *file)
 }
 
 /* To refuse its arguments and exit 1 or 2 is a way of working. */
-static bool is_broken(struct gate *gate, const struct trial *trial, const sq_result *result)
+static bool is_broken(struct gate *gate, const struct trial *trial, const sq_check_result *result)
 {
     if (result->passed || trial->how == MUST_PASS)
         return !result->passed;
@@ -146,18 +145,19 @@ static bool is_broken(struct gate *gate, const struct trial *trial, const sq_res
             gate_matches(gate, crashes, result->output));
 }
 
-static sq_result *run_on(struct gate *gate, const struct trial *trial, const char *commit)
+static sq_check_result *run_on(struct gate *gate, const struct trial *trial, const char *commit)
 {
-    sq_run run = {commit,
-                  trial->command,
-                  "smoke run",
-                  trial->how == ONLY_PARSES ? 0 : SQ_RUN_BUILT,
-                  trial->timeout_seconds,
-                  OUTPUT_MAX};
-    return gate_runner(gate) ? sq_runner_run(gate_runner(gate), &run) : NULL;
+    sq_check_run run = {commit,
+                        trial->command,
+                        "smoke run",
+                        trial->how == ONLY_PARSES ? 0 : SQ_RUN_BUILT,
+                        trial->timeout_seconds,
+                        OUTPUT_MAX};
+    return gate_checkout(gate) ? gate_checkout(gate)->run(gate_checkout(gate), &run) : NULL;
 }
 
-static const char *describe(struct gate *gate, const struct trial *trial, const sq_result *result)
+static const char *describe(struct gate *gate, const struct trial *trial,
+                            const sq_check_result *result)
 {
     if (result->timed_out)
         return "still running when its time was up";
@@ -169,7 +169,7 @@ static const char *describe(struct gate *gate, const struct trial *trial, const 
 
 static int attempt(struct gate *gate, const struct trial *trial, const source *file)
 {
-    const sq_result *result = run_on(gate, trial, gate->change->head);
+    const sq_check_result *result = run_on(gate, trial, gate->change->head);
     if (!result)
         return -1;
     gate->looked = true;
@@ -186,7 +186,7 @@ static int attempt(struct gate *gate, const struct trial *trial, const source *f
         return 0;
     }
     if (file && file->diff->status == 'M' && trial->how != ONLY_PARSES) {
-        const sq_result *before = run_on(gate, trial, gate->change->base);
+        const sq_check_result *before = run_on(gate, trial, gate->change->base);
         if (!before)
             return -1;
         if (is_broken(gate, trial, before)) {

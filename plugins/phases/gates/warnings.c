@@ -5,22 +5,21 @@
 #include <sequant/kit/text.h>
 
 #include "gate.h"
-#include "lib/checks/runner.h"
 
 enum { OUTPUT_MAX = 8 << 20, QUOTED_MAX = 2000 };
 
 struct outcome {
-    const sq_result *result;
+    const sq_check_result *result;
     sq_json *warnings;
 };
 
 static int run_on(struct outcome *out, struct gate *gate, const char *commit, const char *command,
                   const char *label)
 {
-    sq_runner *runner = gate_runner(gate);
-    sq_run run = {commit, command, label, .output_limit = OUTPUT_MAX};
+    sq_checkout *checkout = gate_checkout(gate);
+    sq_check_run run = {commit, command, label, .output_limit = OUTPUT_MAX};
     sq_list paths;
-    out->result = runner ? sq_runner_run(runner, &run) : NULL;
+    out->result = checkout ? checkout->run(checkout, &run) : NULL;
     if (!out->result ||
         sq_git_records(&paths, gate->pool, gate->change->git_dir,
                        SQ_STRINGS("ls-tree", "-r", "-z", "--name-only", "--full-tree", commit),
@@ -82,7 +81,7 @@ static void report_new(struct gate *gate, const struct outcome *head, const stru
     }
 }
 
-static int fail_to_run(struct gate *gate, const sq_result *result, const char *command,
+static int fail_to_run(struct gate *gate, const sq_check_result *result, const char *command,
                        const char *key)
 {
     const char *words = result->setup_failure ? result->setup_failure : result->output;

@@ -1,7 +1,6 @@
 if PHASE_MERGER
 phase_LTLIBRARIES += plugins/phases/merger/merger.la
 endif
-plugins_phases_merger_merger_la_LIBADD = $(GIT2_LIBS)
 embedded += plugins/phases/merger/prompt.md
 plugins_phases_merger_merger_la_SOURCES = \
 	plugins/phases/merger/combine.c \

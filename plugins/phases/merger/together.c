@@ -3,10 +3,9 @@
 #include <string.h>
 
 #include <sequant/kit/secrets.h>
+#include <sequant/kit/test_results.h>
 #include <sequant/kit/text.h>
 
-#include "lib/checks/results.h"
-#include "lib/checks/runner.h"
 #include "merger.h"
 
 enum { NAMED_MAX = 5 };
@@ -21,13 +20,13 @@ struct probe {
 
 struct search {
     struct merger *merger;
-    sq_runner *runner;
+    sq_checkout *checkout;
     sq_json *blamed; /* subset: {what[], command, output} */
 };
 
 struct outcome {
     sq_list failures; /* the names of tests, or else that of the probe */
-    const sq_result *result;
+    const sq_check_result *result;
 };
 
 static int run(struct outcome *out, struct search *search, const struct probe *probe,
@@ -40,17 +39,18 @@ static int run(struct outcome *out, struct search *search, const struct probe *p
         return -1;
     if (!commit)
         return 0;
-    sq_run wanted = {commit, sq_secret_restore(merger->pool, probe->command),
-                     sq_fmt(merger->pool, "%s with %s", probe->name, *names ? names : "no branch"),
-                     .traits = probe->traits | traits};
-    if (!(out->result = sq_runner_run(search->runner, &wanted)))
+    sq_check_run wanted = {
+        commit, sq_secret_restore(merger->pool, probe->command),
+        sq_fmt(merger->pool, "%s with %s", probe->name, *names ? names : "no branch"),
+        .traits = probe->traits | traits};
+    if (!(out->result = search->checkout->run(search->checkout, &wanted)))
         return -1;
     if (out->result->setup_failure && !probe->owner)
         sq_list_add(&out->failures, set_up);
-    SQ_JSON_EACH (test, probe->owner ? NULL : sq_json_arr(out->result->tests, "tests"))
-        if (sq_json_is(test, "status", "failed"))
+    SQ_EACH_TEST (test, probe->owner ? NULL : out->result->tests)
+        if (sq_test_is(test, SQ_TEST_FAILED))
             sq_list_add_once(&out->failures, sq_fmt(merger->pool, "the test %s",
-                                                    sq_test_label(merger->pool, test)));
+                                                    sq_test_title(merger->pool, test)));
     if (!out->result->passed && !out->failures.len)
         sq_list_add(&out->failures, probe->name);
     return 0;
@@ -100,7 +100,7 @@ static subset fewest_to_blame(struct search *search, const struct probe *probe, 
 }
 
 static int trace(struct search *search, const struct probe *probe, const char *failure,
-                 const sq_result *result)
+                 const sq_check_result *result)
 {
     struct merger *merger = search->merger;
     int was_red =
@@ -184,7 +184,7 @@ int merger_test(struct merger *merger)
 {
     if (!subset_size(merger->combined))
         return 0;
-    struct search search = {merger, sq_runner_open(merger->step), sq_json_new_obj(merger->pool)};
+    struct search search = {merger, sq_step_checkout(merger->step), sq_json_new_obj(merger->pool)};
     const sq_json *commands = sq_json_obj(merger->step->job, "commands");
     struct probe build = {"the build", .command = sq_json_str(commands, "build", NULL)};
     struct probe suite = {"the suite", sq_json_str(commands, "test", NULL),
@@ -192,7 +192,7 @@ int merger_test(struct merger *merger)
     if (sq_blank(suite.command))
         merger_note(merger, COMBINED_TEST, "warning", NULL,
                     "No test suite was found, so none was run. Set commands.test.");
-    if (!search.runner || try_probe(&search, &build) < 0 || try_probe(&search, &suite) < 0)
+    if (!search.checkout || try_probe(&search, &build) < 0 || try_probe(&search, &suite) < 0)
         return -1;
     for (size_t i = 0; i < merger->count; i++)
         if (merger->combined[i] == IN && try_checks(&search, &merger->peers[i]) < 0)

@@ -7,4 +7,3 @@ plugins_phases_test_test_la_SOURCES = \
 	plugins/phases/test/test.c \
 	plugins/phases/test/test.h
 embedded += plugins/phases/test/prompt.md
-plugins_phases_test_test_la_LIBADD = $(GIT2_LIBS)

@@ -12,7 +12,6 @@
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>
 
-#include "lib/checks/runner.h"
 #include "test.h"
 
 enum {
@@ -129,9 +128,10 @@ static int launch(sq_step *step, const char *folder, const char *command, int po
 static int serve(test_server *out, sq_step *step, const char *command, const char *url)
 {
     sq_pool *pool = step->pool;
-    sq_runner *runner = sq_runner_open(step);
+    sq_checkout *checkout = sq_step_checkout(step);
     const char *folder =
-        runner ? sq_runner_switch(runner, sq_json_str(step->job, "head", ""), SQ_RUN_BUILT) : NULL;
+        checkout ? checkout->switch_to(checkout, sq_json_str(step->job, "head", ""), SQ_RUN_BUILT)
+                 : NULL;
     if (!folder)
         return -1;
     const char *log = sq_path(pool, sq_json_str(step->job, "artifacts", "."), "dev-server.log");

@@ -4,4 +4,3 @@ endif
 plugins_phases_testgen_testgen_la_SOURCES = \
 	plugins/phases/testgen/testgen.c
 embedded += plugins/phases/testgen/prompt.md
-plugins_phases_testgen_testgen_la_LIBADD = $(GIT2_LIBS)

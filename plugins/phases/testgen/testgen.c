@@ -8,8 +8,6 @@
 #include <sequant/kit/rules.h>
 #include <sequant/kit/work.h>
 
-#include "lib/checks/runner.h"
-
 static const char template[] = {
 #include "prompt.md.inc"
 };
@@ -86,7 +84,7 @@ static const char *missing_test(sq_step *step, const char *command)
 
 /* Why this result does not show a test that fails for want of the change, or NULL if it does. */
 static const char *fault_of(sq_step *step, const attempt *tried, const char *command,
-                            const sq_result *result)
+                            const sq_check_result *result)
 {
     if (result->passed)
         return "passes before the change is made";
@@ -104,15 +102,15 @@ static const char *fault_of(sq_step *step, const attempt *tried, const char *com
     return unstarted ? "cannot start" : NULL;
 }
 
-static int confirm(attempt *tried, sq_step *step, sq_runner *runner, const sq_json *criterion,
+static int confirm(attempt *tried, sq_step *step, sq_checkout *checkout, const sq_json *criterion,
                    const char *command)
 {
     const char *id = sq_json_str(criterion, "id", "");
-    sq_run run = {.tree = tried->commit,
-                  .command = command,
-                  .label = sq_fmt(step->pool, "the test for %s, which should fail", id),
-                  .traits = SQ_RUN_BUILT};
-    sq_result *result = sq_runner_run(runner, &run);
+    sq_check_run run = {.tree = tried->commit,
+                        .command = command,
+                        .label = sq_fmt(step->pool, "the test for %s, which should fail", id),
+                        .traits = SQ_RUN_BUILT};
+    sq_check_result *result = checkout->run(checkout, &run);
     if (!result)
         return -1;
     const char *fault = fault_of(step, tried, command, result);
@@ -129,7 +127,7 @@ static int confirm(attempt *tried, sq_step *step, sq_runner *runner, const sq_js
 }
 
 /* Returns 1 if the agent took the honest way out. */
-static int take_turn(attempt *out, sq_prompt *prompt, sq_runner *runner)
+static int take_turn(attempt *out, sq_prompt *prompt, sq_checkout *checkout)
 {
     sq_step *step = prompt->step;
     sq_question question = {
@@ -146,7 +144,8 @@ static int take_turn(attempt *out, sq_prompt *prompt, sq_runner *runner)
     SQ_JSON_EACH (criterion, sq_json_arr(step->job, "criteria")) {
         const char *id = sq_json_str(criterion, "id", "");
         const char *command = sq_work_check(step->pool, sq_json_path(reply, "answer.checks"), id);
-        if (command && wants_test(criterion) && confirm(out, step, runner, criterion, command) < 0)
+        if (command && wants_test(criterion) &&
+            confirm(out, step, checkout, criterion, command) < 0)
             return -1;
     }
     return 0;
@@ -154,18 +153,18 @@ static int take_turn(attempt *out, sq_prompt *prompt, sq_runner *runner)
 
 static int write_tests(sq_step *step)
 {
-    sq_runner *runner = sq_runner_open(step);
-    if (!runner)
+    sq_checkout *checkout = sq_step_checkout(step);
+    if (!checkout)
         return -1;
     sq_prompt prompt = sq_prompt_new(step);
     sq_prompt_plan(&prompt);
     sq_prompt_requirements(&prompt);
     attempt tried;
-    int rc = take_turn(&tried, &prompt, runner);
+    int rc = take_turn(&tried, &prompt, checkout);
     if (rc == 0 && sq_json_len(tried.complaints)) {
         sq_prompt_when(&prompt, "correction", true);
         sq_prompt_findings(&prompt, "What was wrong with your first attempt", tried.complaints);
-        rc = take_turn(&tried, &prompt, runner);
+        rc = take_turn(&tried, &prompt, checkout);
     }
     if (rc != 0)
         return rc < 0 ? -1 : 0;

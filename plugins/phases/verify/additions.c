@@ -49,7 +49,7 @@ static const char *identifier_at(sq_pool *pool, const char *text)
 }
 
 /* Whether one of these names, which a hunk brings in, would take the place of one in use. */
-static bool shadows(const texts *file, const sq_hunk *hunk, sq_list names)
+static bool shadows(const texts *file, const text_hunk *hunk, sq_list names)
 {
     for (const char **name = names.items; *name; name++) {
         bool was_here = false;
@@ -77,7 +77,7 @@ static bool patches_an_import(const proof *p, const texts *file, const char *lin
 }
 
 /* An import may gain names, as long as it loses none. */
-static bool only_widens_imports(const proof *p, const texts *file, const sq_hunk *hunk)
+static bool only_widens_imports(const proof *p, const texts *file, const text_hunk *hunk)
 {
     const char **added = file->new_lines.items + hunk->new_start;
     for (size_t i = 0; i < hunk->old_count; i++) {
@@ -99,7 +99,7 @@ static size_t outermost_indent(const char *const *lines, size_t count)
 }
 
 /* Whether the added lines end where a statement does, and so do not wrap or mark old ones. */
-static bool stands_alone(const texts *file, const sq_hunk *hunk, size_t indent)
+static bool stands_alone(const texts *file, const text_hunk *hunk, size_t indent)
 {
     const char **lines = file->new_lines.items;
     size_t next = hunk->new_start + hunk->new_count, last = next - 1;
@@ -112,7 +112,7 @@ static bool stands_alone(const texts *file, const sq_hunk *hunk, size_t indent)
 }
 
 /* The line that opens the block in which a hunk stands; NULL at the top of the file. */
-static const char *opener_of(const texts *file, const sq_hunk *hunk, size_t indent)
+static const char *opener_of(const texts *file, const text_hunk *hunk, size_t indent)
 {
     for (size_t i = hunk->new_start; i-- > 0;)
         if (!sq_blank(file->new_code.items[i]) && indent_of(file->new_lines.items[i]) < indent)
@@ -120,7 +120,7 @@ static const char *opener_of(const texts *file, const sq_hunk *hunk, size_t inde
     return NULL;
 }
 
-static bool lines_only_add(const proof *p, const texts *file, const sq_hunk *hunk, size_t indent)
+static bool lines_only_add(const proof *p, const texts *file, const text_hunk *hunk, size_t indent)
 {
     const char *opener = opener_of(file, hunk, indent);
     bool all_import = opener && !text_matches(opener, group), in_import = all_import;
@@ -144,7 +144,7 @@ static bool lines_only_add(const proof *p, const texts *file, const sq_hunk *hun
     return true;
 }
 
-static bool hunk_only_adds(const proof *p, const texts *file, const sq_hunk *hunk)
+static bool hunk_only_adds(const proof *p, const texts *file, const text_hunk *hunk)
 {
     if (hunk->new_start + hunk->new_count > file->new_lines.len ||
         hunk->old_start + hunk->old_count > file->old_lines.len ||
@@ -158,7 +158,7 @@ static bool hunk_only_adds(const proof *p, const texts *file, const sq_hunk *hun
     for (size_t first; indent != SIZE_MAX; indent = outermost_indent(lines, count = first)) {
         for (first = 0; sq_blank(lines[first]) || indent_of(lines[first]) > indent;)
             first++;
-        sq_hunk part = {hunk->old_start, hunk->old_count, hunk->new_start + first, count - first};
+        text_hunk part = {hunk->old_start, hunk->old_count, hunk->new_start + first, count - first};
         if (!lines_only_add(p, file, &part, indent))
             return false;
     }
@@ -167,7 +167,7 @@ static bool hunk_only_adds(const proof *p, const texts *file, const sq_hunk *hun
 
 static texts texts_of(const proof *p, const changed *file)
 {
-    const sq_change *twin = file->git->twin;
+    const sq_file_change *twin = file->git->twin;
     texts both = {.before = twin && twin->before.mode ? twin->before.text : file->before,
                   .after = twin && twin->after.mode ? twin->after.text : file->after};
     if (file->kind == SQ_FILE_SOURCE) {
@@ -199,7 +199,7 @@ static bool base_has_module(const proof *p, const char *name)
 {
     sq_tree_entry *files;
     size_t count;
-    if (sq_trees_files(&files, &count, p->pool, p->trees, p->base) < 0)
+    if (p->checkout->files(p->checkout, p->base, &files, &count) < 0)
         return true;
     for (size_t i = 0; i < count; i++)
         if (has_word(files[i].path, name))
@@ -268,8 +268,8 @@ static bool hunks_only_add(const proof *p, const changed *file, texts *both)
         sq_lines(p->pool, sq_source_blank(p->pool, file->language, both->after, prose));
     if (both->new_code.len != both->new_lines.len)
         return false;
-    sq_hunk *hunks;
-    size_t count = sq_text_hunks(&hunks, p->pool, both->before, both->after);
+    text_hunk *hunks;
+    size_t count = text_hunks(&hunks, p->pool, both->before, both->after);
     for (size_t i = 0; i < count; i++)
         if (!hunk_only_adds(p, both, &hunks[i]))
             return false;
@@ -301,9 +301,9 @@ bool rewrites_tests(const proof *p, const changed *file)
         (file->git->twin && !file->git->after.mode))
         return false;
     texts both = texts_of(p, file);
-    sq_hunk *hunks;
+    text_hunk *hunks;
     size_t count =
-        reads_the_same(file, &both) ? 0 : sq_text_hunks(&hunks, p->pool, both.before, both.after);
+        reads_the_same(file, &both) ? 0 : text_hunks(&hunks, p->pool, both.before, both.after);
     for (size_t i = 0; i < count; i++)
         if (hunks[i].new_start + hunks[i].new_count > both.new_lines.len ||
             hunks[i].old_start + hunks[i].old_count > both.old_lines.len ||
@@ -312,9 +312,9 @@ bool rewrites_tests(const proof *p, const changed *file)
     return false;
 }
 
-const char *test_own_name(const proof *p, const sq_json *test)
+const char *test_own_name(const proof *p, const sq_test *test)
 {
-    const char *name = sq_json_str(test, "name", "");
+    const char *name = test->name;
     for (const char *at; (at = strstr(name, " > ")) || (at = strstr(name, "::"));)
         name = at + (*at == ':' ? 2 : 3);
     bool has_parameters = sq_starts(name, "test") && sq_ends(name, "]");
@@ -328,10 +328,10 @@ static bool was_retitled(const proof *p, const changed *file, const char *from, 
     if (!*from || sq_eq(from, to) || !sq_contains(both.before, from) ||
         !sq_contains(both.after, to))
         return false;
-    sq_hunk *hunks;
-    size_t count = sq_text_hunks(&hunks, p->pool, both.before, both.after);
+    text_hunk *hunks;
+    size_t count = text_hunks(&hunks, p->pool, both.before, both.after);
     for (size_t i = 0; i < count; i++) {
-        const sq_hunk *hunk = &hunks[i];
+        const text_hunk *hunk = &hunks[i];
         if (hunk->old_count != 1 || !hunk->new_count || hunk->old_start >= both.old_lines.len ||
             hunk->new_start + hunk->new_count > both.new_lines.len)
             continue;
@@ -346,7 +346,7 @@ static bool was_retitled(const proof *p, const changed *file, const char *from, 
 /* Some runners name a test after its file. */
 static bool was_moved(const proof *p, const changed *file, const char *from, const char *to)
 {
-    const sq_change *twin = file->git->twin;
+    const sq_file_change *twin = file->git->twin;
     return twin && twin->after.mode &&
            (sq_eq(to, sq_replace(p->pool, from, file->path, twin->path)) ||
             sq_eq(to, sq_replace(p->pool, from, stem_of(p->pool, file->path),
@@ -354,19 +354,18 @@ static bool was_moved(const proof *p, const changed *file, const char *from, con
 }
 
 /* As when pytest's test_total becomes test_total[0], or that becomes test_total[empty]. */
-static bool has_other_parameters(const proof *p, const changed *file, const sq_json *before,
-                                 const sq_json *after)
+static bool has_other_parameters(const proof *p, const changed *file, const sq_test *before,
+                                 const sq_test *after)
 {
-    const char *name = sq_json_str(before, "name", "");
-    return sq_json_is(before, "file", file->path) && sq_json_is(after, "file", file->path) &&
-           sq_starts(sq_json_str(after, "name", ""),
-                     sq_fmt(p->pool, "%.*s[", (int)strcspn(name, "["), name)) &&
+    const char *name = before->name;
+    return sq_eq(before->file, file->path) && sq_eq(after->file, file->path) &&
+           sq_starts(after->name, sq_fmt(p->pool, "%.*s[", (int)strcspn(name, "["), name)) &&
            sq_ends(file->path, ".py");
 }
 
-bool is_same_test(const proof *p, const sq_json *before, const sq_json *after)
+bool is_same_test(const proof *p, const sq_test *before, const sq_test *after)
 {
-    const char *from = sq_json_str(before, "name", ""), *to = sq_json_str(after, "name", "");
+    const char *from = before->name, *to = after->name;
     const char *old_title = test_own_name(p, before), *new_title = test_own_name(p, after);
     EACH_FILE (file, p) {
         if (file->kind != SQ_FILE_TEST && file->kind != SQ_FILE_SOURCE)

@@ -1,7 +1,7 @@
 /* The set-up and the build, on head and if need be on the base. */
 #include "proof.h"
 
-static const sq_result *any_run_on_head(proof *p)
+static const sq_check_result *any_run_on_head(proof *p)
 {
     if (p->suite_on_head)
         return p->suite_on_head;
@@ -26,11 +26,11 @@ static void judge_setup(proof *p)
     if (broken)
         return;
     for_a_person(finding);
-    sq_result setup = {.output = failure, .lacks = any_run_on_head(p)->lacks};
+    sq_check_result setup = {.output = failure, .lacks = any_run_on_head(p)->lacks};
     with_lacks(p, finding, &setup, false);
 }
 
-static void judge_failure(proof *p, const char *command, const sq_result *head)
+static void judge_failure(proof *p, const char *command, const sq_check_result *head)
 {
     sq_json *findings = p->step->findings;
     if (run_build(p, p->head, SQ_RUN_AGAIN)->passed) {
@@ -57,14 +57,14 @@ void judge_build(proof *p)
     const char *command = sq_json_str(p->commands, "build", NULL);
     if (sq_blank(command))
         return;
-    const sq_result *head = run_build(p, p->head, 0);
+    const sq_check_result *head = run_build(p, p->head, 0);
     sq_json_put(p->details, "build:j",
                 sq_json_make(p->pool, "command:s passed:b", command, head->passed));
     if (!head->passed)
         judge_failure(p, command, head);
     /* A build may write a generated file again, as long as it comes out as committed. */
-    sq_result lasting = *head;
-    lasting.rewritten = sq_list_new(p->pool);
+    sq_check_result lasting = *head;
+    lasting.rewritten = sq_list_new(p->pool).items;
     const char *written = result_voided_by(p, &lasting, NULL);
     if (written && (written = result_voided_by(p, &lasting, run_build(p, p->base, 0))))
         with_run(

@@ -3,7 +3,6 @@
 
 #include <sequant/kit/file.h>
 
-#include "lib/checks/stack.h"
 #include "proof.h"
 
 /* Whether `command` starts the script at `path`, as opposed to naming it as an argument. */
@@ -23,7 +22,7 @@ static bool starts_script(sq_pool *pool, const char *command, const char *path)
 
 const char *test_script_of(const proof *p, const char *tree)
 {
-    const char *manifest = sq_trees_entry(p->trees, tree, "package.json").text;
+    const char *manifest = p->checkout->entry(p->checkout, tree, "package.json").text;
     sq_json *package = manifest ? sq_json_parse(p->pool, manifest, NULL) : NULL;
     return sq_json_as_str(sq_json_path(package, "scripts.test"), NULL);
 }
@@ -99,8 +98,8 @@ static void refine(const proof *p, changed *file)
 
 int change_read(proof *p)
 {
-    sq_change *changes;
-    if (sq_trees_diff(&changes, &p->file_count, p->trees, p->base, p->head) < 0)
+    sq_file_change *changes;
+    if (p->checkout->diff(p->checkout, p->base, p->head, &changes, &p->file_count) < 0)
         return -1;
     p->files = sq_alloc(p->pool, (p->file_count + 1) * sizeof *p->files);
     for (size_t i = 0; i < p->file_count; i++) {
@@ -120,8 +119,10 @@ bool change_alters_setup(const proof *p)
     EACH_FILE (file, p) {
         if (file->kind != SQ_FILE_LOCK && file->kind != SQ_FILE_MANIFEST)
             continue;
-        const char *was = file->before ? sq_setup_inputs(p->pool, file->path, file->before) : NULL;
-        const char *is = file->after ? sq_setup_inputs(p->pool, file->path, file->after) : NULL;
+        const char *was =
+            file->before ? sq_setup_inputs(p->pool, p->commands, file->path, file->before) : NULL;
+        const char *is =
+            file->after ? sq_setup_inputs(p->pool, p->commands, file->path, file->after) : NULL;
         if ((was || is) && !sq_eq(was, is))
             return true;
     }

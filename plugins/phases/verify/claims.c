@@ -24,13 +24,13 @@ void claims_read(proof *p)
     }
 }
 
-static sq_result *run_on_head(proof *p, const claim *c, unsigned traits)
+static sq_check_result *run_on_head(proof *p, const claim *c, unsigned traits)
 {
     const char *label = sq_fmt(p->pool, "%s on head%s", c->id, traits ? ", again" : "");
-    return run_command(p, &(sq_run){.tree = p->head,
-                                    .command = c->command,
-                                    .label = label,
-                                    .traits = traits | SQ_RUN_BUILT | SQ_RUN_TESTS});
+    return run_command(p, &(sq_check_run){.tree = p->head,
+                                          .command = c->command,
+                                          .label = label,
+                                          .traits = traits | SQ_RUN_BUILT | SQ_RUN_TESTS});
 }
 
 void claims_run_on_head(proof *p)
@@ -88,7 +88,7 @@ static void judge_by_suite(proof *p, claim *c)
 
 static void judge_on_head(proof *p, claim *c)
 {
-    const sq_result *result = c->on_head;
+    const sq_check_result *result = c->on_head;
     const char *written = result_voided_by(p, result, p->suite_on_base);
     bool is_suite = sq_eq(c->command, p->suite);
     if (is_suite && sq_eq(c->kind, "keep")) /* which may have been red before */
@@ -99,9 +99,10 @@ static void judge_on_head(proof *p, claim *c)
         settle(p, c, "unproven", "its check names the agent's worktree, which nobody else has");
     else if (written)
         settle(p, c, "unproven", "its check is void: it changed %s while it ran", written);
-    else if (sq_results_count(result->tests, "failed"))
+    else if (sq_test_results_count(result->tests, SQ_TEST_FAILED))
         settle(p, c, "unproven", "its check exits 0 although a test in it fails");
-    else if (sq_results_known(result->tests) && !sq_results_count(result->tests, "passed"))
+    else if (sq_test_results_known(result->tests) &&
+             !sq_test_results_count(result->tests, SQ_TEST_PASSED))
         settle(p, c, "unproven", "its check runs no test");
     else if (sq_eq(c->kind, "keep"))
         settle(p, c, "holds", "its check passes");
@@ -109,11 +110,10 @@ static void judge_on_head(proof *p, claim *c)
 
 static bool runs_only_old_tests(const proof *p, const claim *c)
 {
-    if (!p->suite_on_base || !sq_results_count(c->with_change->tests, "passed"))
+    if (!p->suite_on_base || !sq_test_results_count(c->with_change->tests, SQ_TEST_PASSED))
         return false;
-    SQ_JSON_EACH (pair, sq_results_pair(p->pool, p->suite_on_base->tests, c->with_change->tests))
-        if (sq_json_is(sq_json_get(pair, "after"), "status", "passed") &&
-            !sq_json_is(sq_json_get(pair, "before"), "status", "passed"))
+    SQ_EACH (pair, sq_test_results_pair(p->pool, p->suite_on_base->tests, c->with_change->tests))
+        if (sq_test_is(pair->after, SQ_TEST_PASSED) && !sq_test_is(pair->before, SQ_TEST_PASSED))
             return false;
     /* An old test may have gained a case, in its text or in a new file of data. */
     EACH_FILE (file, p)
@@ -132,7 +132,7 @@ static void judge_on_base(proof *p, claim *c, const char *tree)
     /* A new test that does not compile or load there takes its old neighbours with it. */
     if (result_never_loaded(p, c, tree, c->on_base) && runs_only_old_tests(p, c))
         c->on_base = run_check(p, c, p->base, "base");
-    if (c->on_base->passed && sq_results_count(c->on_base->tests, "failed")) {
+    if (c->on_base->passed && sq_test_results_count(c->on_base->tests, SQ_TEST_FAILED)) {
         settle(p, c, "unproven",
                "its check cannot fail: without the change, it exits 0 although a test in it fails");
     } else if (result_is_as_good(c, c->on_base)) {
@@ -150,9 +150,9 @@ static void judge_on_base(proof *p, claim *c, const char *tree)
 static const char *footing(const proof *p, const claim *c)
 {
     sq_list tests = sq_list_new(p->pool);
-    SQ_JSON_EACH (test, sq_json_arr(c->on_head->tests, "tests"))
-        if (sq_json_is(test, "status", "passed"))
-            sq_list_add(&tests, sq_test_label(p->pool, test));
+    SQ_EACH_TEST (test, c->on_head->tests)
+        if (sq_test_is(test, SQ_TEST_PASSED))
+            sq_list_add(&tests, sq_test_title(p->pool, test));
     sq_list_sort(&tests);
     return tests.len ? sq_join(p->pool, tests.items, "\n") : c->command;
 }
@@ -162,8 +162,7 @@ static void ask_about_shared_tests(proof *p)
     sq_json *groups = sq_json_new_obj(p->pool);
     EACH_CLAIM (c, p)
         if (sq_eq(c->status, "proven"))
-            sq_json_push_str(sq_json_need_arr(groups, sq_cache_digest(p->pool, footing(p, c))),
-                             c->id);
+            sq_json_push_str(sq_json_need_arr(groups, footing(p, c)), c->id);
     sq_list keys = sq_json_keys(p->pool, groups);
     for (const char **key = keys.items; *key; key++) {
         sq_list ids = sq_json_strings(p->pool, sq_json_get(groups, *key));

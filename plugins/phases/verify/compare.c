@@ -1,16 +1,18 @@
 /* Comparing two runs of the suite, test by test. */
 #include <string.h>
 
+#include <sequant/kit/map.h>
+
 #include "proof.h"
 
 /* Looking for new names takes time with the product of the two counts. */
 enum { RENAME_TRIES = 2000 };
 
 /* Such as a time, a port, an address or a random id in a test's name. */
-static const char *without_numbers(sq_pool *pool, const sq_json *test)
+static const char *without_numbers(sq_pool *pool, const sq_test *test)
 {
     sq_buf out = sq_buf_new(pool);
-    for (const char *at = sq_test_label(pool, test); *at;) {
+    for (const char *at = sq_test_title(pool, test); *at;) {
         size_t length = strspn(at, "0123456789abcdefx-.");
         bool number = length > 0 && strcspn(at, "0123456789") < length;
         length = length ? length : 1;
@@ -22,71 +24,71 @@ static const char *without_numbers(sq_pool *pool, const sq_json *test)
 }
 
 /* Whether a test file of the branch spells out this name no longer, though the base's did. */
-static bool was_taken_out(const proof *p, const sq_json *test)
+static bool was_taken_out(const proof *p, const sq_test *test)
 {
-    const char *name = sq_json_str(test, "name", "");
+    const char *name = test->name;
     for (const char *at; (at = strstr(name, " > "));)
         name = at + strlen(" > ");
     EACH_FILE (file, p)
         if ((has_word(file->before, name) && !has_word(file->after, name)) ||
-            (!file->git->after.mode && sq_contains(sq_test_label(p->pool, test), file->path)))
+            (!file->git->after.mode && sq_contains(sq_test_title(p->pool, test), file->path)))
             return true;
     return false;
 }
 
-static bool is_lost(const sq_json *pair)
+static bool is_lost(const sq_test_pair *pair)
 {
-    return sq_json_get(pair, "before") && !sq_json_get(pair, "after");
+    return pair->before && !pair->after;
 }
 
-static bool is_found(const sq_json *pair)
+static bool is_found(const sq_test_pair *pair)
 {
-    return sq_json_get(pair, "after") && !sq_json_get(pair, "before");
+    return pair->after && !pair->before;
 }
 
-static void unite(sq_json *lost, sq_json *found)
+static void unite(sq_test_pair *lost, sq_test_pair *found)
 {
-    sq_json_take(lost, found, "after");
-    sq_json_remove(found, "after");
+    lost->after = found->after;
+    found->after = NULL;
 }
 
-static void follow_numbers(const proof *p, sq_json *pairs)
+static void follow_numbers(const proof *p, sq_test_pairs pairs)
 {
     /* Each list is backwards, so that its first test can be taken off the end. */
-    sq_json *by_shape = sq_json_new_obj(p->pool);
-    for (size_t i = sq_json_len(pairs); i-- > 0;) {
-        sq_json *pair = sq_json_at(pairs, i);
-        if (is_found(pair))
-            sq_json_push(
-                sq_json_need_arr(by_shape, without_numbers(p->pool, sq_json_get(pair, "after"))),
-                pair);
-    }
-    SQ_JSON_EACH (lost, pairs) {
-        const sq_json *test = sq_json_get(lost, "before");
-        sq_json *alike =
-            is_lost(lost) ? sq_json_arr(by_shape, without_numbers(p->pool, test)) : NULL;
-        size_t count = sq_json_len(alike);
-        if (!count || was_taken_out(p, test))
+    sq_map *by_shape = sq_map_new(p->pool);
+    for (size_t i = pairs.len; i-- > 0;) {
+        if (!is_found(pairs.items[i]))
             continue;
-        unite(lost, sq_json_at(alike, count - 1));
-        json_object_array_del_idx(alike, count - 1, 1);
+        const char *shape = without_numbers(p->pool, pairs.items[i]->after);
+        if (!sq_map_has(by_shape, shape))
+            sq_map_set(by_shape, shape, SQ_NEW(p->pool, sq_test_pairs));
+        sq_test_pairs *alike = sq_map_get(by_shape, shape);
+        SQ_APPEND(p->pool, alike, pairs.items[i]);
+    }
+    SQ_EACH (lost, pairs) {
+        sq_test_pairs *alike =
+            is_lost(lost) ? sq_map_get(by_shape, without_numbers(p->pool, lost->before)) : NULL;
+        if (alike && alike->len && !was_taken_out(p, lost->before))
+            unite(lost, alike->items[--alike->len]);
     }
 }
 
-static void follow_renames(const proof *p, sq_json *pairs)
+static void follow_renames(const proof *p, sq_test_pairs pairs)
 {
-    sq_json *candidates = sq_json_new_arr(p->pool);
-    SQ_JSON_EACH (pair, pairs)
-        if (is_found(pair) && sq_json_len(candidates) < RENAME_TRIES)
-            sq_json_push(candidates, pair);
-    size_t tries = 0, left = sq_json_len(candidates);
-    SQ_JSON_EACH (lost, pairs) {
-        SQ_JSON_EACH (found, is_lost(lost) && left && tries < RENAME_TRIES ? candidates : NULL) {
+    sq_test_pairs candidates = {0};
+    SQ_EACH (pair, pairs)
+        if (is_found(pair) && candidates.len < RENAME_TRIES)
+            SQ_APPEND(p->pool, &candidates, pair);
+    size_t tries = 0, left = candidates.len;
+    SQ_EACH (lost, pairs) {
+        if (!is_lost(lost) || !left || tries >= RENAME_TRIES)
+            continue;
+        SQ_EACH (found, candidates) {
             if (!is_lost(lost) || !is_found(found) || ++tries > RENAME_TRIES)
                 continue;
             proof brief = *p;
             brief.pool = sq_pool_new();
-            if (is_same_test(&brief, sq_json_get(lost, "before"), sq_json_get(found, "after"))) {
+            if (is_same_test(&brief, lost->before, found->after)) {
                 unite(lost, found);
                 left--;
             }
@@ -95,45 +97,45 @@ static void follow_renames(const proof *p, sq_json *pairs)
     }
 }
 
-static sq_list *list_for(comparison *outcome, const sq_json *before, const sq_json *after)
+static sq_list *list_for(comparison *outcome, const sq_test *before, const sq_test *after)
 {
-    bool fails = sq_json_is(after, "status", "failed");
-    if (sq_json_is(before, "status", "passed")) {
+    bool fails = sq_test_is(after, SQ_TEST_FAILED);
+    if (sq_test_is(before, SQ_TEST_PASSED)) {
         if (!after)
             return &outcome->gone;
-        if (sq_json_is(after, "status", "skipped"))
+        if (sq_test_is(after, SQ_TEST_SKIPPED))
             return &outcome->skipped;
         return fails ? &outcome->red : NULL;
     }
-    if (!before && sq_json_is(after, "status", "skipped"))
+    if (!before && sq_test_is(after, SQ_TEST_SKIPPED))
         return &outcome->new_skipped;
-    if (!sq_json_is(before, "status", "failed"))
+    if (!sq_test_is(before, SQ_TEST_FAILED))
         return fails ? &outcome->new_red : NULL;
     /* A file that did not load is listed only while it is broken. */
     if (!after)
-        return sq_json_bool(before, "broken", false) ? NULL : &outcome->gone;
-    return sq_json_is(after, "status", "skipped") ? &outcome->skipped : NULL;
+        return before->broken ? NULL : &outcome->gone;
+    return sq_test_is(after, SQ_TEST_SKIPPED) ? &outcome->skipped : NULL;
 }
 
-comparison compare_runs(const proof *p, const sq_result *before, const sq_result *after)
+comparison compare_runs(const proof *p, const sq_check_result *before, const sq_check_result *after)
 {
     sq_pool *pool = p->pool;
-    comparison outcome = {sq_list_new(pool),    sq_list_new(pool), sq_list_new(pool),
-                          sq_list_new(pool),    sq_list_new(pool), sq_list_new(pool),
-                          sq_json_new_arr(pool)};
+    comparison outcome = {sq_list_new(pool), sq_list_new(pool), sq_list_new(pool),
+                          sq_list_new(pool), sq_list_new(pool), sq_list_new(pool),
+                          .still_red = {0}};
     bool some_ran = false;
-    sq_json *pairs = sq_results_pair(pool, before->tests, after->tests);
+    sq_test_pairs pairs = sq_test_results_pair(pool, before->tests, after->tests);
     follow_numbers(p, pairs);
     follow_renames(p, pairs);
-    SQ_JSON_EACH (pair, pairs) {
-        sq_json *was = sq_json_get(pair, "before"), *is = sq_json_get(pair, "after");
+    SQ_EACH (pair, pairs) {
+        const sq_test *was = pair->before, *is = pair->after;
         sq_list *list = list_for(&outcome, was, is);
         if (list)
-            sq_list_add(list, sq_test_label(pool, was ? was : is));
-        if (sq_json_is(was, "status", "failed") && sq_json_is(is, "status", "failed"))
-            sq_json_push(outcome.still_red, pair);
-        if (list == &outcome.red && sq_json_bool(is, "broken", false))
-            sq_list_add_once(&outcome.unloaded, sq_test_label(pool, is));
+            sq_list_add(list, sq_test_title(pool, was ? was : is));
+        if (sq_test_is(was, SQ_TEST_FAILED) && sq_test_is(is, SQ_TEST_FAILED))
+            SQ_APPEND(pool, &outcome.still_red, pair);
+        if (list == &outcome.red && is && is->broken)
+            sq_list_add_once(&outcome.unloaded, sq_test_title(pool, is));
         else if (list == &outcome.red)
             some_ran = true;
     }

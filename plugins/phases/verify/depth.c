@@ -65,7 +65,7 @@ static bool needs_more_than_names(proof *p, const claim *c, const char *gutted)
     sq_output_lacks_name(p->pool, result_text(p, c->on_base), &missing);
     const char *hollow = tree_hollow(p);
     if (hollow && !sq_eq(hollow, gutted)) {
-        const sq_result *result = run_check(p, c, hollow, "hollow");
+        const sq_check_result *result = run_check(p, c, hollow, "hollow");
         bool unclear = !result->passed &&
                        (result_never_loaded(p, c, hollow, result) || result_lacks_name(p, result));
         if (!result->passed && !unclear)
@@ -172,7 +172,7 @@ static void try_control(proof *p, group open)
         claim *c = *at;
         if (c->status)
             continue;
-        const sq_result *result = run_control(p, c);
+        const sq_check_result *result = run_control(p, c);
         if (result->passed) {
             settle(p, c, "proven", "its check fails without the change and passes with it");
             continue;

@@ -40,10 +40,10 @@ const char *examples_graft(const proof *p, const changed *file, const char *code
     if (rust ? !strstr(tests, "```") : !sq_eq(language, "python") || !strstr(tests, ">>>"))
         return code;
     unsigned prose = rust ? SQ_BLANK_COMMENTS : SQ_BLANK_STRINGS;
-    sq_hunk *hunks;
+    text_hunk *hunks;
     sq_list lines = sq_lines(p->pool, tests);
     changed pair = {.before = tests, .after = code};
-    size_t count = sq_text_hunks(&hunks, p->pool, tests, code), taken = 0;
+    size_t count = text_hunks(&hunks, p->pool, tests, code), taken = 0;
     piece *pieces = sq_alloc(p->pool, (count + 1) * sizeof *pieces);
     for (size_t i = 0; i < count; i++) {
         piece part = {.lines = hunks[i]};

@@ -15,10 +15,9 @@ static sq_list patterns_of(const proof *p)
 }
 
 /* A name may hold brackets, so it also stands for itself. */
-static bool is_listed(const proof *p, const sq_list *patterns, const sq_json *test)
+static bool is_listed(const proof *p, const sq_list *patterns, const sq_test *test)
 {
-    const char *const names[] = {sq_test_label(p->pool, test), sq_json_str(test, "name", NULL),
-                                 sq_json_str(test, "file", NULL), sq_json_str(test, "suite", NULL)};
+    const char *const names[] = {sq_test_title(p->pool, test), test->name, test->file, test->suite};
     for (const char **pattern = patterns->items; *pattern; pattern++)
         for (size_t i = 0; i < SQ_COUNT(names); i++)
             if (names[i] && (sq_eq(*pattern, names[i]) || fnmatch(*pattern, names[i], 0) == 0))
@@ -26,44 +25,44 @@ static bool is_listed(const proof *p, const sq_list *patterns, const sq_json *te
     return false;
 }
 
-bool known_covers(const proof *p, const sq_result *result)
+bool known_covers(const proof *p, const sq_check_result *result)
 {
     sq_list patterns = patterns_of(p);
-    SQ_JSON_EACH (test, sq_json_arr(result->tests, "tests"))
-        if (sq_json_is(test, "status", "failed") && !is_listed(p, &patterns, test))
+    SQ_EACH_TEST (test, result->tests)
+        if (sq_test_is(test, SQ_TEST_FAILED) && !is_listed(p, &patterns, test))
             return false;
-    return !result->timed_out && sq_results_count(result->tests, "failed") > 0;
+    return !result->timed_out && sq_test_results_count(result->tests, SQ_TEST_FAILED) > 0;
 }
 
 /* Go gives up on a package at a panic, and goes on with the others. */
-bool known_to_stop(const proof *p, const sq_result *result)
+bool known_to_stop(const proof *p, const sq_check_result *result)
 {
     sq_list patterns = patterns_of(p);
-    SQ_JSON_EACH (test, sq_json_arr(result->tests, "tests")) {
-        const char *package = sq_json_str(test, "suite", NULL);
-        if (package && sq_json_is(test, "status", "failed") &&
-            is_listed(p, &patterns, sq_json_make(p->pool, "name:s", package)))
+    SQ_EACH_TEST (test, result->tests) {
+        const char *package = test->suite;
+        if (package && sq_test_is(test, SQ_TEST_FAILED) &&
+            is_listed(p, &patterns, &(sq_test){.name = package}))
             return true;
     }
     return false;
 }
 
-sq_json *known_sift(const proof *p, sq_json *pairs, bool listed)
+sq_test_pairs known_sift(const proof *p, sq_test_pairs pairs, bool listed)
 {
     sq_list patterns = patterns_of(p);
-    sq_json *sifted = sq_json_new_arr(p->pool);
-    SQ_JSON_EACH (pair, pairs)
-        if (listed == (is_listed(p, &patterns, sq_json_get(pair, "before")) ||
-                       is_listed(p, &patterns, sq_json_get(pair, "after"))))
-            sq_json_push(sifted, pair);
+    sq_test_pairs sifted = {0};
+    SQ_EACH (pair, pairs)
+        if (listed ==
+            (is_listed(p, &patterns, pair->before) || is_listed(p, &patterns, pair->after)))
+            SQ_APPEND(p->pool, &sifted, pair);
     return sifted;
 }
 
-sq_list labels_of(const proof *p, sq_json *pairs)
+sq_list labels_of(const proof *p, sq_test_pairs pairs)
 {
     sq_list labels = sq_list_new(p->pool);
-    SQ_JSON_EACH (pair, pairs)
-        sq_list_add(&labels, sq_test_label(p->pool, sq_json_get(pair, "after")));
+    SQ_EACH (pair, pairs)
+        sq_list_add(&labels, sq_test_title(p->pool, pair->after));
     return labels;
 }
 
@@ -84,17 +83,17 @@ static const char *pattern_for(sq_pool *pool, const char *name, bool numbers_var
 }
 
 /* Many tests are named by their files. That is safe, as no pattern excuses one that passes. */
-static sq_list patterns_for(const proof *p, sq_json *pairs, bool stopped)
+static sq_list patterns_for(const proof *p, sq_test_pairs pairs, bool stopped)
 {
     sq_json *patterns = sq_json_new_obj(p->pool);
-    SQ_JSON_EACH (pair, pairs) {
-        const sq_json *test = sq_json_get(pair, "after");
-        const char *label = sq_test_label(p->pool, test);
-        const char *place = sq_json_str(test, "file", sq_json_str(test, "suite", NULL));
-        bool varies = !sq_eq(label, sq_test_label(p->pool, sq_json_get(pair, "before")));
-        if (stopped && sq_json_str(test, "suite", NULL))
-            place = sq_json_str(test, "suite", NULL);
-        else if (sq_json_len(pairs) <= NAMED_MAX)
+    SQ_EACH (pair, pairs) {
+        const sq_test *test = pair->after;
+        const char *label = sq_test_title(p->pool, test);
+        const char *place = sq_or(test->file, test->suite);
+        bool varies = !sq_eq(label, sq_test_title(p->pool, pair->before));
+        if (stopped && test->suite)
+            place = test->suite;
+        else if (pairs.len <= NAMED_MAX)
             place = NULL;
         sq_json_set(patterns, pattern_for(p->pool, place ? place : label, !place && varies), NULL);
     }
@@ -102,15 +101,15 @@ static sq_list patterns_for(const proof *p, sq_json *pairs, bool stopped)
 }
 
 /* What the tests themselves say, or NULL if the runner reports none of it. */
-static const char *messages_of(const proof *p, sq_json *pairs)
+static const char *messages_of(const proof *p, sq_test_pairs pairs)
 {
     sq_buf text = sq_buf_new(p->pool);
     size_t quoted = 0;
-    SQ_JSON_EACH (pair, pairs) {
-        const sq_json *test = sq_json_get(pair, "after");
-        const char *message = sq_json_str(test, "message", NULL);
+    SQ_EACH (pair, pairs) {
+        const sq_test *test = pair->after;
+        const char *message = test->message;
         if (!sq_blank(message) && quoted++ < QUOTED_MAX)
-            sq_buf_fmt(&text, "%s\n%s\n", sq_test_label(p->pool, test),
+            sq_buf_fmt(&text, "%s\n%s\n", sq_test_title(p->pool, test),
                        sq_text_clip(p->pool, sq_trim(p->pool, message), QUOTE_BYTES));
     }
     return text.len ? text.data : NULL;
@@ -126,13 +125,12 @@ static const char *without_passes(const proof *p, const char *output)
     return text.data;
 }
 
-void known_advise(proof *p, sq_json *finding, sq_json *pairs, const sq_result *result)
+void known_advise(proof *p, sq_json *finding, sq_test_pairs pairs, const sq_check_result *result)
 {
     const char *messages = messages_of(p, pairs);
     sq_json_put(finding, "output:s", messages ? messages : without_passes(p, result->output));
     advise(finding,
            sq_fmt(p->pool, "If they are known to fail here, %s",
-                  setting_to_add(
-                      p, "verify", "knownFailing",
-                      patterns_for(p, pairs, sq_json_bool(result->tests, "partial", false)))));
+                  setting_to_add(p, "verify", "knownFailing",
+                                 patterns_for(p, pairs, sq_test_results_partial(result->tests)))));
 }

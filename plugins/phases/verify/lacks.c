@@ -42,7 +42,7 @@ static bool holds_local_settings(const char *path)
 }
 
 /* The words of the lines that miss something. A file that a stack trace names is there. */
-static sq_list missed_words(const proof *p, const sq_result *result)
+static sq_list missed_words(const proof *p, const sq_check_result *result)
 {
     sq_list words = sq_list_new(p->pool);
     for (const char **line = sq_lines(p->pool, result_text(p, result)).items; *line; line++) {
@@ -103,7 +103,8 @@ static const sq_list *untracked_files(proof *p, const char *checkout)
 }
 
 /* With `guess`, files of local settings count even if the failure does not name them. */
-static sq_list files_lacked(proof *p, const char *checkout, const sq_result *result, bool guess)
+static sq_list files_lacked(proof *p, const char *checkout, const sq_check_result *result,
+                            bool guess)
 {
     sq_list named = sq_list_new(p->pool), likely = sq_list_new(p->pool);
     sq_list words = missed_words(p, result);
@@ -121,12 +122,12 @@ static sq_list files_lacked(proof *p, const char *checkout, const sq_result *res
     return named.len ? named : likely;
 }
 
-sq_list lacks_of(proof *p, const sq_result *result, bool guess)
+sq_list lacks_of(proof *p, const sq_check_result *result, bool guess)
 {
     const char *checkout = sq_json_str(p->step->job, "checkout", ".");
     sq_list sentences = sq_list_new(p->pool), ignored = sq_list_new(p->pool),
             uncommitted = sq_list_new(p->pool);
-    sq_list_add_all(&sentences, result->lacks.items);
+    sq_list_add_all(&sentences, result->lacks);
     for (const char **path = files_lacked(p, checkout, result, guess).items; *path; path++) {
         bool is_ignored = sq_git(p->pool, checkout, NULL, "check-ignore", "--quiet", "--", *path);
         sq_list_add(is_ignored ? &ignored : &uncommitted, *path);
@@ -147,7 +148,7 @@ sq_list lacks_of(proof *p, const sq_result *result, bool guess)
     return sentences;
 }
 
-sq_json *with_lacks(proof *p, sq_json *finding, const sq_result *result, bool guess)
+sq_json *with_lacks(proof *p, sq_json *finding, const sq_check_result *result, bool guess)
 {
     sq_list sentences = finding ? lacks_of(p, result, guess) : sq_list_new(p->pool);
     for (size_t i = 0; i < sentences.len; i++)

@@ -35,7 +35,7 @@ static void add_fault(const proof *p, target *aim, const char *text, size_t inde
 static void add_breaks(const proof *p, target *aim, size_t limit)
 {
     const changed *file = aim->file;
-    const sq_hunk *lines = &aim->part.lines;
+    const text_hunk *lines = &aim->part.lines;
     sq_list text = sq_lines(p->pool, file->after);
     limit += sq_json_len(aim->faults);
     for (size_t i = 0; i < lines->new_count && i < LINES_LOOKED_AT; i++) {
@@ -56,7 +56,7 @@ static void add_breaks(const proof *p, target *aim, size_t limit)
 static void add_other_strings(const proof *p, target *aim, size_t limit)
 {
     const changed *file = aim->file;
-    const sq_hunk *lines = &aim->part.lines;
+    const text_hunk *lines = &aim->part.lines;
     sq_list text = sq_lines(p->pool, file->after);
     sq_list code =
         sq_lines(p->pool, sq_source_blank(p->pool, file->language, file->after, SQ_BLANK_STRINGS));
@@ -122,7 +122,7 @@ bool mutants_reach_a_value(proof *p, const claim *c)
         add_other_strings(p, aim, VALUE_TRIES - tries);
         SQ_JSON_EACH (fault, aim->faults) {
             const char *tree = tree_of(p, aim, fault);
-            const sq_result *result = run_check(p, c, tree, "a mutant");
+            const sq_check_result *result = run_check(p, c, tree, "a mutant");
             tries++;
             if (!result->passed && !result_never_loaded(p, c, tree, result) &&
                 !result_lacks_name(p, result))

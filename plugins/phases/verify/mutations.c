@@ -25,7 +25,7 @@ static const char *mutated_tree(proof *p, const sq_json *mutation)
 {
     const char *path = sq_json_str(mutation, "file", ""), *find = sq_json_str(mutation, "find", "");
     const char *text =
-        sq_path_is_inside(path) ? sq_trees_entry(p->trees, p->head, path).text : NULL;
+        sq_path_is_inside(path) ? p->checkout->entry(p->checkout, p->head, path).text : NULL;
     const char *at = text && *find ? strstr(text, find) : NULL;
     sq_file_kind kind = sq_file_kind_of(p->commands, path);
     if (!at || kind == SQ_FILE_TEST || kind == SQ_FILE_TEST_CONFIG)
@@ -40,11 +40,13 @@ static const char *mutated_tree(proof *p, const sq_json *mutation)
 
 /* As "file > test". */
 static const char *failed_test(const proof *p, const claim *c, const char *mutated,
-                               const sq_result *result)
+                               const sq_check_result *result)
 {
-    const sq_json *test = sq_json_find(sq_json_arr(result->tests, "tests"), "status", "failed");
-    const char *name = sq_json_str(test, "name", c->command),
-               *path = sq_json_str(test, "file", NULL);
+    const sq_test *failed = NULL;
+    SQ_EACH_TEST (test, result->tests)
+        if (!failed && test->status == SQ_TEST_FAILED)
+            failed = test;
+    const char *name = failed ? failed->name : c->command, *path = failed ? failed->file : NULL;
     EACH_FILE (file, p)
         if (!path && file->kind == SQ_FILE_TEST &&
             (sq_contains(c->command, file->path) || has_word(file->after, name)))
@@ -75,7 +77,7 @@ static sq_json *try_one(proof *p, const claim *c, const sq_json *mutation)
         return NULL;
     const char *what = sq_fmt(p->pool, "%s: '%s' to '%s'", path, quote(p, mutation, "find"),
                               quote(p, mutation, "replace"));
-    const sq_result *result = run_check(p, c, tree, "its mutation");
+    const sq_check_result *result = run_check(p, c, tree, "its mutation");
     if (result->passed)
         ask_reviewer(p,
                      "The check of %s still passes with the agent's own mutation (%s). Does it "

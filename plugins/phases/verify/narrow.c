@@ -46,11 +46,11 @@ static void find_idle_tests(proof *p)
     size_t count;
     sq_json *named = sq_json_new_obj(p->pool), *yes = sq_json_new_bool(p->pool, true);
     sq_json *touched = sq_json_new_obj(p->pool);
-    p->halted = p->halted || sq_trees_files(&files, &count, p->pool, p->trees, p->head) < 0;
+    p->halted = p->halted || p->checkout->files(p->checkout, p->head, &files, &count) < 0;
     if (p->halted)
         return;
-    SQ_JSON_EACH (test, sq_json_arr(run_suite(p, p->base, "base", SQ_RUN_BASELINE)->tests, "tests"))
-        sq_json_set(named, sq_json_str(test, "file", ""), yes);
+    SQ_EACH_TEST (test, run_suite(p, p->base, "base", SQ_RUN_BASELINE)->tests)
+        sq_json_set(named, sq_or(test->file, ""), yes);
     EACH_FILE (file, p)
         sq_json_set(touched, file->path, yes);
     p->idle_tests = files;
@@ -66,9 +66,9 @@ bool is_whole_suite(proof *p, const claim *c)
 {
     if (sq_eq(c->command, p->suite))
         return true;
-    if (!c->on_head || !p->suite_on_head || !sq_results_known(p->suite_on_head->tests) ||
-        sq_results_count(c->on_head->tests, "passed") <
-            sq_results_count(p->suite_on_head->tests, "passed"))
+    if (!c->on_head || !p->suite_on_head || !sq_test_results_known(p->suite_on_head->tests) ||
+        sq_test_results_count(c->on_head->tests, SQ_TEST_PASSED) <
+            sq_test_results_count(p->suite_on_head->tests, SQ_TEST_PASSED))
         return false;
     return can_narrow(p); /* or else it may be a narrow check in a small project */
 }
@@ -86,7 +86,7 @@ void narrow(proof *p, claim *c, const char *base_with_new_tests)
     c->narrowed = is_whole_suite(p, c) && can_narrow(p);
     if (!c->narrowed)
         return;
-    sq_result *control = run_control(p, c);
+    sq_check_result *control = run_control(p, c);
     c->narrowed =
         control->passed && !run_check(p, c, base_with_new_tests, "base + new tests")->passed;
     if (c->narrowed)

@@ -51,7 +51,7 @@ static const char *muffles_of(const changed *file)
 /* Old tests do not load a new file, and a program with a "#!" line is meant to end. */
 static bool could_end_the_suite_unseen(const proof *p, const changed *file)
 {
-    return p->suite_on_head && !sq_results_known(p->suite_on_head->tests) &&
+    return p->suite_on_head && !sq_test_results_known(p->suite_on_head->tests) &&
            file->kind == SQ_FILE_SOURCE && file->before && !sq_starts(file->before, "#!");
 }
 
@@ -98,7 +98,7 @@ bool names_the_worktree(const proof *p, const char *text)
 static void judge_reach(proof *p, const changed *file)
 {
     bool is_link = file->git->after.mode == SQ_MODE_LINK;
-    const char *text = is_link ? sq_trees_text(p->trees, file->git->after.id) : file->after;
+    const char *text = is_link ? p->checkout->text(p->checkout, file->git->after.id) : file->after;
     if (!is_prose(file) && names_the_worktree(p, text) && !names_the_worktree(p, file->before))
         find_in(
             p, file, "worktree",

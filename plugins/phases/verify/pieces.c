@@ -31,7 +31,7 @@ typedef struct cutter {
     size_t count;
 } cutter;
 
-static void add_piece(cutter *cut, sq_hunk lines, const sq_json *function)
+static void add_piece(cutter *cut, text_hunk lines, const sq_json *function)
 {
     const char *name = sq_json_str(function, "name", NULL);
     piece_place place = OUTSIDE_FUNCTIONS;
@@ -47,7 +47,7 @@ static bool is_new(const cutter *cut, const sq_json *function)
 }
 
 /* A new function is a piece of its own. The old lines go with the first piece that is not one. */
-static void cut_hunk(cutter *cut, sq_hunk hunk)
+static void cut_hunk(cutter *cut, text_hunk hunk)
 {
     size_t first = cut->count, end = hunk.new_start + hunk.new_count;
     for (size_t start = hunk.new_start, stop; start < end; start = stop) {
@@ -57,7 +57,7 @@ static void cut_hunk(cutter *cut, sq_hunk hunk)
             if (next != function && (is_new(cut, next) || is_new(cut, function)))
                 break;
         }
-        add_piece(cut, (sq_hunk){hunk.old_start, 0, start, stop - start}, function);
+        add_piece(cut, (text_hunk){hunk.old_start, 0, start, stop - start}, function);
     }
     if (!hunk.new_count)
         add_piece(cut, hunk, function_at(cut->old_functions, hunk.old_start));
@@ -80,8 +80,8 @@ size_t pieces_of(piece **out, const proof *p, const changed *file)
         .old_functions =
             sq_source_functions(p->pool, file->language, file->before ? file->before : ""),
     };
-    sq_hunk *hunks;
-    size_t count = sq_text_hunks(&hunks, p->pool, file->before, file->after);
+    text_hunk *hunks;
+    size_t count = text_hunks(&hunks, p->pool, file->before, file->after);
     for (size_t i = 0; i < count; i++)
         cut_hunk(&cut, hunks[i]);
     *out = cut.pieces;
@@ -93,7 +93,7 @@ const char *pieces_undo(const proof *p, const changed *file, const piece *pieces
     sq_buf text = sq_buf_new(p->pool);
     size_t done = 0;
     for (size_t i = 0; i < count; i++) {
-        const sq_hunk *lines = &pieces[i].lines;
+        const text_hunk *lines = &pieces[i].lines;
         if (!pieces[i].undone)
             continue;
         add_lines(&text, file->after, done, lines->new_start - done);

@@ -7,14 +7,21 @@
 
 #include <sequant/kit/language.h>
 #include <sequant/kit/paths.h>
+#include <sequant/kit/step.h>
+#include <sequant/kit/test_results.h>
 
-#include "lib/checks/results.h"
-#include "lib/checks/runner.h"
-#include "lib/checks/trees.h"
+/* hunks.c */
+/* A run of changed lines. Lines count from 0; a side with no lines starts where they would go. */
+typedef struct text_hunk {
+    size_t old_start, old_count, new_start, new_count;
+} text_hunk;
+
+/* How two texts differ, line by line. NULL stands for an empty one. */
+size_t text_hunks(text_hunk **out, sq_pool *pool, const char *before, const char *after);
 
 /* A path that the branch changes. */
 typedef struct changed {
-    const sq_change *git;
+    const sq_file_change *git;
     const char *path;
     const char *before, *after; /* its texts, where it has them */
     sq_file_kind kind;
@@ -29,10 +36,10 @@ typedef struct claim {
     const char *id, *text, *kind, *command;
     const char *status; /* NULL while it is open */
     const char *why, *output;
-    sq_result *on_head, *on_base;
-    sq_result *with_change; /* on_head, or what stands for it where the check is narrowed */
-    bool narrowed;          /* it runs on trees without the idle tests */
-    bool runs_code;         /* its check failed on the poisoned tree */
+    sq_check_result *on_head, *on_base;
+    sq_check_result *with_change; /* on_head, or what stands for it where the check is narrowed */
+    bool narrowed;                /* it runs on trees without the idle tests */
+    bool runs_code;               /* its check failed on the poisoned tree */
 } claim;
 
 /* How the project's own suite came out. */
@@ -41,8 +48,7 @@ typedef enum suite_outcome { SUITE_UNKNOWN, SUITE_DOUBTED, SUITE_BROKEN, SUITE_K
 typedef struct proof {
     sq_step *step;
     sq_pool *pool;
-    sq_runner *runner;
-    sq_trees *trees;
+    sq_checkout *checkout;
     bool halted;
 
     sq_json *commands, *details;
@@ -53,7 +59,7 @@ typedef struct proof {
     claim *claims;
     size_t claim_count;
 
-    sq_result *suite_on_head, *suite_on_base;
+    sq_check_result *suite_on_head, *suite_on_base;
     suite_outcome outcome;
     sq_list new_functions;
     sq_tree_entry *idle_tests; /* the test files that the branch leaves alone, once known */
@@ -69,20 +75,23 @@ typedef struct proof {
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* runs.c: running things, and reading how they ended. */
-SQ_NEVER_NULL sq_result *run_command(proof *p, const sq_run *run);
-SQ_NEVER_NULL sq_result *run_build(proof *p, const char *tree, unsigned traits);
-SQ_NEVER_NULL sq_result *run_suite(proof *p, const char *tree, const char *name, unsigned traits);
-SQ_NEVER_NULL sq_result *run_check(proof *p, const claim *c, const char *tree, const char *name);
-SQ_NEVER_NULL sq_result *run_control(proof *p, const claim *c);
+SQ_NEVER_NULL sq_check_result *run_command(proof *p, const sq_check_run *run);
+SQ_NEVER_NULL sq_check_result *run_build(proof *p, const char *tree, unsigned traits);
+SQ_NEVER_NULL sq_check_result *run_suite(proof *p, const char *tree, const char *name,
+                                         unsigned traits);
+SQ_NEVER_NULL sq_check_result *run_check(proof *p, const claim *c, const char *tree,
+                                         const char *name);
+SQ_NEVER_NULL sq_check_result *run_control(proof *p, const claim *c);
 /* Whether the check passed, and with as many tests as it does with the change. */
-bool result_is_as_good(const claim *c, const sq_result *result);
-SQ_NEVER_NULL const char *result_words(const proof *p, const sq_result *result);
-SQ_NEVER_NULL const char *result_text(const proof *p, const sq_result *result);
-bool result_lacks_name(const proof *p, const sq_result *result);
+bool result_is_as_good(const claim *c, const sq_check_result *result);
+SQ_NEVER_NULL const char *result_words(const proof *p, const sq_check_result *result);
+SQ_NEVER_NULL const char *result_text(const proof *p, const sq_check_result *result);
+bool result_lacks_name(const proof *p, const sq_check_result *result);
 /* Whether a check failed on a tree before any test could judge it: it did not compile or load. */
-bool result_never_loaded(proof *p, const claim *c, const char *tree, const sq_result *result);
+bool result_never_loaded(proof *p, const claim *c, const char *tree, const sq_check_result *result);
 /* The tracked files whose change voids the result, or NULL. */
-const char *result_voided_by(const proof *p, const sq_result *result, const sq_result *usual);
+const char *result_voided_by(const proof *p, const sq_check_result *result,
+                             const sq_check_result *usual);
 
 /* change.c: what the branch changes. */
 int change_read(proof *p);
@@ -107,7 +116,7 @@ SQ_NEVER_NULL const char *name_some(const proof *p, sq_list names);
 /* pieces.c: the change to a source file, cut into parts that can be undone one by one. */
 typedef enum piece_place { IN_NEW_FUNCTION, IN_OLD_FUNCTION, OUTSIDE_FUNCTIONS } piece_place;
 typedef struct piece {
-    sq_hunk lines;
+    text_hunk lines;
     piece_place place;
     const char *function;
     bool undone;
@@ -154,8 +163,8 @@ bool import_is_kept(sq_pool *pool, const char *line, const char *const *lines, s
 /* additions.c: reading what happened to the tests. */
 bool only_adds_tests(const proof *p, const changed *file);
 bool rewrites_tests(const proof *p, const changed *file); /* it takes or alters old lines */
-SQ_NEVER_NULL const char *test_own_name(const proof *p, const sq_json *test); /* without groups */
-bool is_same_test(const proof *p, const sq_json *before, const sq_json *after);
+SQ_NEVER_NULL const char *test_own_name(const proof *p, const sq_test *test); /* without groups */
+bool is_same_test(const proof *p, const sq_test *before, const sq_test *after);
 
 /* compare.c: two runs of the suite, test by test. The lists hold labels. */
 typedef struct comparison {
@@ -165,25 +174,28 @@ typedef struct comparison {
     sq_list new_red;     /* did not run before, fails now */
     sq_list new_skipped; /* did not exist before, is skipped now */
     sq_list unloaded;    /* files or packages that did not load, if that is why all of `red` fail */
-    sq_json *still_red;  /* failed before too: pairs, as from sq_results_pair */
+    sq_test_pairs still_red; /* failed before too: pairs, as from sq_test_results_pair */
 } comparison;
-comparison compare_runs(const proof *p, const sq_result *before, const sq_result *after);
+comparison compare_runs(const proof *p, const sq_check_result *before,
+                        const sq_check_result *after);
 /* Drops from `first` the failures that `second` does not repeat, and adds them to `flaky`. */
 void keep_repeated(const proof *p, comparison *first, const comparison *second, sq_list *flaky);
 
 /* known.c: verify.knownFailing. `pairs` are tests that fail on both commits. */
-bool known_covers(const proof *p, const sq_result *result); /* some tests fail, and it lists all */
+bool known_covers(const proof *p,
+                  const sq_check_result *result); /* some tests fail, and it lists all */
 /* Whether it lists the whole of a package that fails, and so the tests there that never ran. */
-bool known_to_stop(const proof *p, const sq_result *result);
-SQ_NEVER_NULL sq_json *known_sift(const proof *p, sq_json *pairs, bool listed);
-sq_list labels_of(const proof *p, sq_json *pairs);
+bool known_to_stop(const proof *p, const sq_check_result *result);
+sq_test_pairs known_sift(const proof *p, sq_test_pairs pairs, bool listed);
+sq_list labels_of(const proof *p, sq_test_pairs pairs);
 /* Puts on the finding why they fail, and how to list them. */
-void known_advise(proof *p, sq_json *finding, sq_json *pairs, const sq_result *result);
+void known_advise(proof *p, sq_json *finding, sq_test_pairs pairs, const sq_check_result *result);
 
 /* lacks.c: sentences on what a run that failed may have lacked. With `guess` they go beyond what
  * the failure names, which is for a failure that is not the branch's. */
-sq_list lacks_of(proof *p, const sq_result *result, bool guess);
-sq_json *with_lacks(proof *p, sq_json *finding, const sq_result *result, bool guess); /* or NULL */
+sq_list lacks_of(proof *p, const sq_check_result *result, bool guess);
+sq_json *with_lacks(proof *p, sq_json *finding, const sq_check_result *result,
+                    bool guess); /* or NULL */
 void advise(sq_json *finding, const char *sentence);
 /* The end of a sentence that gives the text to paste, for a list with `more` in it. */
 const char *setting_to_add(const proof *p, const char *section, const char *key, sq_list more);
@@ -217,7 +229,7 @@ void mutations_try(proof *p);
 SQ_PRINTF(4, 5) void settle(proof *p, claim *c, const char *status, const char *why, ...);
 SQ_PRINTF(2, 3) void ask_reviewer(proof *p, const char *format, ...);
 /* Puts the command and its output on a finding, and returns it. */
-sq_json *with_run(sq_json *finding, const char *command, const sq_result *result);
+sq_json *with_run(sq_json *finding, const char *command, const sq_check_result *result);
 void for_a_person(sq_json *finding);
 void report_write(proof *p);
 

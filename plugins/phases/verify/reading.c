@@ -23,7 +23,8 @@ bool probes_for_a_name(const proof *p, const claim *c)
         "toBeTruthy", "type",       "command",        "dir",         "declare", "toHaveProperty",
         "instanceof", "isfunction", "toBeInstanceOf", "property",    "exist",   NULL};
     /* Outside a test runner, to name a function is to ask about it. */
-    if (!sq_results_known(c->on_head->tests) && has_any_word(c->command, p->new_functions.items))
+    if (!sq_test_results_known(c->on_head->tests) &&
+        has_any_word(c->command, p->new_functions.items))
         return true;
     for (const char **line = lines_of_check(p, c).items; *line; line++)
         for (const char **name = p->new_functions.items; *name; name++)
@@ -97,13 +98,13 @@ static void add_blocks(sq_buf *out, sq_list lines, const char *title)
 static const char *own_tests(const proof *p, const claim *c)
 {
     enum { TESTS_READ = 50 };
-    sq_json *tests = sq_json_arr(c->with_change->tests, "tests");
+    const sq_test_results *tests = c->with_change->tests;
     sq_buf text = sq_buf_new(p->pool);
     sq_buf_fmt(&text, "%s\n", c->command);
     EACH_FILE (file, p) {
         if (!file->after || (file->kind != SQ_FILE_TEST && file->kind != SQ_FILE_SOURCE))
             continue;
-        if (!sq_json_len(tests) && file->kind == SQ_FILE_TEST &&
+        if (!(tests && tests->count) && file->kind == SQ_FILE_TEST &&
             sq_contains(c->command, file->path))
             sq_buf_add(&text, file->after);
         const char *inner = file->kind == SQ_FILE_TEST
@@ -111,8 +112,8 @@ static const char *own_tests(const proof *p, const claim *c)
                                 : sq_tests_within(p->pool, file->path, file->after);
         sq_list lines = sq_lines(p->pool, inner ? inner : "");
         size_t seen = 0;
-        SQ_JSON_EACH (test, tests)
-            if (sq_json_is(test, "status", "passed") && seen++ < TESTS_READ)
+        SQ_EACH_TEST (test, tests)
+            if (sq_test_is(test, SQ_TEST_PASSED) && seen++ < TESTS_READ)
                 add_blocks(&text, lines, test_own_name(p, test));
     }
     return text.data;

@@ -22,7 +22,7 @@ void ask_reviewer(proof *p, const char *format, ...)
     va_end(args);
 }
 
-sq_json *with_run(sq_json *finding, const char *command, const sq_result *result)
+sq_json *with_run(sq_json *finding, const char *command, const sq_check_result *result)
 {
     sq_json_put(finding, "command:s output:s", command,
                 result && !sq_blank(result->output) ? result->output : NULL);
@@ -37,7 +37,7 @@ void for_a_person(sq_json *finding)
 
 static void write_claim(proof *p, const claim *c)
 {
-    const sq_result *before = c->on_base, *after = c->on_head;
+    const sq_check_result *before = c->on_base, *after = c->on_head;
     if (sq_eq(c->kind, "keep") && (!c->command || sq_eq(c->command, p->suite))) {
         before = p->suite_on_base;
         after = p->suite_on_head;
@@ -48,22 +48,22 @@ static void write_claim(proof *p, const claim *c)
                 after ? result_words(p, after) : unrun, sq_blank(c->output) ? NULL : c->output);
 }
 
-static sq_json *counts_of(const proof *p, const sq_result *result)
+static sq_json *counts_of(const proof *p, const sq_check_result *result)
 {
     sq_json *counts = sq_json_make(p->pool, "exitCode:i", result->code);
-    if (sq_results_known(result->tests))
+    if (sq_test_results_known(result->tests))
         sq_json_put(counts, "passed:i failed:i skipped:i",
-                    (int)sq_results_count(result->tests, "passed"),
-                    (int)sq_results_count(result->tests, "failed"),
-                    (int)sq_results_count(result->tests, "skipped"));
+                    (int)sq_test_results_count(result->tests, SQ_TEST_PASSED),
+                    (int)sq_test_results_count(result->tests, SQ_TEST_FAILED),
+                    (int)sq_test_results_count(result->tests, SQ_TEST_SKIPPED));
     return counts;
 }
 
-static void add_row(const proof *p, sq_buf *text, const char *name, const sq_result *result)
+static void add_row(const proof *p, sq_buf *text, const char *name, const sq_check_result *result)
 {
     sq_json *counts = counts_of(p, result);
     sq_buf_fmt(text, "- %s: ", name);
-    if (sq_results_known(result->tests))
+    if (sq_test_results_known(result->tests))
         sq_buf_fmt(text, "%d passed, %d failed, %d skipped%s\n", sq_json_int(counts, "passed", 0),
                    sq_json_int(counts, "failed", 0), sq_json_int(counts, "skipped", 0),
                    result->timed_out ? ", then timed out" : "");
@@ -73,10 +73,10 @@ static void add_row(const proof *p, sq_buf *text, const char *name, const sq_res
 
 static void write_suite(proof *p)
 {
-    const sq_result *head = p->suite_on_head, *base = p->suite_on_base;
+    const sq_check_result *head = p->suite_on_head, *base = p->suite_on_base;
     sq_json_put(p->details, "suite:j",
                 sq_json_make(p->pool, "command:s exitCodeOnly:b base:j head:j", p->suite,
-                             !sq_results_known(head->tests), counts_of(p, base),
+                             !sq_test_results_known(head->tests), counts_of(p, base),
                              counts_of(p, head)));
     sq_buf text = sq_buf_new(p->pool);
     sq_buf_fmt(&text, "Sequant ran %s in a clean checkout.\n\n",

@@ -1,116 +1,116 @@
 /* Running things, and reading how they ended. */
 #include "proof.h"
 
-static sq_result *or_halt(proof *p, sq_result *result)
+static sq_check_result *or_halt(proof *p, sq_check_result *result)
 {
     if (result)
         return result;
     p->halted = true;
     result = sq_alloc(p->pool, sizeof *result);
-    *result = (sq_result){.code = -1,
-                          .output = "",
-                          .key = "",
-                          .modified = sq_list_new(p->pool),
-                          .rewritten = sq_list_new(p->pool),
-                          .lacks = sq_list_new(p->pool)};
+    *result = (sq_check_result){.code = -1,
+                                .output = "",
+                                .key = "",
+                                .modified = sq_list_new(p->pool).items,
+                                .rewritten = sq_list_new(p->pool).items,
+                                .lacks = sq_list_new(p->pool).items};
     return result;
 }
 
-sq_result *run_command(proof *p, const sq_run *run)
+sq_check_result *run_command(proof *p, const sq_check_run *run)
 {
-    return or_halt(p, p->halted ? NULL : sq_runner_run(p->runner, run));
+    return or_halt(p, p->halted ? NULL : p->checkout->run(p->checkout, run));
 }
 
-sq_result *run_build(proof *p, const char *tree, unsigned traits)
+sq_check_result *run_build(proof *p, const char *tree, unsigned traits)
 {
-    return or_halt(p, p->halted ? NULL : sq_runner_build(p->runner, tree, traits));
+    return or_halt(p, p->halted ? NULL : p->checkout->build(p->checkout, tree, traits));
 }
 
-sq_result *run_suite(proof *p, const char *tree, const char *name, unsigned traits)
+sq_check_result *run_suite(proof *p, const char *tree, const char *name, unsigned traits)
 {
     const char *again = traits & SQ_RUN_AGAIN ? ", again" : "";
-    return run_command(p, &(sq_run){.tree = tree,
-                                    .command = p->suite,
-                                    .label = sq_fmt(p->pool, "suite on %s%s", name, again),
-                                    .traits = traits | SQ_RUN_BUILT | SQ_RUN_TESTS});
+    return run_command(p, &(sq_check_run){.tree = tree,
+                                          .command = p->suite,
+                                          .label = sq_fmt(p->pool, "suite on %s%s", name, again),
+                                          .traits = traits | SQ_RUN_BUILT | SQ_RUN_TESTS});
 }
 
 /* For a check that has passed on head, which shows that the machine is not why it fails here. */
-sq_result *run_check(proof *p, const claim *c, const char *tree, const char *name)
+sq_check_result *run_check(proof *p, const claim *c, const char *tree, const char *name)
 {
-    sq_run run = {.tree = tree_for_check(p, c, tree),
-                  .command = c->command,
-                  .label = sq_fmt(p->pool, "%s on %s", c->id, name),
-                  .traits = SQ_RUN_BUILT | SQ_RUN_TESTS | SQ_RUN_MAY_FAIL};
+    sq_check_run run = {.tree = tree_for_check(p, c, tree),
+                        .command = c->command,
+                        .label = sq_fmt(p->pool, "%s on %s", c->id, name),
+                        .traits = SQ_RUN_BUILT | SQ_RUN_TESTS | SQ_RUN_MAY_FAIL};
     /* Broken code may loop for ever, and need not be given the whole of verify.timeout for that. */
     double enough = 30 + 10 * c->on_head->seconds + 10 * run_build(p, p->head, 0)->seconds +
                     (p->suite_on_head ? 2 * p->suite_on_head->seconds : 0);
     if (enough < sq_setting_int(p->step->host, "verify.timeout"))
         run.timeout_seconds = (int)enough;
-    sq_result *result = run_command(p, &run);
+    sq_check_result *result = run_command(p, &run);
     if (!p->halted)
-        sq_runner_keep(p->runner, result);
+        p->checkout->keep(p->checkout, result);
     return result;
 }
 
-sq_result *run_control(proof *p, const claim *c)
+sq_check_result *run_control(proof *p, const claim *c)
 {
     const char *control = tree_control(p);
-    return run_command(p, &(sq_run){.tree = tree_for_check(p, c, control ? control : p->head),
-                                    .command = c->command,
-                                    .label = sq_fmt(p->pool, "%s on control", c->id),
-                                    .traits = SQ_RUN_BUILT | SQ_RUN_TESTS});
+    return run_command(p, &(sq_check_run){.tree = tree_for_check(p, c, control ? control : p->head),
+                                          .command = c->command,
+                                          .label = sq_fmt(p->pool, "%s on control", c->id),
+                                          .traits = SQ_RUN_BUILT | SQ_RUN_TESTS});
 }
 
 /* Tests that live in a new source file do not exist on the base, where a runner then exits 0. */
-bool result_is_as_good(const claim *c, const sq_result *result)
+bool result_is_as_good(const claim *c, const sq_check_result *result)
 {
-    return result->passed && sq_results_count(result->tests, "passed") >=
-                                 sq_results_count(c->with_change->tests, "passed");
+    return result->passed && sq_test_results_count(result->tests, SQ_TEST_PASSED) >=
+                                 sq_test_results_count(c->with_change->tests, SQ_TEST_PASSED);
 }
 
-const char *result_words(const proof *p, const sq_result *result)
+const char *result_words(const proof *p, const sq_check_result *result)
 {
-    size_t passed = sq_results_count(result->tests, "passed");
-    size_t failed = sq_results_count(result->tests, "failed");
+    size_t passed = sq_test_results_count(result->tests, SQ_TEST_PASSED);
+    size_t failed = sq_test_results_count(result->tests, SQ_TEST_FAILED);
     if (result->timed_out)
         return "timed out";
     if (failed)
         return sq_fmt(p->pool, "fails (%zu of %zu)", failed, passed + failed);
     if (!result->passed)
         return result->code < 0 ? "crashes" : sq_fmt(p->pool, "fails (exit %d)", result->code);
-    if (!sq_results_known(result->tests))
+    if (!sq_test_results_known(result->tests))
         return "passes";
     return passed ? sq_fmt(p->pool, "passes (%zu test%s)", passed, passed == 1 ? "" : "s")
                   : "runs no test";
 }
 
-const char *result_text(const proof *p, const sq_result *result)
+const char *result_text(const proof *p, const sq_check_result *result)
 {
     sq_buf text = sq_buf_new(p->pool);
     sq_buf_add(&text, result->output);
-    SQ_JSON_EACH (test, sq_json_arr(result->tests, "tests"))
-        if (sq_json_str(test, "message", NULL))
-            sq_buf_fmt(&text, "\n%s", sq_json_str(test, "message", ""));
+    SQ_EACH_TEST (test, result->tests)
+        if (test->message)
+            sq_buf_fmt(&text, "\n%s", sq_or(test->message, ""));
     return text.data;
 }
 
-bool result_lacks_name(const proof *p, const sq_result *result)
+bool result_lacks_name(const proof *p, const sq_check_result *result)
 {
     return sq_output_lacks_name(p->pool, result_text(p, result), NULL);
 }
 
-bool result_never_loaded(proof *p, const claim *c, const char *tree, const sq_result *result)
+bool result_never_loaded(proof *p, const claim *c, const char *tree, const sq_check_result *result)
 {
     if (result->passed || result->timed_out)
         return false;
     if (result->setup_failure && !c->on_head->setup_failure)
         return true;
-    SQ_JSON_EACH (test, sq_json_arr(result->tests, "tests"))
-        if (sq_json_is(test, "status", "failed") && !sq_json_bool(test, "broken", false))
+    SQ_EACH_TEST (test, result->tests)
+        if (sq_test_is(test, SQ_TEST_FAILED) && !test->broken)
             return false;
-    if (sq_results_count(result->tests, "failed") ||
-        (sq_results_known(c->on_head->tests) && !sq_results_known(result->tests)))
+    if (sq_test_results_count(result->tests, SQ_TEST_FAILED) ||
+        (sq_test_results_known(c->on_head->tests) && !sq_test_results_known(result->tests)))
         return true;
     return run_build(p, p->head, 0)->passed &&
            !run_build(p, tree_for_check(p, c, tree), SQ_RUN_MAY_FAIL)->passed;
@@ -126,21 +126,22 @@ static bool is_changed_source(const proof *p, const char *path)
 
 /* What `usual`, a run on the base, writes too is the project's habit and not the branch's doing.
  * Package managers refresh lockfiles; whether one is out of step is a gate's question. */
-static bool is_excused(const proof *p, const char *path, const sq_result *usual)
+static bool is_excused(const proof *p, const char *path, const sq_check_result *usual)
 {
     return sq_file_kind_of(p->commands, path) == SQ_FILE_LOCK ||
-           (usual && !is_changed_source(p, path) && sq_among(path, usual->modified.items));
+           (usual && !is_changed_source(p, path) && sq_among(path, usual->modified));
 }
 
-const char *result_voided_by(const proof *p, const sq_result *result, const sq_result *usual)
+const char *result_voided_by(const proof *p, const sq_check_result *result,
+                             const sq_check_result *usual)
 {
     sq_list paths = sq_list_new(p->pool);
-    for (const char **path = result->modified.items; *path; path++)
+    for (const char *const *path = result->modified; *path; path++)
         if (!is_excused(p, *path, usual))
             sq_list_add(&paths, *path);
     /* Code that is swapped and then put back looks the same afterwards. */
-    for (const char **path = result->rewritten.items; *path; path++)
-        if (is_changed_source(p, *path) && !(usual && sq_among(*path, usual->rewritten.items)))
+    for (const char *const *path = result->rewritten; *path; path++)
+        if (is_changed_source(p, *path) && !(usual && sq_among(*path, usual->rewritten)))
             sq_list_add_once(&paths, *path);
     return paths.len ? name_some(p, paths) : NULL;
 }
@@ -149,7 +150,7 @@ const char *tree_for_check(proof *p, const claim *c, const char *tree)
 {
     if (!c->narrowed || p->halted)
         return tree;
-    const char *rest = sq_trees_edit(p->trees, tree, p->idle_tests, p->idle_test_count);
+    const char *rest = p->checkout->edit(p->checkout, tree, p->idle_tests, p->idle_test_count);
     p->halted |= !rest;
     return rest ? rest : tree;
 }

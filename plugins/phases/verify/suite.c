@@ -1,7 +1,7 @@
 /* The project's own suite: what did the branch do to the tests that were there? */
 #include "proof.h"
 
-static sq_json *find(proof *p, sq_verdict ceiling, const char *text, const sq_result *result)
+static sq_json *find(proof *p, sq_verdict ceiling, const char *text, const sq_check_result *result)
 {
     if (ceiling == SQ_NOT_MET)
         p->outcome = SUITE_BROKEN;
@@ -13,7 +13,7 @@ static sq_json *find(proof *p, sq_verdict ceiling, const char *text, const sq_re
 
 /* NULL if there are no such tests. */
 static sq_json *find_tests(proof *p, sq_verdict ceiling, sq_list tests, const char *what,
-                           const sq_result *result)
+                           const sq_check_result *result)
 {
     if (!tests.len)
         return NULL;
@@ -22,7 +22,7 @@ static sq_json *find_tests(proof *p, sq_verdict ceiling, sq_list tests, const ch
 
 /* One file that does not load is one fault, however many tests it holds. */
 static sq_json *find_red(proof *p, sq_verdict ceiling, const comparison *tests, const char *what,
-                         const sq_result *result)
+                         const sq_check_result *result)
 {
     if (!tests->red.len || !tests->unloaded.len)
         return find_tests(p, ceiling, tests->red, what, result);
@@ -30,15 +30,15 @@ static sq_json *find_red(proof *p, sq_verdict ceiling, const comparison *tests, 
                       sq_fmt(p->pool, "%s, because these do not build or load", what), result);
 }
 
-static bool is_green(const sq_result *result)
+static bool is_green(const sq_check_result *result)
 {
-    return result->passed && !sq_results_count(result->tests, "failed");
+    return result->passed && !sq_test_results_count(result->tests, SQ_TEST_FAILED);
 }
 
-static bool anything_passes(const sq_result *result)
+static bool anything_passes(const sq_check_result *result)
 {
-    if (sq_results_known(result->tests))
-        return !result->timed_out && sq_results_count(result->tests, "passed") > 0;
+    if (sq_test_results_known(result->tests))
+        return !result->timed_out && sq_test_results_count(result->tests, SQ_TEST_PASSED) > 0;
     return result->passed;
 }
 
@@ -56,19 +56,19 @@ typedef struct trial {
     comparison tests;
     sq_list flaky;
     bool fails; /* as a whole, though it passed on the base */
-    const sq_result *result;
+    const sq_check_result *result;
 } trial;
 
 static trial try_suite(proof *p, const char *tree, const char *name)
 {
-    const sq_result *base = p->suite_on_base, *first = run_suite(p, tree, name, 0);
+    const sq_check_result *base = p->suite_on_base, *first = run_suite(p, tree, name, 0);
     trial outcome = {.tests = compare_runs(p, base, first),
                      .flaky = sq_list_new(p->pool),
                      .fails = base->passed && !first->passed,
                      .result = first};
     if (!outcome.fails && !outcome.tests.red.len && !outcome.tests.new_red.len)
         return outcome;
-    const sq_result *second = run_suite(p, tree, name, SQ_RUN_AGAIN);
+    const sq_check_result *second = run_suite(p, tree, name, SQ_RUN_AGAIN);
     comparison again = compare_runs(p, base, second);
     keep_repeated(p, &outcome.tests, &again, &outcome.flaky);
     if (outcome.fails && second->passed && !outcome.flaky.len)
@@ -98,7 +98,7 @@ static trial try_head(proof *p)
     trial head = try_suite(p, p->head, "head");
     if (!p->suite_on_base->cached || (!head.tests.red.len && !head.fails))
         return head;
-    sq_result *now = run_suite(p, p->base, "base", SQ_RUN_AGAIN);
+    sq_check_result *now = run_suite(p, p->base, "base", SQ_RUN_AGAIN);
     if (is_green(now))
         return head;
     p->suite_on_base = now;
@@ -107,18 +107,17 @@ static trial try_head(proof *p)
 
 static bool base_lists_every_test(const proof *p)
 {
-    const sq_json *results = p->suite_on_base->tests;
-    SQ_JSON_EACH (test, sq_json_arr(results, "tests"))
-        if (sq_json_bool(test, "broken", false))
+    const sq_test_results *results = p->suite_on_base->tests;
+    SQ_EACH_TEST (test, results)
+        if (test->broken)
             return false;
-    return p->suite_on_base->passed ||
-           (sq_results_known(results) && !sq_json_bool(results, "partial", false));
+    return p->suite_on_base->passed || (sq_test_results_known(results) && !results->partial);
 }
 
 static void report_failures(proof *p, const trial *head)
 {
     const comparison *tests = &head->tests;
-    const sq_result *result = head->result;
+    const sq_check_result *result = head->result;
     with_lacks(p, find_red(p, SQ_NOT_MET, tests, "Tests that pass on the base fail here", result),
                result, false);
     if (tests->new_red.len) {
@@ -141,7 +140,7 @@ static void report_failures(proof *p, const trial *head)
 }
 
 /* A failure that is the machine's or the base's, and that no repair of the branch can mend. */
-static sq_json *find_unrunnable(proof *p, const char *text, const sq_result *result)
+static sq_json *find_unrunnable(proof *p, const char *text, const sq_check_result *result)
 {
     sq_json *finding = find(p, SQ_NEEDS_VERIFICATION, text, result);
     for_a_person(finding);
@@ -156,7 +155,7 @@ static void advise_on_nameless(sq_json *finding)
                     "run this again.");
 }
 
-static void report_unlisted(proof *p, sq_json *pairs, const sq_result *result)
+static void report_unlisted(proof *p, sq_test_pairs pairs, const sq_check_result *result)
 {
     const char *text =
         sq_fmt(p->pool, "Tests that fail on the base and here, and so guard nothing: %s.",
@@ -164,20 +163,20 @@ static void report_unlisted(proof *p, sq_json *pairs, const sq_result *result)
     known_advise(p, find_unrunnable(p, text, result), pairs, result);
 }
 
-static bool is_cut_short(const proof *p, const sq_result *result)
+static bool is_cut_short(const proof *p, const sq_check_result *result)
 {
     return result->timed_out ||
-           (sq_json_bool(result->tests, "partial", false) && !known_to_stop(p, result));
+           (sq_test_results_partial(result->tests) && !known_to_stop(p, result));
 }
 
-static void report_still_red(proof *p, sq_json *pairs, const sq_result *result)
+static void report_still_red(proof *p, sq_test_pairs pairs, const sq_check_result *result)
 {
-    sq_json *unlisted = known_sift(p, pairs, false), *listed = known_sift(p, pairs, true);
+    sq_test_pairs unlisted = known_sift(p, pairs, false), listed = known_sift(p, pairs, true);
     find_tests(p, SQ_READY, labels_of(p, listed),
                "Tests that already fail on the base, as verify.knownFailing says", NULL);
-    if (sq_json_len(unlisted))
+    if (unlisted.len)
         report_unlisted(p, unlisted, result);
-    else if (sq_json_len(listed) && p->outcome != SUITE_BROKEN && is_cut_short(p, result))
+    else if (listed.len && p->outcome != SUITE_BROKEN && is_cut_short(p, result))
         advise(find_unrunnable(p,
                                "The suite does not get to its end, on the base or here, so the "
                                "tests after the known failures guard nothing.",
@@ -202,7 +201,7 @@ static void report_head(proof *p, const trial *head)
         ask_reviewer(p, "These new tests are skipped or expected to fail: %s. Is work left undone?",
                      name_some(p, tests->new_skipped));
     report_still_red(p, tests->still_red, head->result);
-    if (fails_on_both && !sq_json_len(tests->still_red) && !tests->new_red.len && !tests->red.len &&
+    if (fails_on_both && !tests->still_red.len && !tests->new_red.len && !tests->red.len &&
         !head->flaky.len)
         advise_on_nameless(find_unrunnable(
             p, "The suite fails on the base and here, and names no test that fails.",
@@ -223,9 +222,9 @@ static void report_flaky(proof *p, sq_list flaky)
 static bool only_known_failures_are_red(const proof *p, const comparison *tests)
 {
     size_t known = 0;
-    SQ_JSON_EACH (test, sq_json_arr(p->suite_on_base->tests, "tests"))
-        known += sq_json_is(test, "status", "skipped") &&
-                 sq_among(sq_test_label(p->pool, test), tests->new_red.items);
+    SQ_EACH_TEST (test, p->suite_on_base->tests)
+        known += sq_test_is(test, SQ_TEST_SKIPPED) &&
+                 sq_among(sq_test_title(p->pool, test), tests->new_red.items);
     return known && known == tests->new_red.len;
 }
 
@@ -276,9 +275,9 @@ static bool base_has_tests(proof *p)
 {
     sq_tree_entry *files;
     size_t count;
-    if (sq_json_len(sq_json_arr(p->suite_on_base->tests, "tests")))
+    if (p->suite_on_base->tests && p->suite_on_base->tests->count)
         return true;
-    p->halted = p->halted || sq_trees_files(&files, &count, p->pool, p->trees, p->base) < 0;
+    p->halted = p->halted || p->checkout->files(p->checkout, p->base, &files, &count) < 0;
     for (size_t i = 0; !p->halted && i < count; i++)
         if (sq_file_kind_of(p->commands, files[i].path) == SQ_FILE_TEST)
             return true;
@@ -288,27 +287,28 @@ static bool base_has_tests(proof *p)
 /* With nothing to compare with, only a suite that is whole and green shows anything. */
 static void judge_without_base(proof *p)
 {
-    const sq_result *head = p->suite_on_head;
+    const sq_check_result *head = p->suite_on_head;
     bool untouched = !base_has_tests(p) || !files_that(p, only_adds_tests, false).len;
     if (is_green(head) && anything_passes(head) && untouched) {
         find(p, SQ_READY, "No test passes on the base, and all pass here.", NULL);
         return;
     }
-    const sq_result *shown = is_green(head) ? p->suite_on_base : head;
+    const sq_check_result *shown = is_green(head) ? p->suite_on_base : head;
     const char *text = "The suite could not run: no test passes on the base, so there is nothing "
                        "to compare with.";
     if (is_green(head) && !anything_passes(head))
         text = "The suite runs no test. Set commands.test to a command that does.";
-    else if (!sq_results_known(p->suite_on_base->tests) && !p->suite_on_base->setup_failure)
+    else if (!sq_test_results_known(p->suite_on_base->tests) && !p->suite_on_base->setup_failure)
         text = sq_fmt(p->pool,
                       "The suite could not run, or was red already: on the base it %s, and only "
                       "its exit code is known.",
                       result_words(p, p->suite_on_base));
     sq_json *finding = find_unrunnable(p, text, shown);
-    sq_json *unlisted = known_sift(p, compare_runs(p, p->suite_on_base, head).still_red, false);
-    if (anything_passes(head) && sq_json_len(unlisted) && !head->setup_failure)
+    sq_test_pairs unlisted =
+        known_sift(p, compare_runs(p, p->suite_on_base, head).still_red, false);
+    if (anything_passes(head) && unlisted.len && !head->setup_failure)
         known_advise(p, finding, unlisted, head);
-    else if (!head->passed && !sq_results_known(head->tests) && !head->setup_failure)
+    else if (!head->passed && !sq_test_results_known(head->tests) && !head->setup_failure)
         advise_on_nameless(finding);
     else if (!is_green(head))
         advise(finding, "Mend what it lacks, or set commands.test; then run this again.");
@@ -342,8 +342,8 @@ void judge_suite(proof *p)
     } else {
         judge_without_base(p);
     }
-    if (p->outcome != SUITE_UNKNOWN && !sq_results_known(p->suite_on_base->tests) &&
-        !sq_results_known(p->suite_on_head->tests))
+    if (p->outcome != SUITE_UNKNOWN && !sq_test_results_known(p->suite_on_base->tests) &&
+        !sq_test_results_known(p->suite_on_head->tests))
         assume_the_worse(p);
     const char *written = result_voided_by(p, p->suite_on_head, p->suite_on_base);
     if (written)

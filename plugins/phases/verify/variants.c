@@ -26,7 +26,7 @@ static sq_tree_entry as_old_text(const changed *file, const char *text)
 
 static const char *edited(proof *p, const sq_tree_entry *entries, size_t count)
 {
-    const char *tree = p->halted ? NULL : sq_trees_edit(p->trees, p->head, entries, count);
+    const char *tree = p->halted ? NULL : p->checkout->edit(p->checkout, p->head, entries, count);
     p->halted |= !tree;
     return tree ? tree : p->head;
 }
@@ -243,7 +243,7 @@ const char *tree_numb(proof *p, bool truthy)
     return count ? edited(p, entries, count) : NULL;
 }
 
-static bool is_within(sq_json *functions, const sq_hunk *lines)
+static bool is_within(sq_json *functions, const text_hunk *lines)
 {
     SQ_JSON_EACH (function, functions)
         if ((size_t)sq_json_int(function, "line", 0) <= lines->new_start + (lines->new_count > 0) &&
@@ -284,8 +284,8 @@ static const char *quoted_in_place(const proof *p, const changed *file, const ch
     if (!old || sq_contains(file->after, "</") || sq_contains(file->after, "/>") ||
         !sq_among(sq_language_name(file->language), SQ_STRINGS("python", "javascript")))
         return NULL;
-    sq_hunk *hunks;
-    size_t count = sq_text_hunks(&hunks, p->pool, old, file->after), next = 0;
+    text_hunk *hunks;
+    size_t count = text_hunks(&hunks, p->pool, old, file->after), next = 0;
     sq_list was = sq_lines(p->pool, old), is = sq_lines(p->pool, file->after);
     sq_buf text = sq_buf_new(p->pool);
     for (size_t i = 0; i <= was.len; i++) {
@@ -355,7 +355,7 @@ const char *tree_control(proof *p)
 
 const char *tree_with_file(proof *p, const char *path, const char *text)
 {
-    unsigned mode = sq_trees_entry(p->trees, p->head, path).mode;
+    unsigned mode = p->checkout->entry(p->checkout, p->head, path).mode;
     return edited(p, &(sq_tree_entry){.path = path, .mode = mode, .text = text}, 1);
 }
 

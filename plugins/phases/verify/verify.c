@@ -12,10 +12,11 @@ static void run_base_side(proof *p)
             bool needed = sq_eq(c->kind, "change") || (i == 0 && sq_eq(c->kind, "text"));
             c->narrowed = needed && c->command && is_whole_suite(p, c) && can_narrow(p);
             if (trees[i] && c->command && needed)
-                run_command(p, &(sq_run){.tree = tree_for_check(p, c, trees[i]),
-                                         .command = c->command,
-                                         .label = sq_fmt(p->pool, "%s on %s", c->id, names[i]),
-                                         .traits = SQ_RUN_BUILT | SQ_RUN_TESTS});
+                run_command(p,
+                            &(sq_check_run){.tree = tree_for_check(p, c, trees[i]),
+                                            .command = c->command,
+                                            .label = sq_fmt(p->pool, "%s on %s", c->id, names[i]),
+                                            .traits = SQ_RUN_BUILT | SQ_RUN_TESTS});
             c->narrowed = false; /* until the control has shown that it may be */
         }
     }
@@ -48,16 +49,16 @@ static int verify(sq_step *step)
     proof p = {
         .step = step,
         .pool = step->pool,
-        .runner = sq_runner_open(step),
+        .checkout = sq_step_checkout(step),
         .commands = sq_json_obj(step->job, "commands"),
         .details = sq_json_need_obj(step->report, "details"),
         .base = sq_json_str(step->job, "base", ""),
         .head = sq_json_str(step->job, "head", ""),
         .new_functions = sq_list_new(step->pool),
     };
-    if (!p.runner || (sq_json_bool(step->job, "fresh", false) && sq_runner_wipe(p.runner) < 0))
+    if (!p.checkout ||
+        (sq_json_bool(step->job, "fresh", false) && p.checkout->wipe(p.checkout) < 0))
         return -1;
-    p.trees = sq_runner_trees(p.runner);
     const char *suite = sq_json_str(p.commands, "test", NULL);
     p.suite = sq_blank(suite) ? NULL : suite;
     if (change_read(&p) < 0) {

@@ -72,10 +72,10 @@ bool same_without(const proof *p, const changed *file, unsigned parts, const cha
 
 sq_list added_lines(const proof *p, const changed *file)
 {
-    sq_hunk *hunks;
+    text_hunk *hunks;
     const char *before = file->git->twin ? file->git->twin->before.text : file->before;
     sq_list all = sq_lines(p->pool, file->after ? file->after : ""), added = sq_list_new(p->pool);
-    size_t count = file->after ? sq_text_hunks(&hunks, p->pool, before, file->after) : 0;
+    size_t count = file->after ? text_hunks(&hunks, p->pool, before, file->after) : 0;
     for (size_t i = 0; i < count; i++)
         for (size_t n = 0; n < hunks[i].new_count && hunks[i].new_start + n < all.len; n++)
             sq_list_add(&added, all.items[hunks[i].new_start + n]);

@@ -4,11 +4,11 @@
 #include <sequant/kit/call.h>
 #include <sequant/kit/clock.h>
 #include <sequant/kit/narrate.h>
+#include <sequant/kit/past_runs.h>
 #include <sequant/kit/runview.h>
 #include <sequant/renderer.h>
 
 #include "draw.h"
-#include "lib/reports/past_runs.h"
 
 enum { FRAME_GAP_MS = 100, NOTICES_MAX = 500 };
 

@@ -157,7 +157,7 @@ struct sq_host {
     /* Returns the table of a further service, or NULL if this host has none of that name. A name
      * ends in a revision, as "sq.checks/1" does, and the header that defines the name gives the
      * table's type. A table only grows at its end; any other change takes a new revision. */
-    const void *(*extension)(const sq_host *host, const char *name);
+    const void *(*extension)(const sq_host *host, const char *name, sq_error *err);
 };
 
 #endif

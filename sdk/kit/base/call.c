@@ -43,9 +43,11 @@ bool sq_setting_bool(const sq_host *host, const char *key)
     return value;
 }
 
-const void *sq_extension(const sq_host *host, const char *name)
+const void *sq_extension(const sq_host *host, const char *name, sq_error *err)
 {
-    return SQ_HAS(host, extension) ? host->extension(host, name) : NULL;
+    if (!SQ_HAS(host, extension))
+        return sq_fail_null(err, SQ_EUNSUPPORTED, "this plugin needs %s; upgrade Sequant", name);
+    return host->extension(host, name, err);
 }
 
 void sq_emit(const sq_host *host, const char *event, const char *fields, ...)

@@ -41,7 +41,8 @@ void sq_parts_of_conftest(sq_parts *parts, const char *text);
 void sq_parts_of_go_test(sq_parts *parts, const char *text);
 void sq_parts_of_vite(sq_parts *parts, const char *text);
 void sq_parts_of_gradle(sq_parts *parts, const char *text);
-void sq_parts_of_sections(sq_parts *parts, const char *text); /* TOML and INI */
+void sq_parts_of_toml(sq_parts *parts, const char *text);
+void sq_parts_of_ini(sq_parts *parts, const char *text);
 void sq_parts_of_npmrc(sq_parts *parts, const char *text);
 void sq_parts_of_pom(sq_parts *parts, const char *text);
 void sq_parts_of_make(sq_parts *parts, const char *text);
@@ -51,9 +52,6 @@ void sq_parts_of_cmake(sq_parts *parts, const char *text);
 sq_json *sq_package_tests(sq_pool *pool, const char *text);
 const char *sq_package_graft(sq_pool *pool, const char *code, const char *tests);
 
-bool sq_path_is_manifest(const char *path);
 bool sq_path_sets_up_tests(const char *path);
-/* Whether `path` matches one of the space-separated `patterns`. */
-bool sq_path_matches_any(const char *patterns, const char *path);
 
 #endif

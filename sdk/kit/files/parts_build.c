@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include <sequant/kit/text.h>
+#include <sequant/kit/toml.h>
 
 #include "sdk/kit/files/parts.h"
 #include "sdk/kit/source/syntax.h"
@@ -22,38 +23,45 @@ static const char test_sections[] = "tool.pytest tool.pytest.* tool:pytest pytes
 static const char indirect_sections[] = "testenv \\[test\\] tool.coverage.report coverage:report";
 static const char test_keys[] = "test doctest autotests harness runner default-members pytest11";
 
-static bool is_heading(const char *line)
+static bool is_test_key(const sq_toml_entry *entry)
 {
-    const char *end = line + strcspn(line, "]\n");
-    if (*line != '[' || *end != ']' || memchr(line, ',', (size_t)(end - line)))
-        return false;
-    return strchr("#;\r\n", end[strspn(end, "] \t")]);
+    return sq_words_have(test_keys, entry->key, strlen(entry->key)) &&
+           !sq_contains(entry->table, "depend") &&
+           sq_path_matches_any("package lib workspace \\[bin\\] target.*", entry->table);
 }
 
-void sq_parts_of_sections(sq_parts *parts, const char *text)
+static void add_sections(sq_parts *parts, sq_toml outline, size_t length)
 {
-    const char *section = "";
-    for (size_t at = 0, end; text[at]; at = end) {
-        end = next_line(text, at);
-        if (!is_heading(text + at)) {
-            size_t key = strcspn(text + at, " =\n");
-            if (sq_words_have(test_keys, text + at, key) && !sq_contains(section, "depend") &&
-                sq_path_matches_any("package lib workspace \\[bin\\] target.*", section))
-                sq_parts_add(parts, at, end,
-                             sq_fmt(parts->pool, "%s.%.*s", section, (int)key, text + at))
+    sq_part *open = NULL; /* the section that the next heading ends */
+    SQ_EACH (entry, outline) {
+        if (entry->key) {
+            if (!open && is_test_key(entry))
+                sq_parts_add(parts, entry->start, entry->end,
+                             sq_fmt(parts->pool, "%s.%s", entry->table, entry->key))
                     ->anchor = "";
             continue;
         }
-        section = sq_dup_n(parts->pool, text + at + 1,
-                           strcspn(text + at + 1, "]") + (text[at + 1] == '['));
-        bool indirect = sq_path_matches_any(indirect_sections, section);
-        if (!indirect && !sq_path_matches_any(test_sections, section) &&
-            !sq_ends(section, "pytest11"))
-            continue;
-        while (text[end] && !is_heading(text + end))
-            end = next_line(text, end);
-        sq_parts_add(parts, at, end, sq_fmt(parts->pool, "[%s]", section))->indirect = indirect;
+        if (open)
+            open->end = entry->start;
+        open = NULL;
+        bool indirect = sq_path_matches_any(indirect_sections, entry->table);
+        if (indirect || sq_path_matches_any(test_sections, entry->table) ||
+            sq_ends(entry->table, "pytest11")) {
+            open = sq_parts_add(parts, entry->start, length,
+                                sq_fmt(parts->pool, "[%s]", entry->table));
+            open->indirect = indirect;
+        }
     }
+}
+
+void sq_parts_of_toml(sq_parts *parts, const char *text)
+{
+    add_sections(parts, sq_toml_read(parts->pool, text), strlen(text));
+}
+
+void sq_parts_of_ini(sq_parts *parts, const char *text)
+{
+    add_sections(parts, sq_ini_read(parts->pool, text), strlen(text));
 }
 
 /* These say what runs a script, and so `npm test`. */

@@ -58,3 +58,18 @@ bool sq_step_has_label(const sq_step *step, const char *const *labels)
 {
     return sq_labels_have(sq_json_path(step->job, "issue.labels"), labels);
 }
+
+static void close_checkout(void *checkout)
+{
+    ((sq_checkout *)checkout)->close(checkout);
+}
+
+sq_checkout *sq_step_checkout(sq_step *step)
+{
+    const sq_checks *checks = sq_extension(step->host, SQ_CHECKS, step->err);
+    sq_checkout *checkout =
+        checks ? checks->open(step->host, sq_json_text(step->pool, step->job), step->err) : NULL;
+    if (checkout)
+        sq_pool_defer(step->pool, close_checkout, checkout);
+    return checkout;
+}

@@ -78,7 +78,5 @@ size_t sq_code_line_end(const char *code, size_t at); /* at its newline */
 bool sq_code_word_in(const char *code, size_t at, const char *words);
 /* The same for the word that precedes `at`. */
 bool sq_code_follows(const char *code, size_t at, const char *words);
-/* Whether `length` bytes of `word` are one of the space-separated `words`. */
-bool sq_words_have(const char *words, const char *word, size_t length);
 
 #endif

@@ -102,6 +102,14 @@ static side side_of(sq_pool *pool, const sq_test_results *results)
     return (side){results ? results->tests : NULL, count, sq_alloc(pool, count * sizeof(void *))};
 }
 
+static void add_pair(sq_pool *pool, sq_test_pairs *pairs, const sq_test *before,
+                     const sq_test *after)
+{
+    sq_test_pair *pair = SQ_NEW(pool, sq_test_pair);
+    *pair = (sq_test_pair){before, after};
+    SQ_APPEND(pool, pairs, pair);
+}
+
 sq_test_pairs sq_test_results_pair(sq_pool *pool, const sq_test_results *before,
                                    const sq_test_results *after)
 {
@@ -112,11 +120,11 @@ sq_test_pairs sq_test_results_pair(sq_pool *pool, const sq_test_results *before,
         if (likeness == SAME_PLACE)
             pair_with_broken(pool, &old, &now);
     }
-    sq_test_pairs pairs = {sq_alloc(pool, (old.count + now.count) * sizeof *pairs.items), 0};
+    sq_test_pairs pairs = {0};
     for (size_t i = 0; i < old.count; i++)
-        pairs.items[pairs.len++] = (sq_test_pair){&old.tests[i], old.partners[i]};
+        add_pair(pool, &pairs, &old.tests[i], old.partners[i]);
     for (size_t i = 0; i < now.count; i++)
         if (!now.partners[i])
-            pairs.items[pairs.len++] = (sq_test_pair){NULL, &now.tests[i]};
+            add_pair(pool, &pairs, NULL, &now.tests[i]);
     return pairs;
 }

@@ -98,3 +98,8 @@ sq_test_results *sq_test_results_from_json(sq_pool *pool, const sq_json *stored)
                                  .limit = copy_of(pool, stored, "limit")};
     return results;
 }
+
+bool sq_test_results_partial(const sq_test_results *results)
+{
+    return results && results->partial;
+}

@@ -17,7 +17,7 @@ bool sq_setting_bool(const sq_host *host, const char *key);
 
 /* The table of an extension such as "sq.checks/1". NULL if the host lacks it, or is too old to have
  * any. */
-const void *sq_extension(const sq_host *host, const char *name);
+const void *sq_extension(const sq_host *host, const char *name, sq_error *err);
 
 /* Raises an event with fields as for sq_json_make. */
 void sq_emit(const sq_host *host, const char *event, const char *fields, ...);

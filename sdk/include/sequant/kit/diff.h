@@ -2,6 +2,7 @@
 #ifndef SEQUANT_KIT_DIFF_H
 #define SEQUANT_KIT_DIFF_H
 
+#include <sequant/checks.h>
 #include <sequant/kit/str.h>
 
 typedef struct sq_diff_line {
@@ -18,8 +19,6 @@ typedef struct sq_diff_lines {
 typedef struct sq_diff_hunk {
     int old_start, old_count, new_start, new_count;
 } sq_diff_hunk;
-
-enum { SQ_MODE_FILE = 0100644, SQ_MODE_EXECUTABLE = 0100755 };
 
 typedef struct sq_diff_file {
     char status;                 /* A(dded), M(odified), D(eleted), R(enamed) or T(ype changed) */

@@ -57,4 +57,7 @@ bool sq_output_lacks_name(sq_pool *pool, const char *output, sq_list *names);
 SQ_NEVER_NULL sq_json *sq_source_mutations(sq_pool *pool, const sq_language *language,
                                            const char *text, int line);
 
+/* Whether `length` bytes of `word` are one of the space-separated `words`. */
+bool sq_words_have(const char *words, const char *word, size_t length);
+
 #endif

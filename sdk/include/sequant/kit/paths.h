@@ -48,4 +48,13 @@ const char *sq_tests_graft(sq_pool *pool, const char *path, const char *code, co
 /* The test parts of such a file, "" if it has none. NULL for any other file. */
 char *sq_tests_within(sq_pool *pool, const char *path, const char *text);
 
+bool sq_path_is_manifest(const char *path);
+/* Whether `path` matches one of the space-separated `patterns`. */
+bool sq_path_matches_any(const char *patterns, const char *path);
+
+/* The part of a file that decides what set-up installs, or NULL if it has no say in that. Set-up
+ * must be repeated when this differs for some file. A project's own version is left out.
+ * `commands` may be NULL; its setupFiles add to the well-known manifests. */
+char *sq_setup_inputs(sq_pool *pool, const sq_json *commands, const char *path, const char *text);
+
 #endif

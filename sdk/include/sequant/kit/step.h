@@ -7,6 +7,7 @@
 #ifndef SEQUANT_KIT_STEP_H
 #define SEQUANT_KIT_STEP_H
 
+#include <sequant/checks.h>
 #include <sequant/kit/call.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/job.h>
@@ -32,6 +33,9 @@ int sq_step_run(int (*body)(sq_step *), const sq_host *host, const char *job, co
         (void)self;                                                                                \
         return sq_step_run((body), host, job, report, err);                                        \
     }
+
+/* Opens a checkout of checks.h, which is closed when the phase returns. */
+sq_checkout *sq_step_checkout(sq_step *step);
 
 /* The report's row for a criterion, made if need be. */
 SQ_NEVER_NULL sq_json *sq_step_criterion(sq_step *step, const char *id);

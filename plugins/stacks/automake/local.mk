@@ -1,0 +1,3 @@
+stack_LTLIBRARIES += plugins/stacks/automake/automake.la
+plugins_stacks_automake_automake_la_SOURCES = \
+	plugins/stacks/automake/automake.c

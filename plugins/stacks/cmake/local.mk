@@ -1,0 +1,3 @@
+stack_LTLIBRARIES += plugins/stacks/cmake/cmake.la
+plugins_stacks_cmake_cmake_la_SOURCES = \
+	plugins/stacks/cmake/cmake.c

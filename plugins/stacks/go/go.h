@@ -1,0 +1,10 @@
+#ifndef SQ_STACKS_GO_H
+#define SQ_STACKS_GO_H
+
+#include <sequant/kit/readers.h>
+#include <sequant/kit/stack.h>
+
+void go_read(sq_reading *reading, const char *line);
+void go_read_end(sq_reading *reading);
+
+#endif

@@ -1,0 +1,12 @@
+include plugins/stacks/automake/local.mk
+include plugins/stacks/cmake/local.mk
+include plugins/stacks/go/local.mk
+include plugins/stacks/gradle/local.mk
+include plugins/stacks/make/local.mk
+include plugins/stacks/maven/local.mk
+include plugins/stacks/meson/local.mk
+include plugins/stacks/node/local.mk
+include plugins/stacks/python/local.mk
+include plugins/stacks/rust/local.mk
+include plugins/stacks/shell/local.mk
+include plugins/stacks/toolchains/local.mk

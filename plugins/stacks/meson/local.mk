@@ -1,0 +1,3 @@
+stack_LTLIBRARIES += plugins/stacks/meson/meson.la
+plugins_stacks_meson_meson_la_SOURCES = \
+	plugins/stacks/meson/meson.c

@@ -1,0 +1,10 @@
+#ifndef SQ_STACKS_NODE_H
+#define SQ_STACKS_NODE_H
+
+#include <sequant/kit/readers.h>
+#include <sequant/kit/stack.h>
+
+int node_describe(sq_project *project);
+void node_read_jest(sq_reading *reading, const char *path);
+
+#endif

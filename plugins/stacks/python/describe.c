@@ -1,0 +1,306 @@
+/* Python projects, under pip, uv or Poetry. Each checkout gets a .venv of its own. */
+#include <string.h>
+
+#include <sequant/kit/file.h>
+#include <sequant/kit/toml.h>
+
+#include "python.h"
+
+static const char test_files[] = "test_*.py *_test.py test.py tests.py";
+static const char config_files[] = "/pyproject.toml /setup.cfg /setup.py /tox.ini /pytest.ini "
+                                   "/*requirements*.txt /requirements/*.txt";
+static const char *const groups[] = {"test", "tests", "testing", "dev", NULL};
+static const char *const requirement_files[] = {
+    "requirements.txt",
+    "requirements-dev.txt",
+    "requirements_dev.txt",
+    "requirements-test.txt",
+    "requirements_test.txt",
+    "dev-requirements.txt",
+    "test-requirements.txt",
+    "requirements/base.txt",
+    "requirements/dev.txt",
+    "requirements/test.txt",
+    "requirements/tests.txt",
+    "tests/requirements.txt",
+    NULL,
+};
+static const char ignore_leavings[] = " && for d in .venv *.egg-info src/*.egg-info; do "
+                                      "[ ! -d \"$d\" ] || echo '*' >\"$d/.gitignore\"; done";
+
+typedef struct python {
+    sq_project *project;
+    sq_pool *pool;
+    const char *pyproject, *legacy; /* the latter is setup.py and setup.cfg */
+    sq_toml toml;                   /* of pyproject */
+    sq_list extras, groups, files;
+    sq_buf wanted; /* the text of all that would be installed */
+    bool pytest;
+} python;
+
+static bool has_table(const python *of, const char *prefix)
+{
+    SQ_EACH (entry, of->toml)
+        if (sq_starts(entry->table, prefix))
+            return true;
+    return false;
+}
+
+static bool want(python *of, const char *table, const char *key)
+{
+    const char *value = sq_toml_value(of->toml, table, key);
+    if (!value || !strpbrk(value, "\"'"))
+        return false;
+    sq_buf_add(&of->wanted, value);
+    return true;
+}
+
+static bool names_extra(const python *of, const char *name)
+{
+    const char *extras = strstr(of->legacy, "extras_require");
+    return extras && (strstr(extras, sq_fmt(of->pool, "'%s':", name)) ||
+                      strstr(extras, sq_fmt(of->pool, "\"%s\":", name)) ||
+                      strstr(extras, sq_fmt(of->pool, "\n%s =", name)));
+}
+
+static void gather_requirements(python *of)
+{
+    want(of, "project", "dependencies");
+    for (const char *const *name = groups; *name; name++) {
+        if (want(of, "project.optional-dependencies", *name) || names_extra(of, *name))
+            sq_list_add(&of->extras, *name);
+        if (want(of, "dependency-groups", *name))
+            sq_list_add(&of->groups, *name);
+    }
+    want(of, "tool.uv", "dev-dependencies");
+    for (const char *const *name = requirement_files; *name; name++) {
+        const char *text = sq_project_text(of->project, *name);
+        if (sq_blank(text))
+            continue;
+        sq_list_add(&of->files, *name);
+        sq_buf_add(&of->wanted, text);
+    }
+    if (of->extras.len ||
+        (strstr(of->legacy, "install_requires") && !strstr(of->legacy, "install_requires=[]")))
+        sq_buf_add(&of->wanted, of->legacy);
+    const char *const *of_poetry =
+        SQ_STRINGS("tool.poetry.dependencies", "tool.poetry.dev-dependencies",
+                   "tool.poetry.group.dev.dependencies", "tool.poetry.group.test.dependencies");
+    SQ_EACH (entry, of->toml)
+        if (entry->key && sq_among(entry->table, of_poetry))
+            sq_buf_fmt(&of->wanted, "%s = %s\n", entry->key, entry->value);
+}
+
+static bool is_installable(const python *of)
+{
+    return sq_project_has(of->project, "setup.py") ||
+           (has_table(of, "build-system") && !strstr(of->pyproject, "package-mode = false"));
+}
+
+/* Its commands, its generated version or its compiled parts exist only once it is installed. */
+static bool needs_installing(const python *of)
+{
+    return is_installable(of) &&
+           (has_table(of, "project.scripts") || has_table(of, "project.entry-points") ||
+            strstr(of->pyproject, "version_file") || strstr(of->pyproject, "version-file") ||
+            strstr(of->pyproject, "write_to") || strstr(of->legacy, "ext_modules") ||
+            strstr(of->legacy, "entry_points"));
+}
+
+static void add_each(sq_buf *command, const char *flag, const sq_list *names)
+{
+    for (size_t i = 0; i < names->len; i++)
+        sq_buf_fmt(command, " %s %s", flag, names->items[i]);
+}
+
+/* A pytest from outside the environment would not see what is installed in it. */
+static void add_runner(const python *of, sq_buf *command, const char *start)
+{
+    if (!of->pytest)
+        return;
+    bool coverage = sq_project_mentions(of->project, config_files, "--cov");
+    sq_buf_fmt(command, "%s pytest%s", start, coverage ? " pytest-cov" : "");
+}
+
+static void add_listed(const python *of, sq_buf *command, const char *table, const char *key)
+{
+    sq_list listed = sq_toml_strings(of->pool, sq_toml_value(of->toml, table, key));
+    for (size_t i = 0; i < listed.len; i++)
+        sq_buf_fmt(command, " %s", sq_shell_quote(of->pool, listed.items[i]));
+}
+
+static void install_with_pip(const python *of, sq_buf *command)
+{
+    sq_pool *pool = of->pool;
+    const char *pip = " && .venv/bin/python -m pip install --quiet";
+    sq_buf_add(command, "python3 -m venv .venv");
+    if (of->groups.len)
+        sq_buf_fmt(command, "%s 'pip>=25.1'", pip);
+    sq_buf_add(command, pip);
+    size_t bare = command->len;
+    add_each(command, "-r", &of->files);
+    add_each(command, "--group", &of->groups);
+    if (is_installable(of)) {
+        const char *extras = sq_join(pool, of->extras.items, ",");
+        sq_buf_fmt(command, " -e %s", *extras ? sq_fmt(pool, "'.[%s]'", extras) : ".");
+    } else { /* An application, whose folder need not make a package. */
+        add_listed(of, command, "project", "dependencies");
+        for (size_t i = 0; i < of->extras.len; i++)
+            add_listed(of, command, "project.optional-dependencies", of->extras.items[i]);
+    }
+    add_runner(of, command, "");
+    if (command->len == bare)
+        sq_buf_truncate(command, bare - strlen(pip));
+}
+
+static void install_with_uv(const python *of, sq_buf *command)
+{
+    sq_buf_add(command, "uv sync --frozen");
+    if (has_table(of, "tool.uv.workspace"))
+        sq_buf_add(command, " --all-packages");
+    add_each(command, "--extra", &of->extras);
+    add_each(command, "--group", &of->groups);
+    if (!strstr(of->wanted.data, "pytest"))
+        add_runner(of, command, " && uv pip install");
+}
+
+static void install_with_poetry(const python *of, sq_buf *command)
+{
+    /* Poetry installs into whichever environment is active. */
+    of->project->set(of->project, "POETRY_VIRTUALENVS_IN_PROJECT", "true");
+    of->project->set(of->project, "POETRY_VIRTUALENVS_CREATE", "true");
+    of->project->set(of->project, "CONDA_PREFIX", NULL);
+    sq_buf_add(command, "poetry install --no-interaction");
+    add_each(command, "--extras", &of->extras);
+    if (!sq_project_has(of->project, "poetry.lock"))
+        sq_buf_add(command, " && rm poetry.lock");
+    if (!strstr(of->wanted.data, "pytest"))
+        add_runner(of, command, " && .venv/bin/python -m pip install --quiet");
+}
+
+static void describe_setup(python *of)
+{
+    sq_project *project = of->project;
+    bool uv = sq_project_has(project, "uv.lock") && sq_path_which(of->pool, "uv");
+    bool poetry = (sq_project_has(project, "poetry.lock") || has_table(of, "tool.poetry")) &&
+                  sq_path_which(of->pool, "poetry");
+    project->package_manager = uv ? "uv" : poetry ? "poetry" : "pip";
+    if (sq_blank(of->wanted.data) && !needs_installing(of) && !has_table(of, "tool.uv.workspace") &&
+        !(of->pytest && !sq_path_which(of->pool, "pytest")))
+        return;
+    sq_buf command = sq_buf_new(of->pool);
+    (uv ? install_with_uv : poetry ? install_with_poetry : install_with_pip)(of, &command);
+    sq_buf_add(&command, ignore_leavings);
+    project->setup = command.data;
+    project->set(project, "VIRTUAL_ENV", NULL);
+    project->set(project, "UV_PROJECT_ENVIRONMENT", NULL);
+    if (strstr(of->legacy, "ext_modules") && !uv)
+        project->build = ".venv/bin/python -m pip install --quiet --no-deps -e .";
+}
+
+static bool uses_pytest(const sq_project *project)
+{
+    if (sq_project_has(project, "pytest.ini") || sq_project_find(project, "conftest.py") ||
+        sq_project_mentions(project, config_files, "pytest") ||
+        sq_project_mentions(project, test_files, "pytest") ||
+        sq_project_mentions(project, test_files, "\ndef test"))
+        return true;
+    return !sq_project_mentions(project, test_files, "TestCase");
+}
+
+static const char *unittest_command(const python *of)
+{
+    sq_project *project = of->project;
+    if (sq_project_has(project, "manage.py"))
+        return "python3 manage.py test";
+    const char *first = sq_project_find(project, test_files);
+    const char *pattern = sq_ends(first, "_test.py") ? " -p '*_test.py'" : "";
+    const char *folder = sq_dup_n(of->pool, first, strcspn(first, "/"));
+    if (!strchr(first, '/') || sq_project_has(project, sq_fmt(of->pool, "%s/__init__.py", folder)))
+        return sq_fmt(of->pool, "python3 -m unittest discover%s", pattern);
+    return sq_fmt(of->pool, "python3 -m unittest discover -s %s%s",
+                  sq_shell_quote(of->pool, folder), pattern);
+}
+
+static const struct tool {
+    const char *program, *files, *section, *command;
+    bool types;
+} tools[] = {
+    {"ruff", "/ruff.toml /.ruff.toml", "[tool.ruff", "ruff check .", false},
+    {"flake8", "/.flake8", "[flake8]", "flake8 --extend-exclude .venv", false},
+    {"mypy", "/mypy.ini /.mypy.ini", "mypy]", "mypy .", true},
+    {"pyright", "/pyrightconfig.json", "[tool.pyright", "pyright", true},
+};
+
+static void describe_tools(const python *of)
+{
+    sq_project *project = of->project;
+    for (size_t i = 0; i < SQ_COUNT(tools); i++) {
+        const struct tool *tool = &tools[i];
+        const char **command = tool->types ? &project->typecheck : &project->lint;
+        bool configured = sq_project_find(project, tool->files) ||
+                          sq_project_mentions(project, config_files, tool->section);
+        /* A type checker from outside the environment would miss every dependency. */
+        bool outside = !(tool->types && project->setup) && sq_path_which(of->pool, tool->program);
+        if (!*command && configured && (outside || strstr(of->wanted.data, tool->program)))
+            *command = tool->command;
+    }
+    if (sq_eq(project->typecheck, "mypy .") && sq_toml_value(of->toml, "tool.mypy", "files"))
+        project->typecheck = "mypy";
+}
+
+/* The checkout's own code comes first, whatever is installed elsewhere under the same name. */
+static void describe_paths(sq_project *project)
+{
+    /* Of several environments, that of the folder in which a command runs. */
+    if (project->setup && project->index)
+        project->local_path = ".venv/bin";
+    project->search(project, "PATH", ".venv/bin");
+    bool src =
+        sq_project_find(project, "/src/**/*.py") && !sq_project_has(project, "src/__init__.py");
+    if (src)
+        project->search(project, "PYTHONPATH", "src");
+    /* Inside a package, a module could hide one of the standard library. */
+    if (!sq_project_has(project, "__init__.py"))
+        project->search(project, "PYTHONPATH", "");
+    project->keep(project, ".venv/");
+}
+
+int python_describe(sq_project *project)
+{
+    sq_pool *pool = project->pool;
+    const char *pyproject = sq_project_text(project, "pyproject.toml");
+    python of = {
+        .project = project,
+        .pool = pool,
+        .pyproject = pyproject,
+        .legacy = sq_fmt(pool, "%s\n%s", sq_project_text(project, "setup.py"),
+                         sq_project_text(project, "setup.cfg")),
+        .toml = sq_toml_read(pool, pyproject),
+        .extras = sq_list_new(pool),
+        .groups = sq_list_new(pool),
+        .files = sq_list_new(pool),
+        .wanted = sq_buf_new(pool),
+    };
+    bool tested = sq_project_find(project, test_files);
+    bool declared = has_table(&of, "project") || has_table(&of, "tool.poetry") ||
+                    has_table(&of, "tool.pytest") || has_table(&of, "tool.uv") ||
+                    sq_project_find(project, "/setup.py /pytest.ini /requirements.txt /manage.py");
+    if (!sq_project_find(project, "*.py") ||
+        (!declared && (!tested || sq_project_find(project, "/*/**/pyproject.toml"))))
+        return false;
+    project->has_members = true;
+    project->only_tests = !has_table(&of, "project") && !is_installable(&of);
+    of.pytest = tested && uses_pytest(project);
+    gather_requirements(&of);
+    describe_setup(&of);
+    describe_tools(&of);
+    describe_paths(project);
+    if (tested) {
+        project->runner = of.pytest ? "pytest" : "unittest";
+        project->test = of.pytest ? "pytest" : unittest_command(&of);
+    }
+    if (sq_project_has(project, "manage.py"))
+        project->dev = "python3 manage.py runserver \"$PORT\"";
+    return true;
+}

@@ -1,0 +1,10 @@
+#ifndef SQ_STACKS_PYTHON_H
+#define SQ_STACKS_PYTHON_H
+
+#include <sequant/kit/readers.h>
+#include <sequant/kit/stack.h>
+
+int python_describe(sq_project *project);
+void python_read_pytest(sq_reading *reading, const char *path);
+
+#endif

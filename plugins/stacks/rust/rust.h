@@ -1,0 +1,10 @@
+#ifndef SQ_STACKS_RUST_H
+#define SQ_STACKS_RUST_H
+
+#include <sequant/kit/readers.h>
+#include <sequant/kit/stack.h>
+
+void cargo_read(sq_reading *reading, const char *line);
+void cargo_read_end(sq_reading *reading);
+
+#endif

@@ -1,0 +1,3 @@
+stack_LTLIBRARIES += plugins/stacks/shell/shell.la
+plugins_stacks_shell_shell_la_SOURCES = \
+	plugins/stacks/shell/shell.c
