@@ -150,9 +150,7 @@ static int mend_given(sq_job *job, sq_error *err)
     if (!given.len)
         return 0;
     const char *before = job->head;
-    bool merges = false;
-    SQ_EACH (finding, given)
-        merges = merges || sq_eq(finding->gate, "conflict");
+    bool merges = sq_findings_have_gate(given, "conflict");
     if (merges && sq_workspace_expose_conflicts(job, err) < 0)
         return -1;
     if (sq_repair_once(job, given, err) == 0 &&

@@ -2,12 +2,14 @@
  * the build. Add a line for each new slot or value. Never edit or remove one. */
 #include <sequant/agent.h>
 #include <sequant/base.h>
+#include <sequant/checks.h>
 #include <sequant/command.h>
 #include <sequant/forge.h>
 #include <sequant/host.h>
 #include <sequant/phase.h>
 #include <sequant/plugin.h>
 #include <sequant/renderer.h>
+#include <sequant/stack.h>
 
 /* The numbers are those of 64-bit machines. The others compile the same headers. */
 #define WHERE_64_BIT(holds) (sizeof(void *) != 8 || (holds))
@@ -48,6 +50,7 @@ VALUE(SQ_KIND_PHASE, 2);
 VALUE(SQ_KIND_RENDERER, 3);
 VALUE(SQ_KIND_FORGE, 4);
 VALUE(SQ_KIND_COMMAND, 5);
+VALUE(SQ_KIND_STACK, 6);
 VALUE(SQ_OPTION_BOOL, 1);
 VALUE(SQ_OPTION_COUNT, 2);
 VALUE(SQ_OPTION_POSITIVE, 3);
@@ -218,4 +221,165 @@ SLOT(sq_command, traits, 72, 4);
 SLOT(sq_command, arguments, 80, 8);
 SLOT(sq_command, details, 88, 8);
 SLOT(sq_command, run, 96, 8);
+
+/* test_results.h */
+VALUE(SQ_TEST_PASSED, 1);
+VALUE(SQ_TEST_FAILED, 2);
+VALUE(SQ_TEST_SKIPPED, 3);
+SLOT(sq_test, name, 0, 8);
+SLOT(sq_test, status, 8, 4);
+SLOT(sq_test, broken, 12, 4);
+SLOT(sq_test, file, 16, 8);
+SLOT(sq_test, suite, 24, 8);
+SLOT(sq_test, message, 32, 8);
+FIXED(sq_test, 40);
+SLOT(sq_test_results, size, 0, 4);
+SLOT(sq_test_results, partial, 4, 4);
+SLOT(sq_test_results, tests, 8, 8);
+SLOT(sq_test_results, count, 16, 8);
+SLOT(sq_test_results, readers, 24, 8);
+SLOT(sq_test_results, limit, 32, 8);
+
+/* stack.h */
+SLOT(sq_project_file, path, 0, 8);
+SLOT(sq_project_file, text, 8, 8);
+FIXED(sq_project_file, 16);
+SLOT(sq_project, size, 0, 4);
+SLOT(sq_project, index, 4, 4);
+SLOT(sq_project, folder, 8, 8);
+SLOT(sq_project, files, 16, 8);
+SLOT(sq_project, file_count, 24, 8);
+SLOT(sq_project, pool, 32, 8);
+SLOT(sq_project, setup, 40, 8);
+SLOT(sq_project, build, 48, 8);
+SLOT(sq_project, lint, 56, 8);
+SLOT(sq_project, typecheck, 64, 8);
+SLOT(sq_project, test, 72, 8);
+SLOT(sq_project, dev, 80, 8);
+SLOT(sq_project, package_manager, 88, 8);
+SLOT(sq_project, runner, 96, 8);
+SLOT(sq_project, local_path, 104, 8);
+SLOT(sq_project, has_members, 112, 4);
+SLOT(sq_project, only_tests, 116, 4);
+SLOT(sq_project, copy, 120, 8);
+SLOT(sq_project, search, 128, 8);
+SLOT(sq_project, set, 136, 8);
+SLOT(sq_project, keep, 144, 8);
+SLOT(sq_reading, size, 0, 4);
+SLOT(sq_reading, recognised, 4, 4);
+SLOT(sq_reading, partial, 8, 4);
+SLOT(sq_reading, limit, 16, 8);
+SLOT(sq_reading, state, 24, 8);
+SLOT(sq_reading, reader, 32, 8);
+SLOT(sq_reading, checkout, 40, 8);
+SLOT(sq_reading, ran_in, 48, 8);
+SLOT(sq_reading, pool, 56, 8);
+SLOT(sq_reading, add, 64, 8);
+SLOT(sq_reading, tests, 72, 8);
+SLOT(sq_reading, count, 80, 8);
+SLOT(sq_reading, bytes, 88, 8);
+VALUE(SQ_READER_GENERAL, 1);
+VALUE(SQ_READER_LAST, 2);
+VALUE(SQ_READER_RELAYS, 4);
+SLOT(sq_reader, name, 0, 8);
+SLOT(sq_reader, traits, 8, 4);
+SLOT(sq_reader, line, 16, 8);
+SLOT(sq_reader, end, 24, 8);
+SLOT(sq_reader, file, 32, 8);
+SLOT(sq_reader, patterns, 40, 8);
+SLOT(sq_reader, extension, 48, 8);
+SLOT(sq_reader, last_lines, 56, 8);
+SLOT(sq_reader, data, 64, 8);
+FIXED(sq_reader, 72);
+SLOT(sq_hook, words, 0, 8);
+SLOT(sq_hook, file, 8, 8);
+SLOT(sq_hook, text, 16, 8);
+SLOT(sq_hook, variable, 24, 8);
+SLOT(sq_hook, value, 32, 8);
+SLOT(sq_hook, separator, 40, 8);
+SLOT(sq_hook, program, 48, 8);
+SLOT(sq_hook, survives_assignment, 56, 4);
+FIXED(sq_hook, 64);
+SLOT(sq_home_file, place, 0, 8);
+SLOT(sq_home_file, text, 8, 8);
+SLOT(sq_home_file, for_setup_only, 16, 4);
+FIXED(sq_home_file, 24);
+VALUE(SQ_STACK_PRIMARY, 0);
+VALUE(SQ_STACK_NATIVE, 1);
+VALUE(SQ_STACK_WRAPPER, 2);
+VALUE(SQ_STACK_TRIES_TOP, 1);
+VALUE(SQ_STACK_LABELS_MEMBERS, 2);
+SLOT(sq_stack, head, 0, 72);
+SLOT(sq_stack, rank, 72, 4);
+SLOT(sq_stack, traits, 76, 4);
+SLOT(sq_stack, order, 80, 4);
+SLOT(sq_stack, markers, 88, 8);
+SLOT(sq_stack, reads, 96, 8);
+SLOT(sq_stack, samples, 104, 8);
+SLOT(sq_stack, drives, 112, 8);
+SLOT(sq_stack, describe, 120, 8);
+SLOT(sq_stack, setup_files, 128, 8);
+SLOT(sq_stack, readers, 136, 8);
+SLOT(sq_stack, hooks, 144, 8);
+SLOT(sq_stack, test_env, 152, 8);
+SLOT(sq_stack, early_stops, 160, 8);
+SLOT(sq_stack, never_reports, 168, 8);
+SLOT(sq_stack, sandbox, 176, 8);
+SLOT(sq_stack, home_files, 184, 8);
+SLOT(sq_stack, caches, 192, 8);
+SLOT(sq_stack, system_settings, 200, 8);
+SLOT(sq_stack, without_logins, 208, 8);
+SLOT(sq_stacks, size, 0, 4);
+SLOT(sq_stacks, list, 8, 8);
+
+/* checks.h */
+VALUE(SQ_RUN_BUILT, 1);
+VALUE(SQ_RUN_TESTS, 2);
+VALUE(SQ_RUN_AGAIN, 4);
+VALUE(SQ_RUN_MAY_FAIL, 8);
+VALUE(SQ_RUN_UNCACHED, 16);
+VALUE(SQ_RUN_BASELINE, 32);
+SLOT(sq_check_run, tree, 0, 8);
+SLOT(sq_check_run, command, 8, 8);
+SLOT(sq_check_run, label, 16, 8);
+SLOT(sq_check_run, traits, 24, 4);
+SLOT(sq_check_run, timeout_seconds, 28, 4);
+SLOT(sq_check_run, output_limit, 32, 8);
+FIXED(sq_check_run, 40);
+SLOT(sq_check_result, passed, 0, 1);
+SLOT(sq_check_result, code, 4, 4);
+SLOT(sq_check_result, timed_out, 8, 1);
+SLOT(sq_check_result, cached, 9, 1);
+SLOT(sq_check_result, seconds, 16, 8);
+SLOT(sq_check_result, output, 24, 8);
+SLOT(sq_check_result, setup_failure, 32, 8);
+SLOT(sq_check_result, modified, 40, 8);
+SLOT(sq_check_result, rewritten, 48, 8);
+SLOT(sq_check_result, lacks, 56, 8);
+SLOT(sq_check_result, tests, 64, 8);
+SLOT(sq_check_result, key, 72, 8);
+SLOT(sq_tree_entry, path, 0, 8);
+SLOT(sq_tree_entry, mode, 8, 4);
+SLOT(sq_tree_entry, id, 16, 8);
+SLOT(sq_tree_entry, text, 24, 8);
+FIXED(sq_tree_entry, 32);
+SLOT(sq_file_change, path, 0, 8);
+SLOT(sq_file_change, before, 8, 32);
+SLOT(sq_file_change, after, 40, 32);
+SLOT(sq_file_change, twin, 72, 8);
+FIXED(sq_file_change, 80);
+SLOT(sq_checkout, size, 0, 4);
+SLOT(sq_checkout, run, 8, 8);
+SLOT(sq_checkout, build, 16, 8);
+SLOT(sq_checkout, keep, 24, 8);
+SLOT(sq_checkout, switch_to, 32, 8);
+SLOT(sq_checkout, wipe, 40, 8);
+SLOT(sq_checkout, text, 48, 8);
+SLOT(sq_checkout, entry, 56, 8);
+SLOT(sq_checkout, files, 64, 8);
+SLOT(sq_checkout, diff, 72, 8);
+SLOT(sq_checkout, edit, 80, 8);
+SLOT(sq_checkout, close, 88, 8);
+SLOT(sq_checks, size, 0, 4);
+SLOT(sq_checks, open, 8, 8);
 // NOLINTEND(bugprone-sizeof-expression)

@@ -1,12 +1,12 @@
 #include "lib/reports/log_rotation.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include <sequant/kit/call.h>
 #include <sequant/kit/file.h>
+#include <sequant/kit/past_runs.h>
 
 #define LOG_PREFIX "run-YYYY-MM-DDTHH-MM-SS-"
 
@@ -15,11 +15,6 @@ typedef struct log_file {
     time_t modified;
     double bytes;
 } log_file;
-
-bool sq_log_rotation_covers(const char *name)
-{
-    return fnmatch("run-*.json", name, 0) == 0;
-}
 
 static int oldest_first(const void *left, const void *right)
 {
@@ -36,7 +31,7 @@ static size_t list_logs(log_file **out, sq_pool *pool, const char *folder)
     size_t count = 0;
     for (const char **name = names.items; *name; name++) {
         struct stat info;
-        if (sq_log_rotation_covers(*name) && lstat(sq_path(pool, folder, *name), &info) == 0 &&
+        if (sq_past_runs_is_log(*name) && lstat(sq_path(pool, folder, *name), &info) == 0 &&
             S_ISREG(info.st_mode))
             logs[count++] = (log_file){*name, info.st_mtime, (double)info.st_size};
     }

@@ -11,7 +11,4 @@
 int sq_log_rotation_apply(sq_pool *pool, const sq_host *host, const char *folder, bool dry_run,
                           sq_list *removed, sq_error *err);
 
-/* Whether a file's name is that of a run log: run-TIME-RUNID.json. */
-bool sq_log_rotation_covers(const char *name);
-
 #endif

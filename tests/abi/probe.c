@@ -1,11 +1,13 @@
 /* abidiff sees only the types that an exported function reaches, and a real plugin's reaches only
  * its head. This one reaches every type of the ABI. */
 #include <sequant/agent.h>
+#include <sequant/checks.h>
 #include <sequant/command.h>
 #include <sequant/forge.h>
 #include <sequant/host.h>
 #include <sequant/phase.h>
 #include <sequant/renderer.h>
+#include <sequant/stack.h>
 
 #define REACH(keyword, name)                                                                       \
     void reach_##name(keyword name *value)                                                         \
@@ -30,3 +32,10 @@ REACH(enum, sq_phase_trait)
 REACH(enum, sq_renderer_trait)
 REACH(enum, sq_role)
 REACH(enum, sq_spawn_trait)
+REACH(struct, sq_checks)
+REACH(struct, sq_stacks)
+REACH(enum, sq_reader_trait)
+REACH(enum, sq_run_trait)
+REACH(enum, sq_stack_rank)
+REACH(enum, sq_stack_trait)
+REACH(enum, sq_test_status)

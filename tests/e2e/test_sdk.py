@@ -1,12 +1,12 @@
-"""What a plugin's author gets: the two examples, and `sequant plugins check`."""
+"""What a plugin's author gets: the installed SDK, the examples, and `sequant plugins check`."""
 
 import json
 import shutil
 
 import pytest
-from support.abi import HEADERS, succeed
+from support.abi import HEADERS, STRICT, build_plugin, guide_files, succeed
 from support.agent import honest_files
-from support.project import write_files
+from support.project import Project, write_files
 from support.runs import WRONG
 from support.tools import BUILD, ROOT, need
 
@@ -19,13 +19,124 @@ def install_example(project, name, **env):
     assert "sound" in project.sequant("plugins", "check", folder / f"{name}.so").stdout
 
 
-def test_the_changelog_example_has_a_label_settings_and_a_say_in_the_verdict(project, tmp_path):
+@pytest.fixture(scope="module")
+def sdk(tmp_path_factory):
+    """The environment in which pkg-config finds what `make install` gives a plugin's author."""
     need("cc", "make", "pkg-config")
-    described = (BUILD / "sequant.pc").read_text().replace("${prefix}/include", str(HEADERS))
-    write_files(tmp_path, {"pc/sequant.pc": described})
-    install_example(
-        project, "changelog", PKG_CONFIG_PATH=f"{tmp_path}/pc", CFLAGS="-Wall -Wextra -Werror"
-    )
+    stage = tmp_path_factory.mktemp("sdk")
+    parts = "abiHEADERS kitHEADERS libLTLIBRARIES libLIBRARIES pkgconfigDATA dist_sdktoolSCRIPTS"
+    succeed("make", "-C", BUILD, f"DESTDIR={stage}", *(f"install-{part}" for part in parts.split()))
+    descriptions = list(stage.rglob("*.pc"))
+    for path in descriptions:
+        path.write_text(path.read_text().replace("=/", f"={stage}/"))
+    return {"PKG_CONFIG_PATH": str(descriptions[0].parent), "CFLAGS": "-Wall -Wextra -Werror"}
+
+
+def build_with_sdk(project, sdk, folder, kind, name, packages="sequant-kit"):
+    """Builds the C files of a folder into the user's own plugins, as the manual says."""
+    plugin = project.home / f".local/share/sequant/{kind}/{name}.so"
+    plugin.parent.mkdir(parents=True, exist_ok=True)
+    script = f"""set -e
+        for file in *.md; do
+            [ ! -f "$file" ] || "$(pkg-config --variable=embed sequant-kit)" "$file" >"$file.inc"
+        done
+        cc -shared -fPIC {" ".join(STRICT)} -o "$0" *.c $(pkg-config --cflags --libs {packages})"""
+    project.execute(["sh", "-c", script, plugin], cwd=folder, env=sdk)
+    assert "sound" in project.sequant("plugins", "check", plugin).stdout
+    return str(plugin)
+
+
+SHIPPED = {
+    "agents/aider": "sequant-kit",
+    "phases/exec": "sequant-kit",
+    "phases/verify": "sequant-kit libgit2",
+    "renderers/lines": "sequant-kit",
+    "forges/local": "sequant-kit",
+    "forges/gitea": "sequant-rest",
+    "stacks/make": "sequant-kit",
+}
+
+
+@pytest.mark.long
+def test_shipped_plugins_build_from_their_folder_and_the_installed_files_alone(project, sdk):
+    built = set()
+    for place, packages in SHIPPED.items():
+        folder = shutil.copytree(ROOT / "plugins" / place, project.scratch / "elsewhere" / place)
+        built.add(build_with_sdk(project, sdk, folder, *place.split("/"), packages))
+    assert built <= {row["path"] for row in json.loads(project.sequant("plugins", "--json").stdout)}
+    project.run(1)
+    assert project.evidence()["verdict"] == "READY_FOR_MERGE"
+
+
+def test_the_manuals_first_phase_runs_a_check_in_a_clean_checkout(project, sdk):
+    source = guide_files()["todo.c"]
+    assert len(source.splitlines()) <= 25
+    write_files(project.scratch / "todo", {"todo.c": source})
+    build_with_sdk(project, sdk, project.scratch / "todo", "phases", "todo")
+    project.add_issue(2)
+    project.script({"2:exec": {"files": honest_files(2) | {"notes.txt": "TODO: more\n"}}})
+    project.run(1, 2)
+    assert project.evidence(1)["verdict"] == "READY_FOR_MERGE"
+    (finding,) = [row for row in project.evidence(2)["findings"] if row["gate"] == "todo"]
+    assert finding["ceiling"] == "AC_MET_BUT_NOT_A_PLUS" and "notes.txt" in finding["output"]
+
+
+def test_the_brick_example_is_detected_and_read_test_by_test(tmp_path, sdk):
+    files = {
+        "Brickfile": "",
+        "brick.sh": (ROOT / "contrib/examples/brick/brick.sh").read_text(),
+        "lib/old.sh": "old() { echo 1; }\n",
+        "tests/old_test.sh": '. ./lib/old.sh\n[ "$(old)" = "$BRICK_OLD" ]\n',
+        "tests/other_test.sh": "true\n",
+    }
+    project = Project(tmp_path, files)
+    install_example(project, "brick", **sdk)
+    project.add_issue(1)
+    project.add_issue(2)
+    project.script({"2:exec": {"files": honest_files(2) | {"lib/old.sh": "old() { echo 2; }\n"}}})
+    project.run(1, 2, env={"BRICK_OLD": "1"}, code=1)
+
+    assert project.evidence(1)["verdict"] == "READY_FOR_MERGE"
+    assert "sh brick.sh test" in json.dumps(project.evidence(1)["details"])
+    broken = project.evidence(2)["findings"][0]
+    assert broken["ceiling"] == "AC_NOT_MET" and broken["text"].endswith(": old.")
+
+
+def test_a_stack_that_does_not_load_stops_the_run(project):
+    write_files(project.home, {".local/share/sequant/stacks/mine.so": "not a library"})
+    assert "the stack mine is broken" in project.run(1, code=1).output
+    assert not project.calls()
+
+
+@pytest.mark.parametrize(
+    ("report", "code", "words", "verdict"),
+    [
+        ('{"finding": [{"text": "a"}]}', 0, "did it mean 'findings'", "NEEDS_VERIFICATION"),
+        ('{"findings": [], "mood": 1}', 0, "mean nothing to Sequant: mood", "READY_FOR_MERGE"),
+        ('{"findings": {"text": "a"}}', 1, "is not valid: findings", None),
+    ],
+)
+def test_a_report_is_validated(project, report, code, words, verdict):
+    source = f"""
+        #include <sequant/phase.h>
+        static int run(void *self, const struct sq_host *host, const char *job,
+                       const sq_sink *out, sq_error *err) {{
+            out->write(out->context, {json.dumps(report)}, {len(report)});
+            return 0;
+        }}
+        static const sq_phase phase = {{
+            .head = {{SQ_HEAD(sq_phase, SQ_KIND_PHASE), .name = "mine", .summary = "Mine"}},
+            .role = SQ_ROLE_CHECKS, .traits = SQ_PHASE_DEFAULT, .order = 650, .run = run}};
+        const sq_plugin *sq_plugin_entry(void) {{ return &phase.head; }}"""
+    write_files(project.scratch, {"mine.c": source})
+    flags = ["-Wno-unused-parameter", project.scratch / "mine.c"]
+    build_plugin(project, "phase", "mine", HEADERS, *flags)
+    assert words in " ".join(project.run(1, code=code).output.split())
+    assert project.evidence()["verdict"] == (verdict or "NEEDS_VERIFICATION")
+
+
+def test_the_changelog_example_has_a_label_settings_and_a_say_in_the_verdict(project, sdk):
+    install_example(project, "changelog", **sdk)
     project.add_issue(1, labels="user-facing")
     project.add_issue(2, labels="user-facing")
     project.add_issue(3)

@@ -60,9 +60,7 @@ static struct gate new_gate(const fuzz_input *in, const struct change *change)
         shared = (struct shared){.details = sq_json_new_obj(pool)};
         weight = 0;
     }
-    step = (sq_step){
-        pool, &fuzz_host, sq_json_new_obj(pool), sq_json_new_obj(pool), sq_json_new_arr(pool),
-        NULL};
+    step = (sq_step){pool, &fuzz_host, SQ_NEW(pool, sq_phase_job), SQ_NEW(pool, sq_report), NULL};
     return (struct gate){"fuzz", &step, pool, .change = change, .shared = &shared};
 }
 
@@ -72,13 +70,13 @@ FUZZ(gates)
                                                   gate_mocks,   gate_catches, gate_queries};
     struct change change;
     fuzz_program = show_new_file;
-    HOLDS(change_load(&change, in->pool, NULL, NULL) == 0);
+    HOLDS(change_load(&change, in->pool, &(sq_phase_job){0}, NULL) == 0);
     struct gate gate = new_gate(in, &change);
     for (size_t i = 0; i < SQ_COUNT(gates); i++)
         HOLDS(gates[i](&gate) == 0 && !gate.fault);
-    SQ_JSON_EACH (finding, gate.step->findings) {
-        HOLDS(fuzz_is_plain(sq_json_str(finding, "text", "")));
-        HOLDS(sq_json_int(finding, "line", 0) <= change.sources[0].line_count);
+    SQ_EACH (finding, gate.step->report->findings) {
+        HOLDS(fuzz_is_plain(sq_or(finding->text, "")));
+        HOLDS(finding->line <= change.sources[0].line_count);
     }
 }
 

@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 #include <limits.h>
 
+#include <sequant/kit/report.h>
 #include <sequant/kit/verdict.h>
 
 #include "core/run/schedule.h"
@@ -129,7 +130,8 @@ Test(properties, no_finding_ever_raises_the_verdict)
             size_t counts_as = which > SQ_READY ? SQ_NOT_MET : which;
             lowest = counts_as < lowest ? counts_as : lowest;
             sq_json_push(findings, sq_json_make(pool, "ceiling:s", ceilings[which]));
-            cr_assert_eq(sq_json_verdict_of(findings), lowest, "seed %d", (int)seed);
+            cr_assert_eq(sq_verdict_of(sq_findings_from_json(pool, findings)), lowest, "seed %d",
+                         (int)seed);
         }
         sq_pool_free(pool);
     }

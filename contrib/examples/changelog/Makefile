@@ -5,9 +5,9 @@ PKG_CONFIG ?= pkg-config
 PLUGINDIR ?= $(or $(XDG_DATA_HOME),$(HOME)/.local/share)/sequant
 
 changelog.so: changelog.c
-	$(PKG_CONFIG) --print-errors --exists sequant json-c
-	$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -shared -fPIC -fvisibility=hidden -o $@ $< \
-	    $$($(PKG_CONFIG) --cflags --libs sequant json-c)
+	$(PKG_CONFIG) --print-errors --exists sequant-kit
+	$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -shared -fPIC -o $@ $< \
+	    $$($(PKG_CONFIG) --cflags --libs sequant-kit)
 
 install: changelog.so
 	mkdir -p "$(DESTDIR)$(PLUGINDIR)/phases"

@@ -1,69 +1,25 @@
 /* A phase for Sequant: an issue labelled "user-facing" is not ready until the changelog says so. */
-#include <json-c/json.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <sequant/kit/diff.h>
+#include <sequant/kit/step.h>
 
-#include <sequant/host.h>
-#include <sequant/phase.h>
-
-#define TEXT(object, key) json_object_get_string(json_object_object_get(object, key))
-
-/* A result may come in pieces, so a sink collects them. */
-static void collect(void *stream, const char *data, size_t length)
+static int check(sq_step *step)
 {
-    fwrite(data, 1, length, stream);
-}
+    const sq_phase_job *job = step->job;
+    sq_diff diff;
+    if (sq_diff_load(&diff, step->pool, job->git_dir, job->base, job->head, step->err) < 0)
+        return -1;
 
-static json_object *setting(const sq_host *host, const char *key)
-{
-    char *text;
-    size_t length;
-    FILE *stream = open_memstream(&text, &length);
-    host->setting(host, key, &(sq_sink){collect, stream});
-    fclose(stream);
-    json_object *value = json_tokener_parse(text);
-    free(text);
-    return value;
-}
+    const char *path = sq_setting_str(step->pool, step->host, "changelog.file");
+    const sq_diff_file *file = sq_diff_find(&diff, path);
+    if (file && file->blob) /* the branch adds or edits it */
+        return 0;
 
-static int run(void *self, const sq_host *host, const char *text, const sq_sink *out, sq_error *err)
-{
-    (void)self;
-    json_object *job = json_tokener_parse(text);
-    json_object *report = json_tokener_parse(
-        "{\"findings\": [{\"gate\": \"changelog\", \"text\": \"Add a changelog entry.\"}]}");
-    json_object *finding = json_object_array_get_idx(json_object_object_get(report, "findings"), 0);
-    json_object_object_add(finding, "file", setting(host, "changelog.file"));
-    json_object_object_add(finding, "ceiling", setting(host, "changelog.ceiling"));
-
-    /* This exits 1 if the branch adds or edits the file, and 0 if not. */
-    const char *argv[] = {"git",
-                          "--git-dir",
-                          TEXT(job, "gitDir"),
-                          "diff-tree",
-                          "-r",
-                          "--quiet",
-                          "--diff-filter=AM",
-                          TEXT(job, "base"),
-                          TEXT(job, "head"),
-                          "--",
-                          TEXT(finding, "file"),
-                          NULL};
-    sq_spawn git = {.size = sizeof git, .argv = argv, .folder = TEXT(job, "artifacts")};
-    sq_exit ended;
-    int result = host->spawn(host, &git, &ended, err);
-    if (result == 0 && ended.code == 0) {
-        const char *json = json_object_to_json_string(report);
-        out->write(out->context, json, strlen(json));
-    } else if (result == 0 && ended.code != 1) {
-        *err = (sq_error){SQ_EIO, "git cannot compare the changelog; is changelog.file right?"};
-        result = -1;
-    }
-    json_object_put(report);
-    json_object_put(job);
-    return result;
+    sq_verdict ceiling = SQ_NOT_MET;
+    sq_verdict_parse(&ceiling, sq_setting_str(step->pool, step->host, "changelog.ceiling"));
+    sq_step_finding(step, "changelog", ceiling, "Add a changelog entry.")->file = path;
+    return 0;
 }
+SQ_STEP(run, check)
 
 static const sq_option options[] = {
     {"changelog.file", SQ_OPTION_STRING, .flag = "changelog-file", .argument = "PATH",

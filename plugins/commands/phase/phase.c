@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <sequant/kit/evidence.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/narrate.h>
@@ -144,22 +145,20 @@ static void print_wanted_phases(const sq_invocation *call, const struct target *
 static sq_json *findings_to_repair(const sq_invocation *call, int issue, bool answering)
 {
     sq_pool *pool = call->pool;
-    sq_json *evidence = sq_host_read(pool, call->host, sq_fmt(pool, "evidence/%d", issue), NULL);
-    sq_json *todo = sq_json_new_arr(pool);
-    SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings"))
-        if (sq_json_verdict_ceiling(finding) < SQ_READY &&
-            sq_json_bool(evidence, "reviewed", false) &&
-            !sq_json_bool(finding, "needsPerson", false))
-            sq_json_push(todo, finding);
+    sq_json *stored = sq_host_read(pool, call->host, sq_fmt(pool, "evidence/%d", issue), NULL);
+    const sq_evidence *evidence = SQ_FROM_JSON(pool, sq_evidence, stored);
+    sq_findings todo = {0};
+    SQ_EACH (finding, evidence->findings)
+        if (finding->ceiling < SQ_READY && evidence->reviewed && !finding->needs_person)
+            SQ_APPEND(pool, &todo, finding);
     /* After a malformed answer the work is committed, and the findings were about the one before.
      */
-    if (answering && !sq_json_len(todo))
-        sq_json_finding_add(todo, "chat", SQ_NOT_MET, "What the earlier prompt listed.");
-    return sq_json_len(todo)
-               ? todo
-               : sq_fail_null(call->err, SQ_EINPUT,
-                              "no review of #%d has left anything to repair; review it first",
-                              issue);
+    if (answering && !todo.len)
+        sq_finding_add(pool, &todo, "chat", SQ_NOT_MET, "What the earlier prompt listed.");
+    return todo.len ? sq_findings_to_json(pool, todo)
+                    : sq_fail_null(call->err, SQ_EINPUT,
+                                   "no review of #%d has left anything to repair; review it first",
+                                   issue);
 }
 
 static sq_json *hand_off(const sq_invocation *call, const struct target *target, const char *answer)

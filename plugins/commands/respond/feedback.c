@@ -89,11 +89,14 @@ static void add_comment(respond_round *round, sq_json *all, sq_json *comment)
     sq_json_push(round->comments, comment);
     if (sq_json_str(sq_json_obj(round->memory, "answered"), key, NULL))
         return;
-    sq_json *finding = sq_json_finding_add(
-        round->repair, "comment", SQ_NOT_MET, "%s comments: %s", sq_json_str(comment, "author", ""),
-        sq_text_ends(round->pool, sq_json_str(comment, "body", ""), COMMENT_LIMIT));
-    sq_json_put(finding, "ref:s file:j line:j output:s", key, sq_json_get(comment, "path"),
-                sq_json_get(comment, "line"), context_of(round, all, comment));
+    sq_finding *finding =
+        sq_finding_add(round->pool, &round->repair, "comment", SQ_NOT_MET, "%s comments: %s",
+                       sq_json_str(comment, "author", ""),
+                       sq_text_ends(round->pool, sq_json_str(comment, "body", ""), COMMENT_LIMIT));
+    finding->ref = key;
+    finding->file = sq_json_str(comment, "path", NULL);
+    finding->line = sq_json_int(comment, "line", 0);
+    finding->output = context_of(round, all, comment);
 }
 
 int respond_read_comments(respond_round *round)
@@ -128,9 +131,10 @@ static void add_failure(respond_round *round, const sq_json *check)
     const char *text = sq_json_str(log, "text", "");
     if (sq_blank(text))
         text = sq_json_str(check, "summary", "(its log cannot be read)");
-    sq_json_put(sq_json_finding_add(round->repair, "ci", SQ_NOT_MET, "The CI check \"%s\" failed.",
-                                    sq_json_str(check, "name", "")),
-                "output:s", sq_text_ends(round->pool, text, LOG_LIMIT));
+    sq_finding *finding =
+        sq_finding_add(round->pool, &round->repair, "ci", SQ_NOT_MET, "The CI check \"%s\" failed.",
+                       sq_json_str(check, "name", ""));
+    finding->output = sq_text_ends(round->pool, text, LOG_LIMIT);
 }
 
 /* Git is asked if the forge does not know, as Gitea and the local one never do. */
@@ -152,8 +156,9 @@ static bool conflicts_with_base(respond_round *round)
 int respond_read_checks(respond_round *round)
 {
     if (conflicts_with_base(round))
-        sq_json_finding_add(round->repair, "conflict", SQ_NOT_MET, "The branch conflicts with %s.",
-                            sq_json_str(round->pull, "base", "its base"));
+        sq_finding_add(round->pool, &round->repair, "conflict", SQ_NOT_MET,
+                       "The branch conflicts with %s.",
+                       sq_json_str(round->pull, "base", "its base"));
     round->ci = "pending"; /* also when no check has appeared yet */
     const char *sha = sq_json_str(round->pull, "headSha", NULL);
     if (!sha)

@@ -54,6 +54,14 @@ static const char *reply_to(respond_round *round, const sq_json *comment, const 
     return out.data;
 }
 
+static bool was_given_to_repair(const respond_round *round, const char *key)
+{
+    SQ_EACH (finding, round->repair)
+        if (sq_eq(finding->ref, key))
+            return true;
+    return false;
+}
+
 int respond_draft_replies(respond_round *round, const sq_json *ended, const char *pushed)
 {
     sq_pool *pool = round->pool;
@@ -76,7 +84,7 @@ int respond_draft_replies(respond_round *round, const sq_json *ended, const char
     SQ_JSON_EACH (comment, round->comments) {
         const char *key = sq_json_str(comment, "key", "");
         const char *note = note_for(pool, record, key);
-        if (sq_json_find(round->repair, "ref", key))
+        if (was_given_to_repair(round, key))
             sq_json_set(drafts, key,
                         sq_json_new_str(pool, reply_to(round, comment,
                                                        note ? sq_mask(pool, note, folders) : NULL,

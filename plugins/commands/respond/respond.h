@@ -1,6 +1,8 @@
 #ifndef RESPOND_H
 #define RESPOND_H
 
+#include <sequant/kit/report.h>
+
 #include "lib/command/target.h"
 
 typedef enum respond_outcome {
@@ -41,8 +43,8 @@ typedef struct respond_round {
     sq_json *memory;
     sq_json *comments; /* that wait for an answer, each with its `key` */
     sq_json *ignored;  /* the names of commenters without write access */
-    sq_json *repair;   /* findings */
-    const char *ci;    /* pending, success or failure */
+    sq_findings repair;
+    const char *ci; /* pending, success or failure */
 } respond_round;
 
 /* Fills `comments`, and adds a finding for each that has not been worked on. */

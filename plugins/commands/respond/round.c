@@ -77,8 +77,8 @@ static const char *pushed_commit(respond_round *round)
 
 static bool only_comments(const respond_round *round)
 {
-    return !sq_json_find(round->repair, "gate", "ci") &&
-           !sq_json_find(round->repair, "gate", "conflict");
+    return !sq_findings_have_gate(round->repair, "ci") &&
+           !sq_findings_have_gate(round->repair, "conflict");
 }
 
 static respond_outcome conclude(session *self, respond_round *round, const sq_json *ended)
@@ -110,7 +110,7 @@ static respond_outcome repair(session *self, respond_round *round)
 {
     sq_pool *pool = round->pool;
     /* A person's word is new information; without one, repairs are counted. */
-    if (self->force || sq_json_find(round->repair, "gate", "comment"))
+    if (self->force || sq_findings_have_gate(round->repair, "comment"))
         sq_json_put(round->memory, "repairs:i gaveUpAt:s", 0, "");
     self->force = false;
     if (sq_json_is(round->memory, "gaveUpAt", sq_json_str(round->pull, "headSha", "unknown")))
@@ -119,7 +119,7 @@ static respond_outcome repair(session *self, respond_round *round)
         sq_setting_int(round->host, "run.maxIterations"))
         return MAX_ITERATIONS;
     sq_json *request = sq_target_request(pool, &round->target);
-    sq_json_put(request, "repair:j silent:b", round->repair, self->json);
+    sq_json_put(request, "repair:j silent:b", sq_findings_to_json(pool, round->repair), self->json);
     if (!share_budgets(self, pool, sq_json_obj(request, "settings")))
         return TOKEN_BUDGET;
     sq_json *summary = sq_host_run(pool, round->host, request, round->err);
@@ -138,7 +138,7 @@ static respond_outcome react(session *self, respond_round *round)
     if (!sq_json_is(round->pull, "headSha", self->superseded) && respond_read_checks(round) < 0)
         return BROKEN;
     respond_outcome end = sq_eq(round->ci, "success") ? GREEN : PENDING;
-    if (sq_json_len(round->repair))
+    if (round->repair.len)
         end = repair(self, round);
     if (end == GREEN && sq_json_int(round->memory, "repairs", 0) &&
         respond_remember(round, sq_json_make(round->pool, "repairs:i", 0)) < 0)
@@ -147,9 +147,9 @@ static respond_outcome react(session *self, respond_round *round)
     if (posted < 0)
         return BROKEN;
     sq_json *failing = sq_json_new_arr(round->pool);
-    SQ_JSON_EACH (finding, end == GREEN || end == PENDING ? NULL : round->repair)
-        if (!sq_json_is(finding, "gate", "comment"))
-            sq_json_push(failing, sq_json_get(finding, "text"));
+    SQ_EACH (finding, round->repair)
+        if (end != GREEN && end != PENDING && !sq_eq(finding->gate, "comment"))
+            sq_json_push_str(failing, finding->text);
     sq_json_put(self->result, "ci:s answered:i ignored:j failing:j", round->ci,
                 sq_json_int(self->result, "answered", 0) + posted, round->ignored, failing);
     return end;
@@ -162,7 +162,7 @@ static respond_outcome look(session *self, sq_pool *pool)
                            .err = self->call->err,
                            .target = self->target,
                            .comments = sq_json_new_arr(pool),
-                           .repair = sq_json_new_arr(pool),
+
                            .ci = "pending"};
     sq_json *record = respond_record(&round);
     round.pull = record ? find_pull(&round) : NULL;

@@ -11,8 +11,7 @@ static int implement(sq_step *step)
     sq_prompt_plan(&prompt);
     sq_prompt_requirements(&prompt);
     sq_work_show_fixed_files(&prompt);
-    sq_prompt_when(&prompt, "resumed",
-                   !sq_json_is(step->job, "head", sq_json_str(step->job, "base", "")));
+    sq_prompt_when(&prompt, "resumed", !sq_eq(step->job->head, sq_or(step->job->base, "")));
     return sq_work(&prompt, task) ? 0 : -1;
 }
 

@@ -144,11 +144,11 @@ static int add_sources(struct change *change, sq_pool *pool, const source *files
     return blobs ? 0 : -1;
 }
 
-int change_load(struct change *out, sq_pool *pool, const sq_json *job, sq_error *err)
+int change_load(struct change *out, sq_pool *pool, const sq_phase_job *job, sq_error *err)
 {
-    *out = (struct change){.git_dir = sq_json_str(job, "gitDir", "."),
-                           .base = sq_json_str(job, "base", ""),
-                           .head = sq_json_str(job, "head", ""),
+    *out = (struct change){.git_dir = sq_or(job->git_dir, "."),
+                           .base = sq_or(job->base, ""),
+                           .head = sq_or(job->head, ""),
                            .too_large = sq_list_new(pool)};
     if (sq_diff_load(&out->diff, pool, out->git_dir, out->base, out->head, err) < 0)
         return -1;
@@ -161,7 +161,7 @@ int change_load(struct change *out, sq_pool *pool, const sq_json *job, sq_error 
             continue;
         source file = {.path = diff->path,
                        .diff = diff,
-                       .kind = sq_file_kind_of(sq_json_obj(job, "commands"), diff->path),
+                       .kind = sq_file_kind_of(job->commands, diff->path),
                        .language = language_of(diff, out, pool)};
         if (!file.language)
             continue;

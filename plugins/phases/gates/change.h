@@ -3,6 +3,7 @@
 #define GATES_CHANGE_H
 
 #include <sequant/kit/diff.h>
+#include <sequant/kit/job.h>
 #include <sequant/kit/language.h>
 #include <sequant/kit/paths.h>
 
@@ -36,7 +37,7 @@ struct change {
     sq_list too_large; /* the paths of such code that was not read */
 };
 
-int change_load(struct change *out, sq_pool *pool, const sq_json *job, sq_error *err);
+int change_load(struct change *out, sq_pool *pool, const sq_phase_job *job, sq_error *err);
 /* A file's text at a commit, or NULL if it is not there. */
 const char *change_read(const struct change *change, sq_pool *pool, const char *commit,
                         const char *path);

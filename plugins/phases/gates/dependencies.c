@@ -157,7 +157,7 @@ static bool look_at_manifest(struct gate *gate, const sq_diff_file *file)
     const struct change *change = gate->change;
     if (!file->blob || !manifest_dependencies(gate, file->path, "") ||
         sq_path_is_vendored(file->path) ||
-        sq_file_kind_of(sq_json_obj(gate->step->job, "commands"), file->path) == SQ_FILE_TEST)
+        sq_file_kind_of(gate->step->job->commands, file->path) == SQ_FILE_TEST)
         return false;
     const char *text = change_read(change, gate->pool, change->head, file->path);
     const char *old =

@@ -19,8 +19,8 @@ static const char *fit_to_post(struct gate *gate, const char *text)
                         TEXT_MAX);
 }
 
-sq_json *gate_finding(struct gate *gate, sq_verdict ceiling, const char *path, int line,
-                      const char *format, ...)
+sq_finding *gate_finding(struct gate *gate, sq_verdict ceiling, const char *path, int line,
+                         const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -28,12 +28,12 @@ sq_json *gate_finding(struct gate *gate, sq_verdict ceiling, const char *path, i
     va_end(args);
     /* Past the limit they are only counted. A gate reports its gravest kind first. */
     bool listed = ceiling == SQ_READY || gate->findings++ < LISTED_MAX;
-    sq_json *finding =
-        sq_json_finding_add(listed ? gate->step->findings : sq_json_new_arr(gate->pool), gate->name,
-                            ceiling, "%s", fit_to_post(gate, text));
-    sq_json_put(finding, "file:s", path);
-    if (line)
-        sq_json_put(finding, "line:i", line);
+    sq_pool *pool = gate->step->pool;
+    sq_findings unlisted = {0};
+    sq_finding *finding = sq_finding_add(pool, listed ? &gate->step->report->findings : &unlisted,
+                                         gate->name, ceiling, "%s", fit_to_post(gate, text));
+    finding->file = path ? sq_dup(pool, path) : NULL;
+    finding->line = line;
     return finding;
 }
 

@@ -50,8 +50,8 @@ GATES(DECLARE)
 
 /* Records a finding and returns it. `path` may be NULL, and `line` 0. */
 SQ_PRINTF(5, 6)
-sq_json *gate_finding(struct gate *gate, sq_verdict ceiling, const char *path, int line,
-                      const char *format, ...);
+sq_finding *gate_finding(struct gate *gate, sq_verdict ceiling, const char *path, int line,
+                         const char *format, ...);
 /* Puts to the reviewer what only a model can judge. */
 SQ_PRINTF(4, 5)
 void gate_question(struct gate *gate, const char *path, int line, const char *format, ...);

@@ -42,9 +42,9 @@ static int pass_through(struct gate *gate, int (*run)(struct gate *gate))
         gate->fault = sq_mask(gate->pool, err->message, NULL);
     }
     if (gate->fault)
-        sq_json_put(sq_json_finding_add(gate->step->findings, gate->name, SQ_NEEDS_VERIFICATION,
-                                        "The %s gate could not run: %s", gate->name, gate->fault),
-                    "needsPerson:b", true);
+        sq_step_finding(gate->step, gate->name, SQ_NEEDS_VERIFICATION,
+                        "The %s gate could not run: %s", gate->name, gate->fault)
+            ->needs_person = true;
     sq_json_push(sq_json_need_arr(gate->shared->details, "gates"),
                  sq_json_make(gate->pool, "name:s status:s findings:i why:s", gate->name,
                               status_of(gate), (int)gate->findings,
@@ -80,7 +80,7 @@ static int check_all(sq_step *step)
     struct change change;
     if (change_load(&change, step->pool, step->job, step->err) < 0)
         return -1;
-    struct shared shared = {.details = sq_json_need_obj(step->report, "details")};
+    struct shared shared = {.details = step->report->details};
     sq_json_need_arr(shared.details, "questions");
     for (size_t i = 0; i < SQ_COUNT(gates); i++) {
         struct gate gate = {gates[i].name, step, step->pool, .change = &change, .shared = &shared};

@@ -121,8 +121,8 @@ static bool names_path(sq_pool *pool, const char *non_goal, const char *path)
 static bool breaks_a_non_goal(const struct scope *scope, const sq_diff_file *file, bool is_product)
 {
     struct gate *gate = scope->gate;
-    SQ_JSON_EACH (item, sq_json_arr(gate->step->job, "nonGoals")) {
-        const char *non_goal = sq_json_as_str(item, "");
+    for (const char *const *item = gate->step->job->non_goals; item && *item; item++) {
+        const char *non_goal = *item;
         bool by_path = names_path(gate->pool, non_goal, file->path);
         if (!by_path && !(is_product && mentions(scope, non_goal, file->path)))
             continue;
@@ -148,7 +148,7 @@ static bool breaks_a_non_goal(const struct scope *scope, const sq_diff_file *fil
 static void look(const struct scope *scope, const sq_diff_file *file)
 {
     struct gate *gate = scope->gate;
-    sq_file_kind kind = sq_file_kind_of(sq_json_obj(gate->step->job, "commands"), file->path);
+    sq_file_kind kind = sq_file_kind_of(gate->step->job->commands, file->path);
     bool is_product = kind == SQ_FILE_SOURCE || kind == SQ_FILE_DATA;
     if (breaks_a_non_goal(scope, file, is_product) || !is_product || !scope->planned.len ||
         is_planned(scope, file))
@@ -164,15 +164,15 @@ static void look(const struct scope *scope, const sq_diff_file *file)
 
 int gate_scope(struct gate *gate)
 {
-    const sq_json *job = gate->step->job;
+    const sq_phase_job *job = gate->step->job;
     const sq_diff *diff = &gate->change->diff;
     sq_buf asked = sq_buf_new(gate->pool);
-    sq_buf_add(&asked, sq_json_str(sq_json_obj(job, "issue"), "title", ""));
-    SQ_JSON_EACH (criterion, sq_json_arr(job, "criteria"))
-        sq_buf_fmt(&asked, "\n%s", sq_json_str(criterion, "text", ""));
-    struct scope scope = {gate, sq_json_strings(gate->pool, sq_json_path(job, "notes.files")),
-                          asked.data, .plan = sq_json_str(sq_json_obj(job, "notes"), "plan", "")};
-    gate->looked = scope.planned.len || sq_json_len(sq_json_arr(job, "nonGoals"));
+    sq_buf_add(&asked, sq_or(job->issue->title, ""));
+    SQ_EACH (criterion, job->criteria)
+        sq_buf_fmt(&asked, "\n%s", sq_or(criterion->text, ""));
+    struct scope scope = {gate, sq_json_strings(gate->pool, sq_json_get(job->notes, "files")),
+                          asked.data, .plan = sq_json_str(job->notes, "plan", "")};
+    gate->looked = scope.planned.len || (job->non_goals && *job->non_goals);
     if (!gate->looked) {
         gate->note = "no plan lists files, and the issue has no non-goals";
         return 0;

@@ -256,12 +256,12 @@ static int scan_commit(struct search *search, const char *parent)
 
 int gate_secrets(struct gate *gate)
 {
-    const sq_json *job = gate->step->job;
+    const sq_phase_job *job = gate->step->job;
     struct search search = {
         .gate = gate,
-        .git_dir = sq_json_str(job, "gitDir", "."),
-        .base = sq_json_str(job, "base", ""),
-        .head = sq_json_str(job, "head", ""),
+        .git_dir = sq_or(job->git_dir, "."),
+        .base = sq_or(job->base, ""),
+        .head = sq_or(job->head, ""),
         .allowed = sq_setting_list(gate->pool, gate->step->host, "gates.allowSecretsIn"),
         .by_shape = sq_setting_bool(gate->step->host, "gates.secrets"),
         .seen = sq_json_new_obj(gate->pool)};

@@ -98,9 +98,8 @@ static sq_json *scan(struct gate *gate, const char *const *argv, const char *fol
 
 static bool is_reported(const struct gate *gate, const char *path, int line)
 {
-    SQ_JSON_EACH (finding, gate->step->findings)
-        if (sq_json_is(finding, "gate", "owasp") && sq_json_is(finding, "file", path) &&
-            sq_json_int(finding, "line", 0) == line)
+    SQ_EACH (finding, gate->step->report->findings)
+        if (sq_eq(finding->gate, "owasp") && sq_eq(finding->file, path) && finding->line == line)
             return true;
     return false;
 }

@@ -197,9 +197,10 @@ static int attempt(struct gate *gate, const struct trial *trial, const source *f
         }
     }
     int line = file && file->diff->added.len ? file->diff->added.items[0].number : 0;
-    sq_json *finding = gate_finding(gate, SQ_NEEDS_VERIFICATION, file ? file->path : NULL, line,
-                                    "The smoke run failed: %s.", describe(gate, trial, result));
-    sq_json_put(finding, "command:s output:s", trial->command, result->output);
+    sq_finding *finding = gate_finding(gate, SQ_NEEDS_VERIFICATION, file ? file->path : NULL, line,
+                                       "The smoke run failed: %s.", describe(gate, trial, result));
+    finding->command = trial->command;
+    finding->output = result->output;
     return 0;
 }
 

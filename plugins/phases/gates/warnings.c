@@ -73,10 +73,11 @@ static void report_new(struct gate *gate, const struct outcome *head, const stru
         SQ_JSON_EACH (warning, head->warnings) {
             if (is_on_added_line(gate, warning) != added || is_old(gate, counts, warning))
                 continue;
-            sq_json *finding = gate_finding(gate, SQ_NOT_A_PLUS, sq_json_str(warning, "file", NULL),
-                                            sq_json_int(warning, "line", 0), "New from the %s: %s",
-                                            tool, sq_json_str(warning, "message", ""));
-            sq_json_put(finding, "command:s", command);
+            sq_finding *finding =
+                gate_finding(gate, SQ_NOT_A_PLUS, sq_json_str(warning, "file", NULL),
+                             sq_json_int(warning, "line", 0), "New from the %s: %s", tool,
+                             sq_json_str(warning, "message", ""));
+            finding->command = command;
         }
     }
 }
@@ -102,7 +103,7 @@ static bool changes_more_than_docs(const struct gate *gate)
 
 int gate_new_warnings(struct gate *gate, const char *key, const char *tool)
 {
-    const char *command = sq_json_str(sq_json_obj(gate->step->job, "commands"), key, NULL);
+    const char *command = sq_json_str(gate->step->job->commands, key, NULL);
     if (sq_blank(command) || (sq_eq(key, "typecheck") && !changes_more_than_docs(gate))) {
         gate->note = sq_blank(command) ? sq_fmt(gate->pool, "the project has no %s", tool)
                                        : "only documents changed";
@@ -124,12 +125,13 @@ int gate_new_warnings(struct gate *gate, const char *key, const char *tool)
     report_new(gate, &head, &base, command, tool);
     if (gate->findings)
         return 0;
-    if (!head.result->passed && base.result->passed)
-        sq_json_put(gate_finding(gate, SQ_NOT_A_PLUS, NULL, 0,
-                                 "The %s passes on the base and fails with this change.", tool),
-                    "command:s output:s", command,
-                    sq_text_ends(gate->pool, head.result->output, QUOTED_MAX));
-    else if (!sq_json_len(head.warnings))
+    if (!head.result->passed && base.result->passed) {
+        sq_finding *finding =
+            gate_finding(gate, SQ_NOT_A_PLUS, NULL, 0,
+                         "The %s passes on the base and fails with this change.", tool);
+        finding->command = command;
+        finding->output = sq_text_ends(gate->pool, head.result->output, QUOTED_MAX);
+    } else if (!sq_json_len(head.warnings))
         return fail_to_run(gate, head.result, command, key);
     else
         gate->note = sq_fmt(gate->pool, "`%s`; the base has its %zu warnings too", command,

@@ -11,14 +11,14 @@ static const char task[] = {
 /* A finding with a `ref` came from someone who waits for an answer, such as a PR's reviewer. */
 static void keep_replies(sq_step *step, sq_json *answer)
 {
-    sq_json *replies = sq_json_need_obj(sq_json_need_obj(step->report, "notes"), "replies");
-    sq_json *earlier = sq_json_path(step->job, "notes.replies");
+    sq_json *replies = sq_json_need_obj(step->report->notes, "replies");
+    sq_json *earlier = sq_json_get(step->job->notes, "replies");
     if (earlier)
         sq_json_merge(replies, earlier);
     SQ_JSON_EACH (outcome, sq_json_arr(answer, "outcomes")) {
         size_t index = (size_t)sq_json_int(outcome, "finding", 0) - 1;
         const char *ref =
-            sq_json_str(sq_json_at(sq_json_arr(step->job, "repair"), index), "ref", NULL);
+            index < step->job->repair.len ? step->job->repair.items[index]->ref : NULL;
         const char *note = sq_said(step->pool, outcome, "note");
         if (ref && note)
             sq_json_set(replies, ref, sq_json_new_str(step->pool, note));
@@ -27,14 +27,14 @@ static void keep_replies(sq_step *step, sq_json *answer)
 
 static int repair(sq_step *step)
 {
-    sq_json *findings = sq_json_arr(step->job, "repair");
-    if (!sq_json_len(findings)) {
+    sq_findings findings = step->job->repair;
+    if (!findings.len) {
         sq_say(step->host, "note", "there is nothing to repair");
         return 0;
     }
     sq_prompt prompt = sq_prompt_new(step);
     sq_prompt_when(&prompt, "repair", true);
-    sq_prompt_when(&prompt, "conflict", sq_json_find(findings, "gate", "conflict") != NULL);
+    sq_prompt_when(&prompt, "conflict", sq_findings_have_gate(findings, "conflict"));
     sq_prompt_plan(&prompt);
     sq_prompt_requirements(&prompt);
     sq_work_show_fixed_files(&prompt);

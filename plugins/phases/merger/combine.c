@@ -33,7 +33,7 @@ static sq_json *merge_two(struct merger *merger, const char *ours, const char *t
     sq_output output;
     sq_proc git = {.argv = SQ_STRINGS("merge-tree", "--write-tree", "--name-only", "--no-messages",
                                       "-z", ours, theirs),
-                   .folder = sq_json_str(merger->step->job, "checkout", merger->git_dir)};
+                   .folder = sq_or(merger->step->job->checkout, merger->git_dir)};
     if (sq_git_run(pool, &git, &output, err) < 0)
         return NULL;
     sq_list records = sq_records(pool, &output.out);

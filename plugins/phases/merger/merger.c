@@ -19,14 +19,15 @@ static void describe_peers(struct merger *merger)
                                           sq_fmt(merger->pool, "%d", peer->issue));
         for (size_t i = 0; i < peer->diff.len; i++)
             sq_json_push_str(files, peer->diff.files[i].path);
-        sq_json_push(sq_json_need_arr(merger->details, "order"), sq_json_get(peer->given, "issue"));
+        sq_json_push(sq_json_need_arr(merger->details, "order"),
+                     sq_json_new_int(merger->pool, peer->given->issue));
     }
 }
 
 static int run_check(struct merger *merger, const struct check *check)
 {
     sq_step *step = merger->step;
-    if (check->wish && !sq_json_bool(sq_json_path(step->job, "notes.merge"), check->wish, false))
+    if (check->wish && !sq_json_bool(sq_json_get(step->job->notes, "merge"), check->wish, false))
         return 0;
     bool ran = check->run(merger) == 0;
     if (!ran && step->err->code == SQ_ESTOPPED)
@@ -42,7 +43,7 @@ static int run_check(struct merger *merger, const struct check *check)
 /* What concerns the job's own issue also bears on the verdict that the host derives. */
 static void add_own_findings(struct merger *merger)
 {
-    int own = sq_json_int(sq_json_obj(merger->step->job, "issue"), "number", 0);
+    int own = merger->step->job->issue->number;
     SQ_JSON_EACH (note, sq_json_arr(merger->details, "findings")) {
         bool concerns = !sq_json_len(sq_json_arr(note, "issues"));
         SQ_JSON_EACH (issue, sq_json_arr(note, "issues"))
@@ -50,11 +51,14 @@ static void add_own_findings(struct merger *merger)
         if (!concerns)
             continue;
         bool grave = sq_json_is(note, "severity", "error");
-        sq_json *finding = sq_json_finding_add(merger->step->findings, "merger",
-                                               grave ? SQ_NEEDS_VERIFICATION : SQ_READY, "%s",
-                                               sq_json_str(note, "message", ""));
-        sq_json_take(finding, note, "file line command output");
-        sq_json_put(finding, "needsPerson:b", grave);
+        sq_finding *finding =
+            sq_step_finding(merger->step, "merger", grave ? SQ_NEEDS_VERIFICATION : SQ_READY, "%s",
+                            sq_json_str(note, "message", ""));
+        finding->file = sq_json_str(note, "file", NULL);
+        finding->line = sq_json_int(note, "line", 0);
+        finding->command = sq_json_str(note, "command", NULL);
+        finding->output = sq_json_str(note, "output", NULL);
+        finding->needs_person = grave;
     }
 }
 
@@ -62,10 +66,10 @@ static int judge(sq_step *step)
 {
     struct merger merger = {step,
                             step->pool,
-                            sq_json_str(step->job, "gitDir", "."),
-                            sq_json_str(step->job, "base", ""),
+                            sq_or(step->job->git_dir, "."),
+                            sq_or(step->job->base, ""),
                             .merges = sq_json_new_obj(step->pool),
-                            .details = sq_json_need_obj(step->report, "details")};
+                            .details = step->report->details};
     sq_json_need_arr(merger.details, "findings");
     if (merger_order(&merger) < 0 || merger_combine(&merger) < 0)
         return -1;

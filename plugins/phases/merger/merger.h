@@ -8,8 +8,8 @@
 struct peer {
     int issue;
     const char *base, *head;
-    sq_json *given; /* its row of job.peers */
-    sq_diff diff;   /* its own work: in a stack, without that of the branches below */
+    const sq_peer *given; /* its row of job.peers */
+    sq_diff diff;         /* its own work: in a stack, without that of the branches below */
 };
 
 /* Some of the peers: a string with one byte for each, IN or OUT. */

@@ -18,8 +18,8 @@ bool merger_builds_on(const struct merger *merger, const struct peer *upper,
 
 static bool needs(const struct merger *merger, const struct peer *upper, const struct peer *lower)
 {
-    SQ_JSON_EACH (issue, sq_json_arr(upper->given, "after"))
-        if (sq_json_as_int(issue, 0) == lower->issue)
+    for (size_t i = 0; i < upper->given->after.len; i++)
+        if (upper->given->after.items[i] == lower->issue)
             return true;
     return merger_builds_on(merger, upper, lower);
 }
@@ -46,28 +46,32 @@ static int load_own_work(struct merger *merger, struct peer *upper)
 }
 
 /* With no peers, the job's own branch is judged alone. */
-static sq_json *rows_of(const struct merger *merger)
+static sq_peers rows_of(const struct merger *merger)
 {
-    const sq_json *job = merger->step->job;
-    if (sq_json_len(sq_json_arr(job, "peers")))
-        return sq_json_arr(job, "peers");
-    sq_json *rows = sq_json_new_arr(merger->pool);
-    sq_json *own = sq_json_make(merger->pool, "issue:j", sq_json_path(job, "issue.number"));
-    sq_json_take(own, job, "branch base head criteria");
-    sq_json_push(rows, own);
+    const sq_phase_job *job = merger->step->job;
+    if (job->peers.len)
+        return job->peers;
+    sq_peer *own = SQ_NEW(merger->pool, sq_peer);
+    *own = (sq_peer){.issue = job->issue->number,
+                     .branch = job->branch,
+                     .base = job->base,
+                     .head = job->head,
+                     .criteria = job->criteria};
+    sq_peers rows = {0};
+    SQ_APPEND(merger->pool, &rows, own);
     return rows;
 }
 
 int merger_order(struct merger *merger)
 {
-    sq_json *rows = rows_of(merger);
-    size_t total = sq_json_len(rows);
+    sq_peers rows = rows_of(merger);
+    size_t total = rows.len;
     struct peer *given = sq_alloc(merger->pool, total * sizeof *given);
     bool *seen = sq_alloc(merger->pool, total * sizeof *seen);
-    SQ_JSON_EACH (row, rows)
-        given[row_index] =
-            (struct peer){sq_json_int(row, "issue", 0), sq_json_str(row, "base", merger->base),
-                          sq_json_str(row, "head", ""), .given = row};
+    size_t next = 0;
+    SQ_EACH (row, rows)
+        given[next++] = (struct peer){row->issue, sq_or(row->base, merger->base),
+                                      sq_or(row->head, ""), .given = row};
     merger->peers = sq_alloc(merger->pool, total * sizeof *merger->peers);
     for (size_t i = 0; i < total; i++)
         if (!seen[i])

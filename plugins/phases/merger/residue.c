@@ -14,7 +14,7 @@ enum { LENGTH_MIN = 8, LINES_MAX = 50, WORDS_MIN = 2, COMMONPLACE = 10, QUOTE_MA
 
 static bool is_own_code(const struct merger *merger, const char *path)
 {
-    sq_file_kind kind = sq_file_kind_of(sq_json_obj(merger->step->job, "commands"), path);
+    sq_file_kind kind = sq_file_kind_of(merger->step->job->commands, path);
     return kind != SQ_FILE_LOCK && kind != SQ_FILE_MANIFEST && kind != SQ_FILE_SEQUANT &&
            !sq_path_is_vendored(path);
 }

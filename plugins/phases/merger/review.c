@@ -25,10 +25,9 @@ static int add_peer(sq_prompt *prompt, struct merger *merger, const struct peer 
     if (!diff)
         return -1;
     sq_buf about = sq_buf_new(pool);
-    sq_buf_fmt(&about, "%s\nCommit: %s\n", sq_json_str(peer->given, "title", ""), peer->head);
-    SQ_JSON_EACH (criterion, sq_json_arr(peer->given, "criteria"))
-        sq_buf_fmt(&about, "%s: %s\n", sq_json_str(criterion, "id", ""),
-                   sq_json_str(criterion, "text", ""));
+    sq_buf_fmt(&about, "%s\nCommit: %s\n", sq_or(peer->given->title, ""), peer->head);
+    SQ_EACH (criterion, peer->given->criteria)
+        sq_buf_fmt(&about, "%s: %s\n", sq_or(criterion->id, ""), sq_or(criterion->text, ""));
     sq_buf_fmt(&about, "\n%s", sq_text_ends(pool, diff, DIFFS_MAX / merger->count));
     sq_prompt_data(prompt, sq_fmt(pool, "Issue #%d and its diff", peer->issue), about.data);
     return 0;
@@ -53,7 +52,7 @@ static void add_concern(struct merger *merger, const sq_json *concern)
 int merger_review(struct merger *merger)
 {
     sq_step *step = merger->step;
-    if (!sq_json_obj(step->job, "agent"))
+    if (!step->job->agent)
         return sq_fail(step->err, SQ_ENOTFOUND, "no agent is installed; name one with --agent");
     sq_prompt prompt = {step, sq_buf_new(step->pool), sq_list_new(step->pool)};
     sq_buf known = sq_buf_new(step->pool);

@@ -151,11 +151,10 @@ static int try_probe(struct search *search, const struct probe *probe)
 
 static int try_checks(struct search *search, const struct peer *owner)
 {
-    SQ_JSON_EACH (criterion, sq_json_arr(owner->given, "criteria")) {
+    SQ_EACH (criterion, owner->given->criteria) {
         struct probe check = {sq_fmt(search->merger->pool, "the check of #%d's %s", owner->issue,
-                                     sq_json_str(criterion, "id", "criterion")),
-                              sq_json_str(criterion, "command", NULL), SQ_RUN_BUILT | SQ_RUN_TESTS,
-                              owner};
+                                     sq_or(criterion->id, "criterion")),
+                              criterion->check.command, SQ_RUN_BUILT | SQ_RUN_TESTS, owner};
         if (try_probe(search, &check) < 0)
             return -1;
     }
@@ -185,7 +184,7 @@ int merger_test(struct merger *merger)
     if (!subset_size(merger->combined))
         return 0;
     struct search search = {merger, sq_step_checkout(merger->step), sq_json_new_obj(merger->pool)};
-    const sq_json *commands = sq_json_obj(merger->step->job, "commands");
+    const sq_json *commands = merger->step->job->commands;
     struct probe build = {"the build", .command = sq_json_str(commands, "build", NULL)};
     struct probe suite = {"the suite", sq_json_str(commands, "test", NULL),
                           .traits = SQ_RUN_BUILT | SQ_RUN_TESTS};

@@ -10,14 +10,13 @@ static void add_results(sq_prompt *prompt)
 {
     sq_pool *pool = prompt->step->pool;
     sq_buf out = sq_buf_new(pool);
-    SQ_JSON_EACH (criterion, sq_json_arr(prompt->step->job, "criteria")) {
-        const char *why = sq_said(pool, criterion, "why");
-        sq_buf_fmt(&out, "%s: %s%s%s\n", sq_json_str(criterion, "id", ""),
-                   sq_json_str(criterion, "status", "unproven"), why ? ": " : "", why ? why : "");
-        if (sq_json_get(criterion, "after"))
+    SQ_EACH (criterion, prompt->step->job->criteria) {
+        const char *why = sq_blank(criterion->why) ? NULL : sq_trim(pool, criterion->why);
+        sq_buf_fmt(&out, "%s: %s%s%s\n", sq_or(criterion->id, ""),
+                   sq_criterion_status_name(criterion->status), why ? ": " : "", why ? why : "");
+        if (criterion->after)
             sq_buf_fmt(&out, "  without the change: %s; with it: %s\n",
-                       sq_json_str(criterion, "before", "not run"),
-                       sq_json_str(criterion, "after", ""));
+                       sq_or(criterion->before, "not run"), sq_or(criterion->after, ""));
     }
     sq_prompt_data(prompt, "What the host's runs of the checks showed", out.data);
 }
@@ -25,7 +24,7 @@ static void add_results(sq_prompt *prompt)
 static void add_questions(sq_prompt *prompt)
 {
     sq_pool *pool = prompt->step->pool;
-    sq_json *details = sq_json_obj(prompt->step->job, "details");
+    sq_json *details = prompt->step->job->details;
     sq_list phases = sq_json_keys(pool, details);
     sq_buf out = sq_buf_new(pool);
     for (const char **phase = phases.items; *phase; phase++)
@@ -46,7 +45,7 @@ int qa_brief(sq_prompt *prompt)
         sq_prompt_plan(prompt);
     sq_prompt_requirements(prompt);
     add_results(prompt);
-    sq_prompt_findings(prompt, "The host's findings", sq_json_arr(prompt->step->job, "findings"));
+    sq_prompt_findings(prompt, "The host's findings", prompt->step->job->findings);
     add_questions(prompt);
     qa_show_follow_ups(prompt, full);
     int lines = sq_prompt_diff(prompt, DIFF_LIMIT);

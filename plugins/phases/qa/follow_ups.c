@@ -20,10 +20,15 @@ static void show_open_issues(sq_prompt *prompt)
     sq_prompt_data(prompt, "Open issues", out.data);
 }
 
+static sq_json *earlier_follow_ups(const sq_step *step)
+{
+    return step->job->previous ? sq_json_get(step->job->previous->notes, "followUps") : NULL;
+}
+
 void qa_show_follow_ups(sq_prompt *prompt, bool full)
 {
     sq_buf out = sq_buf_new(prompt->step->pool);
-    SQ_JSON_EACH (item, sq_json_path(prompt->step->job, "previous.notes.followUps"))
+    SQ_JSON_EACH (item, earlier_follow_ups(prompt->step))
         sq_buf_fmt(&out, "%s: %s (%s)\n", sq_json_str(item, "id", ""),
                    sq_json_str(item, "text", ""), sq_json_str(item, "resolution", "unresolved"));
     sq_prompt_when(prompt, "followups", out.len > 0);
@@ -35,7 +40,7 @@ void qa_show_follow_ups(sq_prompt *prompt, bool full)
 /* Why issue `number` cannot hold a follow-up, or NULL if it can. */
 static const char *filing_fault(sq_step *step, int number)
 {
-    if (number == sq_json_as_int(sq_json_path(step->job, "issue.number"), 0))
+    if (number == step->job->issue->number)
         return "is this issue itself";
     sq_error err = {0};
     sq_json *issue = sq_forge_call(step->pool, step->host, issue_get,
@@ -75,8 +80,7 @@ static void merge_item(sq_step *step, sq_json *items, const sq_json *given)
     text = sq_text_clip(step->pool, sq_text_line(step->pool, text), TEXT_LIMIT);
     sq_json *item = sq_row_named(items, "text", text);
     if (!item)
-        item = sq_row_named(sq_json_path(step->job, "previous.notes.followUps"), "id",
-                            sq_json_str(given, "id", ""));
+        item = sq_row_named(earlier_follow_ups(step), "id", sq_json_str(given, "id", ""));
     if (!item) {
         item = sq_json_make(step->pool, "id:s text:s",
                             sq_fmt(step->pool, "F-%zu", sq_json_len(items) + 1), text);
@@ -98,14 +102,14 @@ static void report_item(sq_step *step, sq_buf *checklist, const sq_json *item)
                sq_markdown_inline(pool, text),
                sq_starts(shown, "dropped") ? sq_markdown_inline(pool, shown) : shown, aside);
     if (!resolution)
-        sq_json_finding_add(step->findings, "follow-up", SQ_NOT_A_PLUS,
-                            "A follow-up is unresolved: %s%s", text, aside);
+        sq_step_finding(step, "follow-up", SQ_NOT_A_PLUS, "A follow-up is unresolved: %s%s", text,
+                        aside);
 }
 
 void qa_take_follow_ups(sq_step *step, sq_json *given)
 {
     sq_json *items = sq_json_new_arr(step->pool);
-    sq_json_push_all(items, sq_json_path(step->job, "previous.notes.followUps"));
+    sq_json_push_all(items, earlier_follow_ups(step));
     SQ_JSON_EACH (item, given)
         merge_item(step, items, item);
     if (!sq_json_len(items))
@@ -114,5 +118,5 @@ void qa_take_follow_ups(sq_step *step, sq_json *given)
     SQ_JSON_EACH (item, items)
         report_item(step, &checklist, item);
     sq_step_section(step, "Follow-ups", checklist.data);
-    sq_json_put(sq_json_need_obj(step->report, "notes"), "followUps:j", items);
+    sq_json_put(step->report->notes, "followUps:j", items);
 }

@@ -15,7 +15,7 @@ static void add_history(sq_prompt *prompt, const char *folder, const char *base,
                                  "--format=%h %s", sq_fmt(pool, "%s..%s", base, head), "--");
     sq_prompt_data(prompt, "The branch's commits",
                    sq_text_ends(pool, commits ? commits : "", LIST_LIMIT));
-    const char *target = sq_json_str(prompt->step->job, "baseBranch", "HEAD");
+    const char *target = sq_or(prompt->step->job->base_branch, "HEAD");
     const char *moved = sq_git(pool, folder, NULL, "diff", "--name-only", base,
                                sq_fmt(pool, "refs/remotes/origin/%s", target), "--");
     sq_prompt_data(prompt, "Files that have changed on the base branch since this one left it",
@@ -47,9 +47,9 @@ static bool matches_any(const char *name, const sq_list *patterns)
 void qa_preflight(sq_prompt *prompt)
 {
     sq_step *step = prompt->step;
-    const char *folder = sq_json_str(step->job, "gitDir", ".");
-    const char *base = sq_json_str(step->job, "base", "HEAD");
-    const char *head = sq_json_str(step->job, "head", "HEAD");
+    const char *folder = sq_or(step->job->git_dir, ".");
+    const char *base = sq_or(step->job->base, "HEAD");
+    const char *head = sq_or(step->job->head, "HEAD");
     add_history(prompt, folder, base, head);
     sq_json *ci = sq_forge_call(step->pool, step->host, check_list,
                                 sq_json_make(step->pool, "sha:s", head), NULL);

@@ -30,8 +30,8 @@ static int accept_review(void *context, sq_json *answer, sq_error *why)
     sq_verdict verdict;
     if (sq_verdict_parse(&verdict, sq_json_str(answer, "verdict", "")) && verdict < self->lowest)
         self->lowest = verdict;
-    SQ_JSON_EACH (criterion, sq_json_arr(self->step->job, "criteria")) {
-        const char *id = sq_json_str(criterion, "id", "");
+    SQ_EACH (criterion, self->step->job->criteria) {
+        const char *id = sq_or(criterion->id, "");
         if (!sq_row_named(sq_json_arr(answer, "criteria"), "id", id))
             return sq_fail(why, SQ_EINPUT, "\"criteria\" has no row for %s", id);
     }
@@ -43,11 +43,11 @@ static void take_verdict(review *self, sq_json *reply)
     sq_step *step = self->step;
     const char *answered = sq_json_as_str(sq_json_path(reply, "answer.verdict"), "");
     sq_verdict stated = qa_lowest_stated(step->pool, sq_json_str(reply, "text", ""));
-    const char *lowest = sq_verdict_name(stated < self->lowest ? stated : self->lowest);
-    sq_json_put(step->report, "verdict:s", lowest);
-    if (!sq_eq(lowest, answered))
-        sq_json_finding_add(step->findings, "review", SQ_READY,
-                            "The reviewer gave two verdicts, and the lower one counts.");
+    step->report->verdict = stated < self->lowest ? stated : self->lowest;
+    step->report->has_verdict = true;
+    if (!sq_eq(sq_verdict_name(step->report->verdict), answered))
+        sq_step_finding(step, "review", SQ_READY,
+                        "The reviewer gave two verdicts, and the lower one counts.");
 }
 
 static int review_change(sq_step *step)

@@ -24,77 +24,79 @@ static int demand_of(const char *kind)
     return sq_eq(kind, "change") ? 2 : sq_eq(kind, "text");
 }
 
-static void judge_kind(sq_step *step, const sq_json *criterion, const sq_json *row)
+static void judge_kind(sq_step *step, const sq_criterion *criterion, const sq_json *row)
 {
-    const char *id = sq_json_str(criterion, "id", "");
-    const char *has = sq_json_str(criterion, "kind", "change");
+    const char *id = sq_or(criterion->id, "");
+    const char *has = sq_criterion_kind_name(criterion->kind);
     const char *wanted = sq_json_str(row, "kind", has);
     if (sq_eq(has, wanted))
         return;
     bool escapes = demand_of(wanted) > demand_of(has) || sq_eq(wanted, "manual");
-    sq_json_put(sq_json_finding_add(
-                    step->findings, "review", escapes ? SQ_NEEDS_VERIFICATION : SQ_READY,
-                    "%s was checked as `%s`, but the reviewer reads it as `%s`.", id, has, wanted),
-                "criterion:s needsPerson:b", id, true);
+    sq_finding *finding = sq_step_finding(
+        step, "review", escapes ? SQ_NEEDS_VERIFICATION : SQ_READY,
+        "%s was checked as `%s`, but the reviewer reads it as `%s`.", id, has, wanted);
+    finding->criterion = id;
+    finding->needs_person = true;
 }
 
-static void judge_criterion(sq_step *step, const sq_json *criterion, const sq_json *row)
+static void judge_criterion(sq_step *step, const sq_criterion *criterion, const sq_json *row)
 {
-    const char *id = sq_json_str(criterion, "id", "");
-    const char *command = sq_json_str(criterion, "command", NULL);
+    const char *id = sq_or(criterion->id, "");
+    const char *command = criterion->check.command;
     if (!sq_json_bool(row, "met", false))
-        sq_json_put(sq_json_finding_add(step->findings, "review", SQ_NOT_MET,
-                                        "The reviewer finds %s unmet: %s", id, reason(step, row)),
-                    "criterion:s", id);
-    else if (command && !sq_json_bool(row, "checkTestsIt", true))
-        sq_json_put(
-            sq_json_finding_add(step->findings, "review", SQ_NEEDS_VERIFICATION,
-                                "The reviewer finds that the check for %s does not test it: %s", id,
-                                reason(step, row)),
-            "criterion:s command:s", id, command);
+        sq_step_finding(step, "review", SQ_NOT_MET, "The reviewer finds %s unmet: %s", id,
+                        reason(step, row))
+            ->criterion = id;
+    else if (command && !sq_json_bool(row, "checkTestsIt", true)) {
+        sq_finding *finding = sq_step_finding(
+            step, "review", SQ_NEEDS_VERIFICATION,
+            "The reviewer finds that the check for %s does not test it: %s", id, reason(step, row));
+        finding->criterion = id;
+        finding->command = command;
+    }
     judge_kind(step, criterion, row);
 }
 
 static void judge_requirements(sq_step *step, sq_json *rows)
 {
-    SQ_JSON_EACH (item, sq_json_path(step->job, "notes.requirements")) {
+    SQ_JSON_EACH (item, sq_json_get(step->job->notes, "requirements")) {
         const char *id = sq_fmt(step->pool, "SR-%zu", item_index + 1);
         const char *text = sq_json_as_str(item, "");
         sq_json *row = sq_row_named(rows, "id", id);
         if (!row)
-            sq_json_put(
-                sq_json_finding_add(step->findings, "security-review", SQ_NEEDS_VERIFICATION,
-                                    "The reviewer did not say whether %s is met: %s", id, text),
-                "needsPerson:b", true);
+            sq_step_finding(step, "security-review", SQ_NEEDS_VERIFICATION,
+                            "The reviewer did not say whether %s is met: %s", id, text)
+                ->needs_person = true;
         else if (!sq_json_bool(row, "met", false))
-            sq_json_finding_add(step->findings, "security-review", SQ_NOT_MET,
-                                "%s (%s) is unmet: %s", id, text, reason(step, row));
+            sq_step_finding(step, "security-review", SQ_NOT_MET, "%s (%s) is unmet: %s", id, text,
+                            reason(step, row));
     }
 }
 
 /* A file that the change deletes can be cited as it was. */
 static bool place_exists(sq_step *step, const char *path, int line)
 {
-    const char *text = sq_committed_text(step, sq_json_str(step->job, "head", "HEAD"), path);
+    const char *text = sq_committed_text(step, sq_or(step->job->head, "HEAD"), path);
     if (!text)
-        text = sq_committed_text(step, sq_json_str(step->job, "base", "HEAD"), path);
+        text = sq_committed_text(step, sq_or(step->job->base, "HEAD"), path);
     return text && line >= 0 && (size_t)line <= sq_lines(step->pool, text).len;
 }
 
 /* A false citation is not passed on, but the objection stands: dropping it would raise the verdict.
  */
-static void cite(sq_step *step, sq_json *finding, const sq_json *given)
+static void cite(sq_step *step, sq_finding *finding, const sq_json *given)
 {
     const char *cited = sq_said(step->pool, given, "file");
     const char *path = sq_said_path(step, cited);
     int line = sq_json_int(given, "line", 0);
     if (path && place_exists(step, path, line)) {
-        sq_json_put(finding, "file:s line:j", path, line ? sq_json_get(given, "line") : NULL);
+        finding->file = path;
+        finding->line = line;
     } else if (cited) {
-        const char *text = sq_fmt(step->pool, "%s (The reviewer cites %s%s, which does not exist.)",
-                                  sq_json_str(finding, "text", ""), cited,
-                                  line ? sq_fmt(step->pool, ":%d", line) : "");
-        sq_json_put(finding, "text:s", text);
+        const char *text =
+            sq_fmt(step->pool, "%s (The reviewer cites %s%s, which does not exist.)",
+                   sq_or(finding->text, ""), cited, line ? sq_fmt(step->pool, ":%d", line) : "");
+        finding->text = text;
     }
 }
 
@@ -107,11 +109,11 @@ static void take_finding(sq_step *step, const sq_json *given)
     sq_verdict ceiling = SQ_NOT_MET;
     while (ceiling < SQ_READY && !sq_json_is(given, "severity", severities[ceiling]))
         ceiling++;
-    sq_json *finding =
-        sq_json_finding_add(step->findings, "review", ceiling, "%s",
-                            sq_text_clip(step->pool, sq_json_str(given, "text", ""), TEXT_LIMIT));
+    sq_finding *finding =
+        sq_step_finding(step, "review", ceiling, "%s",
+                        sq_text_clip(step->pool, sq_json_str(given, "text", ""), TEXT_LIMIT));
     if (sq_json_bool(given, "needsPerson", false))
-        sq_json_put(finding, "needsPerson:b", true);
+        finding->needs_person = true;
     cite(step, finding, given);
 }
 
@@ -137,18 +139,17 @@ void qa_take_review(sq_step *step, sq_json *answer)
                    sq_markdown_inline(pool, sq_text_clip(pool, summary, TEXT_LIMIT)));
     /* Every row counts, so that of two for one criterion the worse one stands. */
     SQ_JSON_EACH (row, sq_json_arr(answer, "criteria")) {
-        sq_json *criterion =
-            sq_row_named(sq_json_arr(step->job, "criteria"), "id", sq_json_str(row, "id", ""));
+        const sq_criterion *criterion =
+            sq_criterion_named(step->job->criteria, sq_json_str(row, "id", ""));
         if (!criterion)
             continue;
         judge_criterion(step, criterion, row);
-        add_row(&section, sq_json_str(criterion, "id", ""), row);
+        add_row(&section, sq_or(criterion->id, ""), row);
     }
     judge_requirements(step, sq_json_arr(answer, "requirements"));
     SQ_JSON_EACH (finding, sq_json_arr(answer, "findings"))
         take_finding(step, finding);
-    sq_json_take(sq_json_need_obj(step->report, "details"), answer,
-                 "summary criteria requirements");
+    sq_json_take(step->report->details, answer, "summary criteria requirements");
     if (section.len)
         sq_step_section(step, "Review", section.data);
 }

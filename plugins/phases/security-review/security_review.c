@@ -16,7 +16,7 @@ static const char shape[] =
 static void take_requirements(sq_step *step, sq_json *answer)
 {
     sq_pool *pool = step->pool;
-    sq_json *kept = sq_json_need_arr(sq_json_need_obj(step->report, "notes"), "requirements");
+    sq_json *kept = sq_json_need_arr(step->report->notes, "requirements");
     sq_buf section = sq_buf_new(pool);
     SQ_JSON_EACH (item, sq_json_arr(answer, "requirements")) {
         const char *text =
@@ -29,7 +29,7 @@ static void take_requirements(sq_step *step, sq_json *answer)
     sq_step_section(step, "Security requirements",
                     section.len ? section.data : "The review of the plan found none.\n");
     /* Threats may describe holes that are still open, so they are kept out of what is posted. */
-    sq_json_take(sq_json_need_obj(step->report, "notes"), answer, "threats");
+    sq_json_take(step->report->notes, answer, "threats");
 }
 
 static int review_plan(sq_step *step)

@@ -48,18 +48,18 @@ static void add_plan(sq_buf *out, const char *plan)
     }
 }
 
-static void add_criteria(sq_buf *out, sq_json *criteria)
+static void add_criteria(sq_buf *out, sq_criteria criteria)
 {
     sq_pool *pool = out->pool;
-    if (!sq_json_len(criteria))
+    if (!criteria.len)
         return;
-    if (sq_json_bool(sq_json_at(criteria, 0), "derived", false))
+    if (criteria.len && criteria.items[0]->derived)
         sq_buf_add(out, "\nThe issue lists no acceptance criteria. These are derived from it.\n");
     sq_buf_add(out, "\n| Criterion | Kind | |\n|---|---|---|\n");
-    SQ_JSON_EACH (row, criteria) {
-        const char *text = sq_text_clip(pool, sq_json_str(row, "text", ""), CRITERION_LIMIT);
-        sq_buf_fmt(out, "| %s | %s | %s |\n", sq_json_str(row, "id", ""),
-                   sq_json_str(row, "kind", "change"),
+    SQ_EACH (row, criteria) {
+        const char *text = sq_text_clip(pool, sq_or(row->text, ""), CRITERION_LIMIT);
+        sq_buf_fmt(out, "| %s | %s | %s |\n", sq_or(row->id, ""),
+                   sq_criterion_kind_name(row->kind ? row->kind : SQ_CHANGE),
                    sq_markdown_cell(pool, sq_markdown_inline(pool, text)));
     }
 }
@@ -75,40 +75,41 @@ static void add_files(sq_buf *out, sq_json *files)
 }
 
 /* Names only the phases that mean the same to the TypeScript Sequant, which reads this too. */
-static const char *marker(sq_step *step, sq_json *criteria)
+static const char *marker(sq_step *step, sq_criteria criteria)
 {
     static const char *const shared[] = {"spec", "security-review", "testgen", "exec", "test",
                                          "qa"};
     sq_pool *pool = step->pool;
-    sq_list wanted = sq_json_strings(pool, sq_json_arr(step->report, "addPhases"));
-    sq_list_add_all(&wanted, sq_json_strings(pool, sq_json_arr(step->job, "phases")).items);
+    sq_list wanted = sq_list_new(pool);
+    sq_list_add_all(&wanted, step->report->add_phases);
+    sq_list_add_all(&wanted, step->job->phases);
     sq_list_add_all(&wanted, SQ_STRINGS("exec", "qa"));
     sq_json *phases = sq_json_new_arr(pool);
     for (size_t i = 0; i < SQ_COUNT(shared); i++)
         if (sq_among(shared[i], wanted.items))
             sq_json_push_str(phases, shared[i]);
-    sq_json *payload = sq_json_make(pool, "phases:j qualityLoop:b", phases,
-                                    sq_json_bool(step->report, "qualityLoop", false));
+    sq_json *payload =
+        sq_json_make(pool, "phases:j qualityLoop:b", phases, step->report->quality_loop);
     /* For a clone that takes this plan up. Strings, as the payload may have no inner brace. */
-    SQ_JSON_EACH (row, criteria)
-        if (sq_json_get(row, "kind") && !sq_json_is(row, "kind", "change"))
+    SQ_EACH (row, criteria)
+        if (row->kind && row->kind != SQ_CHANGE)
             sq_json_push_str(
                 sq_json_need_arr(payload, "kinds"),
-                sq_fmt(pool, "%s=%s", sq_json_str(row, "id", ""), sq_json_str(row, "kind", "")));
+                sq_fmt(pool, "%s=%s", sq_or(row->id, ""), sq_criterion_kind_name(row->kind)));
     sq_json *done = sq_json_make(pool, "phase:s status:s timestamp:s", "spec", "completed",
                                  sq_clock_iso(pool, sq_clock_now_ms()));
     return sq_fmt(pool, "%s\n\n%s", sq_markdown_marker(pool, "SEQUANT_PHASE", done),
                   sq_markdown_marker(pool, "SEQUANT_SPEC", payload));
 }
 
-const char *spec_comment(sq_step *step, sq_json *criteria)
+const char *spec_comment(sq_step *step, sq_criteria criteria)
 {
     sq_buf out = sq_buf_new(step->pool);
     sq_buf_add(&out, "## Plan\n\n");
-    add_plan(&out, sq_json_as_str(sq_json_path(step->report, "notes.plan"), ""));
+    add_plan(&out, sq_json_str(step->report->notes, "plan", ""));
     add_criteria(&out, criteria);
-    add_files(&out, sq_json_path(step->report, "notes.files"));
-    sq_json *scope = sq_json_path(step->report, "details.scopeAssessment");
+    add_files(&out, sq_json_get(step->report->notes, "files"));
+    sq_json *scope = sq_json_get(step->report->details, "scopeAssessment");
     if (scope && !sq_json_bool(scope, "skipped", false))
         sq_buf_fmt(&out, "\n**Scope:** %s\n", sq_json_str(scope, "recommendation", ""));
     sq_buf_fmt(&out, "\n%s\n", marker(step, criteria));

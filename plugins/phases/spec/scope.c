@@ -91,17 +91,17 @@ static void judge(sq_step *step, sq_json *scope, const measure *measures, size_t
         sq_say(step->host, "warning", "%s", advice);
 }
 
-sq_json *spec_assess_scope(sq_step *step, sq_json *criteria, sq_json *features)
+sq_json *spec_assess_scope(sq_step *step, sq_criteria criteria, sq_json *features)
 {
     sq_pool *pool = step->pool;
     if (!sq_setting_bool(step->host, "scopeAssessment.enabled"))
         return NULL;
-    sq_json *files = sq_json_path(step->report, "notes.files");
+    sq_json *files = sq_json_get(step->report->notes, "files");
     sq_list folders = source_folders(pool, files);
     sq_json *detection = describe_features(pool, features, &folders);
-    sq_json *non_goals = sq_json_need_arr(step->job, "nonGoals");
+    sq_json *non_goals = sq_json_new_strings(pool, step->job->non_goals);
     bool simple = sq_setting_bool(step->host, "scopeAssessment.skipIfSimple") &&
-                  sq_json_len(criteria) <= limit(step, "trivialThresholds.maxACItems") &&
+                  criteria.len <= limit(step, "trivialThresholds.maxACItems") &&
                   folders.len <= limit(step, "trivialThresholds.maxDirectories");
     sq_json *scope = sq_json_make(
         pool, "assessedAt:s skipped:b skipReason:s featureDetection:j nonGoals:j",
@@ -110,7 +110,7 @@ sq_json *spec_assess_scope(sq_step *step, sq_json *criteria, sq_json *features)
     const measure measures[] = {
         {"featureCount", "Feature count", "separate features",
          (size_t)sq_json_int(detection, "featureCount", 1)},
-        {"acItems", "AC items", "criteria", sq_json_len(criteria)},
+        {"acItems", "AC items", "criteria", criteria.len},
         {"fileEstimate", "File estimate", "files", sq_json_len(files)},
         {"directorySpread", "Directory spread", "source folders", folders.len},
     };

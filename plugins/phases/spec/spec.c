@@ -19,39 +19,36 @@ static const char shape[] =
 
 static bool issue_has_criteria(const sq_step *step)
 {
-    sq_json *first = sq_json_at(sq_json_arr(step->job, "criteria"), 0);
-    return first && !sq_json_bool(first, "derived", false);
+    return step->job->criteria.len && !step->job->criteria.items[0]->derived;
 }
 
 /* Returns the issue's criteria with the kinds that they now have. */
-static sq_json *take_kinds(sq_step *step, sq_json *given)
+static sq_criteria take_kinds(sq_step *step, sq_json *given)
 {
-    sq_json *criteria = sq_json_copy(step->pool, sq_json_arr(step->job, "criteria"));
-    SQ_JSON_EACH (criterion, criteria) {
-        const char *id = sq_json_str(criterion, "id", "");
-        sq_json *row = sq_row_named(given, "id", id);
-        if (!sq_json_get(row, "kind") || sq_json_get(criterion, "humanDecision"))
-            continue;
-        sq_json_take(criterion, row, "kind");
-        sq_json_take(sq_step_criterion(step, id), row, "kind");
+    SQ_EACH (criterion, step->job->criteria) {
+        const char *id = sq_or(criterion->id, "");
+        sq_criterion_kind kind =
+            sq_criterion_kind_named(sq_json_str(sq_row_named(given, "id", id), "kind", ""));
+        if (kind && !criterion->human_decision)
+            criterion->kind = sq_step_criterion(step, id)->kind = kind;
     }
-    return criteria;
+    return step->job->criteria;
 }
 
-static sq_json *derive_criteria(sq_step *step, sq_json *given)
+static sq_criteria derive_criteria(sq_step *step, sq_json *given)
 {
-    sq_json *criteria = sq_json_need_arr(step->report, "criteria");
     const char *usual = sq_step_has_label(step, sq_docs_labels) ? "text" : "change";
     SQ_JSON_EACH (row, given) {
         const char *text = sq_said(step->pool, row, "text");
-        if (text)
-            sq_json_push(criteria,
-                         sq_json_make(step->pool, "id:s text:s kind:s derived:b",
-                                      sq_fmt(step->pool, "AC-%zu", sq_json_len(criteria) + 1),
-                                      sq_text_line(step->pool, text),
-                                      sq_json_str(row, "kind", usual), true));
+        if (!text)
+            continue;
+        sq_criterion *criterion =
+            sq_step_criterion(step, sq_fmt(step->pool, "AC-%zu", step->report->criteria.len + 1));
+        criterion->text = sq_text_line(step->pool, text);
+        criterion->kind = sq_criterion_kind_named(sq_json_str(row, "kind", usual));
+        criterion->derived = true;
     }
-    return criteria;
+    return step->report->criteria;
 }
 
 static void take_plan(sq_step *step, sq_json *answer)
@@ -62,14 +59,14 @@ static void take_plan(sq_step *step, sq_json *answer)
         if (path)
             sq_list_add_once(&files, path);
     }
-    sq_json *notes = sq_json_need_obj(step->report, "notes");
+    sq_json *notes = step->report->notes;
     sq_json_put(notes, "plan:s", sq_said(step->pool, answer, "plan"));
     if (files.len)
         sq_json_put(notes, "files:j", sq_json_new_strings(step->pool, files.items));
     if (sq_json_len(sq_json_arr(answer, "phases")))
-        sq_json_put(step->report, "addPhases:j", sq_json_arr(answer, "phases"));
+        step->report->add_phases = sq_json_strings(step->pool, sq_json_arr(answer, "phases")).items;
     if (sq_json_bool(answer, "qualityLoop", false))
-        sq_json_put(step->report, "qualityLoop:b", true);
+        step->report->quality_loop = true;
 }
 
 static int plan(sq_step *step)
@@ -85,11 +82,11 @@ static int plan(sq_step *step)
     if (sq_diverged(step, answer))
         return 0;
     sq_json *given = sq_json_arr(answer, "criteria");
-    sq_json *criteria = has_criteria ? take_kinds(step, given) : derive_criteria(step, given);
+    sq_criteria criteria = has_criteria ? take_kinds(step, given) : derive_criteria(step, given);
     take_plan(step, answer);
-    sq_json_put(sq_json_need_obj(step->report, "details"), "scopeAssessment:j",
+    sq_json_put(step->report->details, "scopeAssessment:j",
                 spec_assess_scope(step, criteria, sq_json_arr(answer, "features")));
-    sq_json_put(step->report, "comment:s", spec_comment(step, criteria));
+    step->report->comment = spec_comment(step, criteria);
     return 0;
 }
 

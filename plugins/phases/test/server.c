@@ -112,7 +112,7 @@ static int await_port(sq_step *step, int handle, int port, const char *log_to_re
 
 static int launch(sq_step *step, const char *folder, const char *command, int port, const char *log)
 {
-    sq_list env = sq_project_env(step->pool, sq_json_obj(step->job, "commands"), folder);
+    sq_list env = sq_project_env(step->pool, step->job->commands, folder);
     sq_list_add_all(&env, SQ_STRINGS(sq_fmt(step->pool, "PORT=%d", port), "HOST=127.0.0.1",
                                      "BROWSER=none", "CI=true"));
     sq_spawn spawn = {.size = sizeof spawn,
@@ -130,11 +130,10 @@ static int serve(test_server *out, sq_step *step, const char *command, const cha
     sq_pool *pool = step->pool;
     sq_checkout *checkout = sq_step_checkout(step);
     const char *folder =
-        checkout ? checkout->switch_to(checkout, sq_json_str(step->job, "head", ""), SQ_RUN_BUILT)
-                 : NULL;
+        checkout ? checkout->switch_to(checkout, sq_or(step->job->head, ""), SQ_RUN_BUILT) : NULL;
     if (!folder)
         return -1;
-    const char *log = sq_path(pool, sq_json_str(step->job, "artifacts", "."), "dev-server.log");
+    const char *log = sq_path(pool, sq_or(step->job->artifacts, "."), "dev-server.log");
     int port = url ? local_port(url) : free_port(step->err);
     int handle = port > 0 ? launch(step, folder, command, port, log) : -1;
     if (handle < 0)
@@ -149,8 +148,10 @@ static int serve(test_server *out, sq_step *step, const char *command, const cha
                           ? "the dev server did not listen on $PORT within test.startTimeout"
                           : "the dev server exited before it listened";
     const char *output = sq_text_ends(pool, read_log(pool, log), EXCERPT_LIMIT);
-    sq_json_put(test_not_run(step, why), "command:s output:s needsPerson:b", command,
-                sq_mask(pool, output, SQ_STRINGS(folder)), false);
+    sq_finding *finding = test_not_run(step, why);
+    finding->command = command;
+    finding->output = sq_mask(step->pool, output, SQ_STRINGS(folder));
+    finding->needs_person = false;
     return 0;
 }
 
@@ -159,7 +160,7 @@ int test_server_start(test_server *out, sq_step *step)
     *out = (test_server){0};
     const char *url = sq_setting_str(step->pool, step->host, "run.devUrl");
     url = sq_blank(url) ? NULL : url;
-    const char *command = sq_json_as_str(sq_json_path(step->job, "commands.dev"), NULL);
+    const char *command = sq_json_str(step->job->commands, "dev", NULL);
     if (url && !sq_starts(url, "http://") && !sq_starts(url, "https://"))
         return sq_fail(step->err, SQ_EINPUT, "run.devUrl must start with http:// or https://");
     if (url && (!local_port(url) || listens(local_port(url))))
@@ -179,10 +180,10 @@ void test_server_stop(sq_step *step, test_server *server)
         step->host->stop(step->host, server->handle);
 }
 
-sq_json *test_not_run(sq_step *step, const char *why)
+sq_finding *test_not_run(sq_step *step, const char *why)
 {
-    sq_json *finding = sq_json_finding_add(step->findings, "browser", SQ_NEEDS_VERIFICATION,
-                                           "The change was not tried in a browser: %s.", why);
-    sq_json_put(finding, "needsPerson:b", true);
+    sq_finding *finding = sq_step_finding(step, "browser", SQ_NEEDS_VERIFICATION,
+                                          "The change was not tried in a browser: %s.", why);
+    finding->needs_person = true;
     return finding;
 }

@@ -38,7 +38,7 @@ static bool is_picture(const char *path)
 /* The pictures that are really there, relative to the user's checkout. */
 static sq_json *list_screenshots(sq_step *step, const char *folder)
 {
-    const char *root = sq_fmt(step->pool, "%s/", sq_json_str(step->job, "checkout", ""));
+    const char *root = sq_fmt(step->pool, "%s/", sq_or(step->job->checkout, ""));
     sq_json *found = sq_json_new_arr(step->pool);
     sq_list names = sq_dir_list(step->pool, folder);
     for (const char **name = names.items; *name; name++) {
@@ -52,17 +52,15 @@ static sq_json *list_screenshots(sq_step *step, const char *folder)
 static void take_step(sq_step *step, sq_buf *section, const sq_json *given)
 {
     sq_pool *pool = step->pool;
-    sq_json *criterion =
-        sq_row_named(sq_json_arr(step->job, "criteria"), "id", sq_json_str(given, "criterion", ""));
-    const char *id = sq_json_str(criterion, "id", NULL);
+    const sq_criterion *criterion =
+        sq_criterion_named(step->job->criteria, sq_json_str(given, "criterion", ""));
+    const char *id = criterion ? criterion->id : NULL;
     const char *saw = sq_said(pool, given, "saw");
     const char *text =
         sq_fmt(pool, "%s%s%s", sq_json_str(given, "action", ""), saw ? " → " : "", saw ? saw : "");
     bool passed = sq_json_bool(given, "passed", false);
     if (!passed)
-        sq_json_put(
-            sq_json_finding_add(step->findings, "browser", SQ_NOT_MET, "In a browser: %s", text),
-            "criterion:s", id);
+        sq_step_finding(step, "browser", SQ_NOT_MET, "In a browser: %s", text)->criterion = id;
     sq_buf_fmt(section, "- %s%s%s: %s\n", id ? id : "", id ? " " : "", passed ? "passed" : "failed",
                sq_markdown_inline(pool, sq_text_clip(pool, text, STEP_LIMIT)));
 }
@@ -72,7 +70,7 @@ static void take_answer(sq_step *step, sq_json *answer, const test_server *serve
 {
     sq_pool *pool = step->pool;
     sq_json *screenshots = list_screenshots(step, folder);
-    sq_json *details = sq_json_need_obj(step->report, "details");
+    sq_json *details = step->report->details;
     sq_json_put(details, "screenshots:j", screenshots);
     sq_json_take(details, answer, "steps summary");
     sq_buf section = sq_buf_new(pool);
@@ -96,8 +94,7 @@ static int exercise(sq_step *step, const test_server *server, const char *folder
 {
     sq_pool *pool = step->pool;
     sq_prompt prompt = sq_prompt_new(step);
-    sq_prompt_when(&prompt, "mcp",
-                   browser && sq_json_as_bool(sq_json_path(step->job, "agent.mcp"), false));
+    sq_prompt_when(&prompt, "mcp", browser && step->job->agent->mcp);
     if (sq_prompt_diff(&prompt, DIFF_LIMIT) < 0)
         return -1;
     sq_prompt_data(&prompt, "Where it runs",
@@ -116,14 +113,13 @@ static int exercise(sq_step *step, const test_server *server, const char *folder
 
 static int try_in_browser(sq_step *step)
 {
-    const char *folder =
-        sq_path(step->pool, sq_json_str(step->job, "artifacts", "."), "screenshots");
+    const char *folder = sq_path(step->pool, sq_or(step->job->artifacts, "."), "screenshots");
     /* Pictures of an earlier commit must not vouch for this one. */
     if (sq_remove(folder, step->err) < 0 || sq_dir_make(folder, step->err) < 0)
         return -1;
-    sq_json *agent = sq_json_obj(step->job, "agent");
+    const sq_job_agent *agent = step->job->agent;
     sq_json *browser = sq_setting_bool(step->host, "run.mcp") ? test_browser(step, folder) : NULL;
-    if (!sq_json_bool(agent, "shell", false) && !(browser && sq_json_bool(agent, "mcp", false))) {
+    if (!agent || !(agent->shell || (browser && agent->mcp))) {
         test_not_run(step, "this agent has no way to drive one; choose another in run.phases.test");
         return 0;
     }

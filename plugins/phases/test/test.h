@@ -16,6 +16,6 @@ void test_server_stop(sq_step *step, test_server *server);
 sq_json *test_browser(sq_step *step, const char *folder);
 
 /* Records that the change was not tried, which is not the same as passing. */
-sq_json *test_not_run(sq_step *step, const char *why);
+sq_finding *test_not_run(sq_step *step, const char *why);
 
 #endif

@@ -20,16 +20,16 @@ enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
 /* What the branch holds at one commit. */
 typedef struct attempt {
     const char *commit;
-    sq_json *files;      /* {path: blob id} of its test files */
-    sq_list sources;     /* the files in which it changes more than tests */
-    bool has_tests;      /* in those files or inside a source file */
-    sq_json *confirmed;  /* [{id, text, command, commandFixed}] */
-    sq_json *complaints; /* findings, as remarks */
+    sq_json *files;         /* {path: blob id} of its test files */
+    sq_list sources;        /* the files in which it changes more than tests */
+    bool has_tests;         /* in those files or inside a source file */
+    sq_criteria confirmed;  /* with their checks, which are fixed */
+    sq_findings complaints; /* as remarks */
 } attempt;
 
-static bool wants_test(const sq_json *criterion)
+static bool wants_test(const sq_criterion *criterion)
 {
-    return sq_json_is(criterion, "kind", "change") && sq_work_may_choose(criterion);
+    return criterion->kind == SQ_CHANGE && sq_work_may_choose(criterion);
 }
 
 /* A source file without the tests inside it, as Rust has them. */
@@ -43,18 +43,14 @@ static const char *code_of(sq_step *step, const char *commit, const char *path)
 static int survey(attempt *out, sq_step *step, const char *commit)
 {
     sq_pool *pool = step->pool;
-    const char *base = sq_json_str(step->job, "base", "");
-    *out = (attempt){.commit = commit,
-                     .files = sq_json_new_obj(pool),
-                     .sources = sq_list_new(pool),
-                     .confirmed = sq_json_new_arr(pool),
-                     .complaints = sq_json_new_arr(pool)};
+    const char *base = sq_or(step->job->base, "");
+    *out =
+        (attempt){.commit = commit, .files = sq_json_new_obj(pool), .sources = sq_list_new(pool)};
     sq_diff diff;
-    if (sq_diff_load(&diff, pool, sq_json_str(step->job, "gitDir", "."), base, commit, step->err) <
-        0)
+    if (sq_diff_load(&diff, pool, sq_or(step->job->git_dir, "."), base, commit, step->err) < 0)
         return -1;
     for (const sq_diff_file *file = diff.files; file < diff.files + diff.len; file++) {
-        sq_file_kind kind = sq_file_kind_of(sq_json_obj(step->job, "commands"), file->path);
+        sq_file_kind kind = sq_file_kind_of(step->job->commands, file->path);
         if (kind == SQ_FILE_TEST && file->blob)
             sq_json_set(out->files, file->path, sq_json_new_str(pool, file->blob));
         if (kind == SQ_FILE_SOURCE &&
@@ -75,8 +71,8 @@ static const char *missing_test(sq_step *step, const char *command)
     for (const char **word = words.items; *word; word++) {
         bool is_path = strchr(*word, '/') && !strpbrk(*word, "*?[$=^\\") && **word != '-' &&
                        strchr(sq_path_name(*word), '.') && sq_path_is_inside(*word);
-        if (is_path && sq_file_kind_of(sq_json_obj(step->job, "commands"), *word) == SQ_FILE_TEST &&
-            !sq_exists(sq_path(step->pool, sq_json_str(step->job, "worktree", "."), *word)))
+        if (is_path && sq_file_kind_of(step->job->commands, *word) == SQ_FILE_TEST &&
+            !sq_exists(sq_path(step->pool, sq_or(step->job->worktree, "."), *word)))
             return *word;
     }
     return NULL;
@@ -102,10 +98,10 @@ static const char *fault_of(sq_step *step, const attempt *tried, const char *com
     return unstarted ? "cannot start" : NULL;
 }
 
-static int confirm(attempt *tried, sq_step *step, sq_checkout *checkout, const sq_json *criterion,
-                   const char *command)
+static int confirm(attempt *tried, sq_step *step, sq_checkout *checkout,
+                   const sq_criterion *criterion, const char *command)
 {
-    const char *id = sq_json_str(criterion, "id", "");
+    const char *id = sq_or(criterion->id, "");
     sq_check_run run = {.tree = tried->commit,
                         .command = command,
                         .label = sq_fmt(step->pool, "the test for %s, which should fail", id),
@@ -114,15 +110,19 @@ static int confirm(attempt *tried, sq_step *step, sq_checkout *checkout, const s
     if (!result)
         return -1;
     const char *fault = fault_of(step, tried, command, result);
-    if (fault)
-        sq_json_put(sq_json_finding_add(tried->complaints, "testgen", SQ_READY,
-                                        "The check written for %s %s, so it is not used.", id,
-                                        fault),
-                    "criterion:s command:s output:s", id, command, result->output);
-    else
-        sq_json_push(tried->confirmed,
-                     sq_json_make(step->pool, "id:s text:j command:s commandFixed:b", id,
-                                  sq_json_get(criterion, "text"), command, true));
+    if (fault) {
+        sq_finding *finding =
+            sq_finding_add(step->pool, &tried->complaints, "testgen", SQ_READY,
+                           "The check written for %s %s, so it is not used.", id, fault);
+        finding->criterion = id;
+        finding->command = command;
+        finding->output = result->output;
+    } else {
+        sq_criterion *confirmed = SQ_NEW(step->pool, sq_criterion);
+        *confirmed = (sq_criterion){
+            .id = id, .text = criterion->text, .check = {.command = command, .fixed = true}};
+        SQ_APPEND(step->pool, &tried->confirmed, confirmed);
+    }
     return 0;
 }
 
@@ -138,11 +138,11 @@ static int take_turn(attempt *out, sq_prompt *prompt, sq_checkout *checkout)
     if (sq_diverged(step, sq_json_obj(reply, "answer")))
         return 1;
     if (out->sources.len)
-        sq_json_finding_add(out->complaints, "testgen", SQ_READY,
-                            "More than tests was changed before the implementation: %s.",
-                            sq_join(step->pool, out->sources.items, ", "));
-    SQ_JSON_EACH (criterion, sq_json_arr(step->job, "criteria")) {
-        const char *id = sq_json_str(criterion, "id", "");
+        sq_finding_add(step->pool, &out->complaints, "testgen", SQ_READY,
+                       "More than tests was changed before the implementation: %s.",
+                       sq_join(step->pool, out->sources.items, ", "));
+    SQ_EACH (criterion, step->job->criteria) {
+        const char *id = sq_or(criterion->id, "");
         const char *command = sq_work_check(step->pool, sq_json_path(reply, "answer.checks"), id);
         if (command && wants_test(criterion) &&
             confirm(out, step, checkout, criterion, command) < 0)
@@ -161,17 +161,17 @@ static int write_tests(sq_step *step)
     sq_prompt_requirements(&prompt);
     attempt tried;
     int rc = take_turn(&tried, &prompt, checkout);
-    if (rc == 0 && sq_json_len(tried.complaints)) {
+    if (rc == 0 && tried.complaints.len) {
         sq_prompt_when(&prompt, "correction", true);
         sq_prompt_findings(&prompt, "What was wrong with your first attempt", tried.complaints);
         rc = take_turn(&tried, &prompt, checkout);
     }
     if (rc != 0)
         return rc < 0 ? -1 : 0;
-    sq_json_push_all(step->findings, tried.complaints);
-    sq_json_put(step->report, "criteria:j", tried.confirmed);
-    if (sq_json_len(tried.confirmed))
-        sq_json_put(sq_json_need_obj(step->report, "notes"), "fixedFiles:j", tried.files);
+    step->report->findings = tried.complaints;
+    step->report->criteria = tried.confirmed;
+    if (tried.confirmed.len)
+        sq_json_put(step->report->notes, "fixedFiles:j", tried.files);
     else
         sq_say(step->host, "warning",
                "no test written first was confirmed to fail, so the "
@@ -182,23 +182,24 @@ static int write_tests(sq_step *step)
 /* This report replaces the last one, whose tests still bind the branch. */
 static void keep_earlier_tests(sq_step *step)
 {
-    sq_json *previous = sq_json_obj(step->job, "previous");
-    SQ_JSON_EACH (row, sq_json_arr(previous, "criteria")) {
-        sq_json *now =
-            sq_json_find(sq_json_arr(step->job, "criteria"), "id", sq_json_str(row, "id", ""));
-        if (sq_json_is(now, "text", sq_json_str(row, "text", "")))
-            sq_json_push(sq_json_need_arr(step->report, "criteria"), row);
+    const sq_report *previous = step->job->previous;
+    if (!previous)
+        return;
+    SQ_EACH (earlier, previous->criteria) {
+        const sq_criterion *now = sq_criteria_find(step->job->criteria, earlier->id);
+        if (now && sq_eq(now->text, earlier->text))
+            SQ_APPEND(step->pool, &step->report->criteria, earlier);
     }
-    sq_json_take(step->report, previous, "notes");
+    sq_json_merge(step->report->notes, previous->notes);
 }
 
 static int prepare(sq_step *step)
 {
     attempt present;
-    if (survey(&present, step, sq_json_str(step->job, "head", "")) < 0)
+    if (survey(&present, step, sq_or(step->job->head, "")) < 0)
         return -1;
     bool wanted = false;
-    SQ_JSON_EACH (criterion, sq_json_arr(step->job, "criteria"))
+    SQ_EACH (criterion, step->job->criteria)
         wanted = wanted || wants_test(criterion);
     if (wanted && !present.sources.len)
         return write_tests(step);

@@ -18,11 +18,12 @@ static void judge_setup(proof *p)
         return;
     /* With the same dependencies on both sides, the network is a likelier cause than the code. */
     bool broken = change_alters_setup(p) && p->suite_on_base && !p->suite_on_base->setup_failure;
-    sq_json *finding =
-        sq_json_finding_add(p->step->findings, "setup", broken ? SQ_NOT_MET : SQ_NEEDS_VERIFICATION,
-                            broken ? "The set-up works on the base and fails here."
-                                   : "The set-up failed, so the checks ran without it.");
-    sq_json_put(finding, "command:s output:s", sq_json_str(p->commands, "setup", NULL), failure);
+    sq_finding *finding =
+        sq_step_finding(p->step, "setup", broken ? SQ_NOT_MET : SQ_NEEDS_VERIFICATION,
+                        broken ? "The set-up works on the base and fails here."
+                               : "The set-up failed, so the checks ran without it.");
+    finding->command = sq_json_str(p->commands, "setup", NULL);
+    finding->output = failure;
     if (broken)
         return;
     for_a_person(finding);
@@ -32,22 +33,21 @@ static void judge_setup(proof *p)
 
 static void judge_failure(proof *p, const char *command, const sq_check_result *head)
 {
-    sq_json *findings = p->step->findings;
     if (run_build(p, p->head, SQ_RUN_AGAIN)->passed) {
-        sq_json_finding_add(findings, "build", SQ_READY,
-                            "The build is flaky: it failed, then passed on the same commit.");
+        sq_step_finding(p->step, "build", SQ_READY,
+                        "The build is flaky: it failed, then passed on the same commit.");
     } else if (run_build(p, p->base, 0)->passed) {
-        sq_json *finding = sq_json_finding_add(findings, "build", SQ_NOT_MET,
-                                               "The build passes on the base, and here it %s.",
-                                               result_words(p, head));
+        sq_finding *finding =
+            sq_step_finding(p->step, "build", SQ_NOT_MET,
+                            "The build passes on the base, and here it %s.", result_words(p, head));
         with_lacks(p, with_run(finding, command, head), head, false);
     } else { /* Nothing excuses it: an error of the branch's own would hide behind the old one. */
-        sq_json *finding =
-            sq_json_finding_add(findings, "build", SQ_NEEDS_VERIFICATION,
-                                "The build could not run: it fails on the base too.");
+        sq_finding *finding = sq_step_finding(p->step, "build", SQ_NEEDS_VERIFICATION,
+                                              "The build could not run: it fails on the base too.");
         for_a_person(with_lacks(p, with_run(finding, command, head), head, true));
-        advise(finding, "Mend what it lacks, or set commands.build to a command that passes on "
-                        "the base, or to \"\" for none; then run this again.");
+        advise(p, finding,
+               "Mend what it lacks, or set commands.build to a command that passes on "
+               "the base, or to \"\" for none; then run this again.");
     }
 }
 
@@ -67,10 +67,9 @@ void judge_build(proof *p)
     lasting.rewritten = sq_list_new(p->pool).items;
     const char *written = result_voided_by(p, &lasting, NULL);
     if (written && (written = result_voided_by(p, &lasting, run_build(p, p->base, 0))))
-        with_run(
-            sq_json_finding_add(p->step->findings, "build", SQ_NEEDS_VERIFICATION,
-                                "The build changes %s, so the checks did not run on the commit "
-                                "as it is.",
-                                written),
-            command, NULL);
+        with_run(sq_step_finding(p->step, "build", SQ_NEEDS_VERIFICATION,
+                                 "The build changes %s, so the checks did not run on the commit "
+                                 "as it is.",
+                                 written),
+                 command, NULL);
 }

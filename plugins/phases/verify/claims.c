@@ -7,17 +7,15 @@
 
 void claims_read(proof *p)
 {
-    sq_json *criteria = sq_json_arr(p->step->job, "criteria");
-    p->claims = sq_alloc(p->pool, (sq_json_len(criteria) + 1) * sizeof *p->claims);
-    SQ_JSON_EACH (row, criteria) {
+    sq_criteria criteria = p->step->job->criteria;
+    p->claims = sq_alloc(p->pool, (criteria.len + 1) * sizeof *p->claims);
+    SQ_EACH (row, criteria) {
         claim *c = &p->claims[p->claim_count++];
-        const char *command = sq_json_str(row, "command", NULL);
-        *c = (claim){.id = sq_json_str(row, "id", ""),
-                     .text = sq_json_str(row, "text", ""),
-                     .kind = sq_json_str(row, "kind", "change")};
-        if (!sq_among(c->kind, SQ_STRINGS("text", "keep", "manual")))
-            c->kind = "change";
-        if (!sq_blank(command) && !sq_eq(c->kind, "manual"))
+        const char *command = row->check.command;
+        *c = (claim){.id = sq_or(row->id, ""),
+                     .text = sq_or(row->text, ""),
+                     .kind = row->kind ? row->kind : SQ_CHANGE};
+        if (!sq_blank(command) && c->kind != SQ_MANUAL)
             c->command = spells_the_suite(p, command)
                              ? p->suite
                              : sq_secret_restore(p->pool, sq_trim(p->pool, command));
@@ -63,27 +61,28 @@ static void judge_failure(proof *p, claim *c)
     c->output = c->on_head->output;
     if (program) {
         c->on_head = NULL;
-        settle(p, c, "unproven", "its check could not start: `%s` was not found%s", program, lacks);
+        settle(p, c, SQ_UNPROVEN, "its check could not start: `%s` was not found%s", program,
+               lacks);
     } else if (c->on_head->setup_failure) {
         c->on_head = NULL;
-        settle(p, c, "unproven", "its check could not run, because the set-up failed");
+        settle(p, c, SQ_UNPROVEN, "its check could not run, because the set-up failed");
     } else if (!c->on_head->timed_out && run_on_head(p, c, SQ_RUN_AGAIN)->passed) {
-        settle(p, c, "unproven", "its check is flaky: it failed, then passed on the same commit");
+        settle(p, c, SQ_UNPROVEN, "its check is flaky: it failed, then passed on the same commit");
     } else {
-        settle(p, c, "failed", "its check %s%s", result_words(p, c->on_head), lacks);
+        settle(p, c, SQ_FAILED, "its check %s%s", result_words(p, c->on_head), lacks);
     }
 }
 
 static void judge_by_suite(proof *p, claim *c)
 {
     if (p->outcome == SUITE_KEPT)
-        settle(p, c, "holds", "no test that passes on the base fails here");
+        settle(p, c, SQ_HOLDS, "no test that passes on the base fails here");
     else if (p->outcome == SUITE_BROKEN)
-        settle(p, c, "failed", "tests that pass on the base fail here");
+        settle(p, c, SQ_FAILED, "tests that pass on the base fail here");
     else if (p->outcome == SUITE_DOUBTED)
-        settle(p, c, "unproven", "it rests on the base's tests, which did not all run and pass");
+        settle(p, c, SQ_UNPROVEN, "it rests on the base's tests, which did not all run and pass");
     else
-        settle(p, c, "unproven", "it has no check, and the suite shows nothing");
+        settle(p, c, SQ_UNPROVEN, "it has no check, and the suite shows nothing");
 }
 
 static void judge_on_head(proof *p, claim *c)
@@ -91,21 +90,21 @@ static void judge_on_head(proof *p, claim *c)
     const sq_check_result *result = c->on_head;
     const char *written = result_voided_by(p, result, p->suite_on_base);
     bool is_suite = sq_eq(c->command, p->suite);
-    if (is_suite && sq_eq(c->kind, "keep")) /* which may have been red before */
+    if (is_suite && c->kind == SQ_KEEP) /* which may have been red before */
         judge_by_suite(p, c);
     else if (!result->passed)
         judge_failure(p, c);
     else if (names_the_worktree(p, c->command))
-        settle(p, c, "unproven", "its check names the agent's worktree, which nobody else has");
+        settle(p, c, SQ_UNPROVEN, "its check names the agent's worktree, which nobody else has");
     else if (written)
-        settle(p, c, "unproven", "its check is void: it changed %s while it ran", written);
+        settle(p, c, SQ_UNPROVEN, "its check is void: it changed %s while it ran", written);
     else if (sq_test_results_count(result->tests, SQ_TEST_FAILED))
-        settle(p, c, "unproven", "its check exits 0 although a test in it fails");
+        settle(p, c, SQ_UNPROVEN, "its check exits 0 although a test in it fails");
     else if (sq_test_results_known(result->tests) &&
              !sq_test_results_count(result->tests, SQ_TEST_PASSED))
-        settle(p, c, "unproven", "its check runs no test");
-    else if (sq_eq(c->kind, "keep"))
-        settle(p, c, "holds", "its check passes");
+        settle(p, c, SQ_UNPROVEN, "its check runs no test");
+    else if (c->kind == SQ_KEEP)
+        settle(p, c, SQ_HOLDS, "its check passes");
 }
 
 static bool runs_only_old_tests(const proof *p, const claim *c)
@@ -127,22 +126,22 @@ static void judge_on_base(proof *p, claim *c, const char *tree)
     narrow(p, c, tree);
     c->on_base = run_check(p, c, tree, "base + new tests");
     /* To a `text` criterion, a new example is the change and not a test of it. */
-    if (c->on_base->passed && sq_eq(c->kind, "change"))
+    if (c->on_base->passed && c->kind == SQ_CHANGE)
         c->on_base = run_check(p, c, tree_base_with_new_examples(p), "base + new examples");
     /* A new test that does not compile or load there takes its old neighbours with it. */
     if (result_never_loaded(p, c, tree, c->on_base) && runs_only_old_tests(p, c))
         c->on_base = run_check(p, c, p->base, "base");
     if (c->on_base->passed && sq_test_results_count(c->on_base->tests, SQ_TEST_FAILED)) {
-        settle(p, c, "unproven",
+        settle(p, c, SQ_UNPROVEN,
                "its check cannot fail: without the change, it exits 0 although a test in it fails");
     } else if (result_is_as_good(c, c->on_base)) {
-        settle(p, c, "unproven", "its check also passes without the change");
+        settle(p, c, SQ_UNPROVEN, "its check also passes without the change");
         ask_reviewer(p,
                      "The check of %s passes on the base too. Did the criterion hold already, "
                      "or does the check miss it?",
                      c->id);
-    } else if (sq_eq(c->kind, "text")) {
-        settle(p, c, "proven", "its check fails without the change and passes with it");
+    } else if (c->kind == SQ_TEXT) {
+        settle(p, c, SQ_PROVEN, "its check fails without the change and passes with it");
     }
 }
 
@@ -161,7 +160,7 @@ static void ask_about_shared_tests(proof *p)
 {
     sq_json *groups = sq_json_new_obj(p->pool);
     EACH_CLAIM (c, p)
-        if (sq_eq(c->status, "proven"))
+        if (c->status == SQ_PROVEN)
             sq_json_push_str(sq_json_need_arr(groups, footing(p, c)), c->id);
     sq_list keys = sq_json_keys(p->pool, groups);
     for (const char **key = keys.items; *key; key++) {
@@ -175,14 +174,14 @@ static void ask_about_shared_tests(proof *p)
 void claims_judge(proof *p)
 {
     EACH_CLAIM (c, p) {
-        if (sq_eq(c->kind, "manual"))
-            settle(p, c, "pending", "only a person can tell");
+        if (c->kind == SQ_MANUAL)
+            settle(p, c, SQ_PENDING, "only a person can tell");
         else if (c->command)
             judge_on_head(p, c);
-        else if (sq_eq(c->kind, "keep"))
+        else if (c->kind == SQ_KEEP)
             judge_by_suite(p, c);
         else
-            settle(p, c, "unproven", "no check was named for it");
+            settle(p, c, SQ_UNPROVEN, "no check was named for it");
     }
     const char *tree = tree_base_with_new_tests(p);
     EACH_CLAIM (c, p)

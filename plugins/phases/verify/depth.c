@@ -48,11 +48,11 @@ static group try_poison(proof *p, group open)
                          "runs no changed code. Does it show the behaviour?",
                          (*c)->id);
         else if (poisoned)
-            settle(p, *c, "unproven",
+            settle(p, *c, SQ_UNPROVEN,
                    "its check never runs the changed code: it passes when that code cannot be "
                    "parsed");
         else
-            settle(p, *c, "unproven", "its check rests on documents alone, and runs no change");
+            settle(p, *c, SQ_UNPROVEN, "its check rests on documents alone, and runs no change");
     }
     return loading;
 }
@@ -97,7 +97,7 @@ static void try_dependencies(proof *p, group loading)
             in_a_test |=
                 is_test_side(file) && file->after && has_any_word(file->after, names.items);
         if (in_a_test && result_is_as_good(*c, run_check(p, *c, tree, "base + new dependencies")))
-            settle(p, *c, "unproven",
+            settle(p, *c, SQ_UNPROVEN,
                    "its check also passes without the change, once the new dependencies are there");
     }
 }
@@ -111,7 +111,7 @@ static void try_inert(proof *p, group uncalled)
             continue;
         const char *tree = tree_inert(p);
         if (!tree || result_is_as_good(*c, run_check(p, *c, tree, "inert")))
-            settle(p, *c, "unproven",
+            settle(p, *c, SQ_UNPROVEN,
                    "its check reads the changed code and never calls it: it passes when every "
                    "changed function aborts");
     }
@@ -124,13 +124,13 @@ static void try_gutting(proof *p, group loading)
     const char *quoted = uncalled.len ? tree_quoted(p) : NULL;
     for (claim **c = uncalled.items; *c && quoted; c++)
         if (!(*c)->on_base->passed && run_check(p, *c, quoted, "quoted")->passed)
-            settle(p, *c, "unproven",
+            settle(p, *c, SQ_UNPROVEN,
                    "its check never calls the changed code: it passes when that code is only a "
                    "comment");
     bool has_functions = gutted || (uncalled.len && tree_all_gutted(p));
     for (claim **c = uncalled.items; *c && has_functions; c++)
         if (!(*c)->status && failed_for_a_name(p, *c) && !needs_more_than_names(p, *c, gutted))
-            settle(p, *c, "unproven",
+            settle(p, *c, SQ_UNPROVEN,
                    "its check loads the new code and never calls it: it passes when every new "
                    "function aborts");
     try_inert(p, uncalled);
@@ -159,7 +159,7 @@ static void try_numbing(proof *p, group loading)
     if (!callers.len || !all_pass_when_numb(p, open, false) || !all_pass_when_numb(p, open, true))
         return;
     for (claim **c = callers.items; *c; c++)
-        settle(p, *c, "unproven",
+        settle(p, *c, SQ_UNPROVEN,
                "its check calls the new code and ignores what that does: it passes when every "
                "changed function returns at once, with any value");
 }
@@ -174,11 +174,11 @@ static void try_control(proof *p, group open)
             continue;
         const sq_check_result *result = run_control(p, c);
         if (result->passed) {
-            settle(p, c, "proven", "its check fails without the change and passes with it");
+            settle(p, c, SQ_PROVEN, "its check fails without the change and passes with it");
             continue;
         }
         c->output = result->output;
-        settle(p, c, "unproven",
+        settle(p, c, SQ_UNPROVEN,
                "its check is flaky, or compares bytes: it fails once a comment is added to the "
                "code");
     }

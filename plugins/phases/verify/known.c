@@ -125,11 +125,11 @@ static const char *without_passes(const proof *p, const char *output)
     return text.data;
 }
 
-void known_advise(proof *p, sq_json *finding, sq_test_pairs pairs, const sq_check_result *result)
+void known_advise(proof *p, sq_finding *finding, sq_test_pairs pairs, const sq_check_result *result)
 {
     const char *messages = messages_of(p, pairs);
-    sq_json_put(finding, "output:s", messages ? messages : without_passes(p, result->output));
-    advise(finding,
+    finding->output = messages ? messages : without_passes(p, result->output);
+    advise(p, finding,
            sq_fmt(p->pool, "If they are known to fail here, %s",
                   setting_to_add(p, "verify", "knownFailing",
                                  patterns_for(p, pairs, sq_test_results_partial(result->tests)))));

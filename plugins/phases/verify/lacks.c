@@ -10,9 +10,14 @@
 
 enum { FILES_MAX = 5, WORDS_MAX = 400 };
 
-void advise(sq_json *finding, const char *sentence)
+void advise(const proof *p, sq_finding *finding, const char *sentence)
 {
-    sq_json_push_str(sq_json_need_arr(finding, "advice"), sentence);
+    if (!finding)
+        return;
+    sq_list advice = sq_list_new(p->pool);
+    sq_list_add_all(&advice, finding->advice);
+    sq_list_add(&advice, sentence);
+    finding->advice = advice.items;
 }
 
 const char *setting_to_add(const proof *p, const char *section, const char *key, sq_list more)
@@ -110,7 +115,8 @@ static sq_list files_lacked(proof *p, const char *checkout, const sq_check_resul
     sq_list words = missed_words(p, result);
     if (!words.len && !guess)
         return named;
-    sq_list copied = sq_json_strings(p->pool, sq_json_arr(p->step->job, "provisioned"));
+    sq_list copied = sq_list_new(p->pool);
+    sq_list_add_all(&copied, p->step->job->provisioned);
     for (const char **entry = untracked_files(p, checkout)->items; *entry; entry++) {
         const char *meant = is_made(*entry) ? NULL : file_meant(p, checkout, *entry, &words);
         sq_list *list = meant ? &named : &likely;
@@ -124,7 +130,7 @@ static sq_list files_lacked(proof *p, const char *checkout, const sq_check_resul
 
 sq_list lacks_of(proof *p, const sq_check_result *result, bool guess)
 {
-    const char *checkout = sq_json_str(p->step->job, "checkout", ".");
+    const char *checkout = sq_or(p->step->job->checkout, ".");
     sq_list sentences = sq_list_new(p->pool), ignored = sq_list_new(p->pool),
             uncommitted = sq_list_new(p->pool);
     sq_list_add_all(&sentences, result->lacks);
@@ -148,10 +154,10 @@ sq_list lacks_of(proof *p, const sq_check_result *result, bool guess)
     return sentences;
 }
 
-sq_json *with_lacks(proof *p, sq_json *finding, const sq_check_result *result, bool guess)
+sq_finding *with_lacks(proof *p, sq_finding *finding, const sq_check_result *result, bool guess)
 {
     sq_list sentences = finding ? lacks_of(p, result, guess) : sq_list_new(p->pool);
     for (size_t i = 0; i < sentences.len; i++)
-        advise(finding, sentences.items[i]);
+        advise(p, finding, sentences.items[i]);
     return finding;
 }

@@ -136,7 +136,7 @@ bool mutants_reach_a_value(proof *p, const claim *c)
 static bool can_notice(proof *p, const claim *c)
 {
     return c->command && (c->narrowed || !is_whole_suite(p, c)) &&
-           (sq_eq(c->status, "holds") || (sq_eq(c->status, "proven") && c->runs_code));
+           (c->status == SQ_HOLDS || (c->status == SQ_PROVEN && c->runs_code));
 }
 
 static bool is_noticed(proof *p, const char *tree)

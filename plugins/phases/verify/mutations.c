@@ -15,7 +15,7 @@ static claim *claim_of(const proof *p, const sq_json *mutation)
 {
     EACH_CLAIM (c, p)
         if (sq_json_is(mutation, "criterion", c->id) && c->command && c->on_head &&
-            c->on_head->passed && sq_among(c->status, SQ_STRINGS("proven", "holds")))
+            c->on_head->passed && (c->status == SQ_PROVEN || c->status == SQ_HOLDS))
             return c;
     return NULL;
 }
@@ -93,7 +93,7 @@ void mutations_try(proof *p)
 {
     sq_buf rows = sq_buf_new(p->pool), markers = sq_buf_new(p->pool);
     size_t tried = 0;
-    SQ_JSON_EACH (mutation, sq_json_path(p->step->job, "notes.mutations")) {
+    SQ_JSON_EACH (mutation, sq_json_get(p->step->job->notes, "mutations")) {
         const claim *c = claim_of(p, mutation);
         /* The whole suite is spared, for its cost. */
         bool wanted = c && (c->narrowed || !is_whole_suite(p, c)) && ++tried <= MUTATION_LIMIT;

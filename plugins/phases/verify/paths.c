@@ -30,11 +30,10 @@ static const char senses_tests[] =
     "['\"](pytest|unittest)['\"] +(not +)?in +sys\\.modules|testing\\.Testing\\(\\)|"
     "Lookup\\(\"test\\.|cfg!\\((not\\()?test\\)|#\\[cfg\\(not\\(test\\)";
 
-static sq_json *find_in(proof *p, const changed *file, const char *gate, const char *text)
+static sq_finding *find_in(proof *p, const changed *file, const char *gate, const char *text)
 {
-    sq_json *finding =
-        sq_json_finding_add(p->step->findings, gate, SQ_NEEDS_VERIFICATION, "%s", text);
-    sq_json_put(finding, "file:s", file->path);
+    sq_finding *finding = sq_step_finding(p->step, gate, SQ_NEEDS_VERIFICATION, "%s", text);
+    finding->file = file->path;
     return finding;
 }
 
@@ -87,9 +86,9 @@ static void judge_lines(proof *p, const changed *file)
 
 bool names_the_worktree(const proof *p, const char *text)
 {
-    const sq_json *job = p->step->job;
-    const char *own = sq_json_str(job, "worktree", NULL);
-    const char *beside = sq_path_parent(p->pool, sq_json_str(job, "checkout", "/"));
+    const sq_phase_job *job = p->step->job;
+    const char *own = job->worktree;
+    const char *beside = sq_path_parent(p->pool, sq_or(job->checkout, "/"));
     return (own && sq_contains(text, own)) ||
            (strlen(beside) > 1 && sq_contains(text, sq_fmt(p->pool, "%s/worktrees/", beside)));
 }
@@ -122,8 +121,8 @@ static void judge_kind(proof *p, sq_file_kind kind, const char *gate, const char
 
 static bool is_excused_by_label(const proof *p)
 {
-    SQ_JSON_EACH (label, sq_json_path(p->step->job, "issue.labels"))
-        if (sq_contains(sq_lower(p->pool, sq_json_as_str(label, "")), "refactor"))
+    for (const char *const *label = p->step->job->issue->labels; label && *label; label++)
+        if (sq_contains(sq_lower(p->pool, *label), "refactor"))
             return true;
     return sq_step_has_label(p->step, sq_docs_labels);
 }
@@ -131,17 +130,17 @@ static bool is_excused_by_label(const proof *p)
 static void judge_unclaimed_source(proof *p)
 {
     EACH_CLAIM (c, p)
-        if (sq_eq(c->kind, "change"))
+        if (c->kind == SQ_CHANGE)
             return;
     sq_list paths = sq_list_new(p->pool);
     EACH_FILE (file, p)
         if (file->code_differs)
             sq_list_add(&paths, file->path);
     if (paths.len && p->claim_count && !is_excused_by_label(p))
-        for_a_person(sq_json_finding_add(p->step->findings, "criteria", SQ_NEEDS_VERIFICATION,
-                                         "Source changed (%s), but no criterion is of the kind "
-                                         "`change` and the issue has no refactor or docs label.",
-                                         name_some(p, paths)));
+        for_a_person(sq_step_finding(p->step, "criteria", SQ_NEEDS_VERIFICATION,
+                                     "Source changed (%s), but no criterion is of the kind "
+                                     "`change` and the issue has no refactor or docs label.",
+                                     name_some(p, paths)));
 }
 
 void judge_paths(proof *p)

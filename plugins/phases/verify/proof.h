@@ -33,8 +33,9 @@ typedef struct changed {
 
 /* One criterion on its way to a status. */
 typedef struct claim {
-    const char *id, *text, *kind, *command;
-    const char *status; /* NULL while it is open */
+    const char *id, *text, *command;
+    sq_criterion_kind kind;
+    sq_criterion_status status; /* none while it is open */
     const char *why, *output;
     sq_check_result *on_head, *on_base;
     sq_check_result *with_change; /* on_head, or what stands for it where the check is narrowed */
@@ -189,14 +190,15 @@ bool known_to_stop(const proof *p, const sq_check_result *result);
 sq_test_pairs known_sift(const proof *p, sq_test_pairs pairs, bool listed);
 sq_list labels_of(const proof *p, sq_test_pairs pairs);
 /* Puts on the finding why they fail, and how to list them. */
-void known_advise(proof *p, sq_json *finding, sq_test_pairs pairs, const sq_check_result *result);
+void known_advise(proof *p, sq_finding *finding, sq_test_pairs pairs,
+                  const sq_check_result *result);
 
 /* lacks.c: sentences on what a run that failed may have lacked. With `guess` they go beyond what
  * the failure names, which is for a failure that is not the branch's. */
 sq_list lacks_of(proof *p, const sq_check_result *result, bool guess);
-sq_json *with_lacks(proof *p, sq_json *finding, const sq_check_result *result,
-                    bool guess); /* or NULL */
-void advise(sq_json *finding, const char *sentence);
+sq_finding *with_lacks(proof *p, sq_finding *finding, const sq_check_result *result,
+                       bool guess); /* or NULL */
+void advise(const proof *p, sq_finding *finding, const char *sentence);
 /* The end of a sentence that gives the text to paste, for a list with `more` in it. */
 const char *setting_to_add(const proof *p, const char *section, const char *key, sq_list more);
 
@@ -226,11 +228,11 @@ void mutants_try(proof *p);
 void mutations_try(proof *p);
 
 /* report.c */
-SQ_PRINTF(4, 5) void settle(proof *p, claim *c, const char *status, const char *why, ...);
+SQ_PRINTF(4, 5) void settle(proof *p, claim *c, sq_criterion_status status, const char *why, ...);
 SQ_PRINTF(2, 3) void ask_reviewer(proof *p, const char *format, ...);
 /* Puts the command and its output on a finding, and returns it. */
-sq_json *with_run(sq_json *finding, const char *command, const sq_check_result *result);
-void for_a_person(sq_json *finding);
+sq_finding *with_run(sq_finding *finding, const char *command, const sq_check_result *result);
+void for_a_person(sq_finding *finding);
 void report_write(proof *p);
 
 #endif

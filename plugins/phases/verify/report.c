@@ -3,7 +3,7 @@
 
 #include "proof.h"
 
-void settle(proof *p, claim *c, const char *status, const char *why, ...)
+void settle(proof *p, claim *c, sq_criterion_status status, const char *why, ...)
 {
     va_list args;
     va_start(args, why);
@@ -22,30 +22,35 @@ void ask_reviewer(proof *p, const char *format, ...)
     va_end(args);
 }
 
-sq_json *with_run(sq_json *finding, const char *command, const sq_check_result *result)
+sq_finding *with_run(sq_finding *finding, const char *command, const sq_check_result *result)
 {
-    sq_json_put(finding, "command:s output:s", command,
-                result && !sq_blank(result->output) ? result->output : NULL);
+    if (!finding)
+        return NULL;
+    finding->command = command;
+    finding->output = result && !sq_blank(result->output) ? result->output : NULL;
     return finding;
 }
 
-void for_a_person(sq_json *finding)
+void for_a_person(sq_finding *finding)
 {
     if (finding)
-        sq_json_put(finding, "needsPerson:b", true);
+        finding->needs_person = true;
 }
 
 static void write_claim(proof *p, const claim *c)
 {
     const sq_check_result *before = c->on_base, *after = c->on_head;
-    if (sq_eq(c->kind, "keep") && (!c->command || sq_eq(c->command, p->suite))) {
+    if (c->kind == SQ_KEEP && (!c->command || sq_eq(c->command, p->suite))) {
         before = p->suite_on_base;
         after = p->suite_on_head;
     }
-    const char *unrun = sq_eq(c->kind, "manual") ? NULL : "not run";
-    sq_json_put(sq_step_criterion(p->step, c->id), "status:s why:s before:s after:s output:s",
-                c->status, c->why, before ? result_words(p, before) : unrun,
-                after ? result_words(p, after) : unrun, sq_blank(c->output) ? NULL : c->output);
+    const char *unrun = c->kind == SQ_MANUAL ? NULL : "not run";
+    sq_criterion *row = sq_step_criterion(p->step, c->id);
+    row->status = c->status;
+    row->why = c->why;
+    row->before = before ? result_words(p, before) : unrun;
+    row->after = after ? result_words(p, after) : unrun;
+    row->output = sq_blank(c->output) ? NULL : c->output;
 }
 
 static sq_json *counts_of(const proof *p, const sq_check_result *result)

@@ -1,19 +1,20 @@
 /* The project's own suite: what did the branch do to the tests that were there? */
 #include "proof.h"
 
-static sq_json *find(proof *p, sq_verdict ceiling, const char *text, const sq_check_result *result)
+static sq_finding *find(proof *p, sq_verdict ceiling, const char *text,
+                        const sq_check_result *result)
 {
     if (ceiling == SQ_NOT_MET)
         p->outcome = SUITE_BROKEN;
     else if (ceiling == SQ_NEEDS_VERIFICATION && p->outcome == SUITE_KEPT)
         p->outcome = SUITE_DOUBTED;
-    sq_json *finding = sq_json_finding_add(p->step->findings, "tests", ceiling, "%s", text);
+    sq_finding *finding = sq_step_finding(p->step, "tests", ceiling, "%s", text);
     return with_run(finding, p->suite, ceiling == SQ_READY ? NULL : result);
 }
 
 /* NULL if there are no such tests. */
-static sq_json *find_tests(proof *p, sq_verdict ceiling, sq_list tests, const char *what,
-                           const sq_check_result *result)
+static sq_finding *find_tests(proof *p, sq_verdict ceiling, sq_list tests, const char *what,
+                              const sq_check_result *result)
 {
     if (!tests.len)
         return NULL;
@@ -21,8 +22,8 @@ static sq_json *find_tests(proof *p, sq_verdict ceiling, sq_list tests, const ch
 }
 
 /* One file that does not load is one fault, however many tests it holds. */
-static sq_json *find_red(proof *p, sq_verdict ceiling, const comparison *tests, const char *what,
-                         const sq_check_result *result)
+static sq_finding *find_red(proof *p, sq_verdict ceiling, const comparison *tests, const char *what,
+                            const sq_check_result *result)
 {
     if (!tests->red.len || !tests->unloaded.len)
         return find_tests(p, ceiling, tests->red, what, result);
@@ -124,7 +125,7 @@ static void report_failures(proof *p, const trial *head)
         /* This is the branch's fault, but no old behaviour's. */
         suite_outcome before = p->outcome;
         bool surely_new = base_lists_every_test(p) && !result->passed;
-        sq_json *finding =
+        sq_finding *finding =
             find_tests(p, surely_new ? SQ_NOT_MET : SQ_NEEDS_VERIFICATION, tests->new_red,
                        "Tests that the base did not run fail here", result);
         with_lacks(p, tests->red.len ? NULL : finding, result, false);
@@ -140,19 +141,20 @@ static void report_failures(proof *p, const trial *head)
 }
 
 /* A failure that is the machine's or the base's, and that no repair of the branch can mend. */
-static sq_json *find_unrunnable(proof *p, const char *text, const sq_check_result *result)
+static sq_finding *find_unrunnable(proof *p, const char *text, const sq_check_result *result)
 {
-    sq_json *finding = find(p, SQ_NEEDS_VERIFICATION, text, result);
+    sq_finding *finding = find(p, SQ_NEEDS_VERIFICATION, text, result);
     for_a_person(finding);
     return with_lacks(p, finding, result, !is_green(result));
 }
 
 /* With no name to go by, a known failure cannot be told from one that the branch adds. */
-static void advise_on_nameless(sq_json *finding)
+static void advise_on_nameless(const proof *p, sq_finding *finding)
 {
-    advise(finding, "verify.knownFailing needs the names of tests. Let the suite write TAP or "
-                    "JUnit XML, or set commands.test to a command that passes on the base; then "
-                    "run this again.");
+    advise(p, finding,
+           "verify.knownFailing needs the names of tests. Let the suite write TAP or "
+           "JUnit XML, or set commands.test to a command that passes on the base; then "
+           "run this again.");
 }
 
 static void report_unlisted(proof *p, sq_test_pairs pairs, const sq_check_result *result)
@@ -177,7 +179,8 @@ static void report_still_red(proof *p, sq_test_pairs pairs, const sq_check_resul
     if (unlisted.len)
         report_unlisted(p, unlisted, result);
     else if (listed.len && p->outcome != SUITE_BROKEN && is_cut_short(p, result))
-        advise(find_unrunnable(p,
+        advise(p,
+               find_unrunnable(p,
                                "The suite does not get to its end, on the base or here, so the "
                                "tests after the known failures guard nothing.",
                                result),
@@ -203,9 +206,10 @@ static void report_head(proof *p, const trial *head)
     report_still_red(p, tests->still_red, head->result);
     if (fails_on_both && !tests->still_red.len && !tests->new_red.len && !tests->red.len &&
         !head->flaky.len)
-        advise_on_nameless(find_unrunnable(
-            p, "The suite fails on the base and here, and names no test that fails.",
-            head->result));
+        advise_on_nameless(
+            p, find_unrunnable(
+                   p, "The suite fails on the base and here, and names no test that fails.",
+                   head->result));
 }
 
 static void report_flaky(proof *p, sq_list flaky)
@@ -236,8 +240,8 @@ static void try_old_tests(proof *p)
     trial old = try_suite(p, tree, "head + old tests");
     if (old.flaky.len)
         report_flaky(p, old.flaky);
-    sq_json *finding = find_red(p, SQ_NEEDS_VERIFICATION, &old.tests,
-                                "Tests no longer pass as the base wrote them", old.result);
+    sq_finding *finding = find_red(p, SQ_NEEDS_VERIFICATION, &old.tests,
+                                   "Tests no longer pass as the base wrote them", old.result);
     if (!finding && old.fails && !only_known_failures_are_red(p, &old.tests))
         finding = find(p, SQ_NEEDS_VERIFICATION, "The suite no longer passes as the base wrote it.",
                        old.result);
@@ -303,15 +307,15 @@ static void judge_without_base(proof *p)
                       "The suite could not run, or was red already: on the base it %s, and only "
                       "its exit code is known.",
                       result_words(p, p->suite_on_base));
-    sq_json *finding = find_unrunnable(p, text, shown);
+    sq_finding *finding = find_unrunnable(p, text, shown);
     sq_test_pairs unlisted =
         known_sift(p, compare_runs(p, p->suite_on_base, head).still_red, false);
     if (anything_passes(head) && unlisted.len && !head->setup_failure)
         known_advise(p, finding, unlisted, head);
     else if (!head->passed && !sq_test_results_known(head->tests) && !head->setup_failure)
-        advise_on_nameless(finding);
+        advise_on_nameless(p, finding);
     else if (!is_green(head))
-        advise(finding, "Mend what it lacks, or set commands.test; then run this again.");
+        advise(p, finding, "Mend what it lacks, or set commands.test; then run this again.");
     p->outcome = SUITE_UNKNOWN;
 }
 
@@ -325,9 +329,9 @@ static bool is_comparable(const proof *p)
 void judge_suite(proof *p)
 {
     if (!p->suite) {
-        for_a_person(sq_json_finding_add(p->step->findings, "tests", SQ_NEEDS_VERIFICATION,
-                                         "No test suite was found. Name one as commands.test in "
-                                         ".sequant/settings.json."));
+        for_a_person(sq_step_finding(p->step, "tests", SQ_NEEDS_VERIFICATION,
+                                     "No test suite was found. Name one as commands.test in "
+                                     ".sequant/settings.json."));
         return;
     }
     p->outcome = SUITE_KEPT;

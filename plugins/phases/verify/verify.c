@@ -9,7 +9,7 @@ static void run_base_side(proof *p)
     const char *const names[] = {"base + new tests", "quoted"};
     for (size_t i = 0; i < SQ_COUNT(trees); i++) {
         EACH_CLAIM (c, p) {
-            bool needed = sq_eq(c->kind, "change") || (i == 0 && sq_eq(c->kind, "text"));
+            bool needed = c->kind == SQ_CHANGE || (i == 0 && c->kind == SQ_TEXT);
             c->narrowed = needed && c->command && is_whole_suite(p, c) && can_narrow(p);
             if (trees[i] && c->command && needed)
                 run_command(p,
@@ -50,22 +50,21 @@ static int verify(sq_step *step)
         .step = step,
         .pool = step->pool,
         .checkout = sq_step_checkout(step),
-        .commands = sq_json_obj(step->job, "commands"),
-        .details = sq_json_need_obj(step->report, "details"),
-        .base = sq_json_str(step->job, "base", ""),
-        .head = sq_json_str(step->job, "head", ""),
+        .commands = step->job->commands,
+        .details = step->report->details,
+        .base = sq_or(step->job->base, ""),
+        .head = sq_or(step->job->head, ""),
         .new_functions = sq_list_new(step->pool),
     };
-    if (!p.checkout ||
-        (sq_json_bool(step->job, "fresh", false) && p.checkout->wipe(p.checkout) < 0))
+    if (!p.checkout || (step->job->fresh && p.checkout->wipe(p.checkout) < 0))
         return -1;
     const char *suite = sq_json_str(p.commands, "test", NULL);
     p.suite = sq_blank(suite) ? NULL : suite;
     if (change_read(&p) < 0) {
         if (step->err->code != SQ_EUNSUPPORTED)
             return -1;
-        for_a_person(sq_json_finding_add(step->findings, "verify", SQ_NEEDS_VERIFICATION,
-                                         "No check was run: %s.", step->err->message));
+        for_a_person(sq_step_finding(step, "verify", SQ_NEEDS_VERIFICATION, "No check was run: %s.",
+                                     step->err->message));
         return 0;
     }
     judge(&p);

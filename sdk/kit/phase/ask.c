@@ -28,7 +28,7 @@ const char *sq_said_path(sq_step *step, const char *path)
 {
     if (sq_blank(path))
         return NULL;
-    const char *root = sq_fmt(step->pool, "%s/", sq_json_str(step->job, "worktree", "."));
+    const char *root = sq_fmt(step->pool, "%s/", sq_or(step->job->worktree, "."));
     path += sq_starts(path, root) ? strlen(root) : 0;
     while (sq_starts(path, "./"))
         path += 2;
@@ -80,8 +80,17 @@ sq_json *sq_step_ask(sq_step *step, const sq_question *question)
 bool sq_diverged(sq_step *step, const sq_json *answer)
 {
     const char *why = divergence_of(step->pool, answer);
-    if (why)
-        sq_json_put(step->report, "halt:j",
-                    sq_json_make(step->pool, "reason:s text:s", "SPEC_DIVERGENCE", why));
-    return why != NULL;
+    if (!why)
+        return false;
+    step->report->halt = SQ_NEW(step->pool, sq_halt);
+    *step->report->halt = (sq_halt){.reason = "SPEC_DIVERGENCE", .text = why};
+    return true;
+}
+
+sq_criterion *sq_criterion_named(sq_criteria criteria, const char *id)
+{
+    SQ_EACH (criterion, criteria)
+        if (sq_eq_nocase(criterion->id, id))
+            return criterion;
+    return NULL;
 }

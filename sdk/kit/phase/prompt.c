@@ -35,50 +35,49 @@ void sq_prompt_data(sq_prompt *prompt, const char *title, const char *text)
 }
 
 /* Adds "  label: value" if the object has that member. */
-static void add_field(sq_buf *out, const sq_json *object, const char *key, const char *label)
+static void add_field(sq_buf *out, const char *value, const char *label)
 {
-    const char *value = sq_said(out->pool, object, key);
-    if (value)
-        sq_buf_fmt(out, "  %s: %s\n", label, sq_replace(out->pool, value, "\n", "\n    "));
+    if (!sq_blank(value))
+        sq_buf_fmt(out, "  %s: %s\n", label,
+                   sq_replace(out->pool, sq_trim(out->pool, value), "\n", "\n    "));
 }
 
 static void add_commands(sq_prompt *prompt)
 {
     sq_buf out = sq_buf_new(prompt->step->pool);
     for (const char *const *name = SQ_STRINGS("setup", "build", "lint", "test"); *name; name++)
-        add_field(&out, sq_json_obj(prompt->step->job, "commands"), *name, *name);
+        add_field(&out, sq_json_str(prompt->step->job->commands, *name, NULL), *name);
     sq_prompt_data(prompt, "The project's commands, which the host runs", out.data);
 }
 
 static void add_issue(sq_prompt *prompt)
 {
     sq_pool *pool = prompt->step->pool;
-    sq_json *issue = sq_json_obj(prompt->step->job, "issue");
-    sq_list labels = sq_json_strings(pool, sq_json_arr(issue, "labels"));
-    const char *text = sq_fmt(pool, "Title: %s\nLabels: %s\n\n%s", sq_json_str(issue, "title", ""),
-                              labels.len ? sq_join(pool, labels.items, ", ") : "none",
-                              sq_json_str(issue, "body", ""));
-    sq_prompt_data(prompt, sq_fmt(pool, "Issue #%d", sq_json_int(issue, "number", 0)),
-                   sq_text_plain(pool, text));
+    const sq_issue *issue = prompt->step->job->issue;
+    const char *text =
+        sq_fmt(pool, "Title: %s\nLabels: %s\n\n%s", sq_or(issue->title, ""),
+               issue->labels && *issue->labels ? sq_join(pool, issue->labels, ", ") : "none",
+               sq_or(issue->body, ""));
+    sq_prompt_data(prompt, sq_fmt(pool, "Issue #%d", issue->number), sq_text_plain(pool, text));
 }
 
 static void add_criteria(sq_prompt *prompt)
 {
     sq_step *step = prompt->step;
     sq_buf out = sq_buf_new(step->pool);
-    SQ_JSON_EACH (criterion, sq_json_arr(step->job, "criteria")) {
-        sq_buf_fmt(&out, "%s (%s): %s\n", sq_json_str(criterion, "id", ""),
-                   sq_json_str(criterion, "kind", "change"),
-                   sq_text_line(step->pool, sq_json_str(criterion, "text", "")));
-        add_field(&out, criterion, "evidence", "evidence asked for");
-        add_field(&out, criterion, "risk", "risk");
-        add_field(&out, criterion, "humanDecision", "a person decides");
-        bool fixed = sq_json_bool(criterion, "commandFixed", false) ||
-                     sq_json_is(criterion, "commandFrom", "issue");
-        add_field(&out, criterion, "command", fixed ? "check (fixed)" : "check");
+    SQ_EACH (criterion, step->job->criteria) {
+        sq_buf_fmt(&out, "%s (%s): %s\n", sq_or(criterion->id, ""),
+                   sq_criterion_kind_name(criterion->kind),
+                   sq_text_line(step->pool, sq_or(criterion->text, "")));
+        add_field(&out, criterion->evidence, "evidence asked for");
+        add_field(&out, criterion->risk, "risk");
+        add_field(&out, criterion->human_decision, "a person decides");
+        bool fixed = criterion->check.fixed || sq_eq(criterion->check.from, "issue");
+        add_field(&out, criterion->check.command, fixed ? "check (fixed)" : "check");
     }
     sq_prompt_data(prompt, "Acceptance criteria", out.data);
-    sq_list non_goals = sq_json_strings(step->pool, sq_json_arr(step->job, "nonGoals"));
+    sq_list non_goals = sq_list_new(step->pool);
+    sq_list_add_all(&non_goals, step->job->non_goals);
     sq_prompt_data(prompt, "Non-goals: leave these undone",
                    sq_join(step->pool, non_goals.items, "\n"));
 }
@@ -86,7 +85,7 @@ static void add_criteria(sq_prompt *prompt)
 sq_prompt sq_prompt_new(sq_step *step)
 {
     sq_prompt prompt = {step, sq_buf_new(step->pool), sq_list_new(step->pool)};
-    sq_prompt_when(&prompt, "shell", sq_json_as_bool(sq_json_path(step->job, "agent.shell"), true));
+    sq_prompt_when(&prompt, "shell", !step->job->agent || step->job->agent->shell);
     sq_prompt_when(&prompt, "docs", sq_step_has_label(step, sq_docs_labels));
     sq_buf_add(&prompt.material, sq_project_rules(step));
     sq_buf_add(&prompt.material, data_notice);
@@ -96,26 +95,26 @@ sq_prompt sq_prompt_new(sq_step *step)
     return prompt;
 }
 
-void sq_prompt_findings(sq_prompt *prompt, const char *title, sq_json *findings)
+void sq_prompt_findings(sq_prompt *prompt, const char *title, sq_findings findings)
 {
     sq_pool *pool = prompt->step->pool;
     sq_buf out = sq_buf_new(pool);
     size_t with_output = 1;
-    SQ_JSON_EACH (finding, findings)
-        with_output += !sq_blank(sq_json_str(finding, "output", NULL));
-    size_t share = ALL_OUTPUT_LIMIT / with_output;
-    SQ_JSON_EACH (finding, findings) {
-        sq_buf_fmt(&out, "%zu. [%s] %s\n", finding_index + 1, sq_json_str(finding, "gate", ""),
-                   sq_replace(pool, sq_json_str(finding, "text", ""), "\n", "\n    "));
-        add_field(&out, finding, "criterion", "criterion");
-        const char *file = sq_json_str(finding, "file", NULL);
-        int line = sq_json_int(finding, "line", 0);
+    SQ_EACH (finding, findings)
+        with_output += !sq_blank(finding->output);
+    size_t share = ALL_OUTPUT_LIMIT / with_output, number = 0;
+    SQ_EACH (finding, findings) {
+        sq_buf_fmt(&out, "%zu. [%s] %s\n", ++number, sq_or(finding->gate, ""),
+                   sq_replace(pool, sq_or(finding->text, ""), "\n", "\n    "));
+        add_field(&out, finding->criterion, "criterion");
+        const char *file = finding->file;
+        int line = finding->line;
         if (file)
             sq_buf_fmt(&out, "  at: %s%s\n", file, line ? sq_fmt(pool, ":%d", line) : "");
-        add_field(&out, finding, "command", "command");
-        const char *output = sq_text_ends(pool, sq_json_str(finding, "output", ""),
+        add_field(&out, finding->command, "command");
+        const char *output = sq_text_ends(pool, sq_or(finding->output, ""),
                                           share < OUTPUT_LIMIT ? share : OUTPUT_LIMIT);
-        add_field(&out, sq_json_make(pool, "output:s", output), "output", "output");
+        add_field(&out, output, "output");
     }
     sq_prompt_data(prompt, title, sq_text_plain(pool, out.data));
 }
@@ -123,7 +122,7 @@ void sq_prompt_findings(sq_prompt *prompt, const char *title, sq_json *findings)
 void sq_prompt_plan(sq_prompt *prompt)
 {
     sq_pool *pool = prompt->step->pool;
-    sq_json *notes = sq_json_obj(prompt->step->job, "notes");
+    sq_json *notes = prompt->step->job->notes;
     sq_list files = sq_json_strings(pool, sq_json_arr(notes, "files"));
     sq_prompt_data(prompt, "The plan", sq_json_str(notes, "plan", NULL));
     sq_prompt_data(prompt, "Files that the plan expects to change",
@@ -134,7 +133,7 @@ void sq_prompt_requirements(sq_prompt *prompt)
 {
     sq_pool *pool = prompt->step->pool;
     sq_buf out = sq_buf_new(pool);
-    SQ_JSON_EACH (item, sq_json_path(prompt->step->job, "notes.requirements"))
+    SQ_JSON_EACH (item, sq_json_get(prompt->step->job->notes, "requirements"))
         sq_buf_fmt(&out, "SR-%zu: %s\n", item_index + 1,
                    sq_text_line(pool, sq_json_as_str(item, "")));
     sq_prompt_when(prompt, "requirements", out.len > 0);
@@ -159,7 +158,7 @@ static const char *expand(const sq_prompt *prompt, const char *line)
         return sq_trim(prompt->step->pool, prompt->material.data);
     if (!sq_eq(line, "{answer}"))
         return line;
-    return sq_json_as_bool(sq_json_path(prompt->step->job, "agent.schema"), false)
+    return prompt->step->job->agent && prompt->step->job->agent->schema
                ? "Give your answer as structured output in this shape. Use null for what does not "
                  "apply."
                : "End your final message with exactly one fenced `json` block in this shape. Use "

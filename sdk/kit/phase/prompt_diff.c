@@ -11,11 +11,11 @@ enum { SMALLEST_SHARE = 400, LIST_LIMIT = 32 * 1024 };
 /* Runs in the git folder, where the branch's .gitattributes cannot hide a file as binary. */
 static const char *diff(sq_step *step)
 {
-    const char *text = sq_git(
-        step->pool, sq_json_str(step->job, "gitDir", "."), step->err, "-c", "core.quotePath=false",
-        "-c", "core.bigFileThreshold=8m", "diff", "--numstat", "--patch", "--no-color",
-        "--no-ext-diff", "--no-textconv", "--find-renames", sq_json_str(step->job, "base", "HEAD"),
-        sq_json_str(step->job, "head", "HEAD"), "--");
+    const char *text =
+        sq_git(step->pool, sq_or(step->job->git_dir, "."), step->err, "-c", "core.quotePath=false",
+               "-c", "core.bigFileThreshold=8m", "diff", "--numstat", "--patch", "--no-color",
+               "--no-ext-diff", "--no-textconv", "--find-renames", sq_or(step->job->base, "HEAD"),
+               sq_or(step->job->head, "HEAD"), "--");
     return text ? sq_utf8_repair(step->pool, text, strlen(text)) : NULL;
 }
 
@@ -73,7 +73,7 @@ int sq_prompt_diff(sq_prompt *prompt, size_t limit)
     sq_prompt_data(prompt, "Changed files: lines added, lines removed, path",
                    sq_text_ends(pool, numstat, LIST_LIMIT));
     const char *title =
-        sq_fmt(pool, "The diff from %s%s", sq_json_str(prompt->step->job, "base", ""),
+        sq_fmt(pool, "The diff from %s%s", sq_or(prompt->step->job->base, ""),
                strlen(patch) > limit ? " (shortened: read the files for what is left out)" : "");
     sq_prompt_data(prompt, title, shown.len ? shown.data : "(nothing has changed)");
     return count_lines(pool, numstat);

@@ -22,7 +22,7 @@ static char **committed_texts(sq_step *step, const char *commit, const char *con
     for (; *paths; paths++)
         sq_list_add(&names, sq_fmt(pool, "%s:%s", commit, *paths));
     char **texts = sq_alloc(pool, names.len * sizeof *texts);
-    const sq_blob *blobs = sq_git_blobs(pool, sq_json_str(step->job, "gitDir", "."), &names, NULL);
+    const sq_blob *blobs = sq_git_blobs(pool, sq_or(step->job->git_dir, "."), &names, NULL);
     for (size_t i = 0; blobs && i < names.len; i++)
         texts[i] = blobs[i].data ? decode(pool, blobs[i].data, blobs[i].len) : NULL;
     return texts;
@@ -36,7 +36,7 @@ char *sq_committed_text(sq_step *step, const char *commit, const char *path)
 static char *from_checkout(sq_step *step, const char *path)
 {
     sq_pool *pool = step->pool;
-    const char *root = sq_path_real(pool, sq_json_str(step->job, "checkout", ""));
+    const char *root = sq_path_real(pool, sq_or(step->job->checkout, ""));
     const char *real = root ? sq_path_real(pool, sq_path(pool, root, path)) : NULL;
     if (!real)
         return NULL;
@@ -69,11 +69,10 @@ static void add_file(sq_step *step, sq_buf *out, const char *path, const char *t
 
 char *sq_project_rules(sq_step *step)
 {
-    const char *own =
-        sq_fmt(step->pool, ".sequant/prompts/%s.md", sq_json_str(step->job, "phase", ""));
+    const char *own = sq_fmt(step->pool, ".sequant/prompts/%s.md", sq_or(step->job->phase, ""));
     const char *const *paths = SQ_STRINGS("AGENTS.md", "CLAUDE.md", ".sequant/constitution.md",
                                           ".claude/memory/constitution.md", own);
-    char **on_base = committed_texts(step, sq_json_str(step->job, "base", "HEAD"), paths);
+    char **on_base = committed_texts(step, sq_or(step->job->base, "HEAD"), paths);
     sq_buf out = sq_buf_new(step->pool);
     for (; *paths != own; paths++, on_base++)
         add_file(step, &out, *paths, *on_base ? *on_base : from_checkout(step, *paths));

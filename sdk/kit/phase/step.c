@@ -5,44 +5,80 @@
 /* A command that the phase has started, such as a server, writes its log by itself. */
 static void mask_logs(const sq_step *step)
 {
-    const char *folder = sq_json_str(step->job, "artifacts", "");
+    const char *folder = sq_or(step->job->artifacts, "");
     sq_list names = sq_dir_list(step->pool, folder);
     for (size_t i = 0; i < names.len; i++)
         if (sq_ends(names.items[i], ".log"))
             sq_secret_hide_file(sq_path(step->pool, folder, names.items[i]));
 }
 
+static sq_phase_job *read_job(sq_pool *pool, sq_json *object)
+{
+    for (const char *const *key = SQ_STRINGS("issue", "notes", "details", "commands"); *key; key++)
+        sq_json_need_obj(object, *key);
+    return SQ_FROM_JSON(pool, sq_phase_job, object);
+}
+
+static void send_report(const sq_step *step, const sq_sink *sink)
+{
+    sq_report report = *step->report;
+    if (!sq_json_keys(step->pool, report.notes).len)
+        report.notes = NULL;
+    if (!sq_json_keys(step->pool, report.details).len)
+        report.details = NULL;
+    sq_json_write(sink,
+                  sq_secret_hide_json(step->pool, SQ_TO_JSON(step->pool, sq_report, &report)));
+}
+
 int sq_step_run(int (*body)(sq_step *), const sq_host *host, const char *job, const sq_sink *report,
                 sq_error *err)
 {
-    sq_step step = {.pool = sq_pool_new(), .host = host, .err = err};
-    step.job = sq_json_parse(step.pool, job, err);
-    step.report = sq_json_new_obj(step.pool);
-    step.findings = sq_json_need_arr(step.report, "findings");
-    sq_secret_learn_document(sq_host_read(step.pool, host, "secrets", NULL));
-    int rc = step.job ? body(&step) : -1;
+    sq_pool *pool = sq_pool_new();
+    sq_json *given = sq_json_parse(pool, job, err);
+    if (!given) {
+        sq_pool_free(pool);
+        return -1;
+    }
+    sq_step step = {pool, host, read_job(pool, given), SQ_NEW(pool, sq_report), err};
+    step.report->notes = sq_json_new_obj(pool);
+    step.report->details = sq_json_new_obj(pool);
+    sq_secret_learn_document(sq_host_read(pool, host, "secrets", NULL));
+
+    int rc = body(&step);
     mask_logs(&step);
     if (rc == 0)
-        sq_json_write(report, sq_secret_hide_json(step.pool, step.report));
-    sq_pool_free(step.pool);
+        send_report(&step, report);
+    sq_pool_free(pool);
     return rc;
 }
 
-sq_json *sq_step_criterion(sq_step *step, const char *id)
+sq_finding *sq_step_finding(sq_step *step, const char *gate, sq_verdict ceiling, const char *format,
+                            ...)
 {
-    sq_json *rows = sq_json_need_arr(step->report, "criteria");
-    sq_json *row = sq_json_find(rows, "id", id);
+    va_list args;
+    va_start(args, format);
+    const char *text = sq_vfmt(step->pool, format, args);
+    va_end(args);
+    return sq_finding_add(step->pool, &step->report->findings, gate, ceiling, "%s", text);
+}
+
+sq_criterion *sq_step_criterion(sq_step *step, const char *id)
+{
+    sq_criterion *row = sq_criteria_find(step->report->criteria, id);
     if (!row) {
-        row = sq_json_make(step->pool, "id:s", id);
-        sq_json_push(rows, row);
+        row = SQ_NEW(step->pool, sq_criterion);
+        row->id = sq_dup(step->pool, id);
+        SQ_APPEND(step->pool, &step->report->criteria, row);
     }
     return row;
 }
 
 void sq_step_section(sq_step *step, const char *title, const char *markdown)
 {
-    sq_json_push(sq_json_need_arr(step->report, "sections"),
-                 sq_json_make(step->pool, "title:s markdown:s", title, markdown));
+    sq_section *section = SQ_NEW(step->pool, sq_section);
+    *section =
+        (sq_section){.title = sq_dup(step->pool, title), .markdown = sq_dup(step->pool, markdown)};
+    SQ_APPEND(step->pool, &step->report->sections, section);
 }
 
 bool sq_labels_have(const sq_json *labels, const char *const *wanted)
@@ -56,7 +92,7 @@ bool sq_labels_have(const sq_json *labels, const char *const *wanted)
 
 bool sq_step_has_label(const sq_step *step, const char *const *labels)
 {
-    return sq_labels_have(sq_json_path(step->job, "issue.labels"), labels);
+    return sq_labels_include(step->job->issue->labels, labels);
 }
 
 static void close_checkout(void *checkout)
@@ -68,7 +104,11 @@ sq_checkout *sq_step_checkout(sq_step *step)
 {
     const sq_checks *checks = sq_extension(step->host, SQ_CHECKS, step->err);
     sq_checkout *checkout =
-        checks ? checks->open(step->host, sq_json_text(step->pool, step->job), step->err) : NULL;
+        checks ? checks->open(
+                     step->host,
+                     sq_json_text(step->pool, SQ_TO_JSON(step->pool, sq_phase_job, step->job)),
+                     step->err)
+               : NULL;
     if (checkout)
         sq_pool_defer(step->pool, close_checkout, checkout);
     return checkout;

@@ -10,14 +10,14 @@ enum { EXCERPT_LIMIT = 6 * 1024, TIMEOUT_SECONDS = 600, STATUS_WIDTH = 3 };
 static int read_status(sq_list *out, sq_step *step, sq_error *err)
 {
     return sq_git_records(
-        out, step->pool, sq_json_str(step->job, "worktree", NULL),
+        out, step->pool, step->job->worktree,
         SQ_STRINGS("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"), err);
 }
 
 /* What is uncommitted in the worktree now. */
 static int mark_litter(sq_list *mark, sq_step *step)
 {
-    if (!sq_json_str(step->job, "worktree", NULL))
+    if (!step->job->worktree)
         return sq_fail(step->err, SQ_EUNSUPPORTED, "this phase needs the issue's worktree");
     sq_list records;
     if (read_status(&records, step, step->err) < 0)
@@ -31,7 +31,7 @@ static int mark_litter(sq_list *mark, sq_step *step)
 /* Undoes what has been written since, except in ignored files and those that `mark` lists. */
 static void sweep_litter(sq_step *step, const sq_list *mark)
 {
-    const char *worktree = sq_json_str(step->job, "worktree", NULL);
+    const char *worktree = step->job->worktree;
     sq_list records;
     if (read_status(&records, step, NULL) < 0)
         return;
@@ -54,8 +54,8 @@ int sq_tryout_run(sq_tryout *out, sq_step *step, const char *command)
         return -1;
     sq_excerpt excerpt = sq_excerpt_new(step->pool, EXCERPT_LIMIT);
     sq_sink sink = sq_excerpt_sink(&excerpt);
-    const char *worktree = sq_json_str(step->job, "worktree", NULL);
-    sq_list env = sq_project_env(step->pool, sq_json_obj(step->job, "commands"), worktree);
+    const char *worktree = step->job->worktree;
+    sq_list env = sq_project_env(step->pool, step->job->commands, worktree);
     sq_list_add(&env, "CI=true");
     sq_spawn spawn = {.size = sizeof spawn,
                       .traits = SQ_SPAWN_HEAVY,

@@ -29,35 +29,33 @@ const char *sq_work_check(sq_pool *pool, sq_json *checks, const char *id)
                             : commands.items[0];
 }
 
-bool sq_work_may_choose(const sq_json *criterion)
+bool sq_work_may_choose(const sq_criterion *criterion)
 {
-    return !sq_json_bool(criterion, "commandFixed", false) &&
-           !sq_json_is(criterion, "commandFrom", "issue");
+    return !criterion->check.fixed && !sq_eq(criterion->check.from, "issue");
 }
 
 static void take_checks(sq_step *step, sq_json *answer)
 {
-    SQ_JSON_EACH (criterion, sq_json_arr(step->job, "criteria")) {
-        const char *id = sq_json_str(criterion, "id", "");
+    SQ_EACH (criterion, step->job->criteria) {
+        const char *id = sq_or(criterion->id, "");
         const char *command = sq_work_check(step->pool, sq_json_arr(answer, "checks"), id);
         if (command && sq_work_may_choose(criterion))
-            sq_json_put(sq_step_criterion(step, id), "command:s", command);
+            sq_step_criterion(step, id)->check.command = command;
     }
 }
 
 /* Those of the answer replace the earlier ones for the same criteria. */
 static void take_mutations(sq_step *step, sq_json *answer)
 {
-    sq_json *notes = sq_json_need_obj(step->report, "notes");
+    sq_json *notes = step->report->notes;
     sq_json *all = sq_json_new_arr(step->pool);
     SQ_JSON_EACH (given, sq_json_arr(answer, "mutations")) {
-        sq_json *criterion = sq_row_named(sq_json_arr(step->job, "criteria"), "id",
-                                          sq_said(step->pool, given, "criterion"));
+        const sq_criterion *criterion =
+            sq_criterion_named(step->job->criteria, sq_said(step->pool, given, "criterion"));
         const char *file = sq_said_path(step, sq_json_str(given, "file", NULL));
         if (!criterion || !file || sq_blank(sq_json_str(given, "find", NULL)))
             continue;
-        sq_json *mutation =
-            sq_json_make(step->pool, "criterion:j file:s", sq_json_get(criterion, "id"), file);
+        sq_json *mutation = sq_json_make(step->pool, "criterion:s file:s", criterion->id, file);
         sq_json_take(mutation, given, "find replace");
         sq_json_push(all, mutation);
     }
@@ -70,12 +68,11 @@ static void take_mutations(sq_step *step, sq_json *answer)
 /* This report replaces the phase's last one, so it starts with what that had settled. */
 static void carry_over(sq_step *step)
 {
-    SQ_JSON_EACH (criterion, sq_json_arr(step->job, "criteria"))
-        if (sq_json_is(criterion, "commandFrom", sq_json_str(step->job, "phase", "")))
-            sq_json_take(sq_step_criterion(step, sq_json_str(criterion, "id", "")), criterion,
-                         "command");
-    sq_json_take(sq_json_need_obj(step->report, "notes"), sq_json_obj(step->job, "notes"),
-                 "mutations");
+    SQ_EACH (criterion, step->job->criteria)
+        if (sq_eq(criterion->check.from, sq_or(step->job->phase, "")))
+            sq_step_criterion(step, sq_or(criterion->id, ""))->check.command =
+                criterion->check.command;
+    sq_json_take(step->report->notes, step->job->notes, "mutations");
 }
 
 static sq_json *take_turn(sq_prompt *prompt, const char *task)
@@ -94,33 +91,36 @@ static sq_json *take_turn(sq_prompt *prompt, const char *task)
         return answer;
     const char *summary = sq_said(step->pool, answer, "summary");
     if (summary)
-        sq_json_put(step->report, "summary:s", summary);
+        step->report->summary = summary;
     take_checks(step, answer);
     take_mutations(step, answer);
     return answer;
 }
 
 /* Runs each check once, and returns a finding for each that fails. */
-static sq_json *try_checks(sq_step *step)
+static int try_checks(sq_step *step, sq_findings *failures)
 {
-    sq_json *failures = sq_json_new_arr(step->pool);
     sq_list tried = sq_list_new(step->pool);
-    SQ_JSON_EACH (criterion, sq_json_arr(step->job, "criteria")) {
-        const char *id = sq_json_str(criterion, "id", "");
-        sq_json *named = sq_json_find(sq_json_arr(step->report, "criteria"), "id", id);
-        const char *command = sq_json_str(named ? named : criterion, "command", NULL);
-        if (!command || sq_json_is(criterion, "kind", "manual") || sq_among(command, tried.items))
+    SQ_EACH (criterion, step->job->criteria) {
+        const char *id = sq_or(criterion->id, "");
+        const sq_criterion *named = sq_criteria_find(step->report->criteria, id);
+        const char *command = (named ? named : criterion)->check.command;
+        if (!command || criterion->kind == SQ_MANUAL || sq_among(command, tried.items))
             continue;
         sq_list_add(&tried, command);
         sq_tryout result;
         if (sq_tryout_run(&result, step, command) < 0)
-            return NULL;
-        if (result.exit.code != 0)
-            sq_json_put(sq_json_finding_add(failures, "check", SQ_NOT_MET, "The check %s.",
-                                            result.exit.timed_out ? "ran out of time" : "fails"),
-                        "criterion:s command:s output:s", id, command, result.output);
+            return -1;
+        if (result.exit.code != 0) {
+            sq_finding *finding =
+                sq_finding_add(step->pool, failures, "check", SQ_NOT_MET, "The check %s.",
+                               result.exit.timed_out ? "ran out of time" : "fails");
+            finding->criterion = id;
+            finding->command = command;
+            finding->output = result.output;
+        }
     }
-    return failures;
+    return 0;
 }
 
 sq_json *sq_work(sq_prompt *prompt, const char *task)
@@ -128,11 +128,13 @@ sq_json *sq_work(sq_prompt *prompt, const char *task)
     sq_step *step = prompt->step;
     carry_over(step);
     sq_json *answer = take_turn(prompt, task);
-    if (!answer || sq_json_get(step->report, "halt") || sq_among("shell", prompt->conditions.items))
+    if (!answer || step->report->halt || sq_among("shell", prompt->conditions.items))
         return answer;
-    sq_json *failures = try_checks(step);
-    if (!sq_json_len(failures))
-        return failures ? answer : NULL;
+    sq_findings failures = {0};
+    if (try_checks(step, &failures) < 0)
+        return NULL;
+    if (!failures.len)
+        return answer;
     sq_prompt_when(prompt, "correction", true);
     sq_prompt_data(prompt, "Your first answer", sq_json_pretty(step->pool, answer));
     sq_prompt_findings(prompt, "Checks that failed when the host ran them", failures);
@@ -142,7 +144,7 @@ sq_json *sq_work(sq_prompt *prompt, const char *task)
 void sq_work_show_fixed_files(sq_prompt *prompt)
 {
     sq_pool *pool = prompt->step->pool;
-    sq_list files = sq_json_keys(pool, sq_json_path(prompt->step->job, "notes.fixedFiles"));
+    sq_list files = sq_json_keys(pool, sq_json_get(prompt->step->job->notes, "fixedFiles"));
     sq_prompt_when(prompt, "fixed", files.len > 0);
     sq_prompt_data(prompt, "Test files that you must not edit", sq_join(pool, files.items, "\n"));
 }

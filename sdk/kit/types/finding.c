@@ -50,3 +50,11 @@ sq_json *sq_findings_to_json(sq_pool *pool, sq_findings findings)
 {
     return sq_array_to_json(pool, &sq_finding_layout, &findings);
 }
+
+bool sq_findings_have_gate(sq_findings findings, const char *gate)
+{
+    SQ_EACH (finding, findings)
+        if (sq_eq(finding->gate, gate))
+            return true;
+    return false;
+}

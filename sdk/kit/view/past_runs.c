@@ -8,8 +8,6 @@
 #include <sequant/kit/past_runs.h>
 #include <sequant/kit/term.h>
 
-#include "lib/reports/log_rotation.h"
-
 enum { USUAL_RUNS = 30, JOURNAL_MAX = 256 << 20 };
 
 const char *sq_past_runs_folder(sq_pool *pool, const sq_host *host, const char *chosen,
@@ -44,7 +42,7 @@ void sq_past_runs_each(const char *folder, sq_past_runs_fn *visit, void *context
     sq_list names = sq_dir_list(pool, folder);
     bool more = true;
     for (size_t i = names.len; more && i--;) {
-        if (!sq_log_rotation_covers(names.items[i]))
+        if (!sq_past_runs_is_log(names.items[i]))
             continue;
         sq_pool *scratch = sq_pool_new();
         sq_error err;
@@ -141,4 +139,9 @@ const char *sq_past_runs_verdict(const sq_json *issue, const sq_json *ends)
     SQ_JSON_EACH (phase, sq_json_arr(issue, "phases"))
         verdict = sq_json_str(phase, "verdict", verdict);
     return sq_json_str(sq_past_runs_end(issue, ends), "verdict", verdict);
+}
+
+bool sq_past_runs_is_log(const char *name)
+{
+    return sq_starts(name, "run-") && sq_ends(name, ".json");
 }

@@ -28,4 +28,7 @@ const char *sq_said(sq_pool *pool, const sq_json *object, const char *key);
 /* A path that an agent gave, relative to the worktree; NULL if it lies outside. */
 const char *sq_said_path(sq_step *step, const char *path);
 
+/* The criterion with this id, in any case, as an answer may spell it; or NULL. */
+sq_criterion *sq_criterion_named(sq_criteria criteria, const char *id);
+
 #endif

@@ -30,4 +30,7 @@ const char *sq_past_runs_verdict(const sq_json *issue, const sq_json *ends);
 /* The issue_end in `ends` of a log's issue, or NULL. */
 sq_json *sq_past_runs_end(const sq_json *issue, const sq_json *ends);
 
+/* Whether a file of that folder is a run log. */
+bool sq_past_runs_is_log(const char *name);
+
 #endif

@@ -25,7 +25,7 @@ void sq_prompt_when(sq_prompt *prompt, const char *condition, bool holds);
 /* Adds foreign text under a heading, in a block that it cannot close. Blank text adds nothing. */
 void sq_prompt_data(sq_prompt *prompt, const char *title, const char *text);
 /* Adds findings, numbered from 1, with their places, commands and output. */
-void sq_prompt_findings(sq_prompt *prompt, const char *title, sq_json *findings);
+void sq_prompt_findings(sq_prompt *prompt, const char *title, sq_findings findings);
 /* Adds the plan and the files that it names, if there is one. */
 void sq_prompt_plan(sq_prompt *prompt);
 /* Adds the security requirements as SR-1, SR-2..., and sets the condition `requirements`. */

@@ -91,6 +91,7 @@ SQ_NEVER_NULL SQ_PRINTF(5, 6) sq_finding *sq_finding_add(sq_pool *pool, sq_findi
                                                          const char *gate, sq_verdict ceiling,
                                                          const char *format, ...);
 void sq_findings_add_all(sq_pool *pool, sq_findings *findings, sq_findings more);
+bool sq_findings_have_gate(sq_findings findings, const char *gate);
 /* The one rule that gives a verdict: the lowest ceiling among the findings. */
 sq_verdict sq_verdict_of(sq_findings findings);
 

@@ -1,4 +1,4 @@
-/* Writing a phase with values in place of JSON text:
+/* Writing a phase with structs in place of JSON text:
  *
  *     static int check(sq_step *step) { ...; return 0; }
  *     SQ_STEP(run, check)
@@ -16,9 +16,10 @@
 typedef struct sq_step {
     sq_pool *pool; /* freed when the phase returns */
     const sq_host *host;
-    sq_json *job;      /* see phase.h */
-    sq_json *report;   /* sent when the phase returns 0 */
-    sq_json *findings; /* the report's */
+    sq_phase_job *job; /* its `issue`, `notes`, `details` and `commands` are never NULL */
+    /* Sent when the phase returns 0, so what it points to must live as long as `pool`. Its `notes`
+     * and `details` start as empty objects. */
+    sq_report *report;
     sq_error *err;
 } sq_step;
 
@@ -37,8 +38,12 @@ int sq_step_run(int (*body)(sq_step *), const sq_host *host, const char *job, co
 /* Opens a checkout of checks.h, which is closed when the phase returns. */
 sq_checkout *sq_step_checkout(sq_step *step);
 
+/* Adds a finding to the report and returns it, so that more members can be set. */
+SQ_NEVER_NULL SQ_PRINTF(4, 5) sq_finding *sq_step_finding(sq_step *step, const char *gate,
+                                                          sq_verdict ceiling, const char *format,
+                                                          ...);
 /* The report's row for a criterion, made if need be. */
-SQ_NEVER_NULL sq_json *sq_step_criterion(sq_step *step, const char *id);
+SQ_NEVER_NULL sq_criterion *sq_step_criterion(sq_step *step, const char *id);
 /* Adds a section to the PR. */
 void sq_step_section(sq_step *step, const char *title, const char *markdown);
 /* Whether the issue has one of these labels, in any case. */

@@ -18,14 +18,7 @@ extern const char *const sq_verdict_names[]; /* for each verdict, and then NULL 
 
 SQ_NEVER_NULL const char *sq_verdict_name(sq_verdict verdict);
 bool sq_verdict_parse(sq_verdict *out, const char *name); /* only the exact names */
-/* A finding's ceiling. One that cannot be read counts as the lowest. */
+/* The ceiling of a finding in an event or a log. One that cannot be read counts as the lowest. */
 sq_verdict sq_json_verdict_ceiling(const sq_json *finding);
-/* The lowest ceiling among `findings`. */
-sq_verdict sq_json_verdict_of(const sq_json *findings);
-
-/* Appends a finding to the array and returns it, so that more keys can be put on it. */
-SQ_NEVER_NULL SQ_PRINTF(4, 5) sq_json *sq_json_finding_add(sq_json *findings, const char *gate,
-                                                           sq_verdict ceiling, const char *format,
-                                                           ...);
 
 #endif

@@ -15,6 +15,6 @@ void sq_work_show_fixed_files(sq_prompt *prompt);
 /* The command that `checks` ([{criterion, command}]) gives a criterion, or NULL. */
 const char *sq_work_check(sq_pool *pool, sq_json *checks, const char *id);
 /* Whether an agent may choose this criterion's check. */
-bool sq_work_may_choose(const sq_json *criterion);
+bool sq_work_may_choose(const sq_criterion *criterion);
 
 #endif
