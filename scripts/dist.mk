@@ -8,7 +8,7 @@ doc_DATA = README.md CHANGELOG.md
 # The pages and examples are installed by pattern, so that a new one needs no line here.
 manual = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,docs/*.* docs/*/*.*)))
 examples = $(patsubst $(srcdir)/contrib/%,%,$(wildcard $(addprefix $(srcdir)/contrib/examples/*/, \
-	Makefile *.c *.rs Cargo.*)))
+	Makefile *.c *.rs *.sh Cargo.*)))
 
 install-data-local: install-manual
 install-manual:

@@ -26,8 +26,8 @@ tests_unit_run_LDADD = $(CORE_LIBS) $(CRITERION_LIBS) $(GIT2_LIBS)
 check-unit: $(BUILT_SOURCES)
 	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) tests/unit/run link-plugins plugins='$(stack_LTLIBRARIES)'
 	tests/unit/run
-.PHONY: check-unit
 endif
+.PHONY: check-unit
 
 # Built with the rest, so that any end-to-end test can run straight after `make`.
 noinst_LTLIBRARIES = tests/plugins/forge-call.la

@@ -9,7 +9,6 @@ libcore_a_SOURCES += core/cli/help.h
 libcore_a_SOURCES += core/cli/issue.c
 libcore_a_SOURCES += core/cli/live.c
 libcore_a_SOURCES += core/cli/locks.c
-libcore_a_SOURCES += core/cli/main.c
 libcore_a_SOURCES += core/cli/output.c
 libcore_a_SOURCES += core/cli/plugin_check.c
 libcore_a_SOURCES += core/cli/plugin_check.h

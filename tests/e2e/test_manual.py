@@ -55,7 +55,7 @@ class Product:
                 spellings |= {f"--no-{flag['flag']}"} if flag["negatable"] else set()
         self.any_flag = set().union({"--version", "--worker", "--keeper"}, *self.flags.values())
         self.settings = set(paths(json.loads(project.sequant("schema").stdout)))
-        folders = [ROOT / name for name in ("core", "sdk", "plugins", "contrib", "scripts")]
+        folders = [ROOT / name for name in ("core", "lib", "sdk", "plugins", "contrib", "scripts")]
         files = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
         files += ROOT.glob("tests/e2e/**/*.py")
         texts = {path: path.read_text(errors="replace") for path in files}

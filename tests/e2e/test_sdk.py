@@ -112,7 +112,7 @@ def test_a_stack_that_does_not_load_stops_the_run(project):
     ("report", "code", "words", "verdict"),
     [
         ('{"finding": [{"text": "a"}]}', 0, "did it mean 'findings'", "NEEDS_VERIFICATION"),
-        ('{"findings": [], "mood": 1}', 0, "mean nothing to Sequant: mood", "READY_FOR_MERGE"),
+        ('{"findings": [], "mood": 1}', 0, "mean nothing to Sequant: 'mood'", "READY_FOR_MERGE"),
         ('{"findings": {"text": "a"}}', 1, "is not valid: findings", None),
     ],
 )

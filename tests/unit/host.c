@@ -16,6 +16,7 @@ static void no_setting(const sq_host *host, const char *key, const sq_sink *valu
 
 sq_host *host_with_stacks(sq_pool *pool)
 {
+    sq_self_find(pool, "tests/unit/run");
     const char *here = sq_path_parent(pool, sq_self_path());
     setenv("SEQUANT_PLUGIN_PATH", sq_path(pool, here, "../../uninstalled-plugins"), 1);
     setenv("XDG_DATA_HOME", "/nonexistent", 1);

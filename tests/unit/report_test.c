@@ -54,7 +54,7 @@ Test(report, an_unknown_key_is_named_and_kept)
     sq_list unknown;
     const char *text = "{'findings':[{'ceiling':'READY_FOR_MERGE','colour':1}],'mood':[2]}";
     sq_report *report = read_report(text, &unknown, NULL);
-    cr_assert_str_eq(sq_join(pool, unknown.items, " "), "findings[0].colour mood");
+    cr_assert_str_eq(sq_join(pool, unknown.items, " "), "'findings[0].colour' 'mood'");
     cr_assert_eq(sq_verdict_of(report->findings), SQ_READY);
     cr_assert_str_eq(sq_json_text(pool, SQ_TO_JSON(pool, sq_report, report)), quoted(text));
 }

@@ -11,7 +11,8 @@ void settle(proof *p, claim *c, sq_criterion_status status, const char *why, ...
     va_end(args);
     c->status = status;
     if (!p->halted)
-        sq_emit(p->step->host, "criterion", "id:s status:s text:s", c->id, status, c->text);
+        sq_emit(p->step->host, "criterion", "id:s status:s text:s", c->id,
+                sq_criterion_status_name(status), c->text);
 }
 
 void ask_reviewer(proof *p, const char *format, ...)

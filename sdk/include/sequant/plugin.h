@@ -1,4 +1,4 @@
-/* What the five kinds of plugin have in common.
+/* What the six kinds of plugin have in common.
  *
  * A plugin is a file <dir>/<kind>s/<name>.so that exports one function, sq_plugin_entry. That
  * returns the `head` of its descriptor: an sq_agent, sq_phase, sq_renderer, sq_forge or
