@@ -19,7 +19,9 @@ Calls = dict[Path, dict[Path, list[str]]]
 
 def find_objects(build: Path) -> dict[Path, Path]:
     """Maps each source file to its newest object, which Automake may name TARGET-FILE.o."""
-    objects = [path for top in ("core", "lib", "plugins", "sdk") for path in build.glob(f"{top}/**/*.o")]
+    objects = [
+        path for top in ("core", "lib", "plugins", "sdk") for path in build.glob(f"{top}/**/*.o")
+    ]
     found = {}
     for path in sorted(objects, key=lambda path: path.stat().st_mtime):
         folder = Path(*(part for part in path.parent.relative_to(build).parts if part != ".libs"))

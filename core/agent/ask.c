@@ -14,10 +14,10 @@
 #include "core/repo/history.h"
 #include "core/repo/worktree.h"
 
-sq_policy sq_ask_policy(const sq_job *job)
+sq_model_choice sq_ask_model_choice(const sq_job *job)
 {
-    return sq_policy_of(job->pool, job->core, job->phase, job->iteration,
-                        job->record->loop ? job->record->loop->rung : 0);
+    return sq_model_choice_of(job->pool, job->core, job->phase, job->iteration,
+                              job->record->loop ? job->record->loop->rung : 0);
 }
 
 static sq_json *git_folders(const sq_job *job)
@@ -46,7 +46,7 @@ static sq_json *files_in_play(const sq_job *job, const sq_json *question)
     return sq_json_new_strings(job->pool, files.items);
 }
 
-static sq_json *make_request(sq_job *job, const sq_policy *policy, const sq_json *question,
+static sq_json *make_request(sq_job *job, const sq_model_choice *policy, const sq_json *question,
                              sq_error *err)
 {
     const char *folder = job->worktree ? job->worktree : sq_dir_temp(job->pool, "ask", err);
@@ -105,13 +105,13 @@ static sq_json *get_result(sq_job *job, const sq_json *question, sq_error *err)
     if (job->order->handoff) {
         result = hand_off(job, question, err);
     } else {
-        sq_policy policy = sq_ask_policy(job);
-        sq_module *agent = sq_policy_agent(job->pool, job->core, &policy, err);
+        sq_model_choice policy = sq_ask_model_choice(job);
+        sq_module *agent = sq_model_choice_agent(job->pool, job->core, &policy, err);
         sq_json *request = agent ? make_request(job, &policy, question, err) : NULL;
-        sq_json *messages = request ? sq_relay_deliver(job, request) : NULL;
+        sq_json *messages = request ? sq_directives_deliver(job, request) : NULL;
         result = request ? sq_retry_turn(job, agent, request, err) : NULL;
         if (result)
-            sq_relay_reply(job, messages, sq_json_str(result, "text", ""));
+            sq_directives_reply(job, messages, sq_json_str(result, "text", ""));
     }
     bool wrote = result && !sq_json_bool(question, "readOnly", true);
     return wrote && keep_work(job, err) < 0 ? NULL : result;

@@ -9,6 +9,6 @@
 int sq_ask(const sq_host *host, const char *request, sq_accept_fn *accept, void *context,
            const sq_sink *reply, sq_error *err);
 /* What the running phase would use. */
-sq_policy sq_ask_policy(const sq_job *job);
+sq_model_choice sq_ask_model_choice(const sq_job *job);
 
 #endif

@@ -71,7 +71,7 @@ static int check_phase_settings(sq_list *warnings, sq_core *core, const char *na
     return 0;
 }
 
-int sq_policy_check(sq_list *warnings, sq_core *core, sq_error *err)
+int sq_model_choice_check(sq_list *warnings, sq_core *core, sq_error *err)
 {
     sq_pool *pool = warnings->pool;
     if (!parse_spec(pool, core, "run.models", err))
@@ -112,7 +112,7 @@ static const char *first_installed(sq_pool *pool, sq_core *core, sq_error *err)
         absent.data);
 }
 
-int sq_policy_choose_agent(sq_pool *pool, sq_core *core, sq_error *err)
+int sq_model_choice_find_agent(sq_pool *pool, sq_core *core, sq_error *err)
 {
     const char *name = sq_setting_str(pool, &core->host, "run.agent");
     if (!name && !(name = first_installed(pool, core, err)))
@@ -129,12 +129,12 @@ int sq_policy_choose_agent(sq_pool *pool, sq_core *core, sq_error *err)
 static const char *from_flag(sq_pool *pool, sq_core *core, const char *key, const char *phase,
                              const char *fallback)
 {
-    sq_error ignored; /* sq_policy_check has reported it */
+    sq_error ignored; /* sq_model_choice_check has reported it */
     sq_json *values = parse_spec(pool, core, key, &ignored);
     return sq_json_str(values, phase, sq_json_str(values, "*", fallback));
 }
 
-static void escalate(sq_policy *policy)
+static void escalate(sq_model_choice *policy)
 {
     const char *base = policy->effort ? policy->effort : usual_effort;
     for (size_t i = 0; efforts[i + 1]; i++) {
@@ -145,12 +145,12 @@ static void escalate(sq_policy *policy)
     }
 }
 
-sq_policy sq_policy_of(sq_pool *pool, sq_core *core, const sq_module *phase, int iteration,
-                       int rung)
+sq_model_choice sq_model_choice_of(sq_pool *pool, sq_core *core, const sq_module *phase,
+                                   int iteration, int rung)
 {
     const sq_host *host = &core->host;
     sq_json *own = sq_json_obj(sq_setting(pool, host, "run.phases"), phase->name);
-    sq_policy policy = {
+    sq_model_choice policy = {
         .agent = sq_json_str(own, "agent", sq_setting_str(pool, host, "run.agent")),
         .model = from_flag(pool, core, "run.models", phase->name, sq_json_str(own, "model", NULL)),
         .effort =
@@ -167,7 +167,8 @@ sq_policy sq_policy_of(sq_pool *pool, sq_core *core, const sq_module *phase, int
     return policy;
 }
 
-sq_module *sq_policy_agent(sq_pool *pool, sq_core *core, const sq_policy *policy, sq_error *err)
+sq_module *sq_model_choice_agent(sq_pool *pool, sq_core *core, const sq_model_choice *policy,
+                                 sq_error *err)
 {
     if (!policy->agent)
         return sq_fail_null(err, SQ_ENOTFOUND,

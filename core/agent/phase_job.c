@@ -13,7 +13,7 @@ sq_job_agent *sq_phase_job_agent(sq_pool *pool, sq_job *job)
         *described = (sq_job_agent){.name = "chat", .shell = true, .mcp = true};
         return described;
     }
-    const char *name = sq_ask_policy(job).agent;
+    const char *name = sq_ask_model_choice(job).agent;
     const sq_module *agent = name ? sq_plugin_find(job->core, SQ_KIND_AGENT, name, NULL) : NULL;
     if (!agent)
         return NULL;

@@ -1,4 +1,4 @@
-/* The commands that are the engine's own. They have the same descriptor as a plugin's. */
+/* The commands that are built in. They have the same descriptor as a plugin's. */
 #ifndef SQ_CORE_COMMANDS_H
 #define SQ_CORE_COMMANDS_H
 

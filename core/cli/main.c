@@ -136,7 +136,7 @@ int main(int argc, char **argv)
     sq_pool *pool = sq_pool_new();
     sq_self_find(pool, argv[0]);
     sq_core *core = sq_core_new(pool);
-    sq_engine_attach(core);
+    sq_host_add_pipelines(core);
     core->builtin_commands = sq_builtin_commands;
     core->describe_commands = sq_describe_commands;
     int code = sq_eq(first, SQ_WORKER_FLAG)     ? sq_worker_main(core)

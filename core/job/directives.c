@@ -3,7 +3,7 @@
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/text.h>
 
-sq_json *sq_relay_deliver(sq_job *job, sq_json *request)
+sq_json *sq_directives_deliver(sq_job *job, sq_json *request)
 {
     if (!job->is_stored || !sq_job_flag(job, "run.relay"))
         return NULL;
@@ -26,7 +26,7 @@ sq_json *sq_relay_deliver(sq_job *job, sq_json *request)
     return open;
 }
 
-void sq_relay_reply(sq_job *job, const sq_json *messages, const char *text)
+void sq_directives_reply(sq_job *job, const sq_json *messages, const char *text)
 {
     for (size_t i = 0; i < sq_json_len(messages); i++)
         sq_json_append_line(sq_job_path(job, SQ_RELAY_OUTBOX),

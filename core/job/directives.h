@@ -9,7 +9,7 @@
 #define SQ_RELAY_OUTBOX "outbox.jsonl"
 
 /* Adds the messages that have had no reply to the request's prompt, and returns them. */
-sq_json *sq_relay_deliver(sq_job *job, sq_json *request);
-void sq_relay_reply(sq_job *job, const sq_json *messages, const char *text);
+sq_json *sq_directives_deliver(sq_job *job, sq_json *request);
+void sq_directives_reply(sq_job *job, const sq_json *messages, const char *text);
 
 #endif

@@ -30,7 +30,7 @@ static int choose_phases(sq_job *job, sq_error *err)
         sq_plan_add(&job->plan, job->core, phase);
         sq_error none; /* the phase is told that there is no agent */
         if (phase->as.phase.role != SQ_ROLE_CHECKS)
-            sq_policy_choose_agent(job->core->pool, job->core, &none);
+            sq_model_choice_find_agent(job->core->pool, job->core, &none);
     }
     return 0;
 }

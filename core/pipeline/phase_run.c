@@ -55,7 +55,8 @@ static int begin(sq_job *job, sq_module *phase, sq_error *err)
     if (earlier)
         earlier->unfinished = true;
 
-    sq_policy policy = sq_phase_uses_agent(phase) ? sq_ask_policy(job) : (sq_policy){0};
+    sq_model_choice policy =
+        sq_phase_uses_agent(phase) ? sq_ask_model_choice(job) : (sq_model_choice){0};
     const sq_job_agent *agent = policy.agent ? sq_phase_job_agent(job->pool, job) : NULL;
     sq_emit(job->host, "phase_start", "iteration:i agent:s model:s effort:s baseEffort:s",
             job->iteration, agent ? agent->name : NULL, policy.model, policy.effort,

@@ -7,7 +7,6 @@
 #include "core/repo/submodules.h"
 #include "core/sandbox/network.h"
 #include "core/store/store.h"
-#include "core/verdict/digest.h"
 #include "lib/detect/commands.h"
 
 int sq_provision_survey(sq_job *job, sq_error *err)

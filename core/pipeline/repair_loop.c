@@ -3,7 +3,6 @@
 #include "core/job/job_evidence.h"
 #include "core/pipeline/phase_run.h"
 #include "core/store/store.h"
-#include "core/verdict/digest.h"
 
 int sq_repair_loop_judge(sq_job *job, sq_error *err)
 {

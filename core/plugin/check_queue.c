@@ -9,7 +9,7 @@
 
 enum { HEAVY_BY_DEFAULT_MAX = 4, TURN_POLL_MS = 25, SHORT_TURN_MS = 1000 };
 
-static int heavy_limit(sq_core *core)
+static int check_limit(sq_core *core)
 {
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
     int chosen = sq_setting_int(&core->host, "run.checkConcurrency");
@@ -23,7 +23,7 @@ static int take_heavy_turn(sq_pool *pool, sq_core *core, sq_error *err)
 {
     if (!sq_core_repo(core, err))
         return -1;
-    int limit = heavy_limit(core);
+    int limit = check_limit(core);
     sq_buf path = sq_buf_new(pool);
     sq_stop_catch();
     for (int pause = 1;; pause += pause < TURN_POLL_MS) {

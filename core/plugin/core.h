@@ -61,7 +61,7 @@ typedef struct sq_core {
     const sq_command *const *builtin_commands; /* NULL-terminated */
     /* Makes the document "commands", which only the command line knows enough for. */
     sq_json *(*describe_commands)(sq_pool *pool, struct sq_core *core);
-    /* Checks the settings whose shape only the engine knows. */
+    /* Checks the settings whose shape only core/agent knows. */
     int (*check_settings)(sq_list *warnings, struct sq_core *core, sq_error *err);
 
     sq_sandbox sandbox; /* see sq_core_sandbox */
@@ -77,7 +77,7 @@ typedef struct sq_core {
     sq_guest *background[SQ_BACKGROUND_MAX];
 } sq_core;
 
-/* The engine fills the table's ask, run and judge. */
+/* sq_host_add_pipelines fills the table's ask, run and judge. */
 SQ_NEVER_NULL sq_core *sq_core_new(sq_pool *pool);
 void sq_core_close(sq_core *core);
 SQ_NEVER_NULL sq_core *sq_core_of(const sq_host *host);

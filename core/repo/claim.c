@@ -8,7 +8,6 @@
 
 #include "core/os/process.h"
 #include "core/store/store.h"
-#include "core/verdict/digest.h"
 
 static const char *ref_of(sq_pool *pool, int issue)
 {

@@ -12,7 +12,6 @@
 #include "core/repo/crash_cleanup.h"
 #include "core/repo/relink.h"
 #include "core/store/store.h"
-#include "core/verdict/digest.h"
 #include "lib/command/branches.h"
 #include "lib/command/modules.h"
 #include "lib/command/worktree_removal.h"

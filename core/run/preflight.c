@@ -26,7 +26,7 @@ static int check_settings(sq_run *run, sq_error *err)
         if (!sq_plugin_find(core, SQ_KIND_PHASE, sq_json_as_str(name, ""), err))
             return -1;
     sq_list warnings = sq_list_new(run->pool);
-    if (!sq_core_ready(core, err) || sq_policy_check(&warnings, core, err) < 0 ||
+    if (!sq_core_ready(core, err) || sq_model_choice_check(&warnings, core, err) < 0 ||
         sq_chain_configure(run, err) < 0)
         return -1;
     for (size_t i = 0; i < warnings.len; i++)
@@ -45,12 +45,12 @@ static int check_agent(sq_run *run, const sq_module *phase, sq_list *found, sq_e
         return 0;
     sq_error none = {0};
     if (!found->len)
-        sq_policy_choose_agent(run->pool, run->core, &none);
-    sq_policy policy = sq_policy_of(run->pool, run->core, phase, 1, 0);
+        sq_model_choice_find_agent(run->pool, run->core, &none);
+    sq_model_choice policy = sq_model_choice_of(run->pool, run->core, phase, 1, 0);
     if (!policy.agent && none.code)
         return sq_fail(err, none.code, "%s", none.message);
     if (!sq_among(policy.agent, found->items) &&
-        !sq_policy_agent(run->pool, run->core, &policy, err))
+        !sq_model_choice_agent(run->pool, run->core, &policy, err))
         return -1;
     sq_list_add_once(found, policy.agent);
     return 0;

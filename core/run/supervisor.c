@@ -275,10 +275,10 @@ static int host_run(const sq_host *host, const char *request, const sq_sink *sum
     return result ? 0 : -1;
 }
 
-void sq_engine_attach(sq_core *core)
+void sq_host_add_pipelines(sq_core *core)
 {
     core->host.ask = sq_ask;
     core->host.run = host_run;
     core->host.judge = sq_judge;
-    core->check_settings = sq_policy_check;
+    core->check_settings = sq_model_choice_check;
 }

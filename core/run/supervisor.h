@@ -5,7 +5,7 @@
 #include "core/run/run.h"
 
 /* Fills the host table's ask, run and judge. */
-void sq_engine_attach(sq_core *core);
+void sq_host_add_pipelines(sq_core *core);
 /* A run that has not been checked or started. */
 SQ_NEVER_NULL sq_run *sq_run_new(sq_pool *pool, sq_core *core, sq_json *request);
 

@@ -15,7 +15,6 @@
 #include "core/sandbox/toolchains.h"
 #include "core/sandbox/variables.h"
 #include "core/store/store.h"
-#include "core/verdict/digest.h"
 
 enum { SETTINGS_BYTES = 32 << 20 };
 

@@ -14,7 +14,6 @@
 #include "core/sandbox/logins.h"
 #include "core/sandbox/mirror.h"
 #include "core/store/store.h"
-#include "core/verdict/digest.h"
 
 /* A seed keeps every version that was ever downloaded, so it is begun anew now and then. */
 enum { SEED_SECONDS = 30 * 24 * 3600, NOTE_BYTES = 1 << 20 };

@@ -2,8 +2,6 @@
 
 #include <sequant/kit/str.h>
 
-#include "core/verdict/digest.h"
-
 static sq_criterion *from_issue(sq_pool *pool, const sq_issue *issue, const sq_criterion *written)
 {
     bool docs = sq_labels_include(issue->labels, sq_docs_labels);

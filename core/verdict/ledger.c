@@ -5,7 +5,6 @@
 #include <sequant/kit/str.h>
 
 #include "core/verdict/criteria.h"
-#include "core/verdict/digest.h"
 
 static int by_age(const void *left, const void *right)
 {

@@ -1,7 +1,5 @@
 libcore_a_SOURCES += core/verdict/criteria.c
 libcore_a_SOURCES += core/verdict/criteria.h
-libcore_a_SOURCES += core/verdict/digest.c
-libcore_a_SOURCES += core/verdict/digest.h
 libcore_a_SOURCES += core/verdict/entry.c
 libcore_a_SOURCES += core/verdict/entry.h
 libcore_a_SOURCES += core/verdict/evidence.c

@@ -50,7 +50,10 @@ def test_moving_a_slot_fails_the_build(tmp_path, name):
     need("cc")
     assert (BUILD / "core/plugin/abi_layout.o").exists(), "the pins are no longer part of the build"
     done = attempt(
-        "cc", "-fsyntax-only", f"-I{changed_headers(tmp_path, name)}", ROOT / "core/plugin/abi_layout.c"
+        "cc",
+        "-fsyntax-only",
+        f"-I{changed_headers(tmp_path, name)}",
+        ROOT / "core/plugin/abi_layout.c",
     )
     words = CHANGES[name][2]
     assert (done.returncode != 0 and words in done.output) if words else done.returncode == 0

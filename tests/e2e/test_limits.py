@@ -1,4 +1,4 @@
-"""Holds docs/reference/limits.md to the program: each figure is read there, and tried from both sides."""
+"""Holds the program to docs/reference/limits.md: each figure is tried from both sides."""
 
 import json
 import re

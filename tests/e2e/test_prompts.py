@@ -32,7 +32,9 @@ def test_the_three_prompts_are_small_and_complete(project):
     prompts = [prompt(project, phase) for phase in MAIN_PHASES]
     assert sum(len(text.encode()) for text in prompts) <= 16 * 1024
     templates = [f"plugins/phases/{phase}/prompt.md" for phase in MAIN_PHASES]
-    assert sum((ROOT / path).stat().st_size for path in [*templates, "sdk/kit/phase/work.md"]) <= 16384
+    assert (
+        sum((ROOT / path).stat().st_size for path in [*templates, "sdk/kit/phase/work.md"]) <= 16384
+    )
     for text in prompts:
         assert "AC-1 (change): feature1 prints 1" in text
         assert "test: sh run-tests.sh" in text

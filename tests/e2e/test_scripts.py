@@ -126,7 +126,9 @@ def check_circles(folder, calls, *paths):
     """Builds files that each define the function named as they are, and call one other."""
     for source, callee in calls.items():
         name = Path(source).stem
-        write_files(folder, {source: f"int {callee}(void);\nint {name}(void) {{ return {callee}(); }}"})
+        write_files(
+            folder, {source: f"int {callee}(void);\nint {name}(void) {{ return {callee}(); }}"}
+        )
         # This is where libtool puts the objects of a library that has flags of its own.
         target = folder / "build" / Path(source).parent / ".libs" / f"libx_la-{name}.o"
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -99,7 +99,7 @@ def test_the_brick_example_is_detected_and_read_test_by_test(tmp_path, sdk):
     assert project.evidence(1)["verdict"] == "READY_FOR_MERGE"
     assert "sh brick.sh test" in json.dumps(project.evidence(1)["details"])
     broken = project.evidence(2)["findings"][0]
-    assert broken["ceiling"] == "AC_NOT_MET" and broken["text"].endswith(": old.")
+    assert broken["ceiling"] == "AC_NOT_MET" and broken["text"].endswith(": `old`.")
 
 
 def test_a_stack_that_does_not_load_stops_the_run(project):
@@ -113,7 +113,7 @@ def test_a_stack_that_does_not_load_stops_the_run(project):
     [
         ('{"finding": [{"text": "a"}]}', 0, "did it mean 'findings'", "NEEDS_VERIFICATION"),
         ('{"findings": [], "mood": 1}', 0, "mean nothing to Sequant: 'mood'", "READY_FOR_MERGE"),
-        ('{"findings": {"text": "a"}}', 1, "is not valid: findings", None),
+        ('{"findings": {"text": "a"}}', 1, "'findings' must be a list", None),
     ],
 )
 def test_a_report_is_validated(project, report, code, words, verdict):

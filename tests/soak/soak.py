@@ -1,6 +1,7 @@
 """Disturbs runs at seeded points, runs the same command again, and compares with a calm run.
 
-Each round has a new project, and depends only on its kind and its seed. See docs/guides/recovery.md.
+Each round has a new project, and depends only on its kind and its seed.
+See docs/guides/recovery.md.
 """
 
 import argparse

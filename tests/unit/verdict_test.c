@@ -3,7 +3,6 @@
 
 #include <sequant/kit/str.h>
 
-#include "core/verdict/digest.h"
 #include "core/verdict/evidence.h"
 
 enum { SEEDS = 2000, JUDGES = 4 };

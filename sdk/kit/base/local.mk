@@ -3,6 +3,7 @@ libsequant_kit_la_SOURCES += sdk/kit/base/buf.c
 libsequant_kit_la_SOURCES += sdk/kit/base/call.c
 libsequant_kit_la_SOURCES += sdk/kit/base/clock.c
 libsequant_kit_la_SOURCES += sdk/kit/base/decode.c
+libsequant_kit_la_SOURCES += sdk/kit/base/digest.c
 libsequant_kit_la_SOURCES += sdk/kit/base/disk.c
 libsequant_kit_la_SOURCES += sdk/kit/base/error.c
 libsequant_kit_la_SOURCES += sdk/kit/base/fields_read.c

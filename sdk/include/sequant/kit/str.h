@@ -19,6 +19,10 @@ SQ_NEVER_NULL char *sq_replace(sq_pool *pool, const char *text, const char *from
 /* `text` as one word for a POSIX shell. */
 SQ_NEVER_NULL char *sq_shell_quote(sq_pool *pool, const char *text);
 
+/* A short stand-in for a text, to notice a change by. Records and pull requests store these, so
+ * the function must stay as it is. It is no defence against a forger. */
+SQ_NEVER_NULL char *sq_digest(sq_pool *pool, const char *text);
+
 static inline const char *sq_or(const char *text, const char *fallback)
 {
     return text ? text : fallback;

@@ -1,5 +1,3 @@
-#include "core/verdict/digest.h"
-
 #include <sequant/kit/str.h>
 
 char *sq_digest(sq_pool *pool, const char *text)
