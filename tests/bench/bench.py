@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from harness import Bench, Figure, isolate
+from harness import PROGRAMS, Bench, Figure, isolate
 from runs import many_issues, one_issue
 from views import start_up, views
 from waiting import memory, waiting
@@ -43,7 +43,7 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if unknown := set(arguments.rows) - set(ROWS):
         parser.error(f"there is no row {min(unknown)}; choose from {', '.join(ROWS)}")
-    if lacking := [name for name in ("git", "jq", "bwrap") if not shutil.which(name)]:
+    if lacking := [name for name in PROGRAMS if not shutil.which(name)]:
         parser.error(f"install {' and '.join(lacking)} first")
     return arguments
 

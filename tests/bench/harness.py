@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 WORK = Path(__file__).resolve().parent / "work"
+PROGRAMS = ("git", "jq", "bwrap", "openssl")
 ISSUE = "# Task\n\n## Acceptance Criteria\n\n- [ ] AC-1: It answers\n"
 SUITE = """\
 count=0
@@ -44,7 +45,7 @@ def isolate(home: Path) -> None:
     """Keeps the user's settings, plugins and static analysers out of the measurements."""
     tools = home / "bin"
     tools.mkdir(parents=True)
-    for name in ("sh", "sleep", "git", "git-upload-pack", "git-receive-pack", "jq", "bwrap"):
+    for name in (*PROGRAMS, "sh", "sleep", "git-upload-pack", "git-receive-pack"):
         if found := shutil.which(name):
             (tools / name).symlink_to(found)
     write(home / ".gitconfig", "[user]\nname = Dev\nemail = dev@example.com\n")

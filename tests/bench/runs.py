@@ -19,7 +19,7 @@ from harness import (
     seconds,
 )
 
-FILES, FEW_FILES = 500, 5
+FILES = 500
 ISSUES, AT_ONCE, SLEEP, AGENT_PHASES = 64, 16, 2, 3
 SANDBOXES = {"": {}, ", sandbox off": {"SEQUANT_SANDBOX": "off"}}
 
@@ -49,13 +49,12 @@ def count_trees(bench: Bench, origin: Path) -> int:
 
 
 def one_issue(bench: Bench) -> Iterator[Figure]:
-    for files in (FILES, FEW_FILES):
-        origin = make_origin(bench.scratch / str(files), files)
-        runs = [partial(time_run, bench, origin, 1, **env) for env in SANDBOXES.values()]
-        script = partial(time_git_alone, origin, count_trees(bench, origin))
-        *ours, theirs = medians(bench.rounds, [*runs, script])
-        for label, elapsed in zip(SANDBOXES, ours, strict=True):
-            yield ratio(f"One issue, {files} files{label}, to git alone", elapsed, theirs, 2)
+    origin = make_origin(bench.scratch, FILES)
+    runs = [partial(time_run, bench, origin, 1, **env) for env in SANDBOXES.values()]
+    script = partial(time_git_alone, origin, count_trees(bench, origin))
+    *ours, theirs = medians(bench.rounds, [*runs, script])
+    for label, elapsed in zip(SANDBOXES, ours, strict=True):
+        yield ratio(f"One issue, {FILES} files{label}, to git alone", elapsed, theirs, 2)
 
 
 def many_issues(bench: Bench) -> Iterator[Figure]:

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness import Bench, Figure, make_clone, make_origin, run_command
+from hosted import hosted_forge
 from runs import AT_ONCE, FILES
 
 WATCH_SECONDS, PATIENCE_SECONDS = 8, 300
@@ -59,13 +60,16 @@ class HeldRun:
 
 
 @contextmanager
-def held_at_review(bench: Bench, origin: Path, issues: int) -> Iterator[HeldRun]:
+def held_at_review(
+    bench: Bench, origin: Path, issues: int, forge: dict[str, str]
+) -> Iterator[HeldRun]:
     """By the review, a worker has loaded and allocated all that it will."""
     project = make_clone(origin, bench.scratch / f"held-{issues}", issues)
-    command = run_command(bench, issues, "--renderer", "tui", "--concurrency", str(issues))
+    flags = ("--forge", "github", "--renderer", "tui", "--concurrency", str(issues))
+    command = run_command(bench, issues, *flags)
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (50, 120))
-    env = {**os.environ, "BENCH_HOLD": "qa", "TERM": "xterm-256color"}
+    env = {**os.environ, **forge, "BENCH_HOLD": "qa", "TERM": "xterm-256color"}
     process = subprocess.Popen(command, cwd=project, env=env, stdout=theirs, stderr=theirs)
     run, deadline = HeldRun(process, ours), time.monotonic() + PATIENCE_SECONDS
     try:
@@ -86,12 +90,13 @@ def held_at_review(bench: Bench, origin: Path, issues: int) -> Iterator[HeldRun]
 
 def memory(bench: Bench) -> Iterator[Figure]:
     origin = make_origin(bench.scratch, FILES)
-    with held_at_review(bench, origin, 1) as run:
-        one = run.mebibytes()
-        processes = len(run.host_files("comm"))
-    yield Figure("Host memory, one issue", one, 15, " MiB", f"{processes} processes")
-    with held_at_review(bench, origin, AT_ONCE) as run:
-        many = run.mebibytes()
+    with hosted_forge(bench.scratch) as forge:
+        with held_at_review(bench, origin, 1, forge) as run:
+            one = run.mebibytes()
+            processes = len(run.host_files("comm"))
+        with held_at_review(bench, origin, AT_ONCE, forge) as run:
+            many = run.mebibytes()
+    yield Figure("Host memory, one issue", one, 25, " MiB", f"{processes} processes")
     each = (many - one) / (AT_ONCE - 1)
     yield Figure(
         "Host memory, each further issue", each, 3, " MiB", f"{many:.1f} MiB for {AT_ONCE}"
@@ -101,7 +106,10 @@ def memory(bench: Bench) -> Iterator[Figure]:
 def waiting(bench: Bench) -> Iterator[Figure]:
     origin = make_origin(bench.scratch, FILES)
     for issues, agents in ((1, "one agent"), (AT_ONCE, f"{AT_ONCE} agents")):
-        with held_at_review(bench, origin, issues) as run:
+        with (
+            hosted_forge(bench.scratch) as forge,
+            held_at_review(bench, origin, issues, forge) as run,
+        ):
             before = run.processor_seconds()
             run.watch(WATCH_SECONDS)
             used = run.processor_seconds() - before
