@@ -8,18 +8,32 @@ static bool says_nothing(sq_pool *pool, sq_json *value)
     return !value || sq_among(sq_json_text(pool, value), SQ_STRINGS("[]", "{}", "\"\"", "false"));
 }
 
-/* A warning scrolls by. What looks like an objection under a misspelt key must cost the verdict. */
-static void doubt_misspelt_keys(sq_pool *pool, sq_report *report, const char *path)
+/* The shorter of the two sets how far apart they may be: "health" is no slip for "halt". */
+static bool is_slip_for(const char *key, const char *meant)
 {
-    sq_list keys = sq_json_keys(pool, report->unknown);
-    for (size_t i = 0; i < keys.len; i++) {
-        const char *meant = sq_closest(keys.items[i], SQ_STRINGS("findings", "verdict", "halt"));
-        if (meant && !says_nothing(pool, sq_json_get(report->unknown, keys.items[i])))
+    return sq_closest(key, SQ_STRINGS(meant)) && sq_closest(meant, SQ_STRINGS(key));
+}
+
+/* A warning scrolls by. What looks like an objection under a misspelt key must cost the verdict. */
+static void doubt_slips(sq_pool *pool, sq_report *report, sq_json *unknown, const char *meant,
+                        const char *path)
+{
+    for (const char **key = sq_json_keys(pool, unknown).items; *key; key++)
+        if (is_slip_for(*key, meant) && !says_nothing(pool, sq_json_get(unknown, *key)))
             sq_finding_add(pool, &report->findings, "plugins", SQ_NEEDS_VERIFICATION,
                            "the report of '%s' has '%s', which was not read; did it mean '%s'?",
-                           path, keys.items[i], meant)
+                           path, *key, meant)
                 ->needs_person = true;
-    }
+}
+
+static void doubt_misspelt_keys(sq_pool *pool, sq_report *report, const char *path)
+{
+    static const char *const can_object[] = {"findings", "criteria", "verdict", "halt"};
+    for (size_t i = 0; i < SQ_COUNT(can_object); i++)
+        doubt_slips(pool, report, report->unknown, can_object[i], path);
+    SQ_EACH (criterion, report->criteria)
+        if (!criterion->status)
+            doubt_slips(pool, report, criterion->unknown, "status", path);
 }
 
 sq_report *sq_report_read(sq_pool *pool, const char *text, const char *path, sq_list *unknown_keys,

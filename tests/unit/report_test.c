@@ -65,10 +65,20 @@ Test(report, a_misspelt_objection_never_reads_as_approval)
         "{'finding': [{'text': 'a'}]}",        "{'Findings': [{'text': 'a'}]}",
         "{'verdcit': 'AC_NOT_MET'}",           "{'hlat': {'reason': 'a'}}",
         "{'findings': [{'ceiling': 'fine'}]}", "{'findings': [{'celing': 'AC_NOT_MET'}]}",
+        "{'critera': [{'status': 'failed'}]}", "{'criteria': [{'staus': 'failed'}]}",
     };
     sq_list unknown;
     for (size_t i = 0; i < SQ_COUNT(texts); i++)
         cr_expect_leq(sq_verdict_of(read_report(texts[i], &unknown, NULL)->findings),
                       SQ_NEEDS_VERIFICATION, "%s", texts[i]);
     cr_expect_eq(sq_verdict_of(read_report("{'finding': []}", &unknown, NULL)->findings), SQ_READY);
+}
+
+Test(report, an_ordinary_word_is_no_misspelling)
+{
+    sq_list unknown;
+    const char *text = "{'health': 'ok', 'fault': 'none', 'vault': {'a': 1},"
+                       " 'criteria': [{'status': 'proven', 'stats': 3}]}";
+    cr_assert_eq(sq_verdict_of(read_report(text, &unknown, NULL)->findings), SQ_READY);
+    cr_assert_eq(unknown.len, 4);
 }
