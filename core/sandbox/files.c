@@ -235,7 +235,7 @@ static void place_registry_login(sq_guest *guest, sq_placement placement)
     if (placement.text)
         sq_home_place(guest, placement);
     /* Elsewhere in the home it can be read only because the user said so. */
-    bool is_in_toolchain = !placement.place || sq_ends(placement.place, "/etc/npmrc");
+    bool is_in_toolchain = !placement.place || sq_contains(placement.place, "/etc/");
     if (real && is_in_toolchain && sq_view_access(&guest->view, real) == SQ_READ)
         sq_view_set(&guest->view, real, SQ_HIDDEN);
 }

@@ -1,5 +1,7 @@
 #include "core/sandbox/stacks.h"
 
+#include <sequant/kit/secrets.h>
+
 /* clang-format off */
 static const sq_need of_every_tool[] = {
     {SQ_NEED_PATH, .names = "SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE REQUESTS_CA_BUNDLE GIT_SSL_CAINFO NIX_SSL_CERT_FILE"},
@@ -31,6 +33,7 @@ sq_stack_wishes sq_stack_wishes_of(sq_pool *pool, const sq_stack *const *stacks)
                               .system_settings = sq_list_new(pool)};
     wishes.needs = all_needs(pool, wishes.stacks);
     sq_list_add_all(&wishes.caches, SQ_STRINGS(".cache", "Library"));
+    sq_list_add_all(&wishes.system_settings, sq_secret_system_files);
     for (const sq_stack *const *stack = wishes.stacks; *stack; stack++) {
         sq_list_add_all(&wishes.caches, (*stack)->caches);
         sq_list_add_all(&wishes.system_settings, (*stack)->system_settings);

@@ -87,8 +87,10 @@ def test_init_finds_a_key_however_it_is_spelled(project):
         ('{\n/* note\n"run": {}}', "line 2, column 1: this comment is never closed"),
         ('{\n"a": "é"}'.encode("cp1252"), "line 2 is not UTF-8 text; save the file as UTF-8"),
         ("{}".encode("utf-32"), "save the file as UTF-8"),
+        ("{}".encode("utf-16-le"), "save the file as UTF-8"),
+        ("{}".encode("utf-16-be"), "save the file as UTF-8"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_what_cannot_be_read_is_named_and_left_alone(project, text, cause):
     data = text if isinstance(text, bytes) else text.encode()

@@ -12,7 +12,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support import stacks, tools
+from support import abi, stacks, tools
 from support.agent import honest_files
 from support.project import RUNNER, SHELL_PROJECT, Project, write_files
 from support.sandbox import break_bubblewrap, confine
@@ -236,10 +236,24 @@ def test_only_set_up_sees_the_logins_of_registries(user, mechanism):
     assert files_holding(user.home / ".cache", PASSWORD) == []
 
 
-def test_only_set_up_sees_the_logins_in_the_systems_settings(user):
+OWN_PYTHON_STACK = """\
+#include <sequant/stack.h>
+static const sq_stack stack = {
+    .head = {SQ_HEAD(sq_stack, SQ_KIND_STACK), .name = "python", .summary = "Mine"},
+    .system_settings = (const char *const[]){"/etc/mine.conf", NULL},
+};
+const sq_plugin *sq_plugin_entry(void) { return &stack.head; }
+"""
+
+
+@pytest.mark.parametrize("name", ["pip.conf", "mine.conf"])
+def test_only_set_up_sees_the_logins_in_the_systems_settings(user, name):
+    """A stack can add such a file, and one that replaces ours takes none away."""
     tools.need("unshare")
+    write_files(user.scratch, {"python.c": OWN_PYTHON_STACK})
+    abi.build_plugin(user, "stack", "python", abi.HEADERS, user.scratch / "python.c")
     etc, program = user.scratch / "etc", user.program
-    write_files(etc, {"pip.conf": LOGINS[".config/pip/pip.conf"]})
+    write_files(etc, {name: LOGINS[".config/pip/pip.conf"]})
     mount = f'mount -t overlay -o "lowerdir={etc}:/etc" overlay /etc && exec "$@"'
     as_root = [] if os.getuid() == 0 else ["--map-root-user"]
     enter = shlex.join(["unshare", *as_root, "--mount", "sh", "-c", mount, "sh", str(program)])
@@ -248,7 +262,7 @@ def test_only_set_up_sees_the_logins_in_the_systems_settings(user):
     user.program.chmod(0o755)
 
     def look(who):
-        return f"echo {who} $(grep -o 'https:.*' /etc/pip.conf) {user.note}"
+        return f"echo {who} $(grep -o 'https:.*' /etc/{name}) {user.note}"
 
     user.settings(commands={"setup": look("set-up")})
     before_suite(user, look("check"))

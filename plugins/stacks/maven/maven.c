@@ -49,7 +49,6 @@ static const sq_stack stack = {
     .markers = "pom.xml",
     .early_stops = (const char *const[]){"COMPILATION ERROR", "........ SKIPPED", NULL},
     .caches = (const char *const[]){".m2", NULL},
-    .system_settings = (const char *const[]){"/etc/maven/settings.xml", NULL},
     .sandbox = sandbox,
     .readers = readers,
     .home_files = home_files,

@@ -97,8 +97,6 @@ static const sq_stack stack = {
     .test_env = (const char *const[]){"NODE_TEST_CONTEXT", "CLAUDECODE", "AGENT", NULL},
     .never_reports = "node_modules",
     .caches = (const char *const[]){".npm", ".yarn", ".bun", NULL},
-    .system_settings =
-        (const char *const[]){"/etc/npmrc", "/usr/etc/npmrc", "/usr/local/etc/npmrc", NULL},
     .sandbox = sandbox,
     .readers = readers,
     .hooks = hooks,

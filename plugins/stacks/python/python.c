@@ -56,8 +56,6 @@ static const sq_stack stack = {
     .describe = python_describe,
     .early_stops = (const char *const[]){"! stopping after ", "! Interrupted: ", NULL},
     .never_reports = ".venv .tox __pycache__",
-    .system_settings =
-        (const char *const[]){"/etc/pip.conf", "/etc/xdg/pip/pip.conf", "/etc/uv/uv.toml", NULL},
     .sandbox = sandbox,
     .readers = readers,
     .hooks = hooks,

@@ -158,7 +158,7 @@ typedef struct sq_stack {
     const sq_need *sandbox;
     const sq_home_file *home_files;
     const char *const *caches; /* places in the home that outlast a command; the rest is removed */
-    const char *const *system_settings; /* files such as /etc/npmrc, which may hold logins */
+    const char *const *system_settings; /* files under /etc that may hold its logins */
     /* For a file of SQ_NEED_LOGIN that builds cannot do without: writes what is left of it without
      * its logins, and returns 1. Returns 0 for any other file. */
     int (*without_logins)(const char *path, const char *text, const sq_sink *rest);

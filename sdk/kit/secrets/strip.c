@@ -6,6 +6,17 @@
 
 enum { TOKEN_MIN = 8 };
 
+const char *const sq_secret_system_files[] = {
+    "/etc/npmrc",
+    "/usr/etc/npmrc",
+    "/usr/local/etc/npmrc",
+    "/etc/pip.conf",
+    "/etc/xdg/pip/pip.conf",
+    "/etc/uv/uv.toml",
+    "/etc/maven/settings.xml",
+    NULL,
+};
+
 /* The bytes to drop are overwritten with NULs in a copy, so that all offsets stay as they are. */
 typedef struct stripper {
     const char *text;

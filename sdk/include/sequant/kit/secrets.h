@@ -28,6 +28,10 @@ bool sq_secret_counts(const sq_secret *secret, const char *path);
  * not TOKEN_URL or PUBLIC_KEY. */
 bool sq_secret_is_name(const char *name);
 
+/* The system-wide settings of package managers, which may hold a registry's login. A login is as
+ * secret without its stack as with it, so stacks only add to this list. It ends with NULL. */
+extern const char *const sq_secret_system_files[];
+
 /* ---- Those that were handed over ----
  *
  * The program and each plugin have a list of their own, which only grows. It starts with the
