@@ -51,7 +51,8 @@ def test_a_user_of_the_plugin_is_not_told_to_add_skills(project):
 
 
 def test_agents_and_their_versions(project):
-    assert "npm install" in problems(project, "agents", code=1)
+    missing = problems(project, "agents", code=1)
+    assert "npm install" in missing and "run.agent" in missing
     install(project, "claude", "echo '2.1.99 (Claude Code)'")
     assert "older than 2.1.288" in problems(project, "agents", code=0)
     install(project, "claude", "echo '2.10.0 (Claude Code)'")

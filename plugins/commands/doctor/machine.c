@@ -80,8 +80,10 @@ static void check_installed_agent(doctor *d, const sq_json *agent, bool chosen)
 static void report_missing(doctor *d, const char *message)
 {
     const char *advice = strstr(message, "; ");
-    doctor_fail(d, advice ? advice + 2 : "install it, or change run.agent", "%.*s",
-                (int)(advice ? (size_t)(advice - message) : strlen(message)), message);
+    const char *fix = sq_fmt(d->pool, "%s; or name another agent or program in run.agent",
+                             advice ? advice + 2 : "install it");
+    doctor_fail(d, fix, "%.*s", (int)(advice ? (size_t)(advice - message) : strlen(message)),
+                message);
 }
 
 static void check_named_agent(doctor *d, const char *name)
