@@ -24,6 +24,10 @@ double sq_issue_status_resolved_days(const sq_json *entry);
 /* {"N": true} for each issue whose lock is held and not stale. */
 SQ_NEVER_NULL sq_json *sq_issue_status_running(sq_pool *pool, const sq_host *host);
 
+/* Whether `pull` is the one that the entry's number meant. Another forge, or a repository that has
+ * taken origin's place, gives the same number to other work. */
+bool sq_issue_status_owns_pull(const sq_json *entry, const sq_json *pull);
+
 /* Asks the forge about `issues`. A merged pull request makes an issue merged, a closed issue
  * without one is abandoned, and one that was reopened is in progress. Changes `issues` and, with
  * `save`, the state file. Returns the time of this, or NULL. */

@@ -1,4 +1,4 @@
-/* The part of standing.h that asks the forge. */
+/* The part of issue_status.h that asks the forge. */
 #include <sequant/kit/call.h>
 #include <sequant/kit/clock.h>
 #include <sequant/kit/error.h>
@@ -64,6 +64,14 @@ static int look_up(lookup *search, sq_error *err)
     return 0;
 }
 
+bool sq_issue_status_owns_pull(const sq_json *entry, const sq_json *pull)
+{
+    const char *branch = sq_json_str(entry, "branch", NULL);
+    const char *url = sq_json_str(sq_json_obj(entry, "pr"), "url", NULL);
+    /* Either may have changed alone: a branch can be renamed, and so can a repository. */
+    return (branch && sq_json_is(pull, "head", branch)) || (url && sq_json_is(pull, "url", url));
+}
+
 /* The keys of `entry` that should change. */
 static sq_json *changes_for(const lookup *issues, const lookup *pulls, const sq_json *entry,
                             const char *now, sq_error *err)
@@ -72,6 +80,8 @@ static sq_json *changes_for(const lookup *issues, const lookup *pulls, const sq_
     sq_json *changes = sq_json_new_obj(pool);
     sq_json *issue = found_at(issues, sq_json_int(entry, "number", 0));
     sq_json *pull = found_at(pulls, sq_json_int(sq_json_obj(entry, "pr"), "number", 0));
+    if (!sq_issue_status_owns_pull(entry, pull))
+        pull = NULL;
     bool closed = sq_json_is(issue, "state", "closed");
     bool abandoned = sq_json_is(entry, "status", "abandoned");
     const char *branch = sq_json_str(entry, "branch", NULL);

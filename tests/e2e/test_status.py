@@ -47,7 +47,8 @@ def test_many_issues_are_reconciled_in_two_requests(project, github):
     entries = []
     for number in range(1, 31):
         github.add_issue(number)
-        pull = {"number": github.add_pull("main")["number"], "url": "https://example.com/pull"}
+        pull = {"number": github.add_pull("main")["number"]}
+        pull["url"] = f"{github.url}/{github.repo}/pull/{pull['number']}"
         entries.append(entry(number, "ready_for_merge", pr=pull, theirs={"kept": True}))
     write_state(project, *entries)
     github.close(101, merged=True)
@@ -140,6 +141,17 @@ def test_clean_takes_a_squash_merged_branch_that_origin_has_deleted(project, git
     assert "0 entries" in project.sequant("state", "clean", "--max-age", 3).stdout
     assert "#1 removed: it is merged" in project.sequant("state", "clean").stdout
     assert not path.exists()
+
+
+def test_other_work_under_the_stored_number_is_not_the_issues_pull_request(project, github):
+    """As when the number was given by another forge, or by the repository that origin once was."""
+    path, row = add_worktree(project, 1, "ready_for_merge", pr={"number": 101, "url": "elsewhere"})
+    project.git("push", "origin", "main:other-work")
+    github.close(github.add_pull("other-work")["number"], merged=True)
+    write_state(project, row)
+    assert status(project, 1)["status"] == "ready_for_merge"
+    assert "0 entries" in project.sequant("state", "clean").stdout and path.exists()
+    assert "no pull request is known" in project.sequant("respond", 1, code=None).stderr
 
 
 def test_init_adopts_the_worktrees_that_sequant_made(project):

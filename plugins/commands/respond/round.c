@@ -3,6 +3,7 @@
 #include <sequant/kit/spent.h>
 
 #include "lib/command/branches.h"
+#include "lib/reports/issue_status.h"
 #include "respond.h"
 
 /* A budget covers all rounds, though each is a run of its own. */
@@ -13,6 +14,28 @@ static const struct {
                {"run.budgetTokens", "tokens", true},
                {"run.issueBudgetUsd", "costUsd", false},
                {"run.budgetUsd", "costUsd", false}};
+
+/* Only the single PR says whether it conflicts. */
+static sq_json *get_pull(respond_round *round, int number)
+{
+    sq_json *request = sq_json_make(round->pool, "number:i", number);
+    return sq_forge_call(round->pool, round->host, pull_get, request, round->err);
+}
+
+static sq_json *find_stored_pull(respond_round *round)
+{
+    int issue = round->target.issue;
+    sq_json *state = sq_host_read(round->pool, round->host, "state", NULL);
+    sq_json *entry = sq_json_path(state, sq_fmt(round->pool, "issues.%d", issue));
+    int number = sq_json_int(sq_json_obj(entry, "pr"), "number", 0);
+    sq_json *pull = number ? get_pull(round, number) : NULL;
+    if (number && (!pull || sq_issue_status_owns_pull(entry, pull)))
+        return pull;
+    return sq_fail_null(round->err, SQ_ENOTFOUND,
+                        "no pull request is known for issue #%d; open one with `sequant run %d`, "
+                        "or name it with --pr",
+                        issue, issue);
+}
 
 static sq_json *find_pull(respond_round *round)
 {
@@ -29,20 +52,7 @@ static sq_json *find_pull(respond_round *round)
             return NULL;
         number = sq_json_int(pull, "number", 0);
     }
-    if (!number) {
-        const char *path = sq_fmt(pool, "issues.%d.pr.number", round->target.issue);
-        number = (int)sq_json_as_int(
-            sq_json_path(sq_host_read(pool, round->host, "state", NULL), path), 0);
-    }
-    if (!number)
-        return sq_fail_null(
-            round->err, SQ_ENOTFOUND,
-            "no pull request is known for issue #%d; open one with `sequant run %d`, "
-            "or name it with --pr",
-            round->target.issue, round->target.issue);
-    /* Only the single PR says whether it conflicts. */
-    return sq_forge_call(pool, round->host, pull_get, sq_json_make(pool, "number:i", number),
-                         round->err);
+    return number ? get_pull(round, number) : find_stored_pull(round);
 }
 
 /* Puts what is left of each budget into `settings`; false if one is spent. */
