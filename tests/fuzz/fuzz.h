@@ -7,6 +7,7 @@
 
 #include <sequant/host.h>
 #include <sequant/kit/json.h>
+#include <sequant/stack.h>
 
 typedef struct fuzz_input {
     sq_pool *pool;    /* freed after this input */
@@ -42,6 +43,8 @@ char *fuzz_take(sq_pool *pool, const char **text, const char *separator);
 bool fuzz_is_utf8(const char *text);
 /* Whether a terminal would obey nothing in it. */
 bool fuzz_is_plain(const char *text);
+/* The bundled stacks, and then NULL. */
+const sq_stack *const *fuzz_stacks(void);
 
 /* ---- stand_ins.c ---- */
 

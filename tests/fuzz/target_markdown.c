@@ -27,7 +27,7 @@ FUZZ(issue)
     HOLDS(sq_eq(sq_json_text(pool, issue), sq_json_text(pool, from_windows)));
 
     sq_list tree = sq_split(pool, "README.md src/a.c src/b/a.c", " ");
-    sq_predict_issue(pool, &tree, sq_json_make(pool, "title:s body:s", "", body));
+    sq_predicted_files_of(pool, &tree, sq_json_make(pool, "title:s body:s", "", body));
 }
 
 FUZZ(answer)

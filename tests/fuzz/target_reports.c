@@ -5,20 +5,11 @@
 #include "lib/checks/probe.h"
 #include "lib/checks/readings.h"
 
-/* The stacks that have readers are in this program, each with its entry named after it. */
-#define STACKS(X) X(node) X(python) X(go) X(rust) X(maven) X(gradle) X(cmake) X(automake) X(meson)
-#define DECLARE(name) const sq_plugin *entry_of_##name(void);
-#define ADD(name) *next++ = (const sq_stack *)entry_of_##name();
-STACKS(DECLARE)
-
 static const sq_stack *const *list_stacks(const sq_host *host, sq_error *err)
 {
-    static const sq_stack *stacks[16];
-    const sq_stack **next = stacks;
     (void)host;
     (void)err;
-    STACKS(ADD)
-    return stacks;
+    return fuzz_stacks();
 }
 
 static const void *extension(const sq_host *host, const char *name, sq_error *err)

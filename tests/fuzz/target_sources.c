@@ -5,6 +5,7 @@
 #include <sequant/kit/toml.h>
 
 #include "fuzz.h"
+#include "lib/detect/projects.h"
 
 typedef struct versions {
     const char *path, *before, *after;
@@ -53,12 +54,8 @@ FUZZ(source)
 
 static void describe_stacks(sq_pool *pool, const char *path, const char *text)
 {
-    sq_survey survey = {pool, sq_list_new(pool), sq_json_new_obj(pool)};
-    sq_list_add(&survey.paths, path);
-    sq_json_set(survey.texts, path, sq_json_new_str(pool, text));
-    for (size_t i = 0; i < sq_stack_count; i++)
-        sq_stacks[i].describe(
-            &(sq_project){pool, &survey, sq_json_new_obj(pool), &sq_stacks[i], .folder = ""});
+    sq_survey survey = {.files = &(sq_project_file){path, text}, .count = 1};
+    sq_projects_find(pool, fuzz_stacks(), &survey, sq_json_new_obj(pool));
 }
 
 FUZZ(manifest)
