@@ -1,6 +1,8 @@
 libprivate_a_SOURCES += lib/command/branches.c
 libprivate_a_SOURCES += lib/command/branches.h
+if HAVE_MICROHTTPD
 libprivate_a_SOURCES += lib/command/loopback.c
+endif
 libprivate_a_SOURCES += lib/command/loopback.h
 libprivate_a_SOURCES += lib/command/modules.c
 libprivate_a_SOURCES += lib/command/modules.h
