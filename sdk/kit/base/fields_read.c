@@ -65,7 +65,7 @@ static bool read_word(const reader *in, const sq_field *field, sq_json *value, c
             return memcpy(member, &i, sizeof i);
     if (field->traits & SQ_FIELD_ANY_WORD)
         return expect_text(in, value, place);
-    const char *choices = sq_join(in->pool, field->words + !*field->words[0], ", ");
+    const char *choices = sq_join(in->pool, field->words + sq_eq(field->words[0], ""), ", ");
     return expect(in, false, place, sq_fmt(in->pool, "one of %s", choices), value);
 }
 
