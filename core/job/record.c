@@ -7,10 +7,11 @@ static SQ_LAYOUT(sq_gate_result, {SQ_FIELD(sq_gate_result, "policy", policy)},
                  {SQ_FIELD(sq_gate_result, "iterations", iterations), .traits = SQ_FIELD_ALWAYS},
                  {SQ_FIELD(sq_gate_result, "fixed", fixed), .traits = SQ_FIELD_ALWAYS});
 
-static SQ_LAYOUT(sq_repair_state, {SQ_FIELD(sq_repair_state, "iteration", iteration)},
-                 {SQ_FIELD(sq_repair_state, "rung", rung)},
+static SQ_LAYOUT(sq_repair_state,
+                 {SQ_FIELD(sq_repair_state, "iteration", iteration), .traits = SQ_FIELD_ALWAYS},
+                 {SQ_FIELD(sq_repair_state, "rung", rung), .traits = SQ_FIELD_ALWAYS},
                  {SQ_FIELD(sq_repair_state, "tried", tried)},
-                 {SQ_FIELD(sq_repair_state, "idle", idle)},
+                 {SQ_FIELD(sq_repair_state, "idle", idle), .traits = SQ_FIELD_ALWAYS},
                  {SQ_FIELD(sq_repair_state, "proofAsked", proof_asked)});
 
 static SQ_LAYOUT(
@@ -20,7 +21,8 @@ static SQ_LAYOUT(
     {SQ_FIELD(sq_record, "dropped", ledger.dropped), .traits = SQ_FIELD_OBJECT},
     {SQ_FIELD(sq_record, "entry", entry), .traits = SQ_FIELD_OBJECT},
     {SQ_FIELD(sq_record, "finished", finished), .traits = SQ_FIELD_ALWAYS},
-    {SQ_FIELD(sq_record, "rejected", rejected)}, {SQ_FIELD(sq_record, "reason", reason)},
+    {SQ_FIELD(sq_record, "rejected", rejected), .traits = SQ_FIELD_ALWAYS},
+    {SQ_FIELD(sq_record, "reason", reason)},
     {SQ_FIELD(sq_record, "deaf", refuses_messages), .traits = SQ_FIELD_ALWAYS},
     {SQ_STRUCT_FIELD(sq_record, "gate", gate, sq_gate_result)},
     {SQ_STRUCT_FIELD(sq_record, "loop", loop, sq_repair_state)},
@@ -33,7 +35,8 @@ static SQ_LAYOUT(
     {SQ_FIELD(sq_record, "pushing", pushing)}, {SQ_FIELD(sq_record, "merged", merged)},
     {SQ_FIELD(sq_record, "purged", purged)},
     {SQ_FIELD(sq_record, "rewriting", rewriting), .traits = SQ_FIELD_OBJECT},
-    {SQ_FIELD(sq_record, "follows", follows)}, {SQ_FIELD(sq_record, "chained", chained)},
+    {SQ_FIELD(sq_record, "follows", follows)},
+    {SQ_FIELD(sq_record, "chained", chained), .traits = SQ_FIELD_ALWAYS},
     {SQ_FIELD(sq_record, "stack", stack)}, {SQ_FIELD(sq_record, "pullBase", pull_base)},
     {SQ_FIELD(sq_record, "setup", setup)}, {SQ_FIELD(sq_record, "beforeSetup", before_setup)},
     {SQ_FIELD(sq_record, "untouched", untouched)}, {SQ_FIELD(sq_record, "litter", ignored_paths)},

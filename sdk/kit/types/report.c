@@ -5,7 +5,8 @@ SQ_LAYOUT(sq_section, {SQ_FIELD(sq_section, "title", title)},
 
 SQ_LAYOUT(sq_halt, {SQ_FIELD(sq_halt, "reason", reason)}, {SQ_FIELD(sq_halt, "text", text)});
 
-SQ_LAYOUT(sq_report, {SQ_ARRAY_FIELD(sq_report, "findings", findings, sq_finding)},
+SQ_LAYOUT(sq_report,
+          {SQ_ARRAY_FIELD(sq_report, "findings", findings, sq_finding), .traits = SQ_FIELD_ALWAYS},
           {SQ_ARRAY_FIELD(sq_report, "criteria", criteria, sq_criterion)},
           {SQ_FIELD(sq_report, "notes", notes), .traits = SQ_FIELD_OBJECT},
           {SQ_FIELD(sq_report, "details", details), .traits = SQ_FIELD_OBJECT},
