@@ -55,13 +55,15 @@ static void add_launched(sq_list *programs, const char *launcher)
 }
 
 /* What Sequant reads when the agent calls its hook or its MCP server. */
-static sq_list own_files(sq_pool *pool, const sq_job *job)
+static const char *const own_files[] = {"settings.json", "state.json", NULL};
+static const char *const own_folders[] = {"evidence", "logs", NULL};
+
+static const char *const *in_store(sq_pool *pool, const sq_job *job, const char *const *names)
 {
     sq_list paths = sq_list_new(pool);
-    for (const char *const *name = SQ_STRINGS("settings.json", "state.json", "evidence", "logs");
-         *name; name++)
-        sq_list_add(&paths, sq_path(pool, job->repo->store, *name));
-    return paths;
+    for (; *names; names++)
+        sq_list_add(&paths, sq_path(pool, job->repo->store, *names));
+    return paths.items;
 }
 
 sq_confinement sq_agent_confinement(sq_pool *pool, const sq_job *job, const sq_module *agent,
@@ -82,7 +84,8 @@ sq_confinement sq_agent_confinement(sq_pool *pool, const sq_job *job, const sq_m
                             .branch = job->branch,
                             .needs = all_needs(pool, agent->as.agent.sandbox, command),
                             .home_files = sq_json_obj(command, "homeFiles"),
-                            .readable = own_files(pool, job).items,
+                            .readable = in_store(pool, job, own_folders),
+                            .replaced = in_store(pool, job, own_files),
                             .programs = programs.items,
                             .writable = writable.items,
                             .pinned = sq_json_strings(pool, sq_json_arr(command, "pinned")).items,

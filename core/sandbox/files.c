@@ -75,6 +75,24 @@ int sq_files_scrub(sq_guest *guest, const char *path, sq_error *err)
     return sq_file_write_text(rule->stand_in, stripped, err);
 }
 
+/* A mount fails if its file is replaced just then, and is undone if that comes later. So the guest
+ * gets a copy of the file as it is now. */
+static int show_copy(sq_guest *guest, const char *path, sq_error *err)
+{
+    const char *real = sq_path_real(guest->pool, path);
+    bool was_hidden = real && sq_view_access(&guest->view, real) == SQ_HIDDEN;
+    sq_view_show(&guest->view, path);
+    if (!was_hidden || guest->sandbox->mechanism != SQ_BUBBLEWRAP ||
+        sq_view_access(&guest->view, real) == SQ_HIDDEN)
+        return 0;
+    const char *copy = sq_path(guest->pool, guest->scratch, sq_digest(guest->pool, real));
+    sq_rule *rule = sq_view_set(&guest->view, real, SQ_HIDDEN);
+    if (!rule)
+        return 0;
+    rule->stand_in = copy;
+    return sq_file_copy(real, copy, err);
+}
+
 static void apply_user_settings(sq_guest *guest)
 {
     sq_pool *pool = guest->pool;
@@ -379,6 +397,9 @@ int sq_files_choose(sq_guest *guest, const sq_child_spec *spec, sq_error *err)
     show_command(guest, spec->argv);
     for (const char *const *path = guest->asked.readable; path && *path; path++)
         sq_view_show(&guest->view, *path);
+    for (const char *const *path = guest->asked.replaced; path && *path; path++)
+        if (show_copy(guest, *path, err) < 0)
+            return -1;
     if (sandbox->repo && sq_guest_has_git_logins(guest))
         lend_git_logins(guest);
     return scrub_system(guest, err);

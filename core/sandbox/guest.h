@@ -27,6 +27,7 @@ typedef struct sq_confinement {
     const sq_need *needs; /* an agent's own */
     sq_json *home_files;  /* texts by their place in its home */
     const char *const *readable;
+    const char *const *replaced; /* readable too: files that others may replace at any moment */
     const char *const *programs; /* to be shown with what they need to run */
     const char *const *writable;
     const char *const *pinned; /* read-only, within those */

@@ -8,6 +8,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import threading
 from pathlib import Path
 
 import pytest
@@ -361,3 +362,25 @@ def test_it_works_for_an_ordinary_user(mechanism):
         assert done.returncode == 0, done.stdout + done.stderr
         assert project.evidence()["verdict"] == "READY_FOR_MERGE"
         assert project.evidence()["sandbox"] == mechanism
+
+
+def test_an_agent_starts_while_the_files_that_it_is_shown_are_being_replaced(confined):
+    """Every issue that runs replaces state.json. The settings can be, without losing an update."""
+    settings, spare = confined.path / ".sequant/settings.json", confined.scratch / "spare"
+    text, done = settings.read_text(), threading.Event()
+
+    def replace():
+        while not done.is_set():
+            spare.write_text(text)
+            spare.replace(settings)
+
+    look = f"grep -q commands {settings} && grep -q issues {settings.with_name('state.json')}"
+    confined.script(exec={"files": WORK, "shell": f"{look} && touch seen"})
+    replacer = threading.Thread(target=replace)
+    replacer.start()
+    try:
+        confined.run(1, "--no-retry")
+    finally:
+        done.set()
+        replacer.join()
+    assert (confined.worktree() / "seen").exists()
