@@ -25,6 +25,7 @@ typedef struct sq_order {
     /* For a worker. The first four are what sq_core_adopt reads. */
     sq_json *repo, *flags, *settings;
     const char *sandbox;
+    const char *forge; /* the one that the supervisor chose */
     const char *run, *branch;
     bool fresh_branch;          /* its name was only just chosen */
     const char *former_base;    /* where the work of an open pull request began */

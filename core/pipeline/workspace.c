@@ -130,9 +130,9 @@ static int is_namesake(const sq_job *job, sq_branches *all, const char *theirs, 
     return pull ? !sq_branch_pull_is_ours(all, pull, job->number) : -1;
 }
 
-static int yield_name(sq_job *job, sq_error *err)
+/* Returns 1 if the branch now has another name. */
+static int yield_name(sq_job *job, const char *theirs, sq_error *err)
 {
-    const char *theirs = remote_tip(job);
     if (!theirs || !job->record->unpublished || sq_eq(job->record->pushing, theirs))
         return 0;
     sq_branches *all = sq_branches_new(job->pool, job->host);
@@ -147,15 +147,18 @@ static int yield_name(sq_job *job, sq_error *err)
     job->branch = job->remote_branch = name;
     job->record->branch = name;
     job->record->pushing = NULL;
-    return sq_job_note(job, sq_json_make(job->pool, "branch:s", name), err);
+    return sq_job_note(job, sq_json_make(job->pool, "branch:s", name), err) < 0 ? -1 : 1;
 }
 
 /* Others' commits are merged, never rebased, so that they survive as the very same commits. */
 static int take_remote(sq_job *job, sq_error *err)
 {
-    if (yield_name(job, err) < 0)
-        return -1;
     const char *theirs = remote_tip(job);
+    int renamed = yield_name(job, theirs, err);
+    if (renamed < 0)
+        return -1;
+    if (renamed)
+        theirs = remote_tip(job);
     if (theirs)
         job->record->unpublished = false;
     if (theirs && !sq_eq(job->record->pushed, theirs)) {
@@ -209,12 +212,6 @@ static int halt_for_purged(sq_job *job, const char *commit, const char *why, sq_
                        : "");
 }
 
-static const char *find_purged(const sq_job *job, sq_error *err)
-{
-    const char *tip = sq_branch_tip(job->pool, job->repo, job->branch);
-    return sq_fitness_find_purged(job, tip ? tip : "", err);
-}
-
 /* Only what lies before the recorded base is dropped unasked, since that is not the issue's own. */
 static int drop_purged(sq_job *job, const char *commit, sq_error *err)
 {
@@ -226,7 +223,7 @@ static int drop_purged(sq_job *job, const char *commit, sq_error *err)
     job->record->purged = purged.items;
     if (find_target(job, err) < 0)
         return -1;
-    if (!sq_blank(sq_fitness_find_purged(job, job->target, NULL)))
+    if (!sq_blank(sq_push_checks_find_purged(job, job->target, NULL)))
         return halt_for_purged(job, commit, "so does a prerequisite, which is best run first", err);
     if (job->record->shared || !sq_git_is_ancestor(job->worktree, commit, old) ||
         !sq_git_is_ancestor(job->worktree, old, "HEAD"))
@@ -249,7 +246,8 @@ static int look_past_purge(sq_job *job, sq_error *err)
 {
     sq_error why;
     int rc = sq_job_look(job, &why);
-    const char *commit = find_purged(job, err);
+    const char *head = rc == 0 ? job->head : sq_branch_tip(job->pool, job->repo, job->branch);
+    const char *commit = sq_push_checks_find_purged(job, sq_or(head, ""), err);
     if (!commit)
         return -1;
     if (!*commit)

@@ -53,6 +53,7 @@ typedef struct sq_core {
     sq_module *modules[SQ_LAST_KIND + 1];
     bool listed[SQ_LAST_KIND + 1];
     sq_module *open, *forge;
+    const char *given_forge; /* in a worker, which then need not load them all to ask them */
     const sq_stack **stacks; /* see sq_stacks_loaded */
 
     /* Gets every event after the open plugins. Without one, messages go to stderr. */

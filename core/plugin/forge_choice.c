@@ -23,7 +23,7 @@ static sq_module *choose_forge(sq_pool *pool, sq_core *core, sq_error *err)
 {
     if (!sq_core_repo(core, err))
         return NULL;
-    const char *name = sq_setting_str(pool, &core->host, "run.forge");
+    const char *name = sq_or(sq_setting_str(pool, &core->host, "run.forge"), core->given_forge);
     if (name)
         return sq_plugin_find(core, SQ_KIND_FORGE, name, err);
     const char *remote = core->repo->remote ? core->repo->remote : "";

@@ -9,7 +9,7 @@
 
 #define PUBLISHED "--remotes=origin"
 
-const char *sq_fitness_find_purged(const sq_job *job, const char *head, sq_error *err)
+const char *sq_push_checks_find_purged(const sq_job *job, const char *head, sq_error *err)
 {
     sq_list former = sq_list_new(job->pool);
     sq_list_add_all(&former, job->record->purged);
@@ -82,7 +82,7 @@ static int check_not_purged(const sq_job *job, sq_error *err)
 {
     if (sq_repo_fetch(job->repo, SQ_STRINGS(job->base_branch), err) < 0)
         return -1;
-    const char *commit = sq_fitness_find_purged(job, job->head, err);
+    const char *commit = sq_push_checks_find_purged(job, job->head, err);
     if (sq_blank(commit))
         return commit ? 0 : -1;
     return sq_fail(err, SQ_EBUSY, "%s holds %.12s, which was purged from %s", job->branch, commit,

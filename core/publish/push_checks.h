@@ -5,7 +5,7 @@
 #include "core/job/job.h"
 
 /* The newest commit of `head` that has been purged from the base as last fetched, or "". */
-const char *sq_fitness_find_purged(const sq_job *job, const char *head, sq_error *err);
+const char *sq_push_checks_find_purged(const sq_job *job, const char *head, sq_error *err);
 /* Signs the branch's unpushed commits, where that is wanted and has not been done. A key that
  * fails is no error until the push. */
 int sq_push_checks_sign(sq_job *job, sq_error *err);

@@ -251,6 +251,7 @@ static const char *make_order(sq_pool *pool, sq_run_item *item, bool was_finishe
     sq_json *handoff = sq_json_get(run->request, "handoff");
     sq_order order = {.run = run->id,
                       .sandbox = sq_mechanism_name(run->core->sandbox.mechanism),
+                      .forge = run->core->forge ? run->core->forge->name : NULL,
                       .repo = sq_repo_to_json(pool, run->repo),
                       .flags = run->core->settings.flags,
                       .settings = run->core->settings.file,

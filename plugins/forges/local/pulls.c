@@ -19,19 +19,44 @@ static sq_json *read_page(sq_slot *slot, int number)
     return local_page_read(slot, path, SQ_STRINGS("branch", "base", "state"));
 }
 
-static const char *tip(sq_slot *slot, const char *prefix, const char *branch)
+enum { AT_ORIGIN, HERE, PLACES };
+
+/* Each is NULL if there is no such branch. */
+typedef struct tips {
+    const char *head[PLACES], *base[PLACES];
+} tips;
+
+/* A list asks this for every pull request, so one call of git finds all four. */
+static tips find_tips(sq_slot *slot, const char *branch, const char *base)
 {
+    static const char *const prefixes[PLACES] = {"refs/remotes/origin/", "refs/heads/"};
     const local_forge *forge = slot->self;
-    return sq_git_commit(slot->pool, forge->git_dir, sq_fmt(slot->pool, "%s%s", prefix, branch));
+    sq_pool *pool = slot->pool;
+    tips names, found = {0};
+    for (int i = 0; i < PLACES; i++) {
+        names.head[i] = sq_fmt(pool, "%s%s", prefixes[i], branch);
+        names.base[i] = sq_fmt(pool, "%s%s", prefixes[i], base);
+    }
+    const char *listed =
+        sq_git(pool, forge->git_dir, NULL, "for-each-ref", "--format=%(refname) %(objectname)",
+               names.head[AT_ORIGIN], names.head[HERE], names.base[AT_ORIGIN], names.base[HERE]);
+    sq_list words = sq_split(pool, sq_or(listed, ""), " \n");
+    for (size_t at = 0; at + 1 < words.len; at += 2)
+        for (int i = 0; i < PLACES; i++) {
+            if (sq_eq(words.items[at], names.head[i]))
+                found.head[i] = words.items[at + 1];
+            if (sq_eq(words.items[at], names.base[i]))
+                found.base[i] = words.items[at + 1];
+        }
+    return found;
 }
 
 /* People merge a local pull request with git, here or at origin, and seldom edit its file. */
-static bool is_merged(sq_slot *slot, const char *head, const char *base)
+static bool is_merged(sq_slot *slot, const char *head, const tips *now)
 {
     const local_forge *forge = slot->self;
-    static const char *const prefixes[] = {"refs/heads/", "refs/remotes/origin/"};
-    for (size_t i = 0; i < SQ_COUNT(prefixes); i++) {
-        const char *end = tip(slot, prefixes[i], base);
+    for (int i = 0; i < PLACES; i++) {
+        const char *end = now->base[i];
         sq_proc git = {SQ_STRINGS("rev-list", "-n1", head, "--not", end, "--"),
                        .folder = forge->checkout};
         sq_buf unmerged;
@@ -47,9 +72,9 @@ static sq_json *pull_of(sq_slot *slot, int number, const sq_json *page)
     const char *branch = sq_json_str(page, "branch", "");
     const char *base = sq_json_str(page, "base", "");
     const char *state = sq_json_str(page, "state", "open");
-    const char *head = tip(slot, "refs/remotes/origin/", branch);
-    head = head ? head : tip(slot, "refs/heads/", branch);
-    if (head && sq_eq(state, "open") && is_merged(slot, head, base))
+    tips now = find_tips(slot, branch, base);
+    const char *head = sq_or(now.head[AT_ORIGIN], now.head[HERE]);
+    if (head && sq_eq(state, "open") && is_merged(slot, head, &now))
         state = "merged";
     return sq_json_make(slot->pool,
                         "number:i url:s title:s body:s state:s head:s headSha:s base:s author:s",
