@@ -4,7 +4,6 @@ endif
 plugins_commands_respond_respond_la_SOURCES = \
 	plugins/commands/respond/feedback.c \
 	plugins/commands/respond/replies.c \
-	plugins/commands/respond/replies.h \
 	plugins/commands/respond/respond.c \
 	plugins/commands/respond/respond.h \
 	plugins/commands/respond/round.c
