@@ -13,7 +13,7 @@ sq_sandbox sq_sandbox_new(sq_pool *pool, const sq_host *host)
 {
     return (sq_sandbox){.pool = pool,
                         .host = host,
-                        .tenant = {"the user"},
+                        .tenant = {.name = "the user"},
                         .of_stacks = sq_stack_wishes_of(pool, NULL),
                         .refusals = sq_list_new(pool)};
 }

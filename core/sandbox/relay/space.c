@@ -220,8 +220,10 @@ static int route_to_relay(int fd)
     struct ifreq relay = {.ifr_name = RELAY_END, .ifr_flags = IFF_UP | IFF_NOARP};
     struct ifreq address = {.ifr_name = GUEST_END,
                             .ifr_addr = address_of(AF_INET, SQ_GUEST_ADDRESS, 0).any};
-    struct rtentry all = {
-        .rt_dst = {AF_INET}, .rt_genmask = {AF_INET}, .rt_flags = RTF_UP, .rt_dev = GUEST_END};
+    struct rtentry all = {.rt_dst = {.sa_family = AF_INET},
+                          .rt_genmask = {.sa_family = AF_INET},
+                          .rt_flags = RTF_UP,
+                          .rt_dev = GUEST_END};
     return ioctl(fd, SIOCSIFADDR, &address) < 0 || ioctl(fd, SIOCSIFFLAGS, &relay) < 0 ||
                    ioctl(fd, SIOCSIFFLAGS, &guest) < 0
                ? -1
