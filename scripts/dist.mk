@@ -3,7 +3,7 @@
 EXTRA_DIST += .ci .clang-format .clang-tidy .gitignore LICENSE biome.json bootstrap pyproject.toml
 whole_folders = contrib docs scripts tests
 
-doc_DATA = README.md CHANGELOG.md
+dist_doc_DATA = README.md CHANGELOG.md
 
 # The pages and examples are installed by pattern, so that a new one needs no line here.
 manual = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,docs/*.* docs/*/*.*)))
