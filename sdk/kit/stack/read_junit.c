@@ -61,6 +61,8 @@ static void on_start(void *context, const XML_Char *name, const XML_Char **attri
         sq_buf_add_n(&state->suite, suite, sq_utf8_fit(suite, SQ_NAME_LIMIT));
     } else if (sq_eq(name, "testcase")) {
         start_case(state, attributes);
+    } else if (!state->test) {
+        return; /* the rest say how a test case ended */
     } else if (sq_eq(name, "skipped") && state->test->status != SQ_TEST_FAILED) {
         sq_test_set_status(state->test, SQ_TEST_SKIPPED);
     } else if (sq_eq(name, "failure") || sq_eq(name, "error")) {
