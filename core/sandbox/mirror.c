@@ -41,7 +41,7 @@ int sq_mirror_file(const char *from, const char *to, sq_error *err)
     if (source >= 0 && fstat(source, &status) == 0)
         copy = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, status.st_mode & 0777);
     bool done = copy >= 0 && copy_bytes(source, copy) == 0 &&
-                futimens(copy, (struct timespec[]){status.st_atim, status.st_mtim}) == 0;
+                futimens(copy, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, status.st_mtim}) == 0;
     int rc = done ? 0 : fail(from, to, err);
     sq_fd_close(&source);
     sq_fd_close(&copy);

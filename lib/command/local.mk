@@ -1,8 +1,5 @@
 libprivate_a_SOURCES += lib/command/branches.c
 libprivate_a_SOURCES += lib/command/branches.h
-if HAVE_MICROHTTPD
-libprivate_a_SOURCES += lib/command/loopback.c
-endif
 libprivate_a_SOURCES += lib/command/loopback.h
 libprivate_a_SOURCES += lib/command/modules.c
 libprivate_a_SOURCES += lib/command/modules.h
@@ -15,4 +12,5 @@ libprivate_a_SOURCES += lib/command/version.h
 libprivate_a_SOURCES += lib/command/worktree_removal.c
 libprivate_a_SOURCES += lib/command/worktree_removal.h
 if HAVE_MICROHTTPD
+libprivate_a_SOURCES += lib/command/loopback.c
 endif
