@@ -20,14 +20,14 @@
 #include "lib/command/branches.h"
 #include "lib/command/worktree_removal.h"
 
-static const char *remote_tip(const sq_job *job)
+/* Sets `*out` to NULL if origin has no such branch. */
+static int find_remote_tip(const char **out, const sq_job *job, sq_error *err)
 {
-    if (!job->repo->remote)
-        return NULL;
-    const char *fork = sq_order_fork_commit(job->order);
-    return fork ? fork
-                : sq_git_commit(job->pool, job->repo->git_dir,
-                                sq_fmt(job->pool, "refs/remotes/origin/%s", job->remote_branch));
+    *out = job->repo->remote ? sq_order_fork_commit(job->order) : NULL;
+    if (*out || !job->repo->remote)
+        return 0;
+    const char *ref = sq_fmt(job->pool, "refs/remotes/origin/%s", job->remote_branch);
+    return sq_git_find_commit(out, job->pool, job->repo->git_dir, ref, err);
 }
 
 /* Marks a rebase, merge or reset as ours, so that after a kill the next run may undo it. */
@@ -153,12 +153,10 @@ static int yield_name(sq_job *job, const char *theirs, sq_error *err)
 /* Others' commits are merged, never rebased, so that they survive as the very same commits. */
 static int take_remote(sq_job *job, sq_error *err)
 {
-    const char *theirs = remote_tip(job);
-    int renamed = yield_name(job, theirs, err);
-    if (renamed < 0)
+    const char *theirs;
+    int renamed = find_remote_tip(&theirs, job, err) < 0 ? -1 : yield_name(job, theirs, err);
+    if (renamed < 0 || (renamed && find_remote_tip(&theirs, job, err) < 0))
         return -1;
-    if (renamed)
-        theirs = remote_tip(job);
     if (theirs)
         job->record->unpublished = false;
     if (theirs && !sq_eq(job->record->pushed, theirs)) {
@@ -206,7 +204,7 @@ static int halt_for_purged(sq_job *job, const char *commit, const char *why, sq_
                    "%s holds %.12s, which was purged from %s, and %s. In '%s', run 'git rebase "
                    "--onto %s %.12s'%s",
                    job->branch, commit, job->base_branch, why, job->worktree, base, commit,
-                   remote_tip(job)
+                   job->record->pushed
                        ? sq_fmt(job->pool, " and 'git push --force-with-lease origin HEAD:%s'",
                                 job->remote_branch)
                        : "");
@@ -361,7 +359,9 @@ static int check_is_not_theirs(const sq_job *job, sq_error *err)
 
 static int open_worktree(sq_job *job, bool *is_new, sq_error *err)
 {
-    const char *theirs = remote_tip(job);
+    const char *theirs;
+    if (find_remote_tip(&theirs, job, err) < 0)
+        return -1;
     bool is_fresh = job->order->fresh_branch;
     bool is_ours = theirs && !is_fresh && !job->record->unpublished;
     /* Another run may have begun the issue while this one waited for its turn. */

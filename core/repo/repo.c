@@ -123,9 +123,13 @@ int sq_repo_lock(const sq_repo *repo, sq_error *err)
 static const char *local_default(sq_pool *pool, const sq_repo *repo, sq_error *err)
 {
     static const char *const usual[] = {"main", "master"};
-    for (size_t i = 0; i < SQ_COUNT(usual); i++)
-        if (sq_git_commit(pool, repo->git_dir, sq_fmt(pool, "refs/heads/%s", usual[i])))
+    for (size_t i = 0; i < SQ_COUNT(usual); i++) {
+        const char *tip, *ref = sq_fmt(pool, "refs/heads/%s", usual[i]);
+        if (sq_git_find_commit(&tip, pool, repo->git_dir, ref, err) < 0)
+            return NULL;
+        if (tip)
             return usual[i];
+    }
     const char *current = sq_git(pool, repo->checkout, NULL, "symbolic-ref", "--short", "HEAD");
     return current ? current
                    : sq_fail_null(err, SQ_EINPUT,
@@ -195,7 +199,9 @@ const char *sq_repo_base_tip(sq_pool *pool, const sq_repo *repo, const char *bra
 {
     const char *ref =
         sq_fmt(pool, repo->remote ? "refs/remotes/origin/%s" : "refs/heads/%s", branch);
-    const char *tip = sq_git_commit(pool, repo->git_dir, ref);
+    const char *tip;
+    if (sq_git_find_commit(&tip, pool, repo->git_dir, ref, err) < 0)
+        return NULL;
     return tip ? tip
                : sq_fail_null(err, SQ_ENOTFOUND,
                               "the branch '%s' has no commit; make one, or choose another branch "

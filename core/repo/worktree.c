@@ -19,7 +19,7 @@
 /* In a worktree's git folder, until all its files have been checked out. */
 #define UNFILLED "sequant-unfilled"
 
-char *sq_branch_tip(sq_pool *pool, const sq_repo *repo, const char *branch)
+const char *sq_branch_tip(sq_pool *pool, const sq_repo *repo, const char *branch)
 {
     return sq_git_commit(pool, repo->git_dir, sq_fmt(pool, "refs/heads/%s", branch));
 }

@@ -9,7 +9,7 @@
 /* With a pull request's number: the tip of its fork. */
 #define SQ_PULL_REFS "refs/sequant/pulls/"
 
-char *sq_branch_tip(sq_pool *pool, const sq_repo *repo, const char *branch);
+const char *sq_branch_tip(sq_pool *pool, const sq_repo *repo, const char *branch);
 
 /* [{path, branch?, main?, missing?: it is gone or does not lead back here}] */
 sq_json *sq_worktree_list(sq_pool *pool, const sq_repo *repo, sq_error *err);

@@ -170,7 +170,8 @@ int sq_backlog_find_tip(sq_run *run, sq_run_item *item, sq_error *err)
                           sq_fmt(pool, "refs/remotes/origin/%s", branch),
                           sq_fmt(pool, "refs/sequant/checkpoints/%d", number)};
     for (size_t i = 0; i < SQ_COUNT(refs) && !item->tip; i++)
-        item->tip = sq_git_commit(pool, run->repo->checkout, refs[i]);
+        if (sq_git_find_commit(&item->tip, pool, run->repo->checkout, refs[i], err) < 0)
+            return -1;
     if (item->tip)
         return 0;
     return sq_fail(

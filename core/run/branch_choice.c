@@ -62,8 +62,9 @@ static int adopt_pull(sq_run *run, sq_branches *all, sq_run_item *item, sq_error
                 "--no-write-fetch-head", "--no-recurse-submodules", "origin",
                 sq_fmt(pool, "+%s:%s", sq_json_str(item->pull, "fetchRef", "(none)"), ref)))
         return -1;
-    sq_json_put(item->pull, "forkCommit:s", sq_git_commit(pool, run->repo->checkout, ref));
-    return 0;
+    const char *commit = sq_git(pool, run->repo->checkout, err, "rev-parse", "--verify", ref);
+    sq_json_put(item->pull, "forkCommit:s", commit);
+    return commit ? 0 : -1;
 }
 
 /* An issue stays on the base that it was started from, unless --base says otherwise. */

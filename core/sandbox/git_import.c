@@ -220,6 +220,15 @@ static int move_branch(const import *im, const char *tip)
     return sq_eq(now, final) ? 1 : rescue(im, tip);
 }
 
+/* Returns 0 if someone else has moved the branch meanwhile. */
+static int is_at_start(const import *im)
+{
+    const char *now;
+    if (sq_git_find_commit(&now, im->pool, im->repo->git_dir, im->git->ref, im->err) < 0)
+        return -1;
+    return sq_eq(now, im->git->start);
+}
+
 /* If the guest has left the branch for commits that follow it, those are the branch's. Any other
  * commit that it ended on is where the worktree's files are, so the worktree goes there too. */
 static int take_commits(const import *im)
@@ -236,9 +245,7 @@ static int take_commits(const import *im)
         tip = head;
     if (!sq_eq(tip, git->start) && !is_whole(im, tip))
         return SQ_GIT_SPOILT;
-    int moved = sq_eq(tip, git->start)
-                    ? sq_eq(sq_git_commit(im->pool, im->repo->git_dir, git->ref), git->start)
-                    : move_branch(im, tip);
+    int moved = sq_eq(tip, git->start) ? is_at_start(im) : move_branch(im, tip);
     if (moved <= 0)
         return moved;
     if (!sq_eq(head, tip) && git->own && is_whole(im, head) &&

@@ -223,6 +223,34 @@ def test_a_failed_rebase_is_a_finding_only_if_it_repeats(project, failures, verd
     assert ("could not write index" in project.pull()) == (failures > 1)
 
 
+def git_that_cannot_read(project, ref):
+    """Its environment. `ref` is a pattern of the shell."""
+    git = project.scratch / "failing/git"
+    git.parent.mkdir()
+    refuse = f"case $* in *' '{ref}'^{{commit}}') exit 128 ;; esac"
+    git.write_text(f'#!/bin/sh\n{refuse}\nexec {shutil.which("git")} "$@"\n')
+    git.chmod(0o755)
+    return {"PATH": f"{git.parent}:{project.env['PATH']}"}
+
+
+def test_clean_keeps_a_worktree_whose_commits_git_failed_to_read(project):
+    project.run(1)
+    project.git("commit", "--allow-empty", "-m", "Not pushed", cwd=project.worktree())
+    failing = git_that_cannot_read(project, "*")
+    done = project.sequant("state", "clean", "--all", env=failing, code=None)
+    assert "may have unpushed commits" in done.output and project.worktree().exists()
+
+
+def test_a_failure_to_read_origins_branch_does_not_make_our_push_a_strangers(project):
+    project.run(1)
+    failing = git_that_cannot_read(project, f"refs/remotes/origin/{BRANCH}")
+    project.run(1, "--force", "--phases", "qa", "--no-pr", env=failing, code=None)
+    colleague(project, "main", {"NEWS": "new\n"})
+    project.run(1, "--force", "--phases", "qa")
+    assert project.git("rev-list", "--merges", BRANCH) == ""
+    assert "NEWS" in project.git("ls-tree", "--name-only", BRANCH)
+
+
 @pytest.mark.parametrize("flags", [[], ["--no-rebase"]])
 def test_a_commit_that_someone_else_pushed_survives(project, flags):
     def push_to_both():

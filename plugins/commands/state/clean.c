@@ -70,10 +70,12 @@ static bool is_unpushed(const upkeep *job, const candidate *it, const char *comm
 static const char *commits_at_risk(const upkeep *job, const candidate *it)
 {
     sq_pool *pool = job->pool;
-    const char *tip =
-        it->branch ? sq_git_commit(pool, job->checkout, sq_fmt(pool, "refs/heads/%s", it->branch))
-                   : NULL;
-    const char *head = it->present ? sq_git_commit(pool, it->worktree, "HEAD") : NULL;
+    const char *tip = NULL, *head = NULL;
+    const char *ref = sq_fmt(pool, "refs/heads/%s", sq_or(it->branch, ""));
+    sq_error why;
+    if ((it->branch && sq_git_find_commit(&tip, pool, job->checkout, ref, &why) < 0) ||
+        (it->present && sq_git_find_commit(&head, pool, it->worktree, "HEAD", &why) < 0))
+        return sq_fmt(pool, "it may have unpushed commits (%s); repair that", why.message);
     if (is_unpushed(job, it, tip) || (!sq_eq(head, tip) && is_unpushed(job, it, head)))
         return sq_fmt(pool, "%s has unpushed commits; push them",
                       it->present ? it->worktree : it->branch);

@@ -92,10 +92,25 @@ int sq_git_records(sq_list *out, sq_pool *pool, const char *folder, const char *
     return rc;
 }
 
-char *sq_git_commit(sq_pool *pool, const char *folder, const char *revision)
+int sq_git_find_commit(const char **out, sq_pool *pool, const char *folder, const char *revision,
+                       sq_error *err)
 {
-    return sq_git(pool, folder, NULL, "rev-parse", "--quiet", "--verify", "--end-of-options",
-                  sq_fmt(pool, "%s^{commit}", revision));
+    enum { NO_SUCH_COMMIT = 1 };
+    sq_output output = {0};
+    sq_proc parse = {.argv = SQ_STRINGS("rev-parse", "--quiet", "--verify", "--end-of-options",
+                                        sq_fmt(pool, "%s^{commit}", revision)),
+                     .folder = folder};
+    sq_error why;
+    bool found = sq_git_check(pool, &parse, &output, &why) == 0;
+    *out = found ? sq_trim(pool, output.out.data) : NULL;
+    return found || output.code == NO_SUCH_COMMIT ? 0 : sq_fail(err, why.code, "%s", why.message);
+}
+
+const char *sq_git_commit(sq_pool *pool, const char *folder, const char *revision)
+{
+    const char *commit;
+    sq_git_find_commit(&commit, pool, folder, revision, NULL);
+    return commit;
 }
 
 bool sq_git_conflicts(sq_pool *pool, const char *folder, const char *a, const char *b)

@@ -19,8 +19,12 @@ char *sq_git_text(sq_pool *pool, const char *folder, const char *const *args, sq
 /* The records that a command with -z prints. */
 int sq_git_records(sq_list *out, sq_pool *pool, const char *folder, const char *const *args,
                    sq_error *err);
-/* The commit that `revision` names, or NULL. */
-char *sq_git_commit(sq_pool *pool, const char *folder, const char *revision);
+/* Sets `*out` to the commit that `revision` names, or to NULL if there is none. Fails if git could
+ * not tell, as when it was stopped. */
+int sq_git_find_commit(const char **out, sq_pool *pool, const char *folder, const char *revision,
+                       sq_error *err);
+/* The same with NULL for both, for callers that take no decision on there being none. */
+const char *sq_git_commit(sq_pool *pool, const char *folder, const char *revision);
 /* Whether it is a partial clone, which fetches objects as it needs them. */
 bool sq_git_is_partial(sq_pool *pool, const char *git_dir);
 bool sq_git_is_ancestor(const char *folder, const char *ancestor, const char *commit);
