@@ -236,6 +236,7 @@ def git_that_cannot_read(project, ref):
 def test_clean_keeps_a_worktree_whose_commits_git_failed_to_read(project):
     project.run(1)
     project.git("commit", "--allow-empty", "-m", "Not pushed", cwd=project.worktree())
+    project.git("merge", "--no-edit", f"origin/{BRANCH}")  # so that the issue is due for cleaning
     failing = git_that_cannot_read(project, "*")
     done = project.sequant("state", "clean", "--all", env=failing, code=None)
     assert "may have unpushed commits" in done.output and project.worktree().exists()
