@@ -65,10 +65,9 @@ static bool remove_abandoned_tallies(const sq_run *run)
 
 void sq_stale_files_remove(sq_run *run)
 {
-    if (remove_abandoned_tallies(run) || run->lost_a_worker) {
-        sq_dir_temp_sweep();
+    sq_dir_temp_sweep(); /* always, since a run can be killed before it has a tally */
+    if (remove_abandoned_tallies(run) || run->lost_a_worker)
         remove_drafts(run->repo->store, 2);
-    }
     unlink(sq_budget_path(run->pool, run->repo, run->id));
     sq_fd_close(&run->budget_lock);
 }

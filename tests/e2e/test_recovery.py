@@ -236,3 +236,10 @@ def test_a_torn_line_does_not_spoil_the_next(project):
     gate.open()
     run.communicate(timeout=120)
     assert "Keep the old name" in project.calls("exec")[0]["prompt"]
+
+
+def test_a_run_removes_the_scratch_folder_of_one_that_was_killed_as_it_began(project):
+    left = project.scratch / "tmp/sequant-scratch.canary-abcdef"
+    (left / "own").mkdir(parents=True)
+    project.run(1)
+    assert not left.exists()
