@@ -49,15 +49,3 @@ sq_criterion *sq_criteria_find(sq_criteria criteria, const char *id)
             return criterion;
     return NULL;
 }
-
-sq_criteria sq_criteria_from_json(sq_pool *pool, sq_json *array)
-{
-    sq_criteria criteria;
-    sq_array_from_json(pool, &sq_criterion_layout, array, &criteria);
-    return criteria;
-}
-
-sq_json *sq_criteria_to_json(sq_pool *pool, sq_criteria criteria)
-{
-    return sq_array_to_json(pool, &sq_criterion_layout, &criteria);
-}

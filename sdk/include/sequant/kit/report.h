@@ -56,8 +56,6 @@ SQ_NEVER_NULL const char *sq_criterion_status_name(sq_criterion_status status); 
 bool sq_criterion_is_met(const sq_criterion *criterion);
 
 sq_criterion *sq_criteria_find(sq_criteria criteria, const char *id); /* or NULL */
-sq_criteria sq_criteria_from_json(sq_pool *pool, sq_json *array);
-SQ_NEVER_NULL sq_json *sq_criteria_to_json(sq_pool *pool, sq_criteria criteria);
 
 /* ---- Findings ---- */
 
