@@ -1,7 +1,5 @@
 #include "lib/detect/projects.h"
 
-#include <string.h>
-
 #include <sequant/kit/file.h>
 
 enum { PROJECTS_LIMIT = 256 };
@@ -45,7 +43,7 @@ static void keep(const sq_project *project, const char *pattern)
 
 static bool is_within(const char *folder, const char *outer)
 {
-    return !*outer || (sq_starts(folder, outer) && strchr("/", folder[strlen(outer)]));
+    return !*outer || sq_path_within(folder, outer);
 }
 
 /* Whether `earlier` answers for `later`. */
