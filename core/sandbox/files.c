@@ -75,8 +75,7 @@ int sq_files_scrub(sq_guest *guest, const char *path, sq_error *err)
     return sq_file_write_text(rule->stand_in, stripped, err);
 }
 
-/* A mount fails if its file is replaced just then, and is undone if that comes later. So the guest
- * gets a copy of the file as it is now. */
+/* A mount fails if its file is replaced just then, so the guest gets a copy of it as it is now. */
 static int show_copy(sq_guest *guest, const char *path, sq_error *err)
 {
     const char *real = sq_path_real(guest->pool, path);
