@@ -22,7 +22,7 @@ typedef struct sq_order {
     sq_issue *issue;
     const char *base_branch;
 
-    /* For a worker. The first four are what sq_core_adopt reads. */
+    /* For a worker. The first five are what sq_core_adopt reads. */
     sq_json *repo, *flags, *settings;
     const char *sandbox;
     const char *forge; /* the one that the supervisor chose */

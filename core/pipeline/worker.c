@@ -192,7 +192,6 @@ int sq_worker_main(sq_core *core)
     sq_stop_with_parent();
     bool adopts = sq_process_adopt_orphans();
     sq_core_adopt(core, given);
-    core->given_forge = order->forge;
     core->on_event = send_event;
     core->on_deadline = send_deadline;
     sq_repo_ensure_identity(core->repo);

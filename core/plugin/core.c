@@ -19,6 +19,7 @@ void sq_core_adopt(sq_core *core, sq_json *parents)
     core->settings.file = sq_json_obj(parents, "settings");
     core->settings.flags = sq_json_need_obj(parents, "flags");
     core->sandbox.mechanism = sq_mechanism_named(sq_json_str(parents, "sandbox", NULL));
+    core->given_forge = sq_json_str(parents, "forge", NULL);
 }
 
 const sq_repo *sq_core_repo(sq_core *core, sq_error *err)

@@ -83,8 +83,8 @@ SQ_NEVER_NULL sq_core *sq_core_new(sq_pool *pool);
 void sq_core_close(sq_core *core);
 SQ_NEVER_NULL sq_core *sq_core_of(const sq_host *host);
 
-/* Takes the `repo`, `settings`, `flags` and `sandbox` of the process that started this one, and not
- * those of the files, which an agent may have changed since. */
+/* Takes the `repo`, `settings`, `flags`, `sandbox` and `forge` of the process that started this
+ * one, and not those of the files, which an agent may have changed since. */
 void sq_core_adopt(sq_core *core, sq_json *parents);
 /* Finds the repository and reads its settings, once. */
 const sq_repo *sq_core_repo(sq_core *core, sq_error *err);
