@@ -1,7 +1,7 @@
 /* A project's own files. An input is a path, a newline and the text; a form feed starts a second
  * version of it. */
-#include <sequant/kit/language.h>
 #include <sequant/kit/paths.h>
+#include <sequant/kit/tokenizer.h>
 #include <sequant/kit/toml.h>
 
 #include "fuzz.h"
@@ -32,7 +32,7 @@ FUZZ(source)
 {
     sq_pool *pool = in->pool;
     versions file = versions_of(in);
-    const sq_language *language = sq_language_of(file.path, file.after);
+    const sq_lexicon *language = sq_language_of(file.path, file.after);
     sq_output_lacks_name(pool, file.after, &(sq_list[]){sq_list_new(pool)}[0]);
     if (!language)
         return;

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <sequant/kit/language.h>
+#include <sequant/kit/tokenizer.h>
 
 static sq_pool *pool;
 
@@ -18,7 +18,7 @@ static void tear_down(void)
 
 TestSuite(language, .init = set_up, .fini = tear_down, .timeout = 120);
 
-static const sq_language *of(const char *extension)
+static const sq_lexicon *of(const char *extension)
 {
     return sq_language_of(sq_fmt(pool, "a.%s", extension), NULL);
 }
@@ -194,7 +194,7 @@ Test(language, any_text_keeps_its_length_and_lines)
         sq_buf text = sq_buf_new(pool);
         for (int count = rand_r(&seed) % 24; count > 0; count--)
             sq_buf_add(&text, pieces[(size_t)rand_r(&seed) % SQ_COUNT(pieces)]);
-        const sq_language *language =
+        const sq_lexicon *language =
             of(SQ_STRINGS("js", "ts", "py", "go", "rs", "java", "c", "sh", "rb")[round % 9]);
         const char *exact = sq_dup(pool, text.data);
         const char *code = sq_source_blank(pool, language, exact, SQ_BLANK_STRINGS);

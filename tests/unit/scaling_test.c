@@ -4,9 +4,9 @@
 #include <sys/resource.h>
 
 #include <sequant/kit/file.h>
-#include <sequant/kit/language.h>
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/paths.h>
+#include <sequant/kit/tokenizer.h>
 
 #include "lib/checks/probe.h"
 #include "tests/unit/host.h"

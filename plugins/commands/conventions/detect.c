@@ -6,8 +6,8 @@
 
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
-#include <sequant/kit/language.h>
 #include <sequant/kit/paths.h>
+#include <sequant/kit/tokenizer.h>
 
 enum { SAMPLE_FILES = 200, SAMPLE_BYTES = 256 << 10, MAJORITY_PERCENT = 70 };
 
@@ -71,7 +71,7 @@ static void judge_script_line(struct poll *poll, const char *line)
         vote(poll, "quotes", *quote == '"' ? "double" : "single");
 }
 
-static void judge_source(struct poll *poll, const sq_language *language, const char *text)
+static void judge_source(struct poll *poll, const sq_lexicon *language, const char *text)
 {
     sq_pool *scratch = sq_pool_new();
     const char *code =

@@ -96,10 +96,10 @@ static void find_tests(source *file)
     }
 }
 
-static const sq_language *language_of(const sq_diff_file *diff, const struct change *change,
+static const sq_lexicon *language_of(const sq_diff_file *diff, const struct change *change,
                                       sq_pool *pool)
 {
-    const sq_language *language = sq_language_of(diff->path, NULL);
+    const sq_lexicon *language = sq_language_of(diff->path, NULL);
     if (language || strchr(sq_path_name(diff->path), '.'))
         return language;
     return sq_language_of(diff->path, change_read(change, pool, change->head, diff->path));

@@ -4,8 +4,8 @@
 
 #include <sequant/kit/diff.h>
 #include <sequant/kit/job.h>
-#include <sequant/kit/language.h>
 #include <sequant/kit/paths.h>
+#include <sequant/kit/tokenizer.h>
 
 /* A file's text, or a copy with some parts blanked. Offsets are the same in each. */
 typedef struct view {
@@ -18,7 +18,7 @@ typedef struct source {
     const char *path;
     const sq_diff_file *diff;
     sq_file_kind kind;
-    const sq_language *language;
+    const sq_lexicon *language;
     view text;
     view plain; /* without comments */
     view code;  /* without comments and the contents of strings */

@@ -5,10 +5,10 @@
 #ifndef VERIFY_PROOF_H
 #define VERIFY_PROOF_H
 
-#include <sequant/kit/language.h>
 #include <sequant/kit/paths.h>
 #include <sequant/kit/step.h>
 #include <sequant/kit/test_results.h>
+#include <sequant/kit/tokenizer.h>
 
 /* hunks.c */
 /* A run of changed lines. Lines count from 0; a side with no lines starts where they would go. */
@@ -25,7 +25,7 @@ typedef struct changed {
     const char *path;
     const char *before, *after; /* its texts, where it has them */
     sq_file_kind kind;
-    const sq_language *language;
+    const sq_lexicon *language;
     bool code_differs;       /* a source file, beyond its comments, layout and inline tests */
     sq_config_change config; /* what it does to how tests are run */
     const char *config_part;

@@ -16,7 +16,8 @@ enum sq_kind {
     SQ_KIND_RENDERER = 3,
     SQ_KIND_FORGE = 4,
     SQ_KIND_COMMAND = 5,
-    SQ_KIND_STACK = 6, /* since 3.1 */
+    SQ_KIND_STACK = 6,    /* since 3.1 */
+    SQ_KIND_LANGUAGE = 7, /* since 3.1 */
 };
 
 enum sq_option_type {

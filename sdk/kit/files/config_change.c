@@ -280,7 +280,7 @@ static bool config_is_same(sq_pool *pool, const char *path, const char *before, 
 {
     if (!before || !after)
         return false;
-    const sq_language *language = sq_language_of(path, NULL);
+    const sq_lexicon *language = sq_language_of(path, NULL);
     if (language)
         return sq_source_same(language, before, after);
     return sq_eq(sq_join(pool, words_in(pool, "a.py", before).items, " "),

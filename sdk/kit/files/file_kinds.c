@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include <sequant/kit/language.h>
+#include <sequant/kit/tokenizer.h>
 
 #include "sdk/kit/files/parts.h"
 

@@ -9,7 +9,7 @@ static const char *const directives[] = {
 };
 
 typedef struct reducer {
-    const sq_language *language;
+    const sq_lexicon *language;
     const char *text;
     const unsigned char *kinds;
     sq_buf out;
@@ -95,7 +95,7 @@ static void add_code(reducer *reduce, char c)
 }
 
 /* The text without comments and layout. */
-static char *essence_of(sq_pool *pool, const sq_language *language, const char *text)
+static char *essence_of(sq_pool *pool, const sq_lexicon *language, const char *text)
 {
     reducer reduce = {language, text, sq_source_scan(pool, language, text), sq_buf_new(pool), 0};
     for (size_t at = 0, end; text[at]; at = end) {
@@ -111,7 +111,7 @@ static char *essence_of(sq_pool *pool, const sq_language *language, const char *
     return reduce.out.data;
 }
 
-bool sq_source_same(const sq_language *language, const char *a, const char *b)
+bool sq_source_same(const sq_lexicon *language, const char *a, const char *b)
 {
     sq_pool *pool = sq_pool_new();
     bool same = sq_eq(essence_of(pool, language, a), essence_of(pool, language, b));

@@ -246,7 +246,7 @@ static char *without_deep_nesting(char *code)
     return code;
 }
 
-sq_functions sq_functions_of(sq_pool *pool, const sq_language *language, const char *text)
+sq_functions sq_functions_of(sq_pool *pool, const sq_lexicon *language, const char *text)
 {
     sq_functions found = {.pool = pool, .language = language};
     found.code = without_deep_nesting(
@@ -264,7 +264,7 @@ static int count_lines(const char *text, size_t from, size_t to)
     return count;
 }
 
-sq_json *sq_source_functions(sq_pool *pool, const sq_language *language, const char *text)
+sq_json *sq_source_functions(sq_pool *pool, const sq_lexicon *language, const char *text)
 {
     sq_functions found = sq_functions_of(pool, language, text);
     sq_json *list = sq_json_new_arr(pool);

@@ -10,7 +10,7 @@
 
 /* An exception would satisfy a test that expects one, so each abort ends the process. Test runners
  * replace process.exit with a throw, hence the signal. */
-static const sq_language languages[] = {
+static const sq_lexicon languages[] = {
     {"javascript", "js cjs mjs jsx", "node nodejs bun deno", "//", BRACES | SQ_SYNTAX_SCRIPT,
      sq_find_in_script, NULL, "globalThis.process.kill(globalThis.process.pid, 'SIGKILL')"},
     {"typescript", "ts cts mts tsx", "tsx ts-node", "//",
@@ -45,7 +45,7 @@ static const sq_language languages[] = {
     {"lua", "lua", "lua luajit", "--", 0, NULL, NULL, NULL},
 };
 
-static const sq_language *of_interpreter(const char *text)
+static const sq_lexicon *of_interpreter(const char *text)
 {
     const char *end = text + strcspn(text, "\r\n");
     for (const char *word = text + 2; word < end;) {
@@ -61,7 +61,7 @@ static const sq_language *of_interpreter(const char *text)
     return NULL;
 }
 
-const sq_language *sq_language_of(const char *path, const char *text)
+const sq_lexicon *sq_language_of(const char *path, const char *text)
 {
     const char *dot = strrchr(sq_path_name(path), '.');
     for (size_t i = 0; dot && i < SQ_COUNT(languages); i++)
@@ -70,12 +70,12 @@ const sq_language *sq_language_of(const char *path, const char *text)
     return sq_starts(text, "#!") ? of_interpreter(text) : NULL;
 }
 
-const char *sq_language_name(const sq_language *language)
+const char *sq_language_name(const sq_lexicon *language)
 {
     return language->name;
 }
 
-const char *sq_language_comment(const sq_language *language)
+const char *sq_language_comment(const sq_lexicon *language)
 {
     return language->comment;
 }

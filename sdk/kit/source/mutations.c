@@ -65,7 +65,7 @@ static bool stands_alone(const char *code, size_t at, size_t length)
     return before == ' ' && (after == ' ' || !after);
 }
 
-static void try_swap(mutator *mutate, const sq_language *language, const struct swap *swap)
+static void try_swap(mutator *mutate, const sq_lexicon *language, const struct swap *swap)
 {
     if (swap->only && !sq_words_have(swap->only, language->name, strlen(language->name)))
         return;
@@ -93,7 +93,7 @@ static void try_number(mutator *mutate)
     }
 }
 
-sq_json *sq_source_mutations(sq_pool *pool, const sq_language *language, const char *text, int line)
+sq_json *sq_source_mutations(sq_pool *pool, const sq_lexicon *language, const char *text, int line)
 {
     mutator mutate = {.pool = pool, .found = sq_json_new_arr(pool)};
     size_t start = 0;

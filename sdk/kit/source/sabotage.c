@@ -6,7 +6,7 @@
 
 #define POISON ")]} poisoned {[(\n"
 
-char *sq_source_poison(sq_pool *pool, const sq_language *language, const char *text)
+char *sq_source_poison(sq_pool *pool, const sq_lexicon *language, const char *text)
 {
     /* At the end it leaves every other line where a check that only reads would look for it. */
     size_t at = strlen(text);
@@ -77,7 +77,7 @@ static bool is_new(const sq_functions *old, const sq_functions *now, const sq_fu
     return true;
 }
 
-char *sq_source_gut(sq_pool *pool, const sq_language *language, const char *before,
+char *sq_source_gut(sq_pool *pool, const sq_lexicon *language, const char *before,
                     const char *after, sq_list *names)
 {
     sq_functions old = sq_functions_of(pool, language, before ? before : "");
@@ -91,7 +91,7 @@ char *sq_source_gut(sq_pool *pool, const sq_language *language, const char *befo
     return gut(&now, after);
 }
 
-static sq_functions functions_at(sq_pool *pool, const sq_language *language, const char *text,
+static sq_functions functions_at(sq_pool *pool, const sq_lexicon *language, const char *text,
                                  const int *lines, size_t count)
 {
     sq_functions found = sq_functions_of(pool, language, text);
@@ -107,7 +107,7 @@ static sq_functions functions_at(sq_pool *pool, const sq_language *language, con
     return found;
 }
 
-char *sq_source_gut_at(sq_pool *pool, const sq_language *language, const char *text,
+char *sq_source_gut_at(sq_pool *pool, const sq_lexicon *language, const char *text,
                        const int *lines, size_t count)
 {
     sq_functions found = functions_at(pool, language, text, lines, count);
@@ -125,7 +125,7 @@ static void numb_in_script(const sq_functions *found, sq_function *function, boo
     function->after = is_expression ? " :" : ";";
 }
 
-char *sq_source_numb_at(sq_pool *pool, const sq_language *language, const char *text,
+char *sq_source_numb_at(sq_pool *pool, const sq_lexicon *language, const char *text,
                         const int *lines, size_t count, bool truthy)
 {
     if (!(language->syntax & (SQ_SYNTAX_SCRIPT | SQ_SYNTAX_INDENTS)))

@@ -6,7 +6,7 @@
 enum { NESTING_LIMIT = 64, SHORT_LIMIT = 4096 };
 
 typedef struct scanner {
-    const sq_language *language;
+    const sq_lexicon *language;
     const char *text;
     unsigned char *kinds;
     size_t at;
@@ -225,7 +225,7 @@ static bool shell_syntax(scanner *scan)
     return true;
 }
 
-unsigned char *sq_source_scan(sq_pool *pool, const sq_language *language, const char *text)
+unsigned char *sq_source_scan(sq_pool *pool, const sq_lexicon *language, const char *text)
 {
     scanner scan = {.language = language, .text = text, .kinds = sq_alloc(pool, strlen(text) + 1)};
     while (text[scan.at]) {
@@ -240,7 +240,7 @@ unsigned char *sq_source_scan(sq_pool *pool, const sq_language *language, const 
     return scan.kinds;
 }
 
-char *sq_source_blank(sq_pool *pool, const sq_language *language, const char *text, unsigned parts)
+char *sq_source_blank(sq_pool *pool, const sq_lexicon *language, const char *text, unsigned parts)
 {
     char *copy = sq_dup(pool, text);
     sq_pool *scratch = sq_pool_new();

@@ -2,9 +2,9 @@
 #ifndef SQ_KIT_SOURCE_SYNTAX_H
 #define SQ_KIT_SOURCE_SYNTAX_H
 
-#include <sequant/kit/language.h>
+#include <sequant/kit/tokenizer.h>
 
-enum sq_syntax {
+enum sq_lexical {
     SQ_SYNTAX_BLOCK_COMMENTS = 1 << 0,
     SQ_SYNTAX_NESTED_COMMENTS = 1 << 1,
     SQ_SYNTAX_TRIPLE_QUOTES = 1 << 2,
@@ -32,13 +32,13 @@ typedef struct sq_function {
 
 typedef struct sq_functions {
     sq_pool *pool;
-    const sq_language *language;
+    const sq_lexicon *language;
     const char *code; /* the text, with comments and strings blanked */
     sq_function *items;
     size_t len, capacity;
 } sq_functions;
 
-struct sq_language {
+struct sq_lexicon {
     const char *name;
     const char *extensions;   /* between spaces */
     const char *interpreters; /* the same, without version numbers */
@@ -55,12 +55,12 @@ void sq_find_indented(sq_functions *found);
 void sq_find_in_shell(sq_functions *found);
 void sq_find_in_script(sq_functions *found);
 
-sq_functions sq_functions_of(sq_pool *pool, const sq_language *language, const char *text);
+sq_functions sq_functions_of(sq_pool *pool, const sq_lexicon *language, const char *text);
 /* Adds one whose name is the word at `name` and whose body opens at `brace`. */
 SQ_NEVER_NULL sq_function *sq_functions_add(sq_functions *found, size_t name, size_t brace);
 
 /* One of enum sq_blank for each byte of `text`. */
-SQ_NEVER_NULL unsigned char *sq_source_scan(sq_pool *pool, const sq_language *language,
+SQ_NEVER_NULL unsigned char *sq_source_scan(sq_pool *pool, const sq_lexicon *language,
                                             const char *text);
 
 /* These take code whose comments and strings are blanked, and return offsets. */

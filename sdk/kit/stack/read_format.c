@@ -2,8 +2,8 @@
 #include <regex.h>
 #include <string.h>
 
-#include <sequant/kit/language.h>
 #include <sequant/kit/readers.h>
+#include <sequant/kit/tokenizer.h>
 
 typedef struct format_state {
     regex_t pattern, repeats;
