@@ -7,7 +7,7 @@ ARFLAGS = cr
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/sdk/include -I$(srcdir) -iquote $(@D) \
 	-DSQ_PLUGIN_DIR='"$(plugindir)"' -DSQ_BIN_DIR='"$(bindir)"' \
 	$(JSONC_CFLAGS) $(FFI_CFLAGS) $(CMARK_CFLAGS) $(CURL_CFLAGS) $(GIT2_CFLAGS) \
-	$(EXPAT_CFLAGS) $(MICROHTTPD_CFLAGS) $(CRITERION_CFLAGS)
+	$(EXPAT_CFLAGS) $(TREE_SITTER_CFLAGS) $(MICROHTTPD_CFLAGS) $(CRITERION_CFLAGS)
 AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(WARNINGS)
 
 # Nearly all that is linked here is a plugin. Programs set their own LDFLAGS.
@@ -19,8 +19,10 @@ rendererdir = $(plugindir)/renderers
 forgedir = $(plugindir)/forges
 commanddir = $(plugindir)/commands
 stackdir = $(plugindir)/stacks
+languagedir = $(plugindir)/languages
 extensiondir = $(plugindir)/extensions
 
+lib_LIBRARIES =
 noinst_LIBRARIES =
 bin_PROGRAMS =
 check_PROGRAMS =
@@ -30,6 +32,7 @@ renderer_LTLIBRARIES =
 forge_LTLIBRARIES =
 command_LTLIBRARIES =
 stack_LTLIBRARIES =
+language_LTLIBRARIES =
 unit_sources =
 # Files that C code includes as `static const char x[] = {#include "NAME.inc"};`.
 embedded =
@@ -44,12 +47,14 @@ include plugins/renderers/local.mk
 include plugins/forges/local.mk
 include plugins/commands/local.mk
 include plugins/stacks/local.mk
+include plugins/languages/local.mk
 include tests/local.mk
 include scripts/local.mk
 include scripts/dist.mk
 
 plugins = $(agent_LTLIBRARIES) $(phase_LTLIBRARIES) $(renderer_LTLIBRARIES) \
-	$(forge_LTLIBRARIES) $(command_LTLIBRARIES) $(stack_LTLIBRARIES) $(extension_LTLIBRARIES)
+	$(forge_LTLIBRARIES) $(command_LTLIBRARIES) $(stack_LTLIBRARIES) $(language_LTLIBRARIES) \
+	$(extension_LTLIBRARIES)
 $(plugins) $(noinst_LTLIBRARIES) $(bin_PROGRAMS) $(check_PROGRAMS): | libsequant-kit.la
 
 # Only the plugins that include something of lib/ link it, and are linked again when it changes.
@@ -79,7 +84,7 @@ link-plugins: $(plugins)
 	done
 
 clean-local:
-	rm -rf uninstalled-plugins
+	rm -rf uninstalled-plugins parsers
 
 # Plugins are opened by their .so name, so libtool's own files are of no use once installed.
 install-data-hook:

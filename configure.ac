@@ -50,8 +50,17 @@ AS_CASE([$CMARK_LIBS], [*cmark-gfm-extensions*], [],
   [CMARK_LIBS="-lcmark-gfm-extensions $CMARK_LIBS"])
 PKG_CHECK_MODULES([GIT2], [libgit2 >= 1.1])
 PKG_CHECK_MODULES([EXPAT], [expat])
+PKG_CHECK_MODULES([TREE_SITTER], [tree-sitter])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([iconv_open], [iconv])
+
+AC_ARG_WITH([grammars],
+  [AS_HELP_STRING([--with-grammars=DIR],
+    [where scripts/grammars has put the languages' grammars @<:@SRCDIR/grammars@:>@])],
+  [], [with_grammars=$srcdir/grammars])
+AS_IF([test -f "$with_grammars/python/src/parser.c"], [],
+  [AC_MSG_ERROR([the languages' grammars are missing; fetch them with: $srcdir/scripts/grammars $with_grammars])])
+AC_SUBST([GRAMMARS], [$with_grammars])
 
 AS_IF([test "$enable_forge_github $enable_forge_gitea" != "no no"],
   [PKG_CHECK_MODULES([CURL], [libcurl], [have_curl=yes],
@@ -95,5 +104,5 @@ AC_SUBST([WARNINGS])
 
 AC_SUBST([plugindir], ['${libdir}/sequant'])
 AC_CONFIG_FILES([Makefile sequant.pc:sdk/sequant.pc.in sequant-kit.pc:sdk/sequant-kit.pc.in
-  sequant-rest.pc:sdk/sequant-rest.pc.in])
+  sequant-rest.pc:sdk/sequant-rest.pc.in sequant-syntax.pc:sdk/sequant-syntax.pc.in])
 AC_OUTPUT

@@ -6,6 +6,7 @@ abi_HEADERS = \
 	sdk/include/sequant/events.h \
 	sdk/include/sequant/forge.h \
 	sdk/include/sequant/host.h \
+	sdk/include/sequant/language.h \
 	sdk/include/sequant/phase.h \
 	sdk/include/sequant/plugin.h \
 	sdk/include/sequant/renderer.h \
@@ -90,5 +91,6 @@ include sdk/kit/rest/local.mk
 include sdk/kit/secrets/local.mk
 include sdk/kit/source/local.mk
 include sdk/kit/stack/local.mk
+include sdk/kit/syntax/local.mk
 include sdk/kit/types/local.mk
 include sdk/kit/view/local.mk

@@ -20,11 +20,12 @@ if HAVE_CRITERION
 check_PROGRAMS += tests/unit/run
 tests_unit_run_SOURCES = $(unit_sources)
 tests_unit_run_LDFLAGS = -Wl,-rpath,$(abs_builddir)/.libs
-tests_unit_run_DEPENDENCIES = libcore.a libprivate.a
-tests_unit_run_LDADD = $(CORE_LIBS) $(CRITERION_LIBS) $(GIT2_LIBS)
+tests_unit_run_DEPENDENCIES = libcore.a libprivate.a libsequant-syntax.a
+tests_unit_run_LDADD = $(SYNTAX_LIBS) $(CORE_LIBS) $(CRITERION_LIBS) $(GIT2_LIBS)
 
 check-unit: $(BUILT_SOURCES)
-	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) tests/unit/run link-plugins plugins='$(stack_LTLIBRARIES)'
+	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) tests/unit/run link-plugins \
+	    plugins='$(stack_LTLIBRARIES) $(language_LTLIBRARIES)'
 	tests/unit/run
 endif
 .PHONY: check-unit

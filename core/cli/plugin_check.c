@@ -289,6 +289,13 @@ static void check_stack(review *r)
             PROBLEM(r, "a hook needs `text` with its `file`, and `value` with its `variable`");
 }
 
+static void check_language(review *r)
+{
+    const sq_language *language = &r->module->as.language;
+    if (language->head.open || language->head.close)
+        PROBLEM(r, "a language has no instance, so its `open` and `close` would never be called");
+}
+
 static void print_review(review *r)
 {
     sq_pool *pool = r->core->pool;
@@ -315,6 +322,7 @@ static int examine(sq_core *core, sq_module *module)
         [SQ_KIND_AGENT] = check_agent,       [SQ_KIND_PHASE] = check_phase,
         [SQ_KIND_RENDERER] = check_renderer, [SQ_KIND_FORGE] = check_forge,
         [SQ_KIND_COMMAND] = check_command,   [SQ_KIND_STACK] = check_stack,
+        [SQ_KIND_LANGUAGE] = check_language,
     };
     review r = {core, module, sq_list_new(core->pool), sq_list_new(core->pool)};
     if (sq_plugin_load(core, module, NULL) < 0) {

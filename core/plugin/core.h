@@ -7,6 +7,7 @@
 #include <sequant/host.h>
 #include <sequant/kit/call.h>
 #include <sequant/kit/error.h>
+#include <sequant/language.h>
 #include <sequant/phase.h>
 #include <sequant/renderer.h>
 #include <sequant/stack.h>
@@ -15,7 +16,7 @@
 #include "core/sandbox/guest.h"
 #include "core/store/settings.h"
 
-enum { SQ_BACKGROUND_MAX = 8, SQ_LAST_KIND = SQ_KIND_STACK };
+enum { SQ_BACKGROUND_MAX = 8, SQ_LAST_KIND = SQ_KIND_LANGUAGE };
 
 /* A plugin's file, and what came of loading it. */
 typedef struct sq_module {
@@ -32,6 +33,7 @@ typedef struct sq_module {
         sq_forge forge;
         sq_command command;
         sq_stack stack;
+        sq_language language;
     } as;
     struct sq_listener *listeners;
     bool is_open;
@@ -55,6 +57,7 @@ typedef struct sq_core {
     sq_module *open, *forge;
     const char *given_forge; /* in a worker, which then need not load them all to ask them */
     const sq_stack **stacks; /* see sq_stacks_loaded */
+    const sq_language **languages;
 
     /* Gets every event after the open plugins. Without one, messages go to stderr. */
     void (*on_event)(void *context, sq_json *event);

@@ -30,12 +30,30 @@ int sq_descriptor_check_file(const char *path, sq_error *err)
     return 0;
 }
 
+static bool has_outline(const sq_language *language)
+{
+    for (const sq_query *row = language->queries; row && row->topic; row++)
+        if (sq_eq(row->topic, "outline"))
+            return true;
+    return false;
+}
+
+static bool has_all_texts(const sq_language *language)
+{
+    for (const sq_query *row = language->queries; row && row->topic; row++)
+        if (!row->text)
+            return false;
+    return true;
+}
+
 /* The first required member that it leaves empty, or NULL. */
 static const char *missing_member(const sq_module *module)
 {
     const sq_agent *agent = &module->as.agent;
     const sq_phase *phase = &module->as.phase;
     const sq_forge *forge = &module->as.forge;
+    const sq_language *language = &module->as.language;
+    bool is_language = module->kind == SQ_KIND_LANGUAGE;
     const struct {
         uint32_t kind;
         bool present;
@@ -54,6 +72,12 @@ static const char *missing_member(const sq_module *module)
         {SQ_KIND_FORGE, forge->pull_update, "pull_update"},
         {SQ_KIND_COMMAND, module->as.command.run, "run"},
         {SQ_KIND_STACK, module->as.stack.rank <= SQ_STACK_WRAPPER, "known rank"},
+        {SQ_KIND_LANGUAGE, is_language && !sq_blank(language->extensions), "extensions"},
+        {SQ_KIND_LANGUAGE, language->grammar, "grammar"},
+        {SQ_KIND_LANGUAGE, is_language && has_outline(language), "query for the topic \"outline\""},
+        {SQ_KIND_LANGUAGE, is_language && has_all_texts(language), "text for one of its queries"},
+        {SQ_KIND_LANGUAGE, language->quote_start, "quote_start"},
+        {SQ_KIND_LANGUAGE, language->quote_end, "quote_end"},
     };
     for (size_t i = 0; i < SQ_COUNT(required); i++)
         if (required[i].kind == module->kind && !required[i].present)
@@ -95,7 +119,8 @@ size_t sq_descriptor_size(uint32_t kind)
                                    sizeof(sq_renderer),
                                    sizeof(sq_forge),
                                    sizeof(sq_command),
-                                   sizeof(sq_stack)};
+                                   sizeof(sq_stack),
+                                   sizeof(sq_language)};
     return sizes[kind];
 }
 
@@ -132,6 +157,6 @@ int sq_descriptor_take(sq_module *module, const sq_plugin *head, sq_error *err)
 const char *sq_kind_name(uint32_t kind)
 {
     static const char *const names[] = {"plugin", "agent",   "phase", "renderer",
-                                        "forge",  "command", "stack"};
+                                        "forge",  "command", "stack", "language"};
     return names[kind < SQ_COUNT(names) ? kind : 0];
 }

@@ -50,6 +50,27 @@ static const sq_stack *const *list_stacks(const sq_host *host, sq_error *err)
     return sq_stacks_loaded(core);
 }
 
+static const sq_language *const *list_languages(const sq_host *host, sq_error *err)
+{
+    sq_core *core = sq_core_of(host);
+    if (core->languages)
+        return core->languages;
+    size_t count = 0;
+    sq_module *first = sq_plugins_load_all(core, SQ_KIND_LANGUAGE);
+    for (const sq_module *module = first; module; module = module->next, count++)
+        if (module->error)
+            return sq_fail_null(
+                err, SQ_EPLUGIN,
+                "the language %s is broken, so its files would go unread; repair or remove it (%s)",
+                module->name, module->error);
+    core->languages = sq_alloc(core->pool, (count + 1) * sizeof(sq_language *));
+
+    count = 0;
+    for (const sq_module *module = first; module; module = module->next)
+        core->languages[count++] = &module->as.language;
+    return core->languages;
+}
+
 /* It is a file of its own, so that only the processes that run checks load libgit2. */
 static const void *load_checks(sq_core *core, sq_error *err)
 {
@@ -64,6 +85,9 @@ static const void *load_checks(sq_core *core, sq_error *err)
 const void *sq_extensions_find(const sq_host *host, const char *name, sq_error *err)
 {
     static const sq_stacks stacks = {.size = sizeof stacks, .list = list_stacks};
+    static const sq_languages languages = {.size = sizeof languages, .list = list_languages};
+    if (sq_eq(name, SQ_LANGUAGES))
+        return &languages;
     if (sq_eq(name, SQ_STACKS))
         return &stacks;
     if (sq_eq(name, SQ_CHECKS))

@@ -45,6 +45,8 @@ bool fuzz_is_utf8(const char *text);
 bool fuzz_is_plain(const char *text);
 /* The bundled stacks, and then NULL. */
 const sq_stack *const *fuzz_stacks(void);
+/* A host's `extension` that gives the bundled languages, as that of fuzz_host does. */
+const void *fuzz_extension(const sq_host *host, const char *name, sq_error *err);
 
 /* ---- stand_ins.c ---- */
 

@@ -112,12 +112,15 @@ static int host_wait(const sq_host *host, int milliseconds, sq_error *err)
     return 0;
 }
 
-const sq_host fuzz_host = {.size = sizeof(sq_host),
-                           .version = "0.0.0",
-                           .setting = host_setting,
-                           .emit = host_emit,
-                           .read = host_read,
-                           .wait = host_wait};
+const sq_host fuzz_host = {
+    .size = sizeof(sq_host),
+    .version = "0.0.0",
+    .setting = host_setting,
+    .emit = host_emit,
+    .read = host_read,
+    .wait = host_wait,
+    .extension = fuzz_extension,
+};
 
 void fuzz_stand_ins_reset(const fuzz_input *in)
 {

@@ -1,5 +1,7 @@
 phase_LTLIBRARIES += plugins/phases/gates/gates.la
 embedded += plugins/phases/gates/semgrep-rules.yaml
+plugins_phases_gates_gates_la_LIBADD = $(SYNTAX_LIBS)
+plugins_phases_gates_gates_la_DEPENDENCIES = libsequant-syntax.a
 plugins_phases_gates_gates_la_SOURCES = \
 	plugins/phases/gates/assertions.c \
 	plugins/phases/gates/catches.c \

@@ -1,5 +1,6 @@
 phase_LTLIBRARIES += plugins/phases/verify/verify.la
-plugins_phases_verify_verify_la_LIBADD = $(GIT2_LIBS)
+plugins_phases_verify_verify_la_LIBADD = $(SYNTAX_LIBS) $(GIT2_LIBS)
+plugins_phases_verify_verify_la_DEPENDENCIES = libsequant-syntax.a
 plugins_phases_verify_verify_la_SOURCES = \
 	plugins/phases/verify/additions.c \
 	plugins/phases/verify/bindings.c \

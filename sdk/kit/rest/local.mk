@@ -1,6 +1,6 @@
 # An archive beside the kit, so that only the forges that use it load libcurl.
 if HAVE_CURL
-lib_LIBRARIES = libsequant-rest.a
+lib_LIBRARIES += libsequant-rest.a
 pkgconfig_DATA += sequant-rest.pc
 endif
 libsequant_rest_a_SOURCES =

@@ -1,0 +1,9 @@
+language_LTLIBRARIES += plugins/languages/c/c.la
+embedded += plugins/languages/c/outline.scm
+embedded += plugins/languages/c/sites.scm
+embedded += plugins/languages/c/gates.scm
+embedded += plugins/languages/c/helper.txt
+c_grammar = parsers/c/src/parser.o
+plugins_languages_c_c_la_DEPENDENCIES = $(c_grammar)
+plugins_languages_c_c_la_LIBADD = $(GRAMMAR_LIBS)
+plugins_languages_c_c_la_SOURCES = plugins/languages/c/c.c

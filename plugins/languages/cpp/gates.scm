@@ -1,0 +1,1 @@
+; The topic "gates"; docs/languages.md gives its captures.

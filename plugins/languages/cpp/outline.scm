@@ -1,0 +1,1 @@
+; The topic "outline"; docs/languages.md gives its captures.

@@ -1,0 +1,1 @@
+; The topic "sites"; docs/languages.md gives its captures.

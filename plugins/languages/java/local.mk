@@ -1,0 +1,9 @@
+language_LTLIBRARIES += plugins/languages/java/java.la
+embedded += plugins/languages/java/outline.scm
+embedded += plugins/languages/java/sites.scm
+embedded += plugins/languages/java/gates.scm
+embedded += plugins/languages/java/helper.txt
+java_grammar = parsers/java/src/parser.o
+plugins_languages_java_java_la_DEPENDENCIES = $(java_grammar)
+plugins_languages_java_java_la_LIBADD = $(GRAMMAR_LIBS)
+plugins_languages_java_java_la_SOURCES = plugins/languages/java/java.c

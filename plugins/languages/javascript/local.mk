@@ -1,0 +1,9 @@
+language_LTLIBRARIES += plugins/languages/javascript/javascript.la
+embedded += plugins/languages/javascript/outline.scm
+embedded += plugins/languages/javascript/sites.scm
+embedded += plugins/languages/javascript/gates.scm
+embedded += plugins/languages/javascript/helper.txt
+javascript_grammar = parsers/javascript/src/parser.o parsers/javascript/src/scanner.o
+plugins_languages_javascript_javascript_la_DEPENDENCIES = $(javascript_grammar)
+plugins_languages_javascript_javascript_la_LIBADD = $(GRAMMAR_LIBS)
+plugins_languages_javascript_javascript_la_SOURCES = plugins/languages/javascript/javascript.c

@@ -1,0 +1,9 @@
+language_LTLIBRARIES += plugins/languages/python/python.la
+embedded += plugins/languages/python/outline.scm
+embedded += plugins/languages/python/sites.scm
+embedded += plugins/languages/python/gates.scm
+embedded += plugins/languages/python/helper.txt
+python_grammar = parsers/python/src/parser.o parsers/python/src/scanner.o
+plugins_languages_python_python_la_DEPENDENCIES = $(python_grammar)
+plugins_languages_python_python_la_LIBADD = $(GRAMMAR_LIBS)
+plugins_languages_python_python_la_SOURCES = plugins/languages/python/python.c

@@ -1,0 +1,45 @@
+#include <sequant/language.h>
+
+const void *tree_sitter_python(void);
+
+static const char outline[] = {
+#include "outline.scm.inc"
+};
+static const char sites[] = {
+#include "sites.scm.inc"
+};
+static const char gates[] = {
+#include "gates.scm.inc"
+};
+static const char helper[] = {
+#include "helper.txt.inc"
+};
+
+static const sq_query queries[] = {
+    {.topic = "outline", .text = outline},
+    {.topic = "sites", .text = sites},
+    {.topic = "gates", .text = gates},
+    {0},
+};
+
+static const void *grammar(const char *extension)
+{
+    (void)extension;
+    return tree_sitter_python();
+}
+
+static const sq_language language = {
+    .head = {SQ_HEAD(sq_language, SQ_KIND_LANGUAGE), .name = "python", .summary = "Python."},
+    .extensions = "py pyi pyw",
+    .interpreters = "python pypy",
+    .grammar = grammar,
+    .queries = queries,
+    .helper = helper,
+    .quote_start = "r'''",
+    .quote_end = "'''",
+};
+
+const sq_plugin *sq_plugin_entry(void)
+{
+    return &language.head;
+}

@@ -1,0 +1,9 @@
+language_LTLIBRARIES += plugins/languages/shell/shell.la
+embedded += plugins/languages/shell/outline.scm
+embedded += plugins/languages/shell/sites.scm
+embedded += plugins/languages/shell/gates.scm
+embedded += plugins/languages/shell/helper.txt
+shell_grammar = parsers/bash/src/parser.o parsers/bash/src/scanner.o
+plugins_languages_shell_shell_la_DEPENDENCIES = $(shell_grammar)
+plugins_languages_shell_shell_la_LIBADD = $(GRAMMAR_LIBS)
+plugins_languages_shell_shell_la_SOURCES = plugins/languages/shell/shell.c

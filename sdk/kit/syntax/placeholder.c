@@ -1,0 +1,1 @@
+#include <sequant/language.h>
