@@ -117,6 +117,22 @@ static sq_findings collect_findings(sq_pool *pool, const sq_grounds *grounds, sq
     return sorted(pool, findings);
 }
 
+/* The map of lines is long, so it is kept once, and apart from what later phases are given. */
+static void add_details(sq_pool *pool, sq_evidence *evidence, const sq_entry *entry)
+{
+    sq_json *all = entry->report->details, *rest = all;
+    sq_json *lines = entry->role == SQ_ROLE_CHECKS ? sq_json_arr(all, "lines") : NULL;
+    if (lines) {
+        evidence->lines = evidence->lines ? evidence->lines : sq_json_new_arr(pool);
+        sq_json_push_all(evidence->lines, lines);
+        rest = sq_json_new_obj(pool);
+        for (const char **key = sq_json_keys(pool, all).items; *key; key++)
+            if (!sq_eq(*key, "lines"))
+                sq_json_set(rest, *key, sq_json_get(all, *key));
+    }
+    sq_json_set(evidence->details, entry->phase, rest);
+}
+
 sq_evidence *sq_evidence_make(sq_pool *pool, const sq_grounds *grounds)
 {
     const sq_ledger *ledger = grounds->ledger;
@@ -135,7 +151,7 @@ sq_evidence *sq_evidence_make(sq_pool *pool, const sq_grounds *grounds)
                               .details = sq_json_new_obj(pool)};
     SQ_EACH (entry, current) {
         if (entry->report->details)
-            sq_json_set(evidence->details, entry->phase, entry->report->details);
+            add_details(pool, evidence, entry);
         if (entry->decides && entry->report->has_verdict)
             evidence->reviewed = true;
     }

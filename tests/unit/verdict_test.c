@@ -94,6 +94,21 @@ Test(verdict, proof_is_about_one_commit_and_a_review_about_one_patch)
     cr_expect_not(evidence_for(ready_ledger(), (sq_change){"base", "head", "other"})->reviewed);
 }
 
+Test(verdict, the_map_of_lines_is_kept_once_and_is_about_one_commit)
+{
+    const char *mapped = "{'details': {'lines': [{'path': 'a', 'line': 5}], 'other': 1}}";
+    sq_ledger *ledger = new_ledger();
+    add(ledger, "verify", SQ_ROLE_CHECKS, mapped);
+    add(ledger, "qa", SQ_ROLE_REVIEWS, mapped);
+    for (int twice = 0; twice < 2; twice++) {
+        sq_json *stored = SQ_TO_JSON(pool, sq_evidence, evidence_for(ledger, change));
+        cr_expect(
+            sq_json_equal(sq_json_get(stored, "lines"), parsed("[{'path': 'a', 'line': 5}]")));
+        cr_expect(sq_json_equal(sq_json_path(stored, "details.verify"), parsed("{'other': 1}")));
+    }
+    cr_expect_null(evidence_for(ledger, (sq_change){"base", "moved", "patch"})->lines);
+}
+
 Test(verdict, another_check_voids_proof_and_review)
 {
     sq_ledger *ledger = ready_ledger();

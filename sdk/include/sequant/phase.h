@@ -66,7 +66,9 @@
  * `findings`, `details` and `sections` of a phase that checks hold for one commit, those of a
  * review while the change's patch id is the same, and all others until the phase runs again.
  * `details` are published in the evidence. Their `questions` ([text]) go to the reviewer, and a
- * plan's `scopeAssessment` into the state file. */
+ * plan's `scopeAssessment` into the state file. Since 3.1, a checking phase's `lines` ([{path,
+ * line, state: pinned|reached|unreached}]) become the evidence's own, and no phase is given them.
+ */
 #ifndef SEQUANT_PHASE_H
 #define SEQUANT_PHASE_H
 
