@@ -34,6 +34,11 @@ endif
 noinst_LTLIBRARIES = tests/plugins/forge-call.la
 tests_plugins_forge_call_la_SOURCES = tests/plugins/forge-call.c
 tests_plugins_forge_call_la_LDFLAGS = $(AM_LDFLAGS) -rpath /nowhere
+noinst_PROGRAMS = tests/tools/syntax
+tests_tools_syntax_SOURCES = tests/tools/syntax.c
+tests_tools_syntax_LDFLAGS = -no-install
+tests_tools_syntax_DEPENDENCIES = libsequant-syntax.a libsequant-kit.la
+tests_tools_syntax_LDADD = $(SYNTAX_LIBS) libsequant-kit.la
 EXTRA_DIST += tests/five-defects
 include tests/bench/local.mk
 include tests/fuzz/local.mk

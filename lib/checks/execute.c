@@ -101,17 +101,21 @@ static sq_json *execute(sq_runner *runner, sq_pool *pool, const sq_check_run *ru
         !(output.probe = sq_probe_new(pool, runner->host, runner->commands, run->command,
                                       runner->folder, reports, runner->err)))
         return NULL;
+    sq_list env = environment(runner, pool, output.probe);
+    if (run->fault && sq_faults_prepare(runner, &env, run->fault) < 0)
+        return NULL;
+    const char *command = output.probe ? sq_probe_command(output.probe) : run->command;
     sq_sink sink = {take, &output};
     sq_buf lacks = sq_buf_new(pool);
     sq_sink to_lacks = sq_buf_sink(&lacks);
     sq_spawn spawn = {
         .size = sizeof spawn,
         .traits = SQ_SPAWN_HEAVY | traits | (runner->holds_base ? SQ_SPAWN_BASE : 0),
-        .argv =
-            SQ_STRINGS("sh", "-c", output.probe ? sq_probe_command(output.probe) : run->command),
+        .argv = SQ_STRINGS("sh", "-c",
+                           run->traits & SQ_RUN_CAPPED ? sq_faults_cap(pool, command) : command),
         .folder = runner->folder,
-        .env = environment(runner, pool, output.probe).items,
-        .writable = output.probe ? SQ_STRINGS(reports) : NULL,
+        .env = env.items,
+        .writable = output.probe || run->fault ? SQ_STRINGS(reports) : NULL,
         .out = &sink,
         .errors = &sink,
         .readable = object_folders(runner, pool).items,
@@ -129,6 +133,8 @@ static sq_json *execute(sq_runner *runner, sq_pool *pool, const sq_check_run *ru
                      end.code == 0 && !end.timed_out, end.code, end.timed_out != 0, end.seconds,
                      fit_to_post(runner, pool, sq_excerpt_text(pool, &output.excerpt)),
                      output.probe ? read_tests(runner, pool, output.probe) : NULL);
+    if (run->fault)
+        sq_json_put(record, "reached:j", sq_faults_reached(runner, pool));
     if (end.code != 0 && lacks.len)
         sq_json_put(record, "lacks:j",
                     sq_json_new_strings(

@@ -5,6 +5,7 @@ lib_checks_checks_la_LIBADD = $(GIT2_LIBS)
 
 libprivate_a_SOURCES += lib/checks/checkout.c
 libprivate_a_SOURCES += lib/checks/execute.c
+libprivate_a_SOURCES += lib/checks/faults.c
 libprivate_a_SOURCES += lib/checks/hooks.c
 libprivate_a_SOURCES += lib/checks/hooks.h
 libprivate_a_SOURCES += lib/checks/leftovers.c

@@ -83,10 +83,11 @@ const char *sq_cache_key(sq_runner *runner, const char *tree, const sq_check_run
 {
     if (!runner->context)
         runner->context = read_context(runner);
-    unsigned traits = run->traits & (SQ_RUN_BUILT | SQ_RUN_TESTS | SQ_RUN_AGAIN);
-    return sq_cache_digest(runner->pool, sq_fmt(runner->pool, "%s %s %s %u %zu %s", runner->context,
-                                                sq_scratch_tenant(runner, tree), tree, traits,
-                                                run->output_limit, run->command));
+    unsigned traits = run->traits & (SQ_RUN_BUILT | SQ_RUN_TESTS | SQ_RUN_AGAIN | SQ_RUN_CAPPED);
+    return sq_cache_digest(runner->pool,
+                           sq_fmt(runner->pool, "%s %s %s %u %zu %d %s", runner->context,
+                                  sq_scratch_tenant(runner, tree), tree, traits, run->output_limit,
+                                  run->fault, run->command));
 }
 
 static const char *path_of(const sq_runner *runner, const char *name, const char *extension)

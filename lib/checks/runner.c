@@ -58,6 +58,11 @@ static sq_check_result *result_of(const sq_runner *runner, const char *key, sq_j
         .tests = sq_test_results_from_json(runner->pool, sq_json_obj(record, "tests")),
         .key = key,
     };
+    int *reached =
+        sq_alloc(runner->pool, (sq_json_len(sq_json_arr(record, "reached")) + 1) * sizeof(int));
+    SQ_JSON_EACH (id, sq_json_arr(record, "reached"))
+        reached[result->reached_count++] = (int)sq_json_as_int(id, 0);
+    result->reached = reached;
     return result;
 }
 

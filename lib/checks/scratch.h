@@ -100,6 +100,12 @@ bool sq_snapshot_restore(const sq_runner *runner);
  * are added to SQ_SPAWN_HEAVY. */
 sq_json *sq_execute(sq_runner *runner, const sq_check_run *run, unsigned spawn_traits);
 
+/* faults.c: runs on a tree with probes. */
+/* Empties the probes' record, and adds their variables to `env`. */
+int sq_faults_prepare(const sq_runner *runner, sq_list *env, int fault);
+SQ_NEVER_NULL sq_json *sq_faults_reached(const sq_runner *runner, sq_pool *pool);
+SQ_NEVER_NULL const char *sq_faults_cap(sq_pool *pool, const char *command);
+
 /* result_cache.c */
 const char *sq_cache_key(sq_runner *runner, const char *tree, const sq_check_run *run);
 sq_json *sq_cache_get(sq_runner *runner, const char *key);

@@ -1,1 +1,3 @@
-; The topic "outline"; docs/languages.md gives its captures.
+(raw_string_literal) @string
+(using_declaration) @import
+(lambda_expression) @function

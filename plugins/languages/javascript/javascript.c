@@ -11,6 +11,9 @@ static const char sites[] = {
 static const char gates[] = {
 #include "gates.scm.inc"
 };
+static const char untyped[] = {
+#include "untyped.scm.inc"
+};
 static const char helper[] = {
 #include "helper.txt.inc"
 };
@@ -18,6 +21,7 @@ static const char helper[] = {
 static const sq_query queries[] = {
     {.topic = "outline", .text = outline},
     {.topic = "sites", .text = sites},
+    {.topic = "sites", .text = untyped},
     {.topic = "gates", .text = gates},
     {0},
 };

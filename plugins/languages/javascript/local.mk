@@ -3,6 +3,7 @@ embedded += plugins/languages/javascript/outline.scm
 embedded += plugins/languages/javascript/sites.scm
 embedded += plugins/languages/javascript/gates.scm
 embedded += plugins/languages/javascript/helper.txt
+embedded += plugins/languages/javascript/untyped.scm
 javascript_grammar = parsers/javascript/src/parser.o parsers/javascript/src/scanner.o
 plugins_languages_javascript_javascript_la_DEPENDENCIES = $(javascript_grammar)
 plugins_languages_javascript_javascript_la_LIBADD = $(GRAMMAR_LIBS)

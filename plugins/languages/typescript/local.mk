@@ -2,6 +2,7 @@ language_LTLIBRARIES += plugins/languages/typescript/typescript.la
 embedded += plugins/languages/typescript/outline.scm
 embedded += plugins/languages/typescript/sites.scm
 embedded += plugins/languages/typescript/gates.scm
+embedded += plugins/languages/typescript/typed.scm
 typescript_grammar = \
 	parsers/typescript/typescript/src/parser.o \
 	parsers/typescript/typescript/src/scanner.o \

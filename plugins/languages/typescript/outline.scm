@@ -1,1 +1,1 @@
-; The topic "outline"; docs/languages.md gives its captures.
+(public_field_definition name: (_) @name value: [(arrow_function) (function_expression)] @function)

@@ -24,6 +24,12 @@ static const char sites[] = {
 static const char gates[] = {
 #include "gates.scm.inc"
 };
+static const char typed[] = {
+#include "typed.scm.inc"
+};
+static const char untyped[] = {
+#include "../javascript/untyped.scm.inc"
+};
 static const char helper[] = {
 #include "../javascript/helper.txt.inc"
 };
@@ -34,6 +40,8 @@ static const sq_query queries[] = {
     {.topic = "gates", .text = javascript_gates},
     {.topic = "outline", .text = outline},
     {.topic = "sites", .text = sites},
+    {.topic = "sites", .text = typed, .extensions = "ts cts mts tsx"},
+    {.topic = "sites", .text = untyped, .extensions = "vue svelte"},
     {.topic = "gates", .text = gates},
     {0},
 };

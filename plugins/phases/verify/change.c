@@ -76,6 +76,10 @@ static void classify(const proof *p, changed *file)
 {
     file->kind = sq_file_kind_of(p->commands, file->path);
     file->language = sq_language_of(file->path, file->after ? file->after : file->before);
+    const sq_tree_entry *old =
+        file->git->twin && !file->git->before.mode ? &file->git->twin->before : &file->git->before;
+    file->old_syntax = sq_parse(p->parser, p->pool, sq_or(old->path, file->path), old->text);
+    file->new_syntax = sq_parse(p->parser, p->pool, file->path, file->after);
     if (file->kind == SQ_FILE_DATA && file->language)
         file->kind = SQ_FILE_SOURCE;
     file->config =

@@ -10,6 +10,7 @@ plugins_phases_verify_verify_la_SOURCES = \
 	plugins/phases/verify/compare.c \
 	plugins/phases/verify/depth.c \
 	plugins/phases/verify/examples.c \
+	plugins/phases/verify/faults.c \
 	plugins/phases/verify/hunks.c \
 	plugins/phases/verify/known.c \
 	plugins/phases/verify/lacks.c \

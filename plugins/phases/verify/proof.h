@@ -6,7 +6,9 @@
 #define VERIFY_PROOF_H
 
 #include <sequant/kit/paths.h>
+#include <sequant/kit/probes.h>
 #include <sequant/kit/step.h>
+#include <sequant/kit/syntax.h>
 #include <sequant/kit/test_results.h>
 #include <sequant/kit/tokenizer.h>
 
@@ -26,6 +28,9 @@ typedef struct changed {
     const char *before, *after; /* its texts, where it has them */
     sq_file_kind kind;
     const sq_lexicon *language;
+    /* NULL where there is no such text, or no language has it. A moved file's old side is its
+     * twin's. */
+    sq_syntax *old_syntax, *new_syntax;
     bool code_differs;       /* a source file, beyond its comments, layout and inline tests */
     sq_config_change config; /* what it does to how tests are run */
     const char *config_part;
@@ -50,6 +55,7 @@ typedef struct proof {
     sq_step *step;
     sq_pool *pool;
     sq_checkout *checkout;
+    sq_parser *parser;
     bool halted;
 
     sq_json *commands, *details;
@@ -65,6 +71,8 @@ typedef struct proof {
     sq_list new_functions;
     sq_tree_entry *idle_tests; /* the test files that the branch leaves alone, once known */
     size_t idle_test_count;
+    sq_map *ids;       /* of probes: by number, the place that has it */
+    bool uncapped;     /* a run with probes needs more memory than a fault is allowed */
     sq_list untracked; /* in the user's checkout, once known */
 } proof;
 
@@ -93,6 +101,20 @@ bool result_never_loaded(proof *p, const claim *c, const char *tree, const sq_ch
 /* The tracked files whose change voids the result, or NULL. */
 const char *result_voided_by(const proof *p, const sq_check_result *result,
                              const sq_check_result *usual);
+
+/* faults.c: running on a tree with probes. */
+enum {
+    NO_FAULT = 1,
+    NO_FAULT_AGAIN = 2
+}; /* in place of a probe's id; the second is not cached as the first */
+/* Gives each its id. A file's sites get the same ids whenever they are the same in number. */
+void sites_number(proof *p, const char *path, sq_sites sites);
+/* `calm` is the same command's run there with no fault, which sets the time limit; or NULL. */
+SQ_NEVER_NULL sq_check_result *run_probed(proof *p, const char *tree, const char *command,
+                                          const char *label, int fault,
+                                          const sq_check_result *calm);
+/* With that probe selected, this means that it misbehaved. */
+bool was_reached(const sq_check_result *result, int id);
 
 /* change.c: what the branch changes. */
 int change_read(proof *p);

@@ -50,13 +50,15 @@ static int verify(sq_step *step)
         .step = step,
         .pool = step->pool,
         .checkout = sq_step_checkout(step),
+        .parser = sq_parser_new(step->pool, step->host, step->err),
         .commands = step->job->commands,
         .details = step->report->details,
         .base = sq_or(step->job->base, ""),
         .head = sq_or(step->job->head, ""),
+        .ids = sq_map_new(step->pool),
         .new_functions = sq_list_new(step->pool),
     };
-    if (!p.checkout || (step->job->fresh && p.checkout->wipe(p.checkout) < 0))
+    if (!p.checkout || !p.parser || (step->job->fresh && p.checkout->wipe(p.checkout) < 0))
         return -1;
     const char *suite = sq_json_str(p.commands, "test", NULL);
     p.suite = sq_blank(suite) ? NULL : suite;
@@ -68,7 +70,7 @@ static int verify(sq_step *step)
         return 0;
     }
     judge(&p);
-    return p.halted ? -1 : 0;
+    return p.halted ? -1 : sq_parser_check(p.parser, step->err);
 }
 
 SQ_STEP(run, verify)

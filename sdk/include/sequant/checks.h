@@ -32,6 +32,7 @@ enum sq_run_trait {
     SQ_RUN_MAY_FAIL = 1 << 3,
     SQ_RUN_UNCACHED = 1 << 4, /* it is run for the files that it leaves, or depends on more */
     SQ_RUN_BASELINE = 1 << 5, /* like SQ_RUN_MAY_FAIL, unless not one test passes */
+    SQ_RUN_CAPPED = 1 << 6,   /* no process of it may take over half of the machine's memory */
 };
 
 typedef struct sq_check_run {
@@ -41,6 +42,7 @@ typedef struct sq_check_run {
     uint32_t traits;     /* enum sq_run_trait */
     int timeout_seconds; /* 0: verify.timeout */
     size_t output_limit; /* bytes kept of the output's start, and of its end; 0: 4 KiB */
+    int fault; /* on a tree with probes, the id that is selected, which may be no probe's; else 0 */
 } sq_check_run;
 
 /* Its lists end with NULL. */
@@ -57,6 +59,8 @@ typedef struct sq_check_result {
     const char *const *lacks;     /* if it failed: what the sandbox kept from it, and the way out */
     const sq_test_results *tests; /* with SQ_RUN_TESTS; otherwise NULL */
     const char *key;              /* its name in the cache */
+    const int *reached; /* with `fault`: the ids that probes recorded, sorted, each once */
+    size_t reached_count;
 } sq_check_result;
 
 enum {

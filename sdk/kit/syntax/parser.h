@@ -1,0 +1,22 @@
+/* What the files of this folder share. */
+#ifndef SQ_KIT_SYNTAX_PARSER_H
+#define SQ_KIT_SYNTAX_PARSER_H
+
+#include <sequant/kit/syntax.h>
+
+struct sq_parser {
+    sq_pool *pool;
+    const sq_language *const *languages;
+    sq_map *queries;     /* by grammar and text */
+    sq_map *expressions; /* regular ones, by text */
+    const char *fault;   /* the first thing that was wrong with a language */
+};
+
+SQ_PRINTF(2, 3) void sq_parser_blame(const sq_syntax *file, const char *format, ...);
+/* Whether `word` is one of the space-separated `words`, which may be NULL. */
+bool sq_parser_lists(const char *words, const char *word, size_t length);
+
+/* predicates.c */
+bool sq_predicate_holds(sq_syntax *file, const sq_match *match, const sq_directive *predicate);
+
+#endif

@@ -1,1 +1,0 @@
-#include <sequant/language.h>
