@@ -147,12 +147,12 @@ static bool is_broken(struct gate *gate, const struct trial *trial, const sq_che
 
 static sq_check_result *run_on(struct gate *gate, const struct trial *trial, const char *commit)
 {
-    sq_check_run run = {commit,
-                        trial->command,
-                        "smoke run",
-                        trial->how == ONLY_PARSES ? 0 : SQ_RUN_BUILT,
-                        trial->timeout_seconds,
-                        OUTPUT_MAX};
+    sq_check_run run = {.tree = commit,
+                        .command = trial->command,
+                        .label = "smoke run",
+                        .traits = trial->how == ONLY_PARSES ? 0 : SQ_RUN_BUILT,
+                        .timeout_seconds = trial->timeout_seconds,
+                        .output_limit = OUTPUT_MAX};
     return gate_checkout(gate) ? gate_checkout(gate)->run(gate_checkout(gate), &run) : NULL;
 }
 

@@ -17,7 +17,8 @@ static int run_on(struct outcome *out, struct gate *gate, const char *commit, co
                   const char *label)
 {
     sq_checkout *checkout = gate_checkout(gate);
-    sq_check_run run = {commit, command, label, .output_limit = OUTPUT_MAX};
+    sq_check_run run = {
+        .tree = commit, .command = command, .label = label, .output_limit = OUTPUT_MAX};
     sq_list paths;
     out->result = checkout ? checkout->run(checkout, &run) : NULL;
     if (!out->result ||

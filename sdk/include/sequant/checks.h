@@ -2,7 +2,7 @@
  * learning what became of each test. Ask host.h's `extension` for it. Since 3.1.
  *
  *     sq_checkout *checkout = checks->open(host, job, err);
- *     sq_check_result *lint = checkout->run(checkout, &(sq_check_run){head, "make lint"});
+ *     sq_check_result *lint = checkout->run(checkout, &(sq_check_run){.tree = head, ...});
  *     checkout->close(checkout);
  *
  * The checkout is made when first needed, outside the user's folder and the agent's. It holds the
