@@ -58,8 +58,10 @@ AC_ARG_WITH([grammars],
   [AS_HELP_STRING([--with-grammars=DIR],
     [where scripts/grammars has put the languages' grammars @<:@SRCDIR/grammars@:>@])],
   [], [with_grammars=$srcdir/grammars])
-AS_IF([test -f "$with_grammars/python/src/parser.c"], [],
-  [AC_MSG_ERROR([the languages' grammars are missing; fetch them with: $srcdir/scripts/grammars $with_grammars])])
+for sq_grammar in `sed -n 's/^\([[a-z]][[^ ]]*\) .*/\1/p' "$srcdir/scripts/grammars.txt"`; do
+  test -f "$with_grammars/$sq_grammar/LICENSE" ||
+    AC_MSG_ERROR([the grammar '$sq_grammar' is missing; run: $srcdir/scripts/grammars $with_grammars])
+done
 AC_SUBST([GRAMMARS], [$with_grammars])
 
 AS_IF([test "$enable_forge_github $enable_forge_gitea" != "no no"],

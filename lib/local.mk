@@ -5,5 +5,6 @@ libprivate_a_SOURCES =
 include lib/checks/local.mk
 include lib/command/local.mk
 include lib/detect/local.mk
+include lib/grammar/local.mk
 include lib/reports/local.mk
 include lib/setup/local.mk

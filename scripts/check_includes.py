@@ -3,6 +3,7 @@
     core/FOLDER        the installed headers, lib/, itself, and the folders after it in CORE_ORDER
     core/verdict       only itself and the headers in WITHOUT_IO
     plugins/commands   the installed headers, lib/ and the plugin's own folder
+    plugins/languages  the same less lib/, and the embedded text of a language that it extends
     other plugins      the installed headers and the plugin's own folder
     lib                the installed headers and lib/
     sdk/kit            sdk/
@@ -54,6 +55,8 @@ def plugin_objection(source: Path, name: str, target: Path) -> str | None:
         return None if by_own_path else "a plugin names its own files relative to its folder"
     if source.parts[1] == "commands" and target.is_relative_to("lib"):
         return None
+    if source.parts[1] == "languages" and target.parts[:2] == source.parts[:2]:
+        return None if name.endswith(".inc") else "a language takes only embedded text from another"
     return "a plugin includes only installed headers and its own folder, and a command also lib/"
 
 

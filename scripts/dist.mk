@@ -1,4 +1,5 @@
-# What is installed besides the program, and the tarball, which holds all that git does.
+# What is installed besides the program, and the tarball, which holds all that git does and the
+# grammars.
 
 EXTRA_DIST += .ci .clang-format .clang-tidy .gitignore LICENSE biome.json bootstrap pyproject.toml
 whole_folders = contrib docs scripts tests
@@ -22,9 +23,27 @@ uninstall-local: uninstall-manual
 uninstall-manual:
 	for file in $(manual) $(examples); do rm -f "$(DESTDIR)$(docdir)/$$file"; done
 
+# The language plugins hold other people's grammars, whose licences ask to go with every copy.
+grammars = $(shell sed -n 's/^\([a-z][^ ]*\) .*/\1/p' $(srcdir)/scripts/grammars.txt)
+licencedir = $(docdir)/licences
+
+install-data-local: install-licences
+install-licences:
+	$(MKDIR_P) "$(DESTDIR)$(licencedir)"
+	for name in $(grammars); do \
+	    $(INSTALL_DATA) $(GRAMMARS)/$$name/LICENSE \
+	        "$(DESTDIR)$(licencedir)/tree-sitter-$$name.txt" || exit 1; \
+	done
+
+uninstall-local: uninstall-licences
+uninstall-licences:
+	rm -f $(grammars:%="$(DESTDIR)$(licencedir)/tree-sitter-%.txt")
+
 # EXTRA_DIST would add the build's folders of the same names. Tools leave things in these too.
 dist-hook:
 	cp -fpR $(addprefix $(srcdir)/,$(whole_folders)) $(distdir)
+	$(MKDIR_P) $(distdir)/grammars
+	cp -fpR $(grammars:%=$(GRAMMARS)/%) $(distdir)/grammars
 	chmod -R u+w $(distdir)
 	cd $(distdir) && find $(whole_folders) \( -name __pycache__ -o -name node_modules \
 	    -o -name target -o -name .deps -o -name .libs -o -name .dirstamp -o -name '*.o' \
@@ -52,4 +71,4 @@ installcheck-local:
 	rm -rf example
 	test -z "$(KEEP_INSTALLED)" || cp -R "$(prefix)" "$(KEEP_INSTALLED)"
 
-.PHONY: install-manual uninstall-manual distcheck-tools
+.PHONY: install-manual uninstall-manual install-licences uninstall-licences distcheck-tools

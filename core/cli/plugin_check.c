@@ -16,7 +16,9 @@
 #include "core/cli/flags.h"
 #include "core/plugin/descriptor.h"
 #include "core/plugin/documents.h"
+#include "core/plugin/extensions.h"
 #include "core/plugin/loader.h"
+#include "lib/grammar/check.h"
 
 typedef struct review {
     sq_core *core;
@@ -289,11 +291,35 @@ static void check_stack(review *r)
             PROBLEM(r, "a hook needs `text` with its `file`, and `value` with its `variable`");
 }
 
+static void check_query_extensions(review *r, const sq_language *language)
+{
+    sq_pool *pool = r->core->pool;
+    sq_list own = sq_split(pool, language->extensions, " ");
+    for (const sq_query *row = language->queries; row->topic; row++) {
+        sq_list named = sq_split(pool, sq_or(row->extensions, ""), " ");
+        for (size_t i = 0; i < named.len; i++)
+            if (!sq_among(named.items[i], own.items))
+                PROBLEM(r, "a query (%s) is for '%s', which is not among its `extensions`",
+                        row->topic, named.items[i]);
+    }
+}
+
 static void check_language(review *r)
 {
     const sq_language *language = &r->module->as.language;
     if (language->head.open || language->head.close)
         PROBLEM(r, "a language has no instance, so its `open` and `close` would never be called");
+    if (strpbrk(language->extensions, ".,*"))
+        PROBLEM(r, "write its `extensions` without dots, and separate them by spaces");
+    check_query_extensions(r, language);
+
+    sq_error why;
+    const sq_grammar_checker *checker =
+        sq_extension_load(r->core->pool, "grammar-check", "sq_grammar_checker_extension", &why);
+    if (checker)
+        sq_list_add_all(&r->problems, checker->problems(r->core->pool, language).items);
+    else
+        PROBLEM(r, "%s", why.message);
 }
 
 static void print_review(review *r)

@@ -6,6 +6,7 @@
 #include <sequant/command.h>
 #include <sequant/forge.h>
 #include <sequant/host.h>
+#include <sequant/language.h>
 #include <sequant/phase.h>
 #include <sequant/plugin.h>
 #include <sequant/renderer.h>
@@ -51,6 +52,7 @@ VALUE(SQ_KIND_RENDERER, 3);
 VALUE(SQ_KIND_FORGE, 4);
 VALUE(SQ_KIND_COMMAND, 5);
 VALUE(SQ_KIND_STACK, 6);
+VALUE(SQ_KIND_LANGUAGE, 7);
 VALUE(SQ_OPTION_BOOL, 1);
 VALUE(SQ_OPTION_COUNT, 2);
 VALUE(SQ_OPTION_POSITIVE, 3);
@@ -331,6 +333,32 @@ SLOT(sq_stack, system_settings, 200, 8);
 SLOT(sq_stack, without_logins, 208, 8);
 SLOT(sq_stacks, size, 0, 4);
 SLOT(sq_stacks, list, 8, 8);
+
+/* language.h */
+SLOT(sq_query, topic, 0, 8);
+SLOT(sq_query, text, 8, 8);
+SLOT(sq_query, extensions, 16, 8);
+FIXED(sq_query, 24);
+SLOT(sq_range, start, 0, 8);
+SLOT(sq_range, end, 8, 8);
+FIXED(sq_range, 16);
+SLOT(sq_probe_place, size, 0, 4);
+SLOT(sq_probe_place, text, 8, 8);
+SLOT(sq_probe_place, node, 16, 8);
+SLOT(sq_probe_place, before, 24, 8);
+SLOT(sq_probe_place, after, 32, 8);
+SLOT(sq_language, head, 0, 72);
+SLOT(sq_language, extensions, 72, 8);
+SLOT(sq_language, interpreters, 80, 8);
+SLOT(sq_language, grammar, 88, 8);
+SLOT(sq_language, queries, 96, 8);
+SLOT(sq_language, next_script, 104, 8);
+SLOT(sq_language, helper, 112, 8);
+SLOT(sq_language, write_probe, 120, 8);
+SLOT(sq_language, quote_start, 128, 8);
+SLOT(sq_language, quote_end, 136, 8);
+SLOT(sq_languages, size, 0, 4);
+SLOT(sq_languages, list, 8, 8);
 
 /* checks.h */
 VALUE(SQ_RUN_BUILT, 1);

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include <sequant/checks.h>
-#include <sequant/kit/file.h>
 
 #include "core/plugin/loader.h"
 
@@ -50,7 +49,7 @@ static const sq_stack *const *list_stacks(const sq_host *host, sq_error *err)
     return sq_stacks_loaded(core);
 }
 
-static const sq_language *const *list_languages(const sq_host *host, sq_error *err)
+const sq_language *const *sq_languages_list(const sq_host *host, sq_error *err)
 {
     sq_core *core = sq_core_of(host);
     if (core->languages)
@@ -71,27 +70,27 @@ static const sq_language *const *list_languages(const sq_host *host, sq_error *e
     return core->languages;
 }
 
-/* It is a file of its own, so that only the processes that run checks load libgit2. */
-static const void *load_checks(sq_core *core, sq_error *err)
+const void *sq_extension_load(sq_pool *pool, const char *name, const char *symbol, sq_error *err)
 {
-    const char *path = sq_path(core->pool, sq_shipped_folder(core->pool), "extensions/checks.so");
+    const char *path = sq_fmt(pool, "%s/extensions/%s.so", sq_shipped_folder(pool), name);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    const void *table = library ? dlsym(library, "sq_checks_extension") : NULL;
+    const void *table = library ? dlsym(library, symbol) : NULL;
     return table ? table
-                 : sq_fail_null(err, SQ_EPLUGIN, "cannot run checks; install Sequant again (%s)",
+                 : sq_fail_null(err, SQ_EPLUGIN,
+                                "a part of Sequant is missing; install Sequant again (%s)",
                                 dlerror());
 }
 
 const void *sq_extensions_find(const sq_host *host, const char *name, sq_error *err)
 {
     static const sq_stacks stacks = {.size = sizeof stacks, .list = list_stacks};
-    static const sq_languages languages = {.size = sizeof languages, .list = list_languages};
+    static const sq_languages languages = {.size = sizeof languages, .list = sq_languages_list};
     if (sq_eq(name, SQ_LANGUAGES))
         return &languages;
     if (sq_eq(name, SQ_STACKS))
         return &stacks;
     if (sq_eq(name, SQ_CHECKS))
-        return load_checks(sq_core_of(host), err);
+        return sq_extension_load(sq_core_of(host)->pool, "checks", "sq_checks_extension", err);
     return sq_fail_null(err, SQ_EUNSUPPORTED, "this Sequant has no extension '%s'; upgrade it",
                         name);
 }

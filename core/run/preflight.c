@@ -1,6 +1,7 @@
 #include "core/run/preflight.h"
 
 #include "core/agent/model_choice.h"
+#include "core/plugin/extensions.h"
 #include "core/plugin/loader.h"
 #include "core/repo/relink.h"
 #include "core/run/backlog.h"
@@ -14,6 +15,9 @@ static int check_settings(sq_run *run, sq_error *err)
         if (phase->error)
             sq_say(run->host, "warning", "%s; nothing is pushed until it is repaired or removed",
                    phase->error);
+    /* The judging would fail on this too, but only after the agent has been paid. */
+    if (!sq_languages_list(run->host, err))
+        return -1;
     sq_list unknown = sq_plugins_unknown_settings(run->pool, core);
     for (size_t i = 0; i < unknown.len; i++)
         sq_say(run->host, "warning", "%s", unknown.items[i]);

@@ -9,6 +9,7 @@
     <elf-symbol name='reach_sq_forge' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='reach_sq_host' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='reach_sq_kind' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='reach_sq_languages' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='reach_sq_need_kind' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='reach_sq_option_trait' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='reach_sq_option_type' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -65,6 +66,7 @@
       <enumerator name='SQ_KIND_FORGE' value='4'/>
       <enumerator name='SQ_KIND_COMMAND' value='5'/>
       <enumerator name='SQ_KIND_STACK' value='6'/>
+      <enumerator name='SQ_KIND_LANGUAGE' value='7'/>
     </enum-decl>
     <enum-decl name='sq_need_kind' id='778d0688'>
       <underlying-type type-id='9cac1fee'/>
@@ -499,6 +501,46 @@
         <var-decl name='extension' type-id='158fdcdc' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='sq_language' size-in-bits='1152' is-struct='yes' visibility='default' id='373abcb8'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='head' type-id='695b2bb6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='extensions' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='interpreters' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='grammar' type-id='6574ca3b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='queries' type-id='06c494e7' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='next_script' type-id='8e5bfd0d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='helper' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='write_probe' type-id='27910964' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='quote_start' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1088'>
+        <var-decl name='quote_end' type-id='80f4b756' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_languages' size-in-bits='128' is-struct='yes' visibility='default' id='bc773391'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='list' type-id='1f246a06' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='sq_need' size-in-bits='320' is-struct='yes' visibility='default' id='8bad018a'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='kind' type-id='8f92235e' visibility='default'/>
@@ -603,6 +645,23 @@
         <var-decl name='close' type-id='b7f9d8e6' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='sq_probe_place' size-in-bits='320' is-struct='yes' visibility='default' id='dce96a00'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='text' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='node' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='before' type-id='e7cf2d59' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='after' type-id='e7cf2d59' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='sq_project' size-in-bits='1216' is-struct='yes' visibility='default' id='9689199b'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
@@ -674,6 +733,25 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='text' type-id='80f4b756' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_query' size-in-bits='192' is-struct='yes' visibility='default' id='7cacb156'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='topic' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='text' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='extensions' type-id='80f4b756' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_range' size-in-bits='128' is-struct='yes' visibility='default' id='bf224717'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='start' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='end' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sq_reader' size-in-bits='576' is-struct='yes' visibility='default' id='068ffa25'>
@@ -969,12 +1047,16 @@
     <typedef-decl name='sq_home_file' type-id='6dae2598' id='5ab71729'/>
     <typedef-decl name='sq_hook' type-id='f33d3125' id='173c3166'/>
     <typedef-decl name='sq_host' type-id='046ee8b4' id='3231ce8b'/>
+    <typedef-decl name='sq_language' type-id='373abcb8' id='6a399847'/>
     <typedef-decl name='sq_need' type-id='8bad018a' id='4c979359'/>
     <typedef-decl name='sq_option' type-id='1351d35f' id='e61848e0'/>
     <typedef-decl name='sq_phase_fn' type-id='13863614' id='e3dd0431'/>
     <typedef-decl name='sq_plugin' type-id='2fe2fd15' id='695b2bb6'/>
+    <typedef-decl name='sq_probe_place' type-id='dce96a00' id='822b4ed1'/>
     <typedef-decl name='sq_project' type-id='9689199b' id='c25895ba'/>
     <typedef-decl name='sq_project_file' type-id='6e8112ba' id='72353d11'/>
+    <typedef-decl name='sq_query' type-id='7cacb156' id='4db0d707'/>
+    <typedef-decl name='sq_range' type-id='bf224717' id='ee4c3bde'/>
     <typedef-decl name='sq_reader' type-id='068ffa25' id='e416e44a'/>
     <typedef-decl name='sq_reading' type-id='78abbc8e' id='016120af'/>
     <typedef-decl name='sq_sink' type-id='36453c19' id='655813e6'/>
@@ -1013,14 +1095,23 @@
     <qualified-type-def type-id='3231ce8b' const='yes' id='3a2f721c'/>
     <pointer-type-def type-id='3a2f721b' size-in-bits='64' id='c9b0c323'/>
     <pointer-type-def type-id='3a2f721c' size-in-bits='64' id='c9b0c324'/>
+    <qualified-type-def type-id='6a399847' const='yes' id='7d4eee77'/>
+    <pointer-type-def type-id='7d4eee77' size-in-bits='64' id='a0413c67'/>
+    <qualified-type-def type-id='a0413c67' const='yes' id='0c6e23d4'/>
+    <pointer-type-def type-id='0c6e23d4' size-in-bits='64' id='8f62a8da'/>
+    <pointer-type-def type-id='d27a12ac' size-in-bits='64' id='1f246a06'/>
     <qualified-type-def type-id='4c979359' const='yes' id='af2ef529'/>
     <pointer-type-def type-id='af2ef529' size-in-bits='64' id='c9ebb3b9'/>
     <qualified-type-def type-id='e61848e0' const='yes' id='49b0a470'/>
     <pointer-type-def type-id='49b0a470' size-in-bits='64' id='5b12b9ae'/>
+    <qualified-type-def type-id='822b4ed1' const='yes' id='1eb805c1'/>
+    <pointer-type-def type-id='1eb805c1' size-in-bits='64' id='46b150f1'/>
     <qualified-type-def type-id='9689199b' const='yes' id='05a69e0a'/>
     <pointer-type-def type-id='05a69e0a' size-in-bits='64' id='054aec60'/>
     <qualified-type-def type-id='72353d11' const='yes' id='b9d7eea1'/>
     <pointer-type-def type-id='b9d7eea1' size-in-bits='64' id='19ec84d1'/>
+    <qualified-type-def type-id='4db0d707' const='yes' id='e05783f7'/>
+    <pointer-type-def type-id='e05783f7' size-in-bits='64' id='06c494e7'/>
     <qualified-type-def type-id='068ffa25' const='yes' id='29216cda'/>
     <qualified-type-def type-id='e416e44a' const='yes' id='29216cdb'/>
     <pointer-type-def type-id='29216cda' size-in-bits='64' id='af9e7dd0'/>
@@ -1047,6 +1138,8 @@
     <pointer-type-def type-id='9674f043' size-in-bits='64' id='4316754b'/>
     <pointer-type-def type-id='9674f044' size-in-bits='64' id='4316754c'/>
     <pointer-type-def type-id='2d787f18' size-in-bits='64' id='6a43cce2'/>
+    <pointer-type-def type-id='c5327d99' size-in-bits='64' id='8e5bfd0d'/>
+    <pointer-type-def type-id='6f11f9b2' size-in-bits='64' id='27910964'/>
     <pointer-type-def type-id='9920201f' size-in-bits='64' id='fabc5d53'/>
     <pointer-type-def type-id='34b714ee' size-in-bits='64' id='d7c19cf8'/>
     <pointer-type-def type-id='7a286910' size-in-bits='64' id='0973c9e2'/>
@@ -1088,6 +1181,7 @@
     <pointer-type-def type-id='278a1bcf' size-in-bits='64' id='a971e856'/>
     <pointer-type-def type-id='046ee8b4' size-in-bits='64' id='e64b9372'/>
     <pointer-type-def type-id='9ceb15b3' size-in-bits='64' id='70ca0fba'/>
+    <pointer-type-def type-id='bc773391' size-in-bits='64' id='159bea29'/>
     <pointer-type-def type-id='778d0688' size-in-bits='64' id='40177a35'/>
     <pointer-type-def type-id='f4c4c16f' size-in-bits='64' id='6e0a05b2'/>
     <pointer-type-def type-id='53022609' size-in-bits='64' id='ead09d4e'/>
@@ -1096,6 +1190,7 @@
     <pointer-type-def type-id='88847a9b' size-in-bits='64' id='a880191c'/>
     <pointer-type-def type-id='24d977c8' size-in-bits='64' id='0025dd2e'/>
     <pointer-type-def type-id='c25895ba' size-in-bits='64' id='49a50e6b'/>
+    <pointer-type-def type-id='ee4c3bde' size-in-bits='64' id='f794421f'/>
     <pointer-type-def type-id='ae725869' size-in-bits='64' id='fcbaf520'/>
     <pointer-type-def type-id='78abbc8e' size-in-bits='64' id='2c1a74d4'/>
     <pointer-type-def type-id='016120af' size-in-bits='64' id='2c1a74d5'/>
@@ -1118,6 +1213,7 @@
     <pointer-type-def type-id='2cd4f142' size-in-bits='64' id='1f58c72c'/>
     <pointer-type-def type-id='05774f0e' size-in-bits='64' id='25fcd848'/>
     <pointer-type-def type-id='3fd3d7b9' size-in-bits='64' id='8af5e9bd'/>
+    <pointer-type-def type-id='dbcd2d5d' size-in-bits='64' id='e7cf2d59'/>
     <pointer-type-def type-id='832b93ee' size-in-bits='64' id='9c988998'/>
     <pointer-type-def type-id='74cc19cb' size-in-bits='64' id='35712a87'/>
     <pointer-type-def type-id='7a6ad7d0' size-in-bits='64' id='1e285402'/>
@@ -1132,6 +1228,7 @@
     <pointer-type-def type-id='26a314da' size-in-bits='64' id='603e253c'/>
     <pointer-type-def type-id='d54dbc5e' size-in-bits='64' id='481b6cc0'/>
     <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+    <pointer-type-def type-id='2978d83f' size-in-bits='64' id='6574ca3b'/>
     <pointer-type-def type-id='77fab92a' size-in-bits='64' id='158fdcdc'/>
     <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
     <class-decl name='sq_pool' is-struct='yes' visibility='default' is-declaration-only='yes' id='24d977c8'/>
@@ -1232,6 +1329,10 @@
       <parameter type-id='2f7baf21' name='value'/>
       <return type-id='48b5725f'/>
     </function-decl>
+    <function-decl name='reach_sq_languages' mangled-name='reach_sq_languages' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reach_sq_languages'>
+      <parameter type-id='159bea29' name='value'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
     <function-type size-in-bits='64' id='47e8ac49'>
       <parameter type-id='387b5674'/>
       <parameter type-id='80f4b756'/>
@@ -1261,6 +1362,11 @@
       <parameter type-id='8f92235e'/>
       <return type-id='80f4b756'/>
     </function-type>
+    <function-type size-in-bits='64' id='d27a12ac'>
+      <parameter type-id='c9b0c323'/>
+      <parameter type-id='c966768a'/>
+      <return type-id='8f62a8da'/>
+    </function-type>
     <function-type size-in-bits='64' id='e2475298'>
       <parameter type-id='c9b0c323'/>
       <parameter type-id='c966768a'/>
@@ -1270,6 +1376,18 @@
       <parameter type-id='80f4b756'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='cd8767f4'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='c5327d99'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='f794421f'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='6f11f9b2'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='46b150f1'/>
       <return type-id='95e97e5e'/>
     </function-type>
     <function-type size-in-bits='64' id='9920201f'>
@@ -1450,6 +1568,12 @@
       <parameter type-id='95e97e5e'/>
       <return type-id='48b5725f'/>
     </function-type>
+    <function-type size-in-bits='64' id='dbcd2d5d'>
+      <parameter type-id='46b150f1'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='48b5725f'/>
+    </function-type>
     <function-type size-in-bits='64' id='832b93ee'>
       <parameter type-id='054aec60'/>
       <parameter type-id='80f4b756'/>
@@ -1518,6 +1642,10 @@
       <parameter type-id='95e97e5e'/>
       <parameter type-id='cd8767f4'/>
       <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='2978d83f'>
+      <parameter type-id='80f4b756'/>
+      <return type-id='eaa32e2f'/>
     </function-type>
     <function-type size-in-bits='64' id='77fab92a'>
       <parameter type-id='c9b0c324'/>

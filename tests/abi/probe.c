@@ -5,6 +5,7 @@
 #include <sequant/command.h>
 #include <sequant/forge.h>
 #include <sequant/host.h>
+#include <sequant/language.h>
 #include <sequant/phase.h>
 #include <sequant/renderer.h>
 #include <sequant/stack.h>
@@ -39,3 +40,4 @@ REACH(enum, sq_run_trait)
 REACH(enum, sq_stack_rank)
 REACH(enum, sq_stack_trait)
 REACH(enum, sq_test_status)
+REACH(struct, sq_languages)

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from support.abi import attempt, succeed
-from support.tools import ROOT, lacking
+from support.tools import ROOT, grammars, lacking
 
 
 @pytest.mark.long
@@ -21,6 +21,9 @@ def test_a_plugin_that_is_left_out_needs_none_of_its_libraries(tmp_path):
     options = {"cwd": tmp_path, "env": {"PATH": os.environ["PATH"], "PKG_CONFIG": str(finder)}}
     configure = [ROOT / "configure", "--quiet", "--config-cache", "--disable-dependency-tracking"]
 
+    refused = attempt(*configure, f"--with-grammars={tmp_path}/none", **options)
+    assert refused.returncode == 1 and f"scripts/grammars {tmp_path}/none" in refused.stderr
+    configure.append(f"--with-grammars={grammars()}")
     refused = attempt(*configure, **options)
     assert refused.returncode == 1 and "--disable-forge-github" in refused.stderr
     done = attempt(*configure, "--disable-optional-plugins", "--enable-agent-codex", **options)

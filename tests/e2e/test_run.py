@@ -255,3 +255,4 @@ def test_an_implementation_that_was_begun_again_or_planned_anew_does_not_stand(p
 def test_libcurl_and_libgit2_are_left_to_those_that_use_them(project):
     loaded = project.sequant("--version", env={"LD_DEBUG": "files"}).stderr
     assert "libsequant-kit" in loaded and "libcurl" not in loaded and "libgit2" not in loaded
+    assert "tree-sitter" not in loaded

@@ -1,5 +1,7 @@
 """The scripts behind ./bootstrap and CI can fail, and say why."""
 
+import hashlib
+import os
 import shutil
 import subprocess
 import sys
@@ -74,6 +76,7 @@ def test_bootstrap_installs_with_dnf_and_homebrew(tmp_path, manager, user, comma
         ("plugins/phases/a/a.c", "sdk/kit/base/x.h", False),
         ("plugins/renderers/a/a.c", "lib/reports/x.h", False),
         ("plugins/stacks/a/a.c", "lib/checks/x.h", False),
+        ("plugins/languages/a/a.c", "plugins/languages/b/b.h", False),
         ("plugins/commands/a/a.c", "lib/reports/x.h", True),
         ("plugins/commands/a/a.c", "core/os/x.h", False),
         ("core/run/a.c", "core/store/x.h", True),
@@ -161,3 +164,42 @@ def test_two_plugins_that_share_names_are_no_circle(tmp_path):
 def test_the_search_for_circles_fails_without_a_build(tmp_path):
     done = check_circles(tmp_path, {})
     assert done.returncode == 1 and "build first" in done.stderr
+
+
+def grammar_fetcher(folder, served, pinned):
+    """A copy of the script that pins one grammar, and an npm that gives `served` as its tarball."""
+    npm = f'#!/bin/sh\necho "$*" >>{folder}/asked\ncp {served} tree-sitter-toy-1.0.0.tgz\n'
+    table = f"# name version checksum\ntoy 1.0.0 {hashlib.sha256(pinned).hexdigest()}\n"
+    write_files(folder, {"bin/npm": npm, "scripts/grammars.txt": table})
+    (folder / "bin/npm").chmod(0o755)
+    for name in ("grammars", "packages", "packages.txt"):
+        shutil.copy(ROOT / "scripts" / name, folder / "scripts")
+    env = {"PATH": f"{folder}/bin:{os.environ['PATH']}"}
+    return lambda: run(folder / "scripts/grammars", env=env)
+
+
+def grammar_tarball(folder, parser):
+    files = {"LICENSE": "MIT", "src/parser.c": parser, "bindings/c/toy.h": "", "install.js": ""}
+    write_files(folder / "package", files)
+    return Path(shutil.make_archive(folder / "toy", "gztar", folder, "package"))
+
+
+def test_a_grammar_is_fetched_once_and_again_when_its_pin_changes(tmp_path):
+    toy = tmp_path / "grammars/toy"
+    for fetches, parser in enumerate(["old", "new"], 1):
+        tarball = grammar_tarball(tmp_path, parser)
+        fetch = grammar_fetcher(tmp_path, tarball, tarball.read_bytes())
+        assert [fetch().returncode, fetch().returncode] == [0, 0]
+        assert (tmp_path / "asked").read_text().count(" tree-sitter-toy@1.0.0\n") == fetches
+        assert (toy / "src/parser.c").read_text() == parser
+    assert {path.name for path in toy.iterdir()} == {"LICENSE", "src", "checksum"}
+
+
+@pytest.mark.parametrize(
+    ("served", "words"), [("toy.tar.gz", "does not have the checksum"), ("gone", "could not fetch")]
+)
+def test_a_grammar_that_cannot_be_had_is_not_used(tmp_path, served, words):
+    grammar_tarball(tmp_path, "tampered with")
+    done = grammar_fetcher(tmp_path, tmp_path / served, b"what was pinned")()
+    assert done.returncode == 1 and words in done.stderr and "release's tarball" in done.stderr
+    assert not (tmp_path / "grammars/toy").exists()

@@ -8,7 +8,7 @@ from support.abi import HEADERS, STRICT, build_plugin, guide_files, succeed
 from support.agent import honest_files
 from support.project import Project, write_files
 from support.runs import WRONG
-from support.tools import BUILD, ROOT, need
+from support.tools import BUILD, ROOT, grammars, need
 
 
 def install_example(project, name, **env):
@@ -37,7 +37,7 @@ def build_with_sdk(project, sdk, folder, kind, name, packages="sequant-kit"):
     plugin = project.home / f".local/share/sequant/{kind}/{name}.so"
     plugin.parent.mkdir(parents=True, exist_ok=True)
     script = f"""set -e
-        for file in *.md; do
+        for file in *.md *.scm *.txt; do
             [ ! -f "$file" ] || "$(pkg-config --variable=embed sequant-kit)" "$file" >"$file.inc"
         done
         cc -shared -fPIC {" ".join(STRICT)} -o "$0" *.c $(pkg-config --cflags --libs {packages})"""
@@ -49,7 +49,7 @@ def build_with_sdk(project, sdk, folder, kind, name, packages="sequant-kit"):
 SHIPPED = {
     "agents/aider": "sequant-kit",
     "phases/exec": "sequant-kit",
-    "phases/verify": "sequant-kit libgit2",
+    "phases/verify": "sequant-syntax libgit2",
     "renderers/lines": "sequant-kit",
     "forges/local": "sequant-kit",
     "forges/gitea": "sequant-rest",
@@ -66,6 +66,13 @@ def test_shipped_plugins_build_from_their_folder_and_the_installed_files_alone(p
     assert built <= {row["path"] for row in json.loads(project.sequant("plugins", "--json").stdout)}
     project.run(1)
     assert project.evidence()["verdict"] == "READY_FOR_MERGE"
+
+
+def test_a_language_builds_from_a_grammar_and_the_installed_files_alone(project, sdk):
+    folder = shutil.copytree(ROOT / "plugins/languages/go", project.scratch / "elsewhere")
+    shutil.copytree(grammars() / "go/src", folder, dirs_exist_ok=True)
+    built = build_with_sdk(project, sdk, folder, "languages", "go", "sequant-syntax")
+    assert built in {row["path"] for row in json.loads(project.sequant("plugins", "--json").stdout)}
 
 
 def test_the_manuals_first_phase_runs_a_check_in_a_clean_checkout(project, sdk):

@@ -25,6 +25,13 @@ def detached():
     return "setsid" if "#define HAVE_SUBREAPER" in (BUILD / "config.h").read_text() else "env"
 
 
+def grammars():
+    """The folder of the grammars that this build was made from."""
+    lines = (BUILD / "Makefile").read_text().splitlines()
+    (folder,) = [line.split(" = ")[1] for line in lines if line.startswith("GRAMMARS = ")]
+    return (BUILD / folder).resolve()
+
+
 def lacking(why):
     """A missing program is a skip on a developer's machine, and a failure in CI."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(why)
