@@ -133,6 +133,7 @@
       <enumerator name='SQ_RUN_MAY_FAIL' value='8'/>
       <enumerator name='SQ_RUN_UNCACHED' value='16'/>
       <enumerator name='SQ_RUN_BASELINE' value='32'/>
+      <enumerator name='SQ_RUN_CAPPED' value='64'/>
     </enum-decl>
     <enum-decl name='sq_spawn_trait' id='1451df9b'>
       <underlying-type type-id='9cac1fee'/>
@@ -184,7 +185,7 @@
         <var-decl name='sandbox' type-id='c9ebb3b9' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sq_check_result' size-in-bits='640' is-struct='yes' visibility='default' id='ebf65866'>
+    <class-decl name='sq_check_result' size-in-bits='768' is-struct='yes' visibility='default' id='ebf65866'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='passed' type-id='c894953d' visibility='default'/>
       </data-member>
@@ -221,8 +222,14 @@
       <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='key' type-id='80f4b756' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='reached' type-id='6d60f45d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='reached_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
     </class-decl>
-    <class-decl name='sq_check_run' size-in-bits='320' is-struct='yes' visibility='default' id='ac9203b8'>
+    <class-decl name='sq_check_run' size-in-bits='384' is-struct='yes' visibility='default' id='ac9203b8'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='tree' type-id='80f4b756' visibility='default'/>
       </data-member>
@@ -240,6 +247,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
         <var-decl name='output_limit' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='fault' type-id='95e97e5e' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sq_checkout' size-in-bits='768' is-struct='yes' visibility='default' id='1b6fd0ee'>
@@ -1079,6 +1089,8 @@
     <pointer-type-def type-id='1134546d' size-in-bits='64' id='52c1a029'/>
     <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
     <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
+    <qualified-type-def type-id='95e97e5e' const='yes' id='2448a865'/>
+    <pointer-type-def type-id='2448a865' size-in-bits='64' id='6d60f45d'/>
     <qualified-type-def type-id='c3e2269d' const='yes' id='905e920d'/>
     <pointer-type-def type-id='905e920d' size-in-bits='64' id='6be01365'/>
     <qualified-type-def type-id='bc8f9041' const='yes' id='0bcdb811'/>
