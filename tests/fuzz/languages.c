@@ -1,4 +1,5 @@
 /* The bundled languages are in this program, each with its entry named after it. */
+#include <sequant/kit/error.h>
 #include <sequant/language.h>
 
 #include "fuzz.h"
