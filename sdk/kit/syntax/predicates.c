@@ -2,6 +2,8 @@
 #include <regex.h>
 #include <string.h>
 
+#include <sequant/kit/paths.h>
+
 #include "sdk/kit/syntax/parser.h"
 
 typedef struct question {
@@ -125,13 +127,24 @@ static bool has_error(const question *q)
     return ts_node_has_error(q->node);
 }
 
+static bool is_in_test_file(const question *q)
+{
+    sq_map *found = q->file->found;
+    if (!sq_map_has(found, "#in-test-file?"))
+        sq_map_set(found, "#in-test-file?",
+                   sq_file_kind_of(NULL, q->file->path) == SQ_FILE_TEST ? q->file : NULL);
+    return sq_map_get(found, "#in-test-file?") != NULL;
+}
+
 static const struct predicate {
     const char *name;
     bool (*holds)(const question *q);
 } predicates[] = {
-    {"eq?", is_any_of},      {"any-of?", is_any_of},        {"match?", matches},
-    {"kind?", has_kind},     {"parent?", has_parent},       {"inside?", is_inside},
-    {"contains?", contains}, {"starts-line?", starts_line}, {"error?", has_error},
+    {"eq?", is_any_of},      {"any-of?", is_any_of},
+    {"match?", matches},     {"kind?", has_kind},
+    {"parent?", has_parent}, {"inside?", is_inside},
+    {"contains?", contains}, {"starts-line?", starts_line},
+    {"error?", has_error},   {"in-test-file?", is_in_test_file},
 };
 
 /* It must hold for each node of the capture, so it does for a capture that took none. */
