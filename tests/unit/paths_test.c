@@ -19,9 +19,12 @@ TestSuite(paths, .init = set_up, .fini = tear_down, .timeout = 60);
 Test(paths, each_file_has_its_kind)
 {
     static const char *const kinds[] = {
-        [SQ_FILE_DATA] = "lib/page.html a.css data.json index.d.ts eslint.config.js bin/tool",
+        [SQ_FILE_DATA] = "lib/page.html a.css data.json index.d.ts eslint.config.js "
+                         ".editorconfig .env.example a/.nvmrc Dockerfile Dockerfile.dev po/de.po "
+                         "logo.svg photo.JPG CODEOWNERS debian/control config.h.in py.typed",
         [SQ_FILE_SOURCE] = "lib/cart.js contest.py src/latest.rs pkg/test/server.go history.py "
-                           "src/spec/parse.ts src/main/java/a/test/B.java CHANGES.go cart.h",
+                           "src/spec/parse.ts src/main/java/a/test/B.java CHANGES.go cart.h "
+                           "App.vue a.svelte lib/a.ex a.zig a.R schema.sql bin/tool data/load.py",
         [SQ_FILE_TEST] = "test/a.js src/a.spec.tsx packages/a/__tests__/b.ts test.js a_test.go "
                          "a/testdata/go.mod tests/fixtures/package.json test_a.py conftest.py "
                          "src/tests.rs src/test/java/A.java spec/a_helper.rb tests/README.md",
@@ -29,7 +32,7 @@ Test(paths, each_file_has_its_kind)
         [SQ_FILE_MANIFEST] = "package.json a/Cargo.toml tests/CMakeLists.txt requirements-dev.txt",
         [SQ_FILE_LOCK] = "yarn.lock a/go.sum",
         [SQ_FILE_CI] = ".github/workflows/test.yml .gitlab-ci.yml",
-        [SQ_FILE_DOCS] = "README.md docs/conf.py LICENSE CHANGELOG man/a.1",
+        [SQ_FILE_DOCS] = "README.md docs/conf.py LICENSE CHANGELOG man/a.1 COPYING.LIB a/README.txt",
         [SQ_FILE_SEQUANT] = ".sequant/settings.json",
     };
     for (size_t kind = 0; kind < SQ_COUNT(kinds); kind++)

@@ -34,18 +34,28 @@ static bool runs_the_suite(const proof *p, const char *path)
             starts_script(p->pool, test_script_of(p, p->base), path));
 }
 
+const char *tests_graft(const proof *p, const char *path, const char *code, const char *tests)
+{
+    return sq_tests_graft(p->pool, path, code, tests);
+}
+
 static const char *without_tests(const proof *p, const char *path, const char *text)
 {
-    const char *code = text ? sq_tests_graft(p->pool, path, text, NULL) : "";
-    return code ? code : text;
+    return text ? sq_or(tests_graft(p, path, text, NULL), text) : "";
 }
 
 static bool code_differs(const proof *p, const changed *file)
 {
-    if (!file->language || (!file->before && !file->after))
+    if (!file->before && !file->after)
         return true;
-    return !sq_source_same(file->language, without_tests(p, file->path, file->before),
-                           without_tests(p, file->path, file->after));
+    const char *was = without_tests(p, file->path, file->before);
+    const char *is = without_tests(p, file->path, file->after);
+    sq_syntax *old = sq_parse(p->parser, p->pool, file->path, was);
+    sq_syntax *now = sq_parse(p->parser, p->pool, file->path, is);
+    if (old && now)
+        return !sq_syntax_same(old, now);
+    return !sq_eq(sq_join(p->pool, sq_split(p->pool, was, " \t\r\n").items, " "),
+                  sq_join(p->pool, sq_split(p->pool, is, " \t\r\n").items, " "));
 }
 
 static bool names_a_new_test(const proof *p, const char *line)
@@ -72,6 +82,15 @@ static sq_config_change judge_runner(const proof *p, const changed *file)
     return lines.len ? SQ_CONFIG_MAYBE : SQ_CONFIG_CHANGED;
 }
 
+/* The text can overrule the name. A file that a language reads is code, however large it is. */
+static bool is_program(const proof *p, const changed *file)
+{
+    const char *text = sq_or(file->after, file->before);
+    if (sq_starts(text, "#!") || sq_parser_knows(p->parser, file->path, NULL))
+        return *sq_path_name(file->path) != '.';
+    return file->kind == SQ_FILE_SOURCE && text;
+}
+
 static void classify(const proof *p, changed *file)
 {
     file->kind = sq_file_kind_of(p->commands, file->path);
@@ -80,8 +99,8 @@ static void classify(const proof *p, changed *file)
         file->git->twin && !file->git->before.mode ? &file->git->twin->before : &file->git->before;
     file->old_syntax = sq_parse(p->parser, p->pool, sq_or(old->path, file->path), old->text);
     file->new_syntax = sq_parse(p->parser, p->pool, file->path, file->after);
-    if (file->kind == SQ_FILE_DATA && file->language)
-        file->kind = SQ_FILE_SOURCE;
+    if (file->kind == SQ_FILE_DATA || file->kind == SQ_FILE_SOURCE)
+        file->kind = is_program(p, file) ? SQ_FILE_SOURCE : SQ_FILE_DATA;
     file->config =
         sq_test_config_change(p->pool, file->path, file->before, file->after, &file->config_part);
 }

@@ -120,6 +120,10 @@ bool was_reached(const sq_check_result *result, int id);
 int change_read(proof *p);
 bool change_alters_setup(const proof *p);
 const char *test_script_of(const proof *p, const char *tree); /* in package.json, or NULL */
+/* For a file that holds both tests (or their configuration) and other things, as Rust sources and
+ * manifests do: `code`, with its test parts replaced by those of `tests`. It is `code` itself if
+ * those parts are the same. With `tests` NULL they are removed. NULL for any other file. */
+const char *tests_graft(const proof *p, const char *path, const char *code, const char *tests);
 bool is_test_side(const changed *file);
 bool is_prose(const changed *file); /* written for people, and not read by the program */
 

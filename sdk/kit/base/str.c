@@ -93,6 +93,17 @@ bool sq_among(const char *text, const char *const *choices)
     return false;
 }
 
+bool sq_words_have(const char *words, const char *word, size_t length)
+{
+    while (length && *words) {
+        size_t size = strcspn(words, " ");
+        if (size == length && memcmp(words, word, length) == 0)
+            return true;
+        words += size + (words[size] == ' ');
+    }
+    return false;
+}
+
 bool sq_blank(const char *text)
 {
     return !text || !text[strspn(text, white_space)];

@@ -1,9 +1,10 @@
 /* What part a file plays, by its path. */
+#include <ctype.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <string.h>
 
-#include <sequant/kit/tokenizer.h>
+#include <sequant/kit/file.h>
 
 #include "sdk/kit/files/parts.h"
 
@@ -64,6 +65,36 @@ static const char test_cases[] = "*.test.* *.spec.* *_test.* *_spec.rb test_*.py
 static const char spec_folders[] = "spec/ specs/";
 static const char no_test_languages[] = "*.go **/src/main/";
 static const char not_run[] = "*.d.ts *.d.[cm]ts *.config.*[jt]s .*rc.*js /docs/ /doc/";
+
+/* All else is taken for code, since a check that only reads data is not refused. */
+static const char data_extensions[] =
+    /* Prose and translations */
+    "txt text md mdx markdown rst adoc asciidoc pod texi texinfo org rdoc textile tex bib man roff "
+    "rtf pdf doc docx odt xls xlsx ods ppt pptx epub po pot mo xlf xliff arb strings stringsdict "
+    "xcstrings resx ftl srt vtt license dic aff "
+    /* Templates and styles */
+    "html htm xhtml in tmpl tpl template gotmpl gohtml j2 jinja jinja2 njk hbs handlebars mustache "
+    "ejs erb eex heex haml slim pug jade liquid twig tera vm jsp cshtml mjml xsl xslt xaml ui "
+    "storyboard xib example sample dist default stub css scss sass less styl pcss qss "
+    /* Data and schemas */
+    "json jsonc json5 jsonl ndjson geojson webmanifest har ipynb yaml yml toml ron edn xml xsd dtd "
+    "rng wsdl rss atom rdf ttl csv tsv dat data log out expected snap golden diff patch map sum "
+    "lock list lst proto textproto graphql gql avsc thrift prisma feature http ics eml dot gv mmd "
+    "puml drawio excalidraw cff pem crt cer key pub asc sig "
+    /* Settings */
+    "ini cfg conf config cnf properties env rc options opts editorconfig ignore gitignore "
+    "dockerignore dockerfile containerfile plist entitlements xcconfig pbxproj xcscheme sln props "
+    "targets vcxproj fsproj iml code-workspace cabal opam nuspec rockspec spec service socket "
+    "timer desktop pc tfvars hcl neon rules supp manifest typed version am ac "
+    /* Images, sound, fonts and what else is no text */
+    "svg png jpg jpeg gif webp avif bmp ico icns tif tiff heic psd eps xpm mp3 mp4 m4a wav ogg "
+    "flac webm mov avi ttf otf woff woff2 eot glb gltf obj stl zip gz tgz bz2 xz zst tar 7z jar "
+    "war whl bin exe dll so dylib a o class pyc wasm db sqlite sqlite3 parquet npy npz pkl onnx";
+static const char data_names[] = "Dockerfile.* Containerfile.* Makefile.* COPYING.* LICEN[CS]E-* "
+                                 "LICEN[CS]E.[A-Z]* README.[A-Z]* *.[0-9] *.[0-9][0-9]";
+/* Where a file with no extension is no script. */
+static const char data_folders[] = ".*/ debian/ etc/ conf/ config/ data/ public/ static/ assets/ "
+                                   "META-INF/ _headers _redirects gradlew mvnw";
 
 static const char vendored[] = "node_modules/ vendor/ third_party/ .yarn/ /dist/ *.min.js "
                                "*.min.css *.map *.pb.go *_pb2.py *.generated.* gradlew mvnw";
@@ -157,9 +188,28 @@ bool sq_path_sets_up_tests(const char *path)
     return sq_path_matches_any(SET_UP_FILES, path);
 }
 
+bool sq_path_is_code(const char *path)
+{
+    const char *name = sq_path_name(path), *dot = strrchr(name, '.');
+    if (!dot) /* A capital marks the likes of Dockerfile, CODEOWNERS and VERSION. */
+        return !isupper((unsigned char)*name) && !sq_path_matches_any(data_folders, path);
+    char extension[16] = "";
+    for (size_t i = 0; dot[i + 1] && i + 1 < sizeof extension; i++)
+        extension[i] = (char)tolower((unsigned char)dot[i + 1]);
+    return *name != '.' && !sq_words_have(data_extensions, extension, strlen(extension)) &&
+           !sq_path_matches_any(data_names, name);
+}
+
+bool sq_source_is_generated(sq_pool *pool, const char *text)
+{
+    enum { HEADER_BYTES = 600 };
+    const char *top = text ? sq_dup_n(pool, text, strnlen(text, HEADER_BYTES)) : "";
+    return sq_contains(top, "@generated") || sq_contains(top, "DO NOT EDIT");
+}
+
 bool sq_path_holds_test_cases(const char *path)
 {
-    return sq_path_matches_any(test_cases, path) && sq_language_of(path, NULL);
+    return sq_path_matches_any(test_cases, path) && sq_path_is_code(path);
 }
 
 bool sq_path_is_vendored(const char *path)
@@ -191,7 +241,7 @@ static int declared_test(const sq_json *commands, const char *path)
 sq_file_kind sq_file_kind_of(const sq_json *commands, const char *path)
 {
     int declared = declared_test(commands, path);
-    bool source = sq_language_of(path, NULL) && !sq_path_matches_any(not_run, path);
+    bool source = sq_path_is_code(path) && !sq_path_matches_any(not_run, path);
     for (size_t i = 0; i < SQ_COUNT(rules); i++) {
         const struct rule *rule = &rules[i];
         if (rule->kind == SQ_FILE_DOCS && (declared > 0 || source))

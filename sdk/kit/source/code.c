@@ -66,17 +66,6 @@ size_t sq_code_line_end(const char *code, size_t at)
     return at + strcspn(code + at, "\n");
 }
 
-bool sq_words_have(const char *words, const char *word, size_t length)
-{
-    while (length && *words) {
-        size_t size = strcspn(words, " ");
-        if (size == length && memcmp(words, word, length) == 0)
-            return true;
-        words += size + (words[size] == ' ');
-    }
-    return false;
-}
-
 bool sq_code_word_in(const char *code, size_t at, const char *words)
 {
     if (at && sq_code_is_word(code[at - 1]))

@@ -118,10 +118,3 @@ bool sq_source_same(const sq_lexicon *language, const char *a, const char *b)
     sq_pool_free(pool);
     return same;
 }
-
-bool sq_source_is_generated(sq_pool *pool, const char *text)
-{
-    enum { HEADER_BYTES = 600 };
-    const char *top = text ? sq_dup_n(pool, text, strnlen(text, HEADER_BYTES)) : "";
-    return sq_contains(top, "@generated") || sq_contains(top, "DO NOT EDIT");
-}

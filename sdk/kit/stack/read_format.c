@@ -2,8 +2,8 @@
 #include <regex.h>
 #include <string.h>
 
+#include <sequant/kit/paths.h>
 #include <sequant/kit/readers.h>
-#include <sequant/kit/tokenizer.h>
 
 typedef struct format_state {
     regex_t pattern, repeats;
@@ -69,7 +69,7 @@ static void note_heading(sq_reading *reading, format_state *state, const char *l
     line += sq_starts(line, "::group::") ? strlen("::group::") : 0;
     sq_pool *pool = sq_pool_new();
     const char *file = sq_dup_n(pool, line, strlen(line) - (*line != '\0'));
-    if (sq_language_of(file, NULL)) {
+    if (strchr(file, '.') && sq_path_is_code(file)) {
         sq_buf_truncate(&state->file, 0);
         sq_buf_add(&state->file, file);
     }

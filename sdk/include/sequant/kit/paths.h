@@ -5,8 +5,8 @@
 #include <sequant/kit/json.h>
 
 typedef enum sq_file_kind {
-    SQ_FILE_DATA,        /* templates, styles, images, other settings: all that is left */
-    SQ_FILE_SOURCE,      /* code in a language of language.h */
+    SQ_FILE_DATA,        /* known to be a template, a style, an image, data or settings */
+    SQ_FILE_SOURCE,      /* all that is left, whether a language can read it or not */
     SQ_FILE_TEST,        /* tests with their helpers, fixtures and snapshots */
     SQ_FILE_TEST_CONFIG, /* nothing but how tests are run or judged, such as jest.config.js */
     SQ_FILE_MANIFEST,    /* package.json, pom.xml, Makefile: only a part is about tests */
@@ -17,9 +17,10 @@ typedef enum sq_file_kind {
 } sq_file_kind;
 
 /* `commands` is from sq_project_commands, or NULL. Its testPaths add to the usual test paths, and
- * a pattern that starts with "!" takes away. A script with no extension is data here: ask
- * sq_language_of with its text. */
+ * a pattern that starts with "!" takes away. */
 sq_file_kind sq_file_kind_of(const sq_json *commands, const char *path);
+/* Whether it is not known by its name to be prose, data or the like. It may be a test. */
+bool sq_path_is_code(const char *path);
 
 /* Matches as in .gitignore: a pattern with no inner slash at any depth, a folder with all that is
  * in it, and two stars across folders. */
@@ -28,6 +29,8 @@ bool sq_path_matches(const char *pattern, const char *path);
 bool sq_path_holds_test_cases(const char *path);
 /* Whether it is someone else's code or a program's output, such as vendor/ or a .min.js file. */
 bool sq_path_is_vendored(const char *path);
+/* Whether its header says that a program wrote it. Accepts NULL. */
+bool sq_source_is_generated(sq_pool *pool, const char *text);
 
 typedef enum sq_config_change {
     SQ_CONFIG_SAME,    /* no test that was there is affected */

@@ -37,6 +37,8 @@ bool sq_contains(const char *text, const char *part);
 bool sq_among(const char *text, const char *const *choices); /* NULL-terminated */
 /* Whether it is NULL or only white space. */
 bool sq_blank(const char *text);
+/* Whether `length` bytes of `word` are one of the space-separated `words`. */
+bool sq_words_have(const char *words, const char *word, size_t length);
 
 /* A NULL-terminated array of strings that lives to the end of the enclosing block. */
 #define SQ_STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -3,7 +3,7 @@
 #ifndef SEQUANT_KIT_TOKENIZER_H
 #define SEQUANT_KIT_TOKENIZER_H
 
-#include <sequant/kit/json.h>
+#include <sequant/kit/paths.h>
 
 typedef struct sq_lexicon sq_lexicon;
 
@@ -26,8 +26,6 @@ SQ_NEVER_NULL char *sq_source_blank(sq_pool *pool, const sq_lexicon *language, c
                                     unsigned parts);
 /* Whether two texts differ only in comments, layout and Python's docstrings. */
 bool sq_source_same(const sq_lexicon *language, const char *a, const char *b);
-/* Whether its header says that a program wrote it. Accepts NULL. */
-bool sq_source_is_generated(sq_pool *pool, const char *text);
 
 /* The named functions and methods that have a body: [{name, line, endLine}]. */
 SQ_NEVER_NULL sq_json *sq_source_functions(sq_pool *pool, const sq_lexicon *language,
@@ -56,8 +54,5 @@ bool sq_output_lacks_name(sq_pool *pool, const char *output, sq_list *names);
  * [{line: what stands in its place, without a newline, what: such as "== to !="}]. */
 SQ_NEVER_NULL sq_json *sq_source_mutations(sq_pool *pool, const sq_lexicon *language,
                                            const char *text, int line);
-
-/* Whether `length` bytes of `word` are one of the space-separated `words`. */
-bool sq_words_have(const char *words, const char *word, size_t length);
 
 #endif
