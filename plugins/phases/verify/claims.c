@@ -1,4 +1,4 @@
-/* Each criterion's check, on head and without the change. depth.c takes it from there. */
+/* Each criterion's check, on head and without the change. positive.c takes it from there. */
 #include <string.h>
 
 #include <sequant/kit/secrets.h>
@@ -14,7 +14,8 @@ void claims_read(proof *p)
         const char *command = row->check.command;
         *c = (claim){.id = sq_or(row->id, ""),
                      .text = sq_or(row->text, ""),
-                     .kind = row->kind ? row->kind : SQ_CHANGE};
+                     .kind = row->kind ? row->kind : SQ_CHANGE,
+                     .faulted = sq_map_new(p->pool)};
         if (!sq_blank(command) && c->kind != SQ_MANUAL)
             c->command = spells_the_suite(p, command)
                              ? p->suite
@@ -116,14 +117,39 @@ static bool runs_only_old_tests(const proof *p, const claim *c)
             return false;
     /* An old test may have gained a case, in its text or in a new file of data. */
     EACH_FILE (file, p)
-        if (!only_adds_tests(p, file) || (file->kind == SQ_FILE_TEST && !file->language))
+        if (!only_adds_tests(p, file) || (file->kind == SQ_FILE_TEST && !file->new_syntax))
             return false;
     return true;
 }
 
-static void judge_on_base(proof *p, claim *c, const char *tree)
+/* The words of the imports that the branch adds to its tests, if the failure on the base has them.
+ */
+static bool lacks_a_test_library(proof *p, const claim *c)
 {
-    narrow(p, c, tree);
+    const char *output = result_text(p, c->on_base);
+    EACH_FILE (file, p) {
+        if (!is_test_side(file) || !file->after)
+            continue;
+        if (!file->new_syntax)
+            return true; /* which cannot be told */
+        SQ_EACH (import, sq_outline(file->new_syntax, "import")) {
+            sq_list words =
+                sq_split(p->pool, sq_span_text(file->new_syntax, import), " \t\r\n'\"`(){},;=.:/");
+            for (const char **word = words.items; *word; word++)
+                if (!has_word(file->before, *word) && has_word(output, *word) &&
+                    !sq_among(*word, SQ_STRINGS("import", "from", "require")) &&
+                    !names_a_file(p, *word))
+                    return true;
+        }
+    }
+    return false;
+}
+
+void judge_on_base(proof *p, claim *c)
+{
+    const char *tree = tree_base_with_new_tests(p);
+    /* The change may only mend an old test. */
+    c->narrowed = c->narrowed && !run_check(p, c, tree, "base + new tests")->passed;
     c->on_base = run_check(p, c, tree, "base + new tests");
     /* To a `text` criterion, a new example is the change and not a test of it. */
     if (c->on_base->passed && c->kind == SQ_CHANGE)
@@ -142,32 +168,13 @@ static void judge_on_base(proof *p, claim *c, const char *tree)
                      c->id);
     } else if (c->kind == SQ_TEXT) {
         settle(p, c, SQ_PROVEN, "its check fails without the change and passes with it");
-    }
-}
-
-/* Two criteria that stand or fall together are one piece of evidence. */
-static const char *footing(const proof *p, const claim *c)
-{
-    sq_list tests = sq_list_new(p->pool);
-    SQ_EACH_TEST (test, c->on_head->tests)
-        if (sq_test_is(test, SQ_TEST_PASSED))
-            sq_list_add(&tests, sq_test_title(p->pool, test));
-    sq_list_sort(&tests);
-    return tests.len ? sq_join(p->pool, tests.items, "\n") : c->command;
-}
-
-static void ask_about_shared_tests(proof *p)
-{
-    sq_json *groups = sq_json_new_obj(p->pool);
-    EACH_CLAIM (c, p)
-        if (c->status == SQ_PROVEN)
-            sq_json_push_str(sq_json_need_arr(groups, footing(p, c)), c->id);
-    sq_list keys = sq_json_keys(p->pool, groups);
-    for (const char **key = keys.items; *key; key++) {
-        sq_list ids = sq_json_strings(p->pool, sq_json_get(groups, *key));
-        if (ids.len > 1)
-            ask_reviewer(p, "%s rest on the same tests. Do those tests show each of them?",
-                         sq_join(p->pool, ids.items, " and "));
+    } else if (change_alters_setup(p) && lacks_a_test_library(p, c) &&
+               run_check(p, c, tree_base_with_new_dependencies(p), "base + new dependencies")
+                   ->passed) {
+        settle(p, c, SQ_UNPROVEN,
+               "its check also passes without the change, once the new dependencies are there");
+    } else {
+        own_tests_find(p, c);
     }
 }
 
@@ -183,10 +190,9 @@ void claims_judge(proof *p)
         else
             settle(p, c, SQ_UNPROVEN, "no check was named for it");
     }
-    const char *tree = tree_base_with_new_tests(p);
+    EACH_CLAIM (c, p)
+        c->narrowed = !c->status && may_narrow(p, c);
     EACH_CLAIM (c, p)
         if (!c->status)
-            judge_on_base(p, c, tree);
-    depth_judge(p);
-    ask_about_shared_tests(p);
+            judge_on_base(p, c);
 }

@@ -4,10 +4,8 @@
 #include "proof.h"
 
 enum {
-    FIRST_ID = 100000000,
     IDS = 900000000,
     LEAST_SECONDS = 8,
-    CALM_OUTPUT = 32768, /* it may hold every complaint of a compiler */
 };
 
 /* An id says nothing of its place, so a run with no fault looks like one with a fault. */
@@ -15,7 +13,7 @@ static int id_for(proof *p, const char *place)
 {
     const char *digest = sq_digest(p->pool, sq_fmt(p->pool, "%s %s", place, p->head));
     for (unsigned long long n = strtoull(digest, NULL, 16);; n++) {
-        int id = FIRST_ID + (int)(n % IDS);
+        int id = FIRST_PROBE + (int)(n % IDS);
         const char *key = sq_fmt(p->pool, "%d", id), *owner = sq_map_get(p->ids, key);
         if (!owner)
             sq_map_set(p->ids, key, sq_dup(p->pool, place));
@@ -38,10 +36,10 @@ sq_check_result *run_probed(proof *p, const char *tree, const char *command, con
         .command = command,
         .label = label,
         .traits = SQ_RUN_BUILT | SQ_RUN_TESTS | (p->uncapped ? 0 : SQ_RUN_CAPPED),
-        .output_limit = calm ? 0 : CALM_OUTPUT,
-        .fault = fault < FIRST_ID ? id_for(p, sq_fmt(p->pool, "none %d", fault)) : fault,
+        .output_limit = calm ? 0 : LONG_OUTPUT,
+        .fault = fault < FIRST_PROBE ? id_for(p, sq_fmt(p->pool, "none %d", fault)) : fault,
     };
-    if (fault >= FIRST_ID)
+    if (fault >= FIRST_PROBE)
         run.traits |= SQ_RUN_MAY_FAIL;
     /* A fault may make a loop endless. */
     if (calm && LEAST_SECONDS + 3 * calm->seconds < sq_setting_int(p->step->host, "verify.timeout"))

@@ -8,21 +8,26 @@ plugins_phases_verify_verify_la_SOURCES = \
 	plugins/phases/verify/change.c \
 	plugins/phases/verify/claims.c \
 	plugins/phases/verify/compare.c \
-	plugins/phases/verify/depth.c \
+	plugins/phases/verify/edits.c \
 	plugins/phases/verify/examples.c \
 	plugins/phases/verify/faults.c \
 	plugins/phases/verify/hunks.c \
 	plugins/phases/verify/known.c \
 	plugins/phases/verify/lacks.c \
-	plugins/phases/verify/mutants.c \
+	plugins/phases/verify/map.c \
 	plugins/phases/verify/mutations.c \
 	plugins/phases/verify/narrow.c \
+	plugins/phases/verify/notice.c \
+	plugins/phases/verify/own_tests.c \
 	plugins/phases/verify/paths.c \
 	plugins/phases/verify/pieces.c \
-	plugins/phases/verify/reading.c \
+	plugins/phases/verify/places.c \
+	plugins/phases/verify/positive.c \
 	plugins/phases/verify/report.c \
 	plugins/phases/verify/runs.c \
 	plugins/phases/verify/suite.c \
+	plugins/phases/verify/switched.c \
+	plugins/phases/verify/unprobed.c \
 	plugins/phases/verify/variants.c \
 	plugins/phases/verify/verify.c \
 	plugins/phases/verify/words.c \

@@ -32,7 +32,7 @@ static const char *mutated_tree(proof *p, const sq_json *mutation)
         return NULL;
     const char *changed_text = sq_fmt(p->pool, "%.*s%s%s", (int)(at - text), text,
                                       sq_json_str(mutation, "replace", ""), at + strlen(find));
-    const char *code = sq_tests_graft(p->pool, path, changed_text, text);
+    const char *code = tests_graft(p, path, changed_text, text);
     return sq_eq(code ? code : changed_text, text)
                ? NULL
                : tree_with_file(p, path, code ? code : changed_text);

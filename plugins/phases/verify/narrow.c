@@ -62,6 +62,13 @@ static void find_idle_tests(proof *p)
     }
 }
 
+static bool can_narrow(proof *p)
+{
+    if (!p->idle_tests)
+        find_idle_tests(p);
+    return p->idle_test_count > 0;
+}
+
 bool is_whole_suite(proof *p, const claim *c)
 {
     if (sq_eq(c->command, p->suite))
@@ -73,22 +80,15 @@ bool is_whole_suite(proof *p, const claim *c)
     return can_narrow(p); /* or else it may be a narrow check in a small project */
 }
 
-bool can_narrow(proof *p)
+/* Where there is a build, each further tree costs one, so all checks must be able to share these.
+ */
+bool may_narrow(proof *p, const claim *c)
 {
-    if (!p->idle_tests)
-        find_idle_tests(p);
-    return p->idle_test_count > 0;
-}
-
-/* The new tests may need an old file, and the change may only mend an old test. */
-void narrow(proof *p, claim *c, const char *base_with_new_tests)
-{
-    c->narrowed = is_whole_suite(p, c) && can_narrow(p);
-    if (!c->narrowed)
-        return;
-    sq_check_result *control = run_control(p, c);
-    c->narrowed =
-        control->passed && !run_check(p, c, base_with_new_tests, "base + new tests")->passed;
-    if (c->narrowed)
-        c->with_change = control;
+    bool is_built = !sq_blank(sq_json_str(p->commands, "build", NULL));
+    EACH_CLAIM (other, p)
+        if ((other == c ||
+             (is_built && !other->status && other->command && other->kind != SQ_KEEP)) &&
+            (other->kind != SQ_CHANGE || !is_whole_suite(p, other)))
+            return false;
+    return can_narrow(p);
 }

@@ -36,6 +36,44 @@ typedef struct changed {
     const char *config_part;
 } changed;
 
+/* A run of lines that can be undone alone. */
+typedef struct piece {
+    text_hunk lines;
+    bool undone, pinned;
+} piece;
+
+/* A site that the branch changes. */
+typedef struct probe {
+    struct edit *edit;
+    sq_site *site;
+    const sq_span *function; /* in which it runs; NULL if it does as the file loads */
+    bool in_new_function;
+    bool reached, pinned;
+    bool is_inert; /* it was selected, and could not misbehave or kept its file from loading */
+} probe;
+
+typedef SQ_ARRAY(probe) probes;
+
+typedef enum line_state { LINE_NONE, LINE_UNREACHED, LINE_REACHED, LINE_PINNED } line_state;
+
+typedef struct line_mark {
+    bool is_new, starts_new_function, starts_site, is_shown;
+    line_state state;
+} line_mark;
+
+/* The change to a source file that a language can read. */
+typedef struct edit {
+    const changed *file;
+    const char *before; /* its old text, even if it was moved */
+    bool is_generated;
+    line_mark *lines; /* from 1 */
+    int line_count;
+    sq_sites sites;
+    probes probes; /* one for each of `sites` */
+    SQ_ARRAY(piece) pieces;
+    sq_map *old_functions, *old_words; /* sets of names; the second once needed */
+} edit;
+
 /* One criterion on its way to a status. */
 typedef struct claim {
     const char *id, *text, *command;
@@ -45,7 +83,14 @@ typedef struct claim {
     sq_check_result *on_head, *on_base;
     sq_check_result *with_change; /* on_head, or what stands for it where the check is narrowed */
     bool narrowed;                /* it runs on trees without the idle tests */
-    bool runs_code;               /* its check failed on the poisoned tree */
+    sq_check_result *calm;        /* on the switched tree with no fault, if it passes there */
+    sq_map *own;                  /* its tests that fail on the base: sq_test, by title */
+    size_t own_count;
+    sq_map *faulted; /* the ids of the probes that have misbehaved under it */
+    /* Why it may come to be unproven. */
+    const struct claim *shares_with;
+    const char *ignored; /* the place of a wrong result that it let pass */
+    bool only_reads;
 } claim;
 
 /* How the project's own suite came out. */
@@ -68,8 +113,15 @@ typedef struct proof {
 
     sq_check_result *suite_on_head, *suite_on_base;
     suite_outcome outcome;
-    sq_list new_functions;
-    sq_tree_entry *idle_tests; /* the test files that the branch leaves alone, once known */
+    SQ_ARRAY(edit) edits;
+    sq_map *new_functions; /* a set of names */
+    const char *switched;  /* the tree, once made */
+    int rebuilds;          /* of it, with fewer probes */
+    bool settled;          /* results rest on it, so it stays as it is */
+    sq_map *witnesses;     /* by test: the claim that rests on it */
+    bool has_map, map_is_partial, map_lacks_suite;
+    sq_map *by_name, *probed_words; /* once known */
+    sq_tree_entry *idle_tests;      /* the test files that the branch leaves alone, once known */
     size_t idle_test_count;
     sq_map *ids;       /* of probes: by number, the place that has it */
     bool uncapped;     /* a run with probes needs more memory than a fault is allowed */
@@ -90,13 +142,12 @@ SQ_NEVER_NULL sq_check_result *run_suite(proof *p, const char *tree, const char 
                                          unsigned traits);
 SQ_NEVER_NULL sq_check_result *run_check(proof *p, const claim *c, const char *tree,
                                          const char *name);
-SQ_NEVER_NULL sq_check_result *run_control(proof *p, const claim *c);
 /* Whether the check passed, and with as many tests as it does with the change. */
 bool result_is_as_good(const claim *c, const sq_check_result *result);
 SQ_NEVER_NULL const char *result_words(const proof *p, const sq_check_result *result);
 SQ_NEVER_NULL const char *result_text(const proof *p, const sq_check_result *result);
-bool result_lacks_name(const proof *p, const sq_check_result *result);
-/* Whether a check failed on a tree before any test could judge it: it did not compile or load. */
+/* Whether a check failed on a tree before any test could judge it: it did not compile or load.
+ * `tree` is NULL if it is known to build. */
 bool result_never_loaded(proof *p, const claim *c, const char *tree, const sq_check_result *result);
 /* The tracked files whose change voids the result, or NULL. */
 const char *result_voided_by(const proof *p, const sq_check_result *result,
@@ -104,9 +155,12 @@ const char *result_voided_by(const proof *p, const sq_check_result *result,
 
 /* faults.c: running on a tree with probes. */
 enum {
+    /* Any number below FIRST_PROBE selects no probe. Each has a cached result of its own. */
     NO_FAULT = 1,
-    NO_FAULT_AGAIN = 2
-}; /* in place of a probe's id; the second is not cached as the first */
+    NO_FAULT_AGAIN = 2,
+    FIRST_PROBE = 100000000,
+    LONG_OUTPUT = 32768, /* to hold every complaint of a compiler */
+};
 /* Gives each its id. A file's sites get the same ids whenever they are the same in number. */
 void sites_number(proof *p, const char *path, sq_sites sites);
 /* `calm` is the same command's run there with no fault, which sets the time limit; or NULL. */
@@ -140,41 +194,75 @@ sq_list added_lines(const proof *p, const changed *file);
 /* The first few, and how many more there are. */
 SQ_NEVER_NULL const char *name_some(const proof *p, sq_list names);
 
-/* pieces.c: the change to a source file, cut into parts that can be undone one by one. */
-typedef enum piece_place { IN_NEW_FUNCTION, IN_OLD_FUNCTION, OUTSIDE_FUNCTIONS } piece_place;
-typedef struct piece {
-    text_hunk lines;
-    piece_place place;
-    const char *function;
-    bool undone;
-} piece;
-size_t pieces_of(piece **out, const proof *p, const changed *file);
+/* edits.c. Lines count from 0 here, as in a hunk. */
+void edits_read(proof *p);
+edit *edit_of(const proof *p, const changed *file); /* or NULL */
+bool adds_a_function(const edit *e, size_t first, size_t after);
+bool is_markup(const proof *p, const edit *e, const piece *part); /* outside a template's scripts */
+bool is_in_test(sq_syntax *syntax, size_t offset);
+sq_tokens tokens_on(sq_syntax *syntax, size_t start, size_t count); /* none for NULL */
+
+/* pieces.c */
+SQ_NEVER_NULL const char *lines_of(const proof *p, const char *text, size_t start, size_t count);
 /* The file without its pieces that are marked `undone`. */
 const char *pieces_undo(const proof *p, const changed *file, const piece *pieces, size_t count);
-const char *piece_text(const proof *p, const changed *file, const piece *part); /* what it adds */
-const char *with_line(const proof *p, const char *text, size_t index, const char *line);
+
+/* switched.c */
+/* With `selected` (optional), a constant, altered. */
+SQ_NEVER_NULL const char *tree_switched(proof *p, const probe *selected);
+/* The check with no fault. If probes keep it from passing, they are taken back where that helps. */
+SQ_NEVER_NULL sq_check_result *run_calm(proof *p, const claim *c);
+SQ_NEVER_NULL sq_check_result *run_fault(proof *p, const claim *c, const probe *fault);
+bool is_calm(const sq_check_result *result, const sq_check_result *on_head);
+bool is_still_calm(proof *p, const claim *c, const probe *after);
+bool fault_happened(const probe *fault, const sq_check_result *result);
+SQ_NEVER_NULL const char *place_of(const proof *p, const probe *fault);
+
+/* places.c */
+typedef struct mention {
+    const char *path;
+    int line;
+} mention;
+typedef SQ_ARRAY(mention) mentions;
+mentions places_named(proof *p, const char *output);
+bool names_a_file(proof *p, const char *stem); /* of head */
+/* Whether a run failed inside the code and not at an assertion. `calm` is one that passed. */
+bool has_crashed(proof *p, const sq_check_result *result, const sq_check_result *calm);
+
+/* own_tests.c */
+void own_tests_find(const proof *p, claim *c);
+sq_list witnesses_of(const proof *p, const claim *c, const sq_check_result *result);
+/* One of them on which no other criterion rests, or NULL. */
+const char *free_witness(const proof *p, claim *c, sq_list witnesses);
+typedef struct own_source {
+    sq_buf text;        /* with the check's command */
+    size_t weak, exact; /* assertions */
+} own_source;
+own_source own_tests_read(const proof *p, const claim *c);
+
+/* unprobed.c */
+const char *with_old_pieces_quoted(proof *p, const edit *e, const char *text);
 
 /* variants.c: the trees. NULL means that a tree does not apply to this change. */
 const char *tree_base_with_new_dependencies(proof *p); /* and new tests */
 const char *tree_base_with_new_tests(proof *p);
 const char *tree_base_with_new_examples(proof *p); /* and new tests */
 const char *tree_head_with_old_tests(proof *p);
-const char *tree_poisoned(proof *p);
 const char *tree_without_data(proof *p);
-const char *tree_gutted(proof *p); /* fills p->new_functions */
-const char *tree_hollow(proof *p);
-const char *tree_all_gutted(proof *p);
-const char *tree_numb(proof *p, bool truthy); /* each changed function returns at once */
-const char *tree_inert(proof *p);
-const char *tree_quoted(proof *p);
-const char *tree_control(proof *p);
+const char *tree_without_unread_source(proof *p);
+/* With that file, or else all unread source, made so that it does not parse. */
+const char *tree_poisoned(proof *p, const changed *only);
+bool is_unread_source(
+    const changed *file); /* changed, and in no language that we have, or removed */
+SQ_NEVER_NULL const char *with_first_line(const proof *p, const char *text, const char *line);
+SQ_NEVER_NULL const char *tree_edit(proof *p, const char *onto, const sq_tree_entry *entries,
+                                    size_t count);
 const char *tree_with_file(proof *p, const char *path, const char *text);
 
 /* narrow.c: checks that are the whole suite. */
 bool spells_the_suite(const proof *p, const char *command);
 bool is_whole_suite(proof *p, const claim *c);
-bool can_narrow(proof *p);
-void narrow(proof *p, claim *c, const char *base_with_new_tests);
+bool may_narrow(proof *p, const claim *c);
 SQ_NEVER_NULL const char *tree_for_check(proof *p, const claim *c, const char *tree);
 
 /* examples.c: `code` with the documentation's examples of `tests`; itself if it has them all. */
@@ -228,15 +316,6 @@ void advise(const proof *p, sq_finding *finding, const char *sentence);
 /* The end of a sentence that gives the text to paste, for a list with `more` in it. */
 const char *setting_to_add(const proof *p, const char *section, const char *key, sq_list more);
 
-/* reading.c */
-/* Whether a new test, or the check itself, asks if a new function is there without calling it. */
-bool probes_for_a_name(const proof *p, const claim *c);
-bool may_read_the_source(const proof *p, const claim *c);
-bool only_searches_documents(const proof *p, const claim *c);
-bool names_a_new_function(const proof *p, const claim *c); /* in its own tests */
-/* Whether the check's own tests call one of these that is new, and is no function to be gutted. */
-bool calls_one_of(const proof *p, const claim *c, sq_list names);
-
 /* paths.c */
 bool names_the_worktree(const proof *p, const char *text);
 
@@ -248,13 +327,21 @@ void judge_paths(proof *p);
 void claims_read(proof *p);
 void claims_run_on_head(proof *p);
 void claims_judge(proof *p);
-void depth_judge(proof *p);
-bool mutants_reach_a_value(proof *p, const claim *c);
-void mutants_try(proof *p);
+void judge_on_base(proof *p, claim *c); /* claims.c */
+void positive_judge(proof *p);
+void notice_faults(proof *p, claim *c);
+void notice_constants(proof *p, claim *c);
+void unprobed_judge(proof *p, claim *c);
+void map_explore(proof *p);
+void map_write(proof *p);
 void mutations_try(proof *p);
 
 /* report.c */
 SQ_PRINTF(4, 5) void settle(proof *p, claim *c, sq_criterion_status status, const char *why, ...);
+/* `witness` is the test on which the criterion rests from now on. */
+void settle_proven(proof *p, claim *c, const char *rule, const char *witness, const char *why);
+/* For the reviewer and the pull request. It lowers no verdict. */
+SQ_PRINTF(3, 4) void remark(proof *p, const claim *c, const char *format, ...);
 SQ_PRINTF(2, 3) void ask_reviewer(proof *p, const char *format, ...);
 /* Puts the command and its output on a finding, and returns it. */
 sq_finding *with_run(sq_finding *finding, const char *command, const sq_check_result *result);

@@ -15,6 +15,24 @@ void settle(proof *p, claim *c, sq_criterion_status status, const char *why, ...
                 sq_criterion_status_name(status), c->text);
 }
 
+void settle_proven(proof *p, claim *c, const char *rule, const char *witness, const char *why)
+{
+    sq_map_set(p->witnesses, witness, c);
+    sq_json_push(sq_json_need_arr(p->details, "proofs"),
+                 sq_json_make(p->pool, "criterion:s rule:s test:s", c->id, rule, witness));
+    settle(p, c, SQ_PROVEN, "%s", why);
+}
+
+void remark(proof *p, const claim *c, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const char *text = sq_vfmt(p->pool, format, args);
+    va_end(args);
+    sq_step_finding(p->step, "proof", SQ_READY, "%s", text)->criterion = c->id;
+    ask_reviewer(p, "%s Does it show the behaviour?", text);
+}
+
 void ask_reviewer(proof *p, const char *format, ...)
 {
     va_list args;

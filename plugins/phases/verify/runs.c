@@ -53,15 +53,6 @@ sq_check_result *run_check(proof *p, const claim *c, const char *tree, const cha
     return result;
 }
 
-sq_check_result *run_control(proof *p, const claim *c)
-{
-    const char *control = tree_control(p);
-    return run_command(p, &(sq_check_run){.tree = tree_for_check(p, c, control ? control : p->head),
-                                          .command = c->command,
-                                          .label = sq_fmt(p->pool, "%s on control", c->id),
-                                          .traits = SQ_RUN_BUILT | SQ_RUN_TESTS});
-}
-
 /* Tests that live in a new source file do not exist on the base, where a runner then exits 0. */
 bool result_is_as_good(const claim *c, const sq_check_result *result)
 {
@@ -95,11 +86,6 @@ const char *result_text(const proof *p, const sq_check_result *result)
     return text.data;
 }
 
-bool result_lacks_name(const proof *p, const sq_check_result *result)
-{
-    return sq_output_lacks_name(p->pool, result_text(p, result), NULL);
-}
-
 bool result_never_loaded(proof *p, const claim *c, const char *tree, const sq_check_result *result)
 {
     if (result->passed || result->timed_out)
@@ -112,7 +98,7 @@ bool result_never_loaded(proof *p, const claim *c, const char *tree, const sq_ch
     if (sq_test_results_count(result->tests, SQ_TEST_FAILED) ||
         (sq_test_results_known(c->on_head->tests) && !sq_test_results_known(result->tests)))
         return true;
-    return run_build(p, p->head, 0)->passed &&
+    return tree && run_build(p, p->head, 0)->passed &&
            !run_build(p, tree_for_check(p, c, tree), SQ_RUN_MAY_FAIL)->passed;
 }
 
@@ -148,9 +134,5 @@ const char *result_voided_by(const proof *p, const sq_check_result *result,
 
 const char *tree_for_check(proof *p, const claim *c, const char *tree)
 {
-    if (!c->narrowed || p->halted)
-        return tree;
-    const char *rest = p->checkout->edit(p->checkout, tree, p->idle_tests, p->idle_test_count);
-    p->halted |= !rest;
-    return rest ? rest : tree;
+    return tree_edit(p, tree, p->idle_tests, c->narrowed ? p->idle_test_count : 0);
 }

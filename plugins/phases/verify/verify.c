@@ -5,26 +5,21 @@
 /* The set-up follows the lockfile, so where that differs, finish with the base's side first. */
 static void run_base_side(proof *p)
 {
-    const char *const trees[] = {tree_base_with_new_tests(p), tree_quoted(p)};
-    const char *const names[] = {"base + new tests", "quoted"};
-    for (size_t i = 0; i < SQ_COUNT(trees); i++) {
-        EACH_CLAIM (c, p) {
-            bool needed = c->kind == SQ_CHANGE || (i == 0 && c->kind == SQ_TEXT);
-            c->narrowed = needed && c->command && is_whole_suite(p, c) && can_narrow(p);
-            if (trees[i] && c->command && needed)
-                run_command(p,
-                            &(sq_check_run){.tree = tree_for_check(p, c, trees[i]),
-                                            .command = c->command,
-                                            .label = sq_fmt(p->pool, "%s on %s", c->id, names[i]),
-                                            .traits = SQ_RUN_BUILT | SQ_RUN_TESTS});
-            c->narrowed = false; /* until the control has shown that it may be */
-        }
+    EACH_CLAIM (c, p) {
+        if (!c->command || (c->kind != SQ_CHANGE && c->kind != SQ_TEXT))
+            continue;
+        c->narrowed = may_narrow(p, c);
+        run_command(p, &(sq_check_run){.tree = tree_for_check(p, c, tree_base_with_new_tests(p)),
+                                       .command = c->command,
+                                       .label = sq_fmt(p->pool, "%s on base + new tests", c->id),
+                                       .traits = SQ_RUN_BUILT | SQ_RUN_TESTS});
     }
 }
 
 static void judge(proof *p)
 {
     claims_read(p);
+    edits_read(p);
     /* The base cannot trust what a branch's code has left, so going back to it is costly. */
     suite_run_on_base(p);
     if (change_alters_setup(p))
@@ -39,8 +34,9 @@ static void judge(proof *p)
     judge_build(p);
     judge_paths(p);
     claims_judge(p);
+    positive_judge(p);
     mutations_try(p);
-    mutants_try(p);
+    map_write(p);
     report_write(p);
 }
 
@@ -56,7 +52,8 @@ static int verify(sq_step *step)
         .base = sq_or(step->job->base, ""),
         .head = sq_or(step->job->head, ""),
         .ids = sq_map_new(step->pool),
-        .new_functions = sq_list_new(step->pool),
+        .new_functions = sq_map_new(step->pool),
+        .witnesses = sq_map_new(step->pool),
     };
     if (!p.checkout || !p.parser || (step->job->fresh && p.checkout->wipe(p.checkout) < 0))
         return -1;
@@ -90,7 +87,7 @@ static const sq_option options[] = {
     {.key = "verify.mutantSeconds",
      .type = SQ_OPTION_COUNT,
      .fallback = "60",
-     .help = "Seconds to spend looking for parts of a change that no check notices; 0 for none."},
+     .help = "Seconds to spend on the map of changed lines that no test pins; 0 for none."},
     {.key = "verify.checkouts",
      .type = SQ_OPTION_STRING,
      .variable = "SEQUANT_CHECKOUTS",

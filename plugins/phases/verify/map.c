@@ -1,0 +1,222 @@
+/* The map of the change: which of its lines the tests pin, only reach, or never reach. */
+#include <sequant/kit/clock.h>
+#include <sequant/kit/markdown.h>
+
+#include "proof.h"
+
+enum { RANGES_LISTED = 30 };
+
+static const char *const state_names[] = {
+    [LINE_UNREACHED] = "unreached", [LINE_REACHED] = "reached", [LINE_PINNED] = "pinned"};
+
+static bool line_is_pinned(const edit *e, size_t index)
+{
+    int line = e->probes.items[index]->site->line;
+    while (index && e->probes.items[index - 1]->site->line == line)
+        index--;
+    for (; index < e->probes.len && e->probes.items[index]->site->line == line; index++)
+        if (e->probes.items[index]->pinned)
+            return true;
+    return false;
+}
+
+/* One pinned site is enough for its line. */
+static void pin_by(proof *p, const claim *c, int64_t deadline)
+{
+    probes pinned = {0};
+    SQ_EACH (e, p->edits) {
+        for (size_t i = 0; i < e->probes.len && !p->halted; i++) {
+            probe *fault = e->probes.items[i];
+            if (!was_reached(c->calm, fault->site->id) ||
+                sq_site_fault(fault->site) >= SQ_FAULT_CONSTANT || line_is_pinned(e, i))
+                continue;
+            if (sq_clock_steady_ms() + (int64_t)(1000 * c->calm->seconds) > deadline) {
+                p->map_is_partial = true;
+                continue;
+            }
+            const sq_check_result *result = run_fault(p, c, fault);
+            fault->pinned = fault_happened(fault, result) && !is_calm(result, c->calm);
+            if (fault->pinned)
+                SQ_APPEND(p->pool, &pinned, fault);
+        }
+    }
+    if (pinned.len && !is_still_calm(p, c, NULL))
+        SQ_EACH (fault, pinned)
+            fault->pinned = false;
+}
+
+static void mark_reached(const proof *p, const claim *c)
+{
+    SQ_EACH (e, p->edits)
+        SQ_EACH (each, e->probes)
+            each->reached |= was_reached(c->calm, each->site->id);
+}
+
+static bool all_pinned(const proof *p)
+{
+    SQ_EACH (e, p->edits)
+        for (size_t i = 0; i < e->probes.len; i++)
+            if (sq_site_fault(e->probes.items[i]->site) != SQ_FAULT_CONSTANT &&
+                !line_is_pinned(e, i))
+                return false;
+    return true;
+}
+
+/* Not where the suite would need a build of its own, its tree being another than the checks'. */
+static bool can_afford_suite(const proof *p, int64_t deadline)
+{
+    bool is_built = !sq_blank(sq_json_str(p->commands, "build", NULL));
+    EACH_CLAIM (c, p)
+        if (c->narrowed && is_built)
+            return false;
+    return p->suite_on_head && p->outcome != SUITE_BROKEN && p->outcome != SUITE_UNKNOWN &&
+           sq_clock_steady_ms() + (int64_t)(1000 * p->suite_on_head->seconds) < deadline;
+}
+
+void map_explore(proof *p)
+{
+    int64_t seconds = sq_setting_int(p->step->host, "verify.mutantSeconds");
+    int64_t deadline = sq_clock_steady_ms() + 1000 * seconds;
+    EACH_CLAIM (c, p) {
+        if (!c->calm)
+            continue;
+        p->has_map = true;
+        mark_reached(p, c);
+        pin_by(p, c, deadline);
+    }
+    if (all_pinned(p))
+        return;
+    claim suite = {.id = "suite", .command = p->suite, .on_head = p->suite_on_head};
+    if (can_afford_suite(p, deadline))
+        suite.calm = run_calm(p, &suite);
+    if (!suite.calm || !is_calm(suite.calm, suite.on_head)) {
+        p->map_lacks_suite = true;
+        return;
+    }
+    p->has_map = true;
+    mark_reached(p, &suite);
+    pin_by(p, &suite, deadline);
+}
+
+static void raise_to(line_state *state, line_state more)
+{
+    *state = *state > more ? *state : more;
+}
+
+/* A line has the best state of the sites that start on it, or else that of the site around it. */
+static void states_of_sites(const edit *e, line_state of_file)
+{
+    SQ_EACH (each, e->probes) {
+        line_state state = each->pinned    ? LINE_PINNED
+                           : each->reached ? LINE_REACHED
+                                           : LINE_UNREACHED;
+        if (!each->pinned && sq_site_fault(each->site) == SQ_FAULT_CONSTANT)
+            state = of_file;
+        if (!sq_site_has_probe(each->site))
+            continue;
+        line_mark *first = &e->lines[each->site->line];
+        if (first->starts_site)
+            raise_to(&first->state, state);
+        else
+            first->state = state;
+        first->starts_site = true;
+        for (int line = each->site->line + 1; line <= each->site->last_line; line++)
+            e->lines[line].state = state;
+    }
+}
+
+/* A line with no site is at best reached: if the code around it is, or a piece of it was proven. */
+static line_state state_without_site(const edit *e, const sq_token *token, line_state of_file)
+{
+    SQ_EACH (part, e->pieces)
+        if (part->pinned && (size_t)token->line > part->lines.new_start &&
+            (size_t)token->line <= part->lines.new_start + part->lines.new_count)
+            return LINE_PINNED;
+    const sq_span *function = sq_span_at(sq_outline(e->file->new_syntax, "function"), token->start);
+    for (int line = token->line; function && line <= function->last_line; line++) {
+        if (!e->lines[line].starts_site)
+            continue;
+        if (token->line == function->line || e->lines[line].state == LINE_PINNED)
+            return LINE_NONE; /* it only leads to that line, as a signature or an `else` does */
+        return e->lines[line].state;
+    }
+    return of_file;
+}
+
+static void fill_states(const edit *e)
+{
+    sq_syntax *syntax = e->file->new_syntax;
+    line_state of_file = LINE_UNREACHED;
+    SQ_EACH (each, e->probes)
+        raise_to(&of_file, each->reached ? LINE_REACHED : LINE_UNREACHED);
+    states_of_sites(e, of_file);
+    sq_tokens tokens = sq_syntax_tokens(syntax);
+    for (const sq_token *token = tokens.items; token < tokens.items + tokens.len; token++) {
+        line_mark *line = &e->lines[token->line];
+        if (!line->is_new || line->is_shown || (!token->is_named && !line->starts_site) ||
+            is_in_test(syntax, token->start) ||
+            sq_span_at(sq_outline(syntax, "import"), token->start))
+            continue;
+        if (!line->state)
+            line->state = state_without_site(e, token, of_file);
+        line->is_shown = line->state != LINE_NONE;
+    }
+}
+
+/* Lines that are not on the map, such as blank ones, do not end a range. */
+static void add_ranges(const proof *p, const edit *e, sq_json *rows, sq_list *ranges)
+{
+    for (int first = 1, line; first <= e->line_count; first = line) {
+        line_state state = e->lines[first].is_shown ? e->lines[first].state : LINE_NONE;
+        int last = first;
+        for (line = first; line <= e->line_count; line++) {
+            if (!e->lines[line].is_shown)
+                continue;
+            if (e->lines[line].state != state)
+                break;
+            last = line;
+            sq_json_push(rows, sq_json_make(p->pool, "path:s line:i state:s", e->file->path, line,
+                                            state_names[state]));
+        }
+        if (state == LINE_NONE || state == LINE_PINNED)
+            continue;
+        const char *range = last > first ? sq_fmt(p->pool, "%s:%d-%d", e->file->path, first, last)
+                                         : sq_fmt(p->pool, "%s:%d", e->file->path, first);
+        sq_list_add(ranges, sq_fmt(p->pool, "%s is %s", sq_markdown_code(p->pool, range),
+                                   state == LINE_REACHED ? "run, but not pinned" : "not run"));
+    }
+}
+
+static void publish(proof *p, sq_list ranges)
+{
+    sq_buf text = sq_buf_new(p->pool);
+    for (size_t i = 0; i < ranges.len && i < RANGES_LISTED; i++)
+        sq_buf_fmt(&text, "- %s\n", ranges.items[i]);
+    if (ranges.len > RANGES_LISTED)
+        sq_buf_fmt(&text, "- and %zu more, which the evidence lists\n", ranges.len - RANGES_LISTED);
+    const char *lead =
+        sq_fmt(p->pool, "No %s was seen to notice a fault in these changed lines%s.",
+               p->map_lacks_suite ? "criterion's check" : "test",
+               p->map_is_partial ? ", though time ran out before all were tried" : "");
+    sq_step_section(p->step, "Lines to read", sq_fmt(p->pool, "%s\n\n%s", lead, text.data));
+    ask_reviewer(p, "%s Read them with care. Are they right, and needed?\n%s", lead, text.data);
+}
+
+void map_write(proof *p)
+{
+    sq_json *rows = sq_json_new_arr(p->pool);
+    sq_list ranges = sq_list_new(p->pool);
+    if (!p->has_map)
+        return;
+    SQ_EACH (e, p->edits) {
+        fill_states(e);
+        add_ranges(p, e, rows, &ranges);
+    }
+    EACH_FILE (file, p)
+        if (is_unread_source(file) && file->after)
+            sq_list_add(&ranges, sq_fmt(p->pool, "%s has no probes, for want of a language plugin",
+                                        sq_markdown_code(p->pool, file->path)));
+    sq_json_put(p->details, "lines:j", rows);
+    if (ranges.len)
+        publish(p, ranges);
+}

@@ -1,0 +1,164 @@
+/* The tests that a criterion may rest on: those of its check that fail on the base. Each can serve
+ * one criterion only. Where a check names no tests, it counts as one. */
+#include <string.h>
+
+#include <sequant/kit/file.h>
+
+#include "proof.h"
+
+/* Whether `name`, from a runner, is that of a test in the source, or of one of its cases. */
+static bool is_named(const proof *p, const sq_span *test, const char *name)
+{
+    const char *own = test->name && *test->name ? test->name : NULL;
+    if (own && strchr("'\"`", *own) && own[1])
+        own = sq_dup_n(p->pool, own + 1, strlen(own) - 2);
+    return own && has_word(name, own);
+}
+
+static bool was_edited(const proof *p, const sq_test *test)
+{
+    EACH_FILE (file, p) {
+        SQ_EACH (now, sq_outline(file->new_syntax, "test")) {
+            if (!is_named(p, now, test->name))
+                continue;
+            const char *text = sq_syntax_essence(file->new_syntax, now->start, now->end);
+            bool is_old = false;
+            SQ_EACH (was, sq_outline(file->old_syntax, "test"))
+                is_old |= sq_eq(was->name, now->name) &&
+                          sq_eq(text, sq_syntax_essence(file->old_syntax, was->start, was->end));
+            if (!is_old)
+                return true;
+        }
+    }
+    return false;
+}
+
+static sq_map *passing_in(const proof *p, const claim *c, const sq_check_result *other)
+{
+    sq_map *titles = sq_map_new(p->pool);
+    SQ_EACH (pair, sq_test_results_pair(p->pool, c->on_head->tests, other ? other->tests : NULL))
+        if (pair->before && sq_test_is(pair->after, SQ_TEST_PASSED))
+            sq_map_set(titles, sq_test_title(p->pool, pair->before), NULL);
+    return titles;
+}
+
+/* Some runners report a group as well as the tests in it. */
+static sq_map *groups_of(const proof *p, const sq_test_results *results)
+{
+    sq_map *groups = sq_map_new(p->pool);
+    SQ_EACH_TEST (test, results)
+        for (const char *at = test->name; *at; at++)
+            if (*at == '/' || sq_starts(at, " > "))
+                sq_map_set(groups, sq_dup_n(p->pool, test->name, (size_t)(at - test->name)), NULL);
+    return groups;
+}
+
+/* The test file that the command names, with its arguments; failing that, all its words. */
+static const char *name_for_command(const proof *p, const char *command)
+{
+    sq_buf name = sq_buf_new(p->pool);
+    for (const char **part = sq_split(p->pool, command, ";&|#<>\n").items; *part; part++) {
+        bool is_argument = false;
+        for (const char **word = sq_split(p->pool, *part, " \t'\"()").items; *word; word++) {
+            const char *file_name = sq_path_name(*word);
+            EACH_FILE (file, p)
+                is_argument |=
+                    file->kind == SQ_FILE_TEST && sq_eq(sq_path_name(file->path), file_name);
+            if (is_argument && **word != '-' && !sq_eq(*word, "2"))
+                sq_buf_fmt(&name, "%s ", *word + (sq_starts(*word, "./") ? 2 : 0));
+            else if (is_argument && **word == '-' && strchr(*word, '='))
+                sq_buf_fmt(&name, "%s ", *word);
+        }
+    }
+    return name.len ? name.data : sq_join(p->pool, sq_split(p->pool, command, " \t").items, " ");
+}
+
+/* A file that does not load on the base takes its old tests with it, and they show nothing. */
+void own_tests_find(const proof *p, claim *c)
+{
+    sq_map *old = passing_in(p, c, p->suite_on_base), *groups = groups_of(p, c->on_head->tests);
+    sq_map *doubtful = sq_map_new(p->pool);
+    c->own = sq_map_new(p->pool);
+    SQ_EACH (pair, sq_test_results_pair(p->pool, c->on_head->tests, c->on_base->tests)) {
+        const sq_test *test = pair->before;
+        if (!sq_test_is(test, SQ_TEST_PASSED) || sq_test_is(pair->after, SQ_TEST_PASSED) ||
+            sq_map_has(groups, test->name))
+            continue;
+        const char *title = sq_test_title(p->pool, test);
+        bool is_sure = (sq_test_is(pair->after, SQ_TEST_FAILED) && !pair->after->broken) ||
+                       !sq_map_has(old, title) || was_edited(p, test);
+        sq_map_set(is_sure ? c->own : doubtful, title, (void *)test);
+    }
+    if (!sq_map_keys(p->pool, c->own).len)
+        c->own = doubtful; /* a table of cases may have grown outside any test */
+    c->own_count = sq_map_keys(p->pool, c->own).len;
+}
+
+/* Its own tests that fail in `result`. One that never ran counts only if none is seen to fail. */
+sq_list witnesses_of(const proof *p, const claim *c, const sq_check_result *result)
+{
+    sq_list failed = sq_list_new(p->pool), absent = sq_list_new(p->pool);
+    if (!c->own_count) {
+        if (!result->passed && (!c->calm || c->calm->passed))
+            sq_list_add(&failed, name_for_command(p, c->command));
+        return failed;
+    }
+    SQ_EACH (pair, sq_test_results_pair(p->pool, c->on_head->tests, result->tests)) {
+        const char *title = pair->before ? sq_test_title(p->pool, pair->before) : "";
+        if (sq_map_has(c->own, title) && !sq_test_is(pair->after, SQ_TEST_PASSED))
+            sq_list_add(sq_test_is(pair->after, SQ_TEST_FAILED) ? &failed : &absent, title);
+    }
+    bool others_fail = sq_test_results_count(result->tests, SQ_TEST_FAILED);
+    return failed.len || others_fail || result->passed ? failed : absent;
+}
+
+const char *free_witness(const proof *p, claim *c, sq_list witnesses)
+{
+    for (const char **name = witnesses.items; *name; name++) {
+        const claim *owner = sq_map_get(p->witnesses, *name);
+        if (!owner)
+            return *name;
+        c->shares_with = owner;
+    }
+    return NULL;
+}
+
+static void add_own(const proof *p, const claim *c, const changed *file, own_source *out)
+{
+    enum { TESTS_READ = 200 };
+    sq_syntax *syntax = file->new_syntax;
+    sq_list titles = sq_map_keys(p->pool, c->own);
+    sq_map *own = sq_map_new(p->pool); /* of tests in the file: where each starts */
+    sq_spans tests = sq_outline(syntax, "test");
+    SQ_EACH (test, tests) {
+        for (size_t i = 0; i < titles.len && i < TESTS_READ; i++) {
+            if (!is_named(p, test, ((const sq_test *)sq_map_get(c->own, titles.items[i]))->name))
+                continue;
+            sq_map_set(own, sq_fmt(p->pool, "%zu", test->start), NULL);
+            sq_buf_add(&out->text, sq_span_text(syntax, test));
+            break;
+        }
+    }
+    bool whole = file->kind == SQ_FILE_TEST && file->after && (!c->own_count || !tests.len) &&
+                 sq_contains(c->command, sq_path_name(file->path));
+    if (whole)
+        sq_buf_add(&out->text, file->after);
+    SQ_EACH (assertion, sq_outline(syntax, "assertion")) {
+        const sq_span *test = sq_span_at(tests, assertion->start);
+        if (!whole && !(test && sq_map_has(own, sq_fmt(p->pool, "%zu", test->start))))
+            continue;
+        if (sq_span_at(sq_outline(syntax, "weak"), assertion->start))
+            out->weak++;
+        else
+            out->exact++;
+    }
+}
+
+own_source own_tests_read(const proof *p, const claim *c)
+{
+    own_source out = {.text = sq_buf_new(p->pool)};
+    sq_buf_fmt(&out.text, "%s\n", c->command);
+    EACH_FILE (file, p)
+        add_own(p, c, file, &out);
+    return out;
+}

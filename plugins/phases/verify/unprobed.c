@@ -1,0 +1,284 @@
+/* The weaker rules, for what no probe can go in. Each shows that a check depends on a part of the
+ * change, and none that it runs that part. */
+#include <ctype.h>
+#include <string.h>
+
+#include <sequant/kit/file.h>
+
+#include "proof.h"
+
+enum { PIECE_TRIES = 6 };
+
+static void add_words(const proof *p, sq_map *words, const char *text, size_t length)
+{
+    for (size_t at = 0, end; at < length; at = end + 1) {
+        for (end = at; end < length && (isalnum((unsigned char)text[end]) || text[end] == '_');)
+            end++;
+        if (end > at)
+            sq_map_set(words, sq_dup_n(p->pool, text + at, end - at), NULL);
+    }
+}
+
+static sq_map *words_on(const proof *p, sq_map *words, sq_syntax *syntax, size_t start,
+                        size_t count)
+{
+    sq_tokens tokens = tokens_on(syntax, start, count);
+    for (size_t i = 0; i < tokens.len; i++)
+        if (tokens.items[i].is_named)
+            add_words(p, words, syntax->text + tokens.items[i].start,
+                      tokens.items[i].end - tokens.items[i].start);
+    return words;
+}
+
+static probes probes_in(const proof *p, const edit *e, const piece *part)
+{
+    probes inside = {0};
+    SQ_EACH (each, e->probes)
+        if (sq_site_has_probe(each->site) && part->lines.new_count &&
+            (size_t)each->site->last_line > part->lines.new_start &&
+            (size_t)each->site->line <= part->lines.new_start + part->lines.new_count)
+            SQ_APPEND(p->pool, &inside, each);
+    return inside;
+}
+
+static bool is_new_function(const edit *e, const piece *part)
+{
+    return adds_a_function(e, part->lines.new_start, part->lines.new_start + part->lines.new_count);
+}
+
+/* The words of the code that has probes, and the names of its new files. An import or an export of
+ * these is needed by any check of that code, however little it asks. */
+static sq_map *probed_words(proof *p)
+{
+    if (p->probed_words)
+        return p->probed_words;
+    p->probed_words = sq_map_new(p->pool);
+    SQ_EACH (e, p->edits) {
+        const char *name = sq_path_name(e->file->path);
+        if (!e->before)
+            add_words(p, p->probed_words, name, strcspn(name, "."));
+        SQ_EACH (part, e->pieces)
+            if (is_new_function(e, part) || probes_in(p, e, part).len)
+                words_on(p, p->probed_words, e->file->new_syntax, part->lines.new_start,
+                         part->lines.new_count);
+    }
+    return p->probed_words;
+}
+
+/* How a piece stands to the rest of the change, and to a check's own tests. */
+typedef struct ties {
+    bool serves_probed_code;
+    bool is_named; /* the tests use a name that it brings in */
+} ties;
+
+static ties ties_of(proof *p, edit *e, const piece *part, const char *tests)
+{
+    const text_hunk *lines = &part->lines;
+    sq_syntax *old = e->file->old_syntax;
+    sq_map *had = words_on(p, sq_map_new(p->pool), old, lines->old_start, lines->old_count);
+    sq_map *has =
+        words_on(p, sq_map_new(p->pool), e->file->new_syntax, lines->new_start, lines->new_count);
+    if (!e->old_words)
+        e->old_words = words_on(p, sq_map_new(p->pool), old, 0, SIZE_MAX / 2);
+    bool has_probes = probes_in(p, e, part).len, names_new = false, names_old_function = false;
+    ties found = {0};
+    for (const char **word = sq_map_keys(p->pool, has).items; *word; word++) {
+        bool is_new = !sq_map_has(e->old_words, *word);
+        if (sq_map_has(had, *word))
+            continue;
+        if (sq_map_has(p->new_functions, *word) ||
+            (is_new && !has_probes && sq_map_has(probed_words(p), *word)))
+            found.serves_probed_code = true;
+        else if (sq_map_has(e->old_functions, *word))
+            names_old_function |= has_word(tests, *word);
+        else
+            names_new |= is_new && has_word(tests, *word);
+    }
+    found.is_named = names_old_function || (names_new && !found.serves_probed_code);
+    return found;
+}
+
+/* A probe that this check reaches but that cannot misbehave is as good as none. */
+static bool is_unprobed(const proof *p, const claim *c, const edit *e, const piece *part)
+{
+    probes inside = probes_in(p, e, part);
+    bool any_reached = !inside.len;
+    SQ_EACH (each, inside) {
+        bool reached =
+            was_reached(c->calm, each->site->id) || sq_site_fault(each->site) == SQ_FAULT_CONSTANT;
+        if (sq_map_has(c->faulted, sq_fmt(p->pool, "%d", each->site->id)) ||
+            (each->function && !reached) ||
+            (reached && !each->is_inert && sq_site_fault(each->site) != SQ_FAULT_NONE))
+            return false;
+        any_reached |= reached;
+    }
+    return any_reached && !is_new_function(e, part);
+}
+
+static const char *quoted(const proof *p, const edit *e, const char *text, const char *lines)
+{
+    const sq_language *language = e->file->new_syntax->language;
+    if (sq_blank(lines) || e->file->new_syntax->is_template)
+        return text;
+    lines = sq_replace(p->pool, sq_replace(p->pool, lines, language->quote_start, " "),
+                       language->quote_end, " ");
+    return sq_fmt(p->pool, "%s\n%s\n%s\n%s\n", text, language->quote_start, lines,
+                  language->quote_end);
+}
+
+/* With a piece and without it, the file holds both its old lines and its new. So a search of the
+ * source cannot tell the two apart. */
+const char *with_old_pieces_quoted(proof *p, const edit *e, const char *text)
+{
+    sq_buf old = sq_buf_new(p->pool);
+    SQ_EACH (part, e->pieces)
+        if (tokens_on(e->file->old_syntax, part->lines.old_start, part->lines.old_count).len &&
+            !probes_in(p, e, part).len)
+            sq_buf_add(&old, lines_of(p, e->before, part->lines.old_start, part->lines.old_count));
+    text = quoted(p, e, text, old.data);
+    return e->sites.len ? text : with_first_line(p, text, "");
+}
+
+/* NULL if only comments, layout or tests would differ. */
+static const char *without_piece(proof *p, const edit *e, const piece *part)
+{
+    const changed *file = e->file;
+    changed pair = {.before = e->before, .after = file->after};
+    const char *text = pieces_undo(p, &pair, &(piece){.lines = part->lines, .undone = true}, 1);
+    text = sq_or(tests_graft(p, file->path, text, file->after), text);
+    if (sq_syntax_same(sq_parse(p->parser, p->pool, file->path, text), file->new_syntax))
+        return NULL;
+    return quoted(p, e, text,
+                  lines_of(p, file->after, part->lines.new_start, part->lines.new_count));
+}
+
+static bool fails_on(proof *p, const claim *c, const char *tree, const char *name)
+{
+    return tree && !result_is_as_good(c, run_check(p, c, tree, name));
+}
+
+static void prove_weakly(proof *p, claim *c, const char *rule, const char *witness,
+                         const char *part)
+{
+    settle_proven(p, c, rule, witness,
+                  sq_fmt(p->pool, "its check fails without %s, and is not shown to run it", part));
+    remark(p, c, "The check of %s depends on %s, where no probe can go. It is not shown to run it.",
+           c->id, part);
+}
+
+/* Returns whether it cost a run. */
+static bool try_piece(proof *p, claim *c, edit *e, piece *part, bool is_named)
+{
+    const char *text = without_piece(p, e, part);
+    if (!text)
+        return false;
+    const char *tree = tree_with_file(p, e->file->path, text);
+    const sq_check_result *result = run_check(p, c, tree, "head without a piece");
+    if (!is_named && result_never_loaded(p, c, tree, result))
+        return true;
+    const char *witness = free_witness(p, c, witnesses_of(p, c, result));
+    if (!witness || !fails_on(p, c, tree_poisoned(p, e->file), "poisoned"))
+        return true;
+    part->pinned = true;
+    prove_weakly(p, c, "piece", witness,
+                 sq_fmt(p->pool, "the change at %s:%zu", e->file->path, part->lines.new_start + 1));
+    return true;
+}
+
+/* Those that the tests name go first. */
+static void try_pieces(proof *p, claim *c)
+{
+    const char *tests = own_tests_read(p, c).text.data;
+    size_t tries = 0;
+    for (int named = 1; named >= 0; named--) {
+        SQ_EACH (e, p->edits) {
+            SQ_EACH (part, e->pieces) {
+                if (c->status || tries >= PIECE_TRIES || !is_unprobed(p, c, e, part))
+                    continue;
+                ties found = ties_of(p, e, part, tests);
+                if (found.is_named == named && (named || !found.serves_probed_code))
+                    tries += try_piece(p, c, e, part, named);
+            }
+        }
+    }
+}
+
+static void try_unread_source(proof *p, claim *c)
+{
+    const char *tree = tree_without_unread_source(p);
+    const char *witness =
+        tree ? free_witness(p, c, witnesses_of(p, c, run_check(p, c, tree, "head - source")))
+             : NULL;
+    if (!witness)
+        return;
+    const char *poisoned = tree_poisoned(p, NULL);
+    /* A file that is only removed leaves nothing to spoil. */
+    if (!poisoned || fails_on(p, c, poisoned, "poisoned"))
+        prove_weakly(p, c, "source", witness,
+                     poisoned ? "the change to source in a language that has no plugin"
+                              : "the removal of source");
+    else
+        c->only_reads = true;
+}
+
+static bool only_searches_text(const proof *p, const char *command)
+{
+    static const char *const tools[] = {"grep", "egrep", "rg",   "test", "[",  "[[",
+                                        "cat",  "head",  "tail", "wc",   "cd", NULL};
+    sq_syntax *syntax = sq_parse(p->parser, p->pool, "check.sh", command);
+    sq_tokens tokens = syntax ? sq_syntax_tokens(syntax) : (sq_tokens){0};
+    for (size_t i = 0; i < tokens.len; i++) {
+        uint32_t at = (uint32_t)tokens.items[i].start;
+        TSNode word = ts_node_descendant_for_byte_range(syntax->root, at, at + 1);
+        TSNode parent = ts_node_parent(word);
+        if (!ts_node_is_null(parent) && sq_eq(ts_node_type(parent), "command_name") &&
+            !sq_among(sq_node_text(syntax, word), tools))
+            return false;
+    }
+    return true;
+}
+
+static bool only_searches_documents(const proof *p, const claim *c)
+{
+    bool has_code = false, names_one = false;
+    EACH_FILE (file, p)
+        has_code |= file->code_differs;
+    EACH_FILE (file, p) {
+        if (!sq_contains(c->command, sq_path_name(file->path)))
+            continue;
+        /* Where no code changes, a text file may be the very list that the issue is about. */
+        if (file->kind != SQ_FILE_DOCS && file->kind != SQ_FILE_SOURCE &&
+            !(has_code && file->kind == SQ_FILE_DATA && sq_ends(file->path, ".txt")))
+            return false;
+        names_one |= file->kind != SQ_FILE_SOURCE;
+    }
+    return names_one && only_searches_text(p, c->command);
+}
+
+/* New code may need new data to run at all, which says nothing of a check that ignores that code.
+ */
+static void try_data(proof *p, claim *c)
+{
+    const char *tree = only_searches_documents(p, c) ? NULL : tree_without_data(p);
+    const sq_check_result *result = tree ? run_check(p, c, tree, "head - data") : NULL;
+    if (!result ||
+        (sq_map_keys(p->pool, c->faulted).len &&
+         (has_crashed(p, result, c->on_head) || result_never_loaded(p, c, tree, result))))
+        return;
+    const char *witness = free_witness(p, c, witnesses_of(p, c, result));
+    if (!witness)
+        return;
+    settle_proven(p, c, "data", witness,
+                  "its check fails when only templates, styles and data are undone");
+    ask_reviewer(p,
+                 "The check of %s rests on changed data, templates or manifests and pins no "
+                 "changed code. Does it show the behaviour?",
+                 c->id);
+}
+
+void unprobed_judge(proof *p, claim *c)
+{
+    void (*const rules[])(proof *, claim *) = {try_data, try_unread_source, try_pieces};
+    for (size_t i = 0; i < SQ_COUNT(rules) && !c->status; i++)
+        rules[i](p, c);
+}
