@@ -68,9 +68,12 @@ FUZZ(gates)
 {
     static int (*const gates[])(struct gate *) = {gate_escapes, gate_owasp,   gate_assertions,
                                                   gate_mocks,   gate_catches, gate_queries};
+    static sq_parser *parser; /* it keeps its compiled queries */
+    if (!parser)
+        parser = sq_parser_new(sq_pool_new(), &fuzz_host, NULL);
     struct change change;
     fuzz_program = show_new_file;
-    HOLDS(change_load(&change, in->pool, &(sq_phase_job){0}, NULL) == 0);
+    HOLDS(change_load(&change, in->pool, &(sq_phase_job){0}, parser, NULL) == 0);
     struct gate gate = new_gate(in, &change);
     for (size_t i = 0; i < SQ_COUNT(gates); i++)
         HOLDS(gates[i](&gate) == 0 && !gate.fault);

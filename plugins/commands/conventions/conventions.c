@@ -67,7 +67,7 @@ static int conventions(sq_invocation *call)
         return -1;
     sq_json *detected = sq_json_get(file, "detected");
     if (detect || (!reset && !sq_exists(path)))
-        detected = detect_conventions(call->pool, root, call->err);
+        detected = detect_conventions(call->pool, call->host, root, call->err);
     else if (reset || !detected)
         detected = sq_json_new_obj(call->pool);
     if (!detected || ((detect || reset) && store(call, path, file, detected) < 0))

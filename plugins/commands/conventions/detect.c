@@ -7,7 +7,7 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
 #include <sequant/kit/paths.h>
-#include <sequant/kit/tokenizer.h>
+#include <sequant/kit/syntax.h>
 
 enum { SAMPLE_FILES = 200, SAMPLE_BYTES = 256 << 10, MAJORITY_PERCENT = 70 };
 
@@ -71,17 +71,35 @@ static void judge_script_line(struct poll *poll, const char *line)
         vote(poll, "quotes", *quote == '"' ? "double" : "single");
 }
 
-static void judge_source(struct poll *poll, const sq_lexicon *language, const char *text)
+static void blank(char *text, size_t start, size_t end)
+{
+    for (size_t at = start; at < end; at++)
+        text[at] = text[at] == '\n' ? '\n' : ' ';
+}
+
+/* With spaces for its comments and for what is between quotes, where a language knows them. */
+static const char *code_of(sq_pool *pool, sq_syntax *file, const char *text)
+{
+    char *code = sq_dup(pool, text);
+    SQ_EACH (comment, sq_outline(file, "comment"))
+        blank(code, comment->start, comment->end);
+    SQ_EACH (string, sq_outline(file, "string"))
+        if (string->end > string->start)
+            blank(code, string->start + 1, string->end - (string->line == string->last_line));
+    return code;
+}
+
+static void judge_source(struct poll *poll, sq_parser *parser, const char *path, const char *text)
 {
     sq_pool *scratch = sq_pool_new();
-    const char *code =
-        sq_source_blank(scratch, language, text, SQ_BLANK_COMMENTS | SQ_BLANK_STRINGS);
-    sq_list lines = sq_lines(scratch, code);
-    bool script = sq_among(sq_language_name(language), SQ_STRINGS("javascript", "typescript"));
+    sq_syntax *file = sq_parse(parser, scratch, path, text);
+    sq_list lines = sq_lines(scratch, code_of(scratch, file, text));
+    bool script =
+        file && sq_among(file->language->head.name, SQ_STRINGS("javascript", "typescript"));
     bool indented = false;
     for (size_t i = 0; i < lines.len; i++) {
         const char *line = lines.items[i];
-        if (!indented && !sq_blank(line) && strchr(" \t", *line)) {
+        if (!indented && !sq_blank(line) && strchr(" \t", *line) && !sq_starts(line, " *")) {
             vote(poll, "indentation",
                  *line == '\t' ? "tabs" : sq_fmt(scratch, "%zu spaces", strspn(line, " ")));
             indented = true;
@@ -105,26 +123,30 @@ static void judge_commits(struct poll *poll, const char *checkout)
     }
 }
 
-sq_json *detect_conventions(sq_pool *pool, const char *checkout, sq_error *err)
+sq_json *detect_conventions(sq_pool *pool, const sq_host *host, const char *checkout, sq_error *err)
 {
     struct poll poll = {pool, sq_json_new_obj(pool)};
     sq_list paths, sources = sq_list_new(pool);
-    if (sq_git_records(&paths, pool, checkout, SQ_STRINGS("ls-files", "-z"), err) < 0)
+    sq_parser *parser = sq_parser_new(pool, host, err);
+    if (!parser || sq_git_records(&paths, pool, checkout, SQ_STRINGS("ls-files", "-z"), err) < 0)
         return NULL;
     for (size_t i = 0; i < paths.len; i++) {
         const char *path = paths.items[i];
         if (sq_path_is_vendored(path) || path[0] == '.')
             continue;
-        judge_path(&poll, path, sq_file_kind_of(NULL, path));
-        if (sq_language_of(path, NULL))
+        sq_file_kind kind = sq_file_kind_of(NULL, path);
+        judge_path(&poll, path, kind);
+        if (kind == SQ_FILE_SOURCE || sq_parser_knows(parser, path, NULL))
             sq_list_add(&sources, path);
     }
     for (size_t i = 0; i < sources.len; i += 1 + sources.len / SAMPLE_FILES) {
         const char *path = sq_path(pool, checkout, sources.items[i]);
         const char *text = sq_is_file(path) ? sq_file_text(pool, path, SAMPLE_BYTES, NULL) : NULL;
         if (text)
-            judge_source(&poll, sq_language_of(path, NULL), text);
+            judge_source(&poll, parser, path, text);
     }
+    if (sq_parser_check(parser, err) < 0)
+        return NULL;
     judge_commits(&poll, checkout);
 
     sq_json *detected = sq_json_new_obj(pool);

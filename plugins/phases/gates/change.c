@@ -55,54 +55,35 @@ static void mark_new_lines(source *file, sq_pool *pool, sq_json *removed)
     }
 }
 
-static void find_lines(source *file, sq_pool *pool, const char *text)
+static void find_lines(source *file, sq_pool *pool)
 {
     file->line_count = 1;
-    for (const char *at = text; (at = strchr(at, '\n')); at++)
+    for (const char *at = file->text; (at = strchr(at, '\n')); at++)
         file->line_count++;
     file->starts = sq_alloc(pool, ((size_t)file->line_count + 2) * sizeof *file->starts);
-    for (int line = 1; line <= file->line_count; line++)
-        file->starts[line + 1] = file->starts[line] + strcspn(text + file->starts[line], "\n") + 1;
-}
-
-static view make_view(sq_pool *pool, const source *file, const char *text)
-{
-    view made = {text, sq_alloc(pool, ((size_t)file->line_count + 2) * sizeof *made.lines)};
-    char *copy = sq_dup(pool, text);
-    made.lines[0] = made.lines[file->line_count + 1] = "";
+    file->lines = sq_alloc(pool, ((size_t)file->line_count + 1) * sizeof *file->lines);
+    char *copy = sq_dup(pool, file->text);
     for (int line = 1; line <= file->line_count; line++) {
-        char *start = copy + file->starts[line], *end = copy + file->starts[line + 1] - 1;
-        end -= end > start && end[-1] == '\r';
-        *end = 0;
-        made.lines[line] = end - start > LINE_MAX_BYTES ? "" : start;
-    }
-    return made;
-}
-
-static void find_tests(source *file)
-{
-    file->tests_from = file->kind == SQ_FILE_TEST ? 1 : file->line_count + 1;
-    file->tests_to = file->line_count;
-    if (file->kind == SQ_FILE_TEST || !source_is(file, "rust "))
-        return;
-    for (const char *at = file->code.all; (at = strstr(at, "#[cfg(test)]")); at++) {
-        const char *open = strpbrk(at, "{;");
-        if (open && *open == '{') {
-            int first = source_line_at(file, (size_t)(at - file->code.all));
-            file->tests_from = first;
-            file->tests_to =
-                source_line_at(file, source_closing(file, (size_t)(open - file->code.all)));
-        }
+        char *start = copy + file->starts[line];
+        size_t length = strcspn(start, "\n");
+        file->starts[line + 1] = file->starts[line] + length + 1;
+        start[length - (length && start[length - 1] == '\r')] = 0;
+        file->lines[line] = length > LINE_MAX_BYTES ? "" : start;
     }
 }
 
-static const sq_lexicon *language_of(const sq_diff_file *diff, const struct change *change,
-                                      sq_pool *pool)
+static const char *without_comments(sq_pool *pool, const source *file)
 {
-    const sq_lexicon *language = sq_language_of(diff->path, NULL);
-    if (language || strchr(sq_path_name(diff->path), '.'))
-        return language;
-    return sq_language_of(diff->path, change_read(change, pool, change->head, diff->path));
+    char *code = sq_dup(pool, file->text);
+    SQ_EACH (comment, sq_outline(file->syntax, "comment"))
+        memset(code + comment->start, ' ', comment->end - comment->start);
+    return code;
+}
+
+static bool is_code(const struct change *change, const source *file)
+{
+    return file->kind == SQ_FILE_SOURCE || sq_parser_knows(change->parser, file->path, NULL) ||
+           (file->kind == SQ_FILE_TEST && sq_path_is_code(file->path));
 }
 
 static void add_source(struct change *change, sq_pool *pool, source file, sq_blob bytes,
@@ -115,19 +96,16 @@ static void add_source(struct change *change, sq_pool *pool, source file, sq_blo
         if (before && sq_source_is_generated(pool, before))
             return;
     }
-    if (bytes.len > SOURCE_MAX) {
+    if (bytes.len <= SOURCE_MAX)
+        file.syntax = sq_parse(change->parser, pool, file.path, text);
+    if (!file.syntax && sq_parser_knows(change->parser, file.path, text)) {
         sq_list_add(&change->too_large, file.path);
         return;
     }
-    find_lines(&file, pool, text);
-    file.text = make_view(pool, &file, text);
-    file.plain =
-        make_view(pool, &file, sq_source_blank(pool, file.language, text, SQ_BLANK_COMMENTS));
-    file.code =
-        make_view(pool, &file,
-                  sq_source_blank(pool, file.language, text, SQ_BLANK_COMMENTS | SQ_BLANK_STRINGS));
+    file.text = text;
+    file.code = without_comments(pool, &file);
+    find_lines(&file, pool);
     mark_new_lines(&file, pool, removed);
-    find_tests(&file);
     change->sources[change->source_count++] = file;
 }
 
@@ -144,11 +122,13 @@ static int add_sources(struct change *change, sq_pool *pool, const source *files
     return blobs ? 0 : -1;
 }
 
-int change_load(struct change *out, sq_pool *pool, const sq_phase_job *job, sq_error *err)
+int change_load(struct change *out, sq_pool *pool, const sq_phase_job *job, sq_parser *parser,
+                sq_error *err)
 {
     *out = (struct change){.git_dir = sq_or(job->git_dir, "."),
                            .base = sq_or(job->base, ""),
                            .head = sq_or(job->head, ""),
+                           .parser = parser,
                            .too_large = sq_list_new(pool)};
     if (sq_diff_load(&out->diff, pool, out->git_dir, out->base, out->head, err) < 0)
         return -1;
@@ -159,11 +139,9 @@ int change_load(struct change *out, sq_pool *pool, const sq_phase_job *job, sq_e
         const sq_diff_file *diff = &out->diff.files[i];
         if (!diff->blob || !diff->hunk_count || sq_path_is_vendored(diff->path))
             continue;
-        source file = {.path = diff->path,
-                       .diff = diff,
-                       .kind = sq_file_kind_of(job->commands, diff->path),
-                       .language = language_of(diff, out, pool)};
-        if (!file.language)
+        source file = {
+            .path = diff->path, .diff = diff, .kind = sq_file_kind_of(job->commands, diff->path)};
+        if (!is_code(out, &file))
             continue;
         files[ids.len] = file;
         sq_list_add(&ids, diff->blob);

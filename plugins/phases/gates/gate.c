@@ -59,28 +59,6 @@ void gate_suspect(struct gate *gate, bool sure, const source *file, int line, co
         gate_question(gate, file->path, line, "%s Is that acceptable here?", what);
 }
 
-int gate_each_source(struct gate *gate, const char *languages, enum gate_wants wants,
-                     void (*look)(struct gate *gate, const source *file))
-{
-    const struct change *change = gate->change;
-    for (size_t i = 0; i < change->source_count; i++) {
-        const source *file = &change->sources[i];
-        bool wanted = wants == WANTS_TESTS ? file->tests_from <= file->line_count
-                                           : file->kind != SQ_FILE_TEST;
-        if (wanted && source_is(file, languages)) {
-            gate->looked = true;
-            look(gate, file);
-        }
-    }
-    if (change->too_large.len)
-        return sq_fail(gate->step->err, SQ_EINPUT, "%s is larger than 4 MiB",
-                       change->too_large.items[0]);
-    if (!gate->looked)
-        gate->note = sq_fmt(gate->pool, "no %s that it reads changed",
-                            wants == WANTS_TESTS ? "test" : "code");
-    return 0;
-}
-
 sq_checkout *gate_checkout(struct gate *gate)
 {
     if (!gate->shared->checkout)

@@ -57,11 +57,6 @@ SQ_PRINTF(4, 5)
 void gate_question(struct gate *gate, const char *path, int line, const char *format, ...);
 /* A warning if `sure`, and otherwise a question. */
 void gate_suspect(struct gate *gate, bool sure, const source *file, int line, const char *what);
-/* Calls `look` for each source in one of `languages` (as for source_is) that has new code of the
- * kind wanted. */
-enum gate_wants { WANTS_PRODUCT, WANTS_TESTS };
-int gate_each_source(struct gate *gate, const char *languages, enum gate_wants wants,
-                     void (*look)(struct gate *gate, const source *file));
 sq_checkout *gate_checkout(struct gate *gate);
 
 /* Extended regular expressions with \b, \s and \w; a leading (?i) ignores case. `pattern` must be
@@ -72,14 +67,6 @@ typedef struct match {
 } match;
 bool gate_find(struct gate *gate, match *out, const char *pattern, const char *text);
 bool gate_matches(struct gate *gate, const char *pattern, const char *text);
-
-/* A test: from the line of its name to the last of its body. */
-typedef struct test_case {
-    int line, last;
-    size_t body, end; /* offsets */
-} test_case;
-/* The first test that starts on or after `line`. */
-bool test_case_next(struct gate *gate, test_case *out, const source *file, int line);
 
 /* Runs commands.`key` on head, and reports the warnings that base does not have. */
 int gate_new_warnings(struct gate *gate, const char *key, const char *tool);

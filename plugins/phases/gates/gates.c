@@ -78,7 +78,8 @@ static const char *section(sq_pool *pool, const sq_json *details)
 static int check_all(sq_step *step)
 {
     struct change change;
-    if (change_load(&change, step->pool, step->job, step->err) < 0)
+    sq_parser *parser = sq_parser_new(step->pool, step->host, step->err);
+    if (!parser || change_load(&change, step->pool, step->job, parser, step->err) < 0)
         return -1;
     struct shared shared = {.details = step->report->details};
     sq_json_need_arr(shared.details, "questions");

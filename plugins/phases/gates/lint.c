@@ -15,7 +15,7 @@ static void ask_about_silencing(struct gate *gate)
     for (const source *file = change->sources; file < change->sources + change->source_count;
          file++)
         for (int line = 1; line <= file->line_count; line++)
-            if (file->is_new[line] && gate_matches(gate, silencer, file->text.lines[line]))
+            if (file->is_new[line] && gate_matches(gate, silencer, file->lines[line]))
                 gate_suspect(gate, false, file, line, "A linter's warning is silenced.");
     for (size_t i = 0; i < change->diff.len; i++)
         if (gate_matches(gate, settings_file, sq_path_name(change->diff.files[i].path)))

@@ -1,121 +1,66 @@
-/* Tests that mock the very thing that they are meant to test. */
+/* Whether what a test mocks is the very thing that it is meant to test. */
 #include <string.h>
 
 #include <sequant/kit/file.h>
 
-#include "gate.h"
+#include "patterns.h"
 
 /* "cart" for cart.test.js, test_cart.py and CartTest.java. */
-static const char *subject_of(struct gate *gate, const source *file)
+static const char *subject_of(const search *s)
 {
-    const char *stem = path_stem(gate->pool, file->path);
+    const char *stem = path_stem(s->file->pool, s->file->path);
     match found;
-    if (gate_find(gate, &found, "^test_(.+)$|^(.+)_test$|^(.+)_spec$|^(.+)Tests?$", stem))
+    if (gate_find(s->gate, &found, "^test_(.+)$|^(.+)_test$|^(.+)_spec$|^(.+)Tests?$", stem))
         return found.group;
     return stem;
 }
 
-static bool is_under_test(struct gate *gate, const source *file, const char *owner)
+/* Whether the file also imports a module of that name from another folder. */
+static bool has_namesake(const search *s, const char *path)
 {
-    for (size_t i = 0; i < gate->change->source_count; i++) {
-        const source *other = &gate->change->sources[i];
-        if (other->kind == SQ_FILE_SOURCE &&
-            sq_eq_nocase(path_stem(gate->pool, other->path), owner))
+    sq_pool *pool = s->file->pool;
+    match other;
+    SQ_EACH (string, sq_outline(s->file, "string"))
+        if (gate_find(s->gate, &other, "^.([.@~].*/.*).$", sq_span_text(s->file, string)) &&
+            sq_eq(path_stem(pool, other.group), path_stem(pool, path)) &&
+            !sq_eq(sq_path_parent(pool, other.group), sq_path_parent(pool, path)))
             return true;
-    }
-    return sq_eq_nocase(subject_of(gate, file), owner);
+    return false;
 }
 
-static void report(struct gate *gate, const source *file, int line, const char *what)
+/* `name` is a module's path or a class. The test may have a real one beside the mock. */
+bool names_the_subject(search *s, const char *name)
 {
-    gate_suspect(
-        gate, true, file, line,
-        sq_fmt(gate->pool, "The test mocks `%s`, its own subject, so it tests the mock.", what));
+    if (!sq_eq_nocase(path_stem(s->file->pool, name), subject_of(s)))
+        return false;
+    if (strchr(name, '/'))
+        return !has_namesake(s, name);
+    return !has_word(s->file->text, sq_fmt(s->file->pool, "new %s", name));
 }
 
-/* jest.mock("../lib/cart") in cart.test.js, unless the subject is a namesake in another folder. */
-static void look_for_module(struct gate *gate, const source *file, int line)
+static bool is_under_test(const search *s, const char *owner)
 {
-    match found, import;
-    if (!gate_matches(gate, "\\.(mock|doMock|module)\\(", file->code.lines[line]) ||
-        !gate_find(gate, &found,
-                   "\\b(jest|vi|mock)\\.(mock|doMock|module)\\(\\s*['\"`]([.@~][^'\"`]*)",
-                   file->plain.lines[line]) ||
-        gate_matches(gate, "(require|import)(Actual|Original)|spy:\\s*true", file->code.all))
-        return;
-    const char *stem = path_stem(gate->pool, found.group);
-    if (!sq_eq_nocase(stem, subject_of(gate, file)))
-        return;
-    for (const char *at = file->plain.all;
-         gate_find(gate, &import, "['\"]([.@~][^'\"\n]*/[^'\"\n]*)", at); at += import.end)
-        if (sq_eq(path_stem(gate->pool, import.group), stem) &&
-            !sq_eq(sq_path_parent(gate->pool, import.group),
-                   sq_path_parent(gate->pool, found.group)))
-            return;
-    report(gate, file, line, found.group);
+    const struct change *change = s->gate->change;
+    for (size_t i = 0; i < change->source_count; i++)
+        if (change->sources[i].kind == SQ_FILE_SOURCE &&
+            sq_eq_nocase(path_stem(s->file->pool, change->sources[i].path), owner))
+            return true;
+    return sq_eq_nocase(subject_of(s), owner);
 }
 
-/* mock(Cart.class) in CartTest, with no real one beside it. */
-static void look_for_class(struct gate *gate, const source *file, int line)
+/* `name` ends with "owner.function". A mock outside any test is taken to be for the next. */
+bool calls_what_it_replaced(search *s, const sq_span *mock, const char *name)
 {
-    const char *code = file->code.lines[line], *subject = subject_of(gate, file);
-    match found;
-    if (gate_find(gate, &found, "\\bmock\\((\\w+)\\.class\\)|@Mock\\s+\\w*\\s*\\b(\\w+)\\s+\\w+;",
-                  code) &&
-        sq_eq(found.group, subject) &&
-        !sq_contains(file->code.all, sq_fmt(gate->pool, "new %s", subject)) &&
-        !gate_matches(gate, "InjectMocks|CallRealMethod|CALLS_REAL", file->code.all))
-        report(gate, file, line, subject);
-}
-
-/* Replaces owner.name, and then calls it in the same test. */
-static void look_for_function(struct gate *gate, const source *file, int line)
-{
-    static const char replaces[] =
-        "\\b(patch(\\.object)?|setattr|stub|spyOn|mock\\.method)\\(\\s*['\"]?"
-        "([[:alnum:]_.]+,\\s*['\"]\\w+|[[:alnum:]_.]+\\.\\w+)['\"]";
-    const char *plain = file->plain.lines[line];
-    match found;
-    test_case test;
-    if (!gate_find(gate, &found, replaces, plain) ||
-        source_in_string(file, file->starts[line] + found.start) || sq_contains(plain, "wraps") ||
-        (sq_contains(plain, "spyOn") &&
-         !gate_matches(gate, "\\.mock(Return|Resolved|Impl)", plain)) ||
-        (sq_contains(plain, "mock.method") && plain[found.end] != ','))
-        return;
-    sq_list words = sq_split(gate->pool, found.group, ".,'\" ");
-    if (words.len < 2)
-        return;
-    const char *owner = words.items[words.len - 2], *name = words.items[words.len - 1];
-    for (int from = 1;; from = test.last + 1) {
-        if (!test_case_next(gate, &test, file, from))
-            return;
-        if (test.last >= line)
-            break;
-    }
-    size_t after = file->starts[line + 1];
-    const char *rest = sq_dup_n(gate->pool, file->code.all + (after < test.end ? after : test.end),
-                                after < test.end ? test.end - after : 0);
-    if (is_under_test(gate, file, owner) &&
-        sq_contains(rest, sq_fmt(gate->pool, "%s.%s(", owner, name)))
-        report(gate, file, line, sq_fmt(gate->pool, "%s.%s", owner, name));
-}
-
-static void look(struct gate *gate, const source *file)
-{
-    for (int line = 1; line <= file->line_count; line++) {
-        if (!file->is_new[line])
-            continue;
-        if (source_is(file, SCRIPTS))
-            look_for_module(gate, file, line);
-        if (source_is(file, "java "))
-            look_for_class(gate, file, line);
-        else
-            look_for_function(gate, file, line);
-    }
-}
-
-int gate_mocks(struct gate *gate)
-{
-    return gate_each_source(gate, SCRIPTS "python java ", WANTS_TESTS, look);
+    sq_list words = sq_split(s->file->pool, name, ".");
+    sq_spans tests = sq_outline(s->file, "test");
+    const sq_span *test = sq_span_at(tests, mock->start);
+    size_t next = spans_from(tests, mock->start);
+    if (!test && next < tests.len)
+        test = tests.items[next];
+    if (!test || words.len < 2 || !is_under_test(s, words.items[words.len - 2]))
+        return false;
+    const char *call =
+        sq_fmt(s->file->pool, "%s . %s (", words.items[words.len - 2], words.items[words.len - 1]);
+    const char *rest = sq_syntax_essence(s->file, mock->end, test->end);
+    return sq_contains(rest, sq_fmt(s->file->pool, " %s", call)) || sq_starts(rest, call);
 }

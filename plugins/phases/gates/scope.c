@@ -53,12 +53,11 @@ static const char *changed_text(sq_pool *pool, const sq_diff_file *file)
 }
 
 /* Whether `text` names a function that the change touches in `file`. */
-static bool uses_changed_function(sq_pool *pool, const char *text, const source *file)
+static bool uses_changed_function(const char *text, const source *file)
 {
-    SQ_JSON_EACH (function, sq_source_functions(pool, file->language, file->text.all))
-        if (sq_diff_touches(file->diff, sq_json_int(function, "line", 0),
-                            sq_json_int(function, "endLine", 0)) &&
-            has_word(text, sq_json_str(function, "name", "")))
+    SQ_EACH (function, sq_outline(file->syntax, "function"))
+        if (function->name && sq_diff_touches(file->diff, function->line, function->last_line) &&
+            has_word(text, function->name))
             return true;
     return false;
 }
@@ -75,9 +74,9 @@ static bool uses_new_name(struct gate *gate, const source *user, const source *f
     const char *edits = changed_text(gate->pool, user->diff);
     match name;
     for (int line = 1; line <= file->line_count; line++)
-        if (file->is_new[line] && gate_find(gate, &name, declares, file->code.lines[line]) &&
-            file->code.lines[line][name.end] != '.' && !gate_matches(gate, keyword, name.group) &&
-            has_word(edits, name.group))
+        if (file->is_new[line] && gate_find(gate, &name, declares, file->lines[line]) &&
+            file->lines[line][name.end] != '.' && !gate_matches(gate, keyword, name.group) &&
+            file->code[file->starts[line] + name.end - 1] != ' ' && has_word(edits, name.group))
             return true;
     return false;
 }
@@ -93,13 +92,23 @@ static bool serves_the_plan(const struct scope *scope, const sq_diff_file *file)
     for (const source *other = change->sources; other < end; other++) {
         if (other->kind == SQ_FILE_TEST || !is_planned(scope, other->diff))
             continue;
-        if (mentions(scope, other->plain.all, file->path) || mentions(scope, edits, other->path) ||
-            uses_changed_function(pool, edits, other) ||
-            (own < end && (uses_changed_function(pool, other->code.all, own) ||
-                           uses_new_name(scope->gate, other, own))))
+        if (mentions(scope, other->code, file->path) || mentions(scope, edits, other->path) ||
+            uses_changed_function(edits, other) ||
+            (own < end &&
+             (uses_changed_function(other->code, own) || uses_new_name(scope->gate, other, own))))
             return true;
     }
     return mentions(scope, scope->asked, file->path) || sq_contains(scope->plan, file->path);
+}
+
+/* Without a language, the functions that might tie a file to the plan are not known. */
+static bool is_stray(const struct scope *scope, const sq_diff_file *file)
+{
+    const struct change *change = scope->gate->change;
+    for (size_t i = 0; i < change->source_count; i++)
+        if (change->sources[i].diff == file && !change->sources[i].syntax)
+            return false;
+    return scope->plan_was_followed && !serves_the_plan(scope, file);
 }
 
 static int first_line(const sq_diff_file *file)
@@ -133,7 +142,7 @@ static bool breaks_a_non_goal(const struct scope *scope, const sq_diff_file *fil
                                                non_goal);
         bool needed = is_planned(scope, file) || mentions(scope, scope->asked, file->path);
         if (forbids ||
-            (!needed && (by_path || scope->plan_was_followed) && !serves_the_plan(scope, file))) {
+            (!needed && (by_path ? !serves_the_plan(scope, file) : is_stray(scope, file)))) {
             gate_finding(gate, SQ_NOT_A_PLUS, file->path, first_line(file),
                          "This change is out of scope: the issue lists \"%s\" as a non-goal.",
                          non_goal);
@@ -153,7 +162,7 @@ static void look(const struct scope *scope, const sq_diff_file *file)
     if (breaks_a_non_goal(scope, file, is_product) || !is_product || !scope->planned.len ||
         is_planned(scope, file))
         return;
-    if (kind == SQ_FILE_SOURCE && scope->plan_was_followed && !serves_the_plan(scope, file))
+    if (kind == SQ_FILE_SOURCE && is_stray(scope, file))
         gate_finding(gate, SQ_NOT_A_PLUS, file->path, first_line(file),
                      "This change is out of scope: the plan does not list the file, and nothing "
                      "ties it to the issue or to the planned files.");
@@ -183,5 +192,5 @@ int gate_scope(struct gate *gate)
     }
     for (size_t i = 0; i < diff->len; i++)
         look(&scope, &diff->files[i]);
-    return 0;
+    return sq_parser_check(gate->change->parser, gate->step->err);
 }

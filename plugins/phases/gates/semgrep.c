@@ -29,9 +29,10 @@ static bool is_target(const struct gate *gate, const sq_diff_file *file, bool ha
         sq_eq(sq_path_name(file->path), ".semgrepignore") || sq_eq(file->path, PROJECT_RULES))
         return false;
     const source *code = source_of(gate, file);
-    return has_project_rules ? !sq_path_is_vendored(file->path)
-                             : code && code->kind != SQ_FILE_TEST &&
-                                   source_is(code, SCRIPTS "python go rust java c ");
+    return has_project_rules
+               ? !sq_path_is_vendored(file->path)
+               : code && code->kind != SQ_FILE_TEST &&
+                     source_is(code, "javascript typescript python go rust java c cpp");
 }
 
 /* Returns how many files it copied. */
@@ -113,10 +114,11 @@ static void judge(struct gate *gate, const sq_json *result)
     int line = sq_json_int(sq_json_obj(result, "start"), "line", 0);
     int last = sq_json_int(sq_json_obj(result, "end"), "line", line);
     if (!file || !sq_diff_adds(file, line, last) ||
-        (code && (last > code->line_count || !source_changed(code, line, last))))
+        (code &&
+         (line < 1 || last < line || last > code->line_count || !source_changed(code, line, last))))
         return;
     if (sq_starts(rule, "sequant.") &&
-        (!code || source_in_test(code, line) || is_reported(gate, path, line)))
+        (!code || source_in_test(code, code->starts[line]) || is_reported(gate, path, line)))
         return;
     const char *text =
         sq_fmt(gate->pool, "Semgrep, %s: %s", rule, sq_json_str(extra, "message", ""));

@@ -22,15 +22,16 @@ static const char crashes[] =
     "Traceback \\(most recent|\n +at .*:[0-9]+:[0-9]+|(^|\n)panic:|panicked at";
 
 static const struct interpreter {
-    const char *languages, *program;
+    const char *language, *program;
     const char *parses; /* the arguments that make it only parse a file */
+    const char *named;  /* where there is no such language: matches the path or the "#!" line */
 } interpreters[] = {
-    {"javascript ", "node", "--check"},
-    {"python ", "python3",
-     "-c 'import sys; compile(open(sys.argv[1], \"rb\").read(), sys.argv[1], \"exec\")'"},
-    {"shell ", "sh", "-n"},
-    {"ruby ", "ruby", "-c"},
-    {"php ", "php", "-l"},
+    {"javascript", "node", "--check", NULL},
+    {"python", "python3",
+     "-c 'import sys; compile(open(sys.argv[1], \"rb\").read(), sys.argv[1], \"exec\")'", NULL},
+    {"shell", "sh", "-n", NULL},
+    {"ruby", "ruby", "-c", "\\.rb$|^#!.*\\bruby"},
+    {"php", "php", "-l", "\\.php$|^#!.*\\bphp"},
 };
 
 struct trial {
@@ -53,10 +54,10 @@ static bool is_in_package_bin(struct gate *gate, const source *file)
 static const char *program_for(struct gate *gate, const source *file, const struct interpreter *row)
 {
     match named;
-    if (!source_is(file, "shell "))
+    if (!source_is(file, "shell"))
         return row->program;
-    return gate_find(gate, &named, "^#!.*[/ ]((z|k|da)?sh)\\b", file->text.lines[1]) ? named.group
-                                                                                     : "bash";
+    return gate_find(gate, &named, "^#!.*[/ ]((z|k|da)?sh)\\b", file->lines[1]) ? named.group
+                                                                                : "bash";
 }
 
 /* A Python file inside a package can only be started as a module. NULL for any other. */
@@ -81,10 +82,10 @@ static bool plan_script(struct trial *out, struct gate *gate, const source *file
                         const struct interpreter *row)
 {
     bool is_command = gate_matches(gate, "^(.*/)?bin/[^/]*$", file->path) ||
-                      (source_is(file, "javascript ") && is_in_package_bin(gate, file));
-    bool helps = gate_matches(gate, knows_help, file->plain.all);
-    bool has_main = source_is(file, "python ") && helps && sq_contains(file->plain.all, "__main__");
-    if (!is_command && !has_main && !sq_starts(file->text.all, "#!") &&
+                      (source_is(file, "javascript") && is_in_package_bin(gate, file));
+    bool helps = gate_matches(gate, knows_help, file->code);
+    bool has_main = source_is(file, "python") && helps && sq_contains(file->code, "__main__");
+    if (!is_command && !has_main && !sq_starts(file->text, "#!") &&
         !gate_matches(gate, "(^|/)scripts/[^/]*$", file->path))
         return false;
     const char *path = sq_shell_quote(gate->pool, sq_fmt(gate->pool, "./%s", file->path));
@@ -92,8 +93,8 @@ static bool plan_script(struct trial *out, struct gate *gate, const source *file
     const char *start = start_as_module(gate, file);
     start = start ? start : sq_fmt(gate->pool, "%s %s", program, path);
     /* A shell script may only be passing --help to some other program. */
-    if (source_is(file, "shell "))
-        helps = gate_matches(gate, "--help[\"']?\\s*(\\)|\\||\\])", file->plain.all);
+    if (source_is(file, "shell"))
+        helps = gate_matches(gate, "--help[\"']?\\s*(\\)|\\||\\])", file->code);
     if (helps || (is_command && !gate_matches(gate, has_effects, sq_path_name(file->path))))
         *out = (struct trial){sq_fmt(gate->pool, "%s --help", start),
                               helps ? ASKS_FOR_HELP : TRIES_HELP, SCRIPT_SECONDS};
@@ -106,25 +107,33 @@ static bool plan_script(struct trial *out, struct gate *gate, const source *file
 static bool plan_compiled(struct trial *out, struct gate *gate, const source *file)
 {
     sq_pool *pool = gate->pool;
-    if (!gate_matches(gate, knows_help, file->plain.all))
+    if (!gate_matches(gate, knows_help, file->code))
         return false;
     const char *folder =
         sq_shell_quote(pool, sq_fmt(pool, "./%s", sq_path_parent(pool, file->path)));
     *out = (struct trial){.how = ASKS_FOR_HELP};
-    if (source_is(file, "go ") && sq_contains(file->code.all, "func main()"))
+    if (source_is(file, "go") && sq_contains(file->code, "func main()"))
         out->command = sq_fmt(pool, "cd %s && go run . --help", folder);
-    else if (source_is(file, "rust ") && gate_matches(gate, "(^|/)src/main\\.rs$", file->path))
+    else if (source_is(file, "rust") && gate_matches(gate, "(^|/)src/main\\.rs$", file->path))
         out->command = sq_fmt(pool, "cd %s && cargo run --quiet -- --help", folder);
     return out->command;
+}
+
+static bool is_run_by(struct gate *gate, const source *file, const struct interpreter *row)
+{
+    if (file->syntax || !row->named)
+        return source_is(file, row->language);
+    return gate_matches(gate, row->named, file->path) ||
+           (sq_starts(file->text, "#!") && gate_matches(gate, row->named, file->lines[1]));
 }
 
 static bool plan(struct trial *out, struct gate *gate, const source *file)
 {
     if (file->kind == SQ_FILE_TEST || file->kind == SQ_FILE_TEST_CONFIG ||
-        gate_matches(gate, "^#!.*\\b(deno|bun|tsx|ts-node|uv|bats|fish)\\b", file->text.lines[1]))
+        gate_matches(gate, "^#!.*\\b(deno|bun|tsx|ts-node|uv|bats|fish)\\b", file->lines[1]))
         return false;
     for (size_t i = 0; i < SQ_COUNT(interpreters); i++)
-        if (source_is(file, interpreters[i].languages))
+        if (is_run_by(gate, file, &interpreters[i]))
             return plan_script(out, gate, file, &interpreters[i]);
     return plan_compiled(out, gate, file);
 }

@@ -28,17 +28,12 @@ char *path_stem(sq_pool *pool, const char *path)
 
 bool source_is(const source *file, const char *names)
 {
-    return !names || has_word(names, sq_language_name(file->language));
+    return file->syntax && has_word(names, file->syntax->language->head.name);
 }
 
-bool source_in_test(const source *file, int line)
+bool source_in_test(const source *file, size_t offset)
 {
-    return line >= file->tests_from && line <= file->tests_to;
-}
-
-bool source_in_string(const source *file, size_t offset)
-{
-    return file->code.all[offset] != file->plain.all[offset];
+    return file->kind == SQ_FILE_TEST || sq_span_at(sq_outline(file->syntax, "tests"), offset);
 }
 
 bool source_changed(const source *file, int first, int last)
@@ -53,77 +48,4 @@ bool source_changed(const source *file, int first, int last)
             return true;
     }
     return false;
-}
-
-int source_line_at(const source *file, size_t offset)
-{
-    int low = 1, high = file->line_count;
-    while (low < high) {
-        int middle = low + (high - low + 1) / 2;
-        if (file->starts[middle] <= offset)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return low;
-}
-
-size_t source_closing(const source *file, size_t open)
-{
-    const char *code = file->code.all;
-    size_t at = open;
-    for (int depth = 0; code[at]; at++) {
-        depth += strchr("([{", code[at]) ? 1 : strchr(")]}", code[at]) ? -1 : 0;
-        if (depth <= 0)
-            break;
-    }
-    return at;
-}
-
-/* Whether the expression goes on after the newline at `at`. */
-static bool continues(const char *code, size_t from, size_t at)
-{
-    size_t before = at;
-    while (before > from && isspace((unsigned char)code[before - 1]))
-        before--;
-    char next = code[at + strspn(code + at, " \t\r\n")];
-    return before == from || strchr("+%\\", code[before - 1]) || (next && strchr("+%.", next));
-}
-
-size_t source_expression_end(const source *file, size_t from)
-{
-    const char *code = file->code.all;
-    bool in_template = false;
-    size_t at = from;
-    for (; code[at]; at++) {
-        in_template ^= code[at] == '`';
-        if (strchr("([{", code[at]))
-            at = source_closing(file, at);
-        else if (!in_template && strchr(",;)]}", code[at]))
-            break;
-        if (!code[at] || (code[at] == '\n' && !in_template && !continues(code, from, at)))
-            break;
-    }
-    return at;
-}
-
-int source_indent(const source *file, int line)
-{
-    const char *code = file->code.lines[line];
-    return sq_blank(code) ? -1 : (int)strspn(code, " \t");
-}
-
-int source_block_end(const source *file, int line)
-{
-    int indent = source_indent(file, line), last = line;
-    for (int next = line + 1; next <= file->line_count; next++) {
-        int own = source_indent(file, next);
-        if (own < 0)
-            continue;
-        /* The end of a bracket or of a long string may stand anywhere. */
-        if (own <= indent && !strchr(")]\"'", file->code.lines[next][own]))
-            break;
-        last = next;
-    }
-    return last;
 }

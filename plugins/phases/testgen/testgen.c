@@ -6,6 +6,7 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/paths.h>
 #include <sequant/kit/rules.h>
+#include <sequant/kit/syntax.h>
 #include <sequant/kit/work.h>
 
 static const char template[] = {
@@ -32,12 +33,28 @@ static bool wants_test(const sq_criterion *criterion)
     return criterion->kind == SQ_CHANGE && sq_work_may_choose(criterion);
 }
 
-/* A source file without the tests inside it, as Rust has them. */
-static const char *code_of(sq_step *step, const char *commit, const char *path)
+/* A file's code without the tests inside it, as Rust has them. NULL if it is not there. */
+static const char *code_of(sq_step *step, sq_parser *parser, const char *commit, const char *path,
+                           bool *has_tests)
 {
     const char *text = sq_committed_text(step, commit, path);
-    const char *code = text ? sq_tests_graft(step->pool, path, text, NULL) : NULL;
-    return code ? sq_trim(step->pool, code) : text;
+    sq_syntax *file = sq_parse(parser, step->pool, path, text);
+    *has_tests = false;
+    if (!file || file->is_template)
+        return text;
+    sq_spans parts = sq_outline(file, "tests"), tests = sq_outline(file, "test");
+    sq_tokens tokens = sq_syntax_tokens(file);
+    sq_buf code = sq_buf_new(step->pool);
+    size_t from = 0;
+    for (const sq_token *token = tokens.items; token < tokens.items + tokens.len; token++) {
+        if (sq_span_at(parts, token->start) || sq_span_at(tests, token->start)) {
+            sq_buf_add(&code, sq_syntax_essence(file, from, token->start));
+            from = token->end;
+            *has_tests = true;
+        }
+    }
+    sq_buf_add(&code, sq_syntax_essence(file, from, file->length));
+    return code.data;
 }
 
 static int survey(attempt *out, sq_step *step, const char *commit)
@@ -46,20 +63,26 @@ static int survey(attempt *out, sq_step *step, const char *commit)
     const char *base = sq_or(step->job->base, "");
     *out =
         (attempt){.commit = commit, .files = sq_json_new_obj(pool), .sources = sq_list_new(pool)};
+    sq_parser *parser = sq_parser_new(pool, step->host, step->err);
     sq_diff diff;
-    if (sq_diff_load(&diff, pool, sq_or(step->job->git_dir, "."), base, commit, step->err) < 0)
+    if (!parser ||
+        sq_diff_load(&diff, pool, sq_or(step->job->git_dir, "."), base, commit, step->err) < 0)
         return -1;
     for (const sq_diff_file *file = diff.files; file < diff.files + diff.len; file++) {
         sq_file_kind kind = sq_file_kind_of(step->job->commands, file->path);
         if (kind == SQ_FILE_TEST && file->blob)
             sq_json_set(out->files, file->path, sq_json_new_str(pool, file->blob));
-        if (kind == SQ_FILE_SOURCE &&
-            !sq_eq(code_of(step, base, file->path), code_of(step, commit, file->path)))
+        out->has_tests |= kind == SQ_FILE_TEST;
+        if (kind != SQ_FILE_SOURCE)
+            continue;
+        bool has_tests;
+        const char *before = code_of(step, parser, base, file->path, &has_tests);
+        if (sq_eq(before, code_of(step, parser, commit, file->path, &has_tests)))
+            out->has_tests |= has_tests;
+        else
             sq_list_add(&out->sources, file->path);
-        else if (kind == SQ_FILE_SOURCE || kind == SQ_FILE_TEST)
-            out->has_tests = true;
     }
-    return 0;
+    return sq_parser_check(parser, step->err);
 }
 
 /* A command that names a missing test fails too, and once fixed it could never pass. */

@@ -6,6 +6,10 @@
 
 #include "sdk/kit/syntax/parser.h"
 
+#ifndef REG_ENHANCED /* what macOS needs for \b, \s and \w */
+#define REG_ENHANCED 0
+#endif
+
 typedef struct question {
     sq_syntax *file;
     const sq_match *match;
@@ -44,7 +48,7 @@ static const regex_t *expression_of(const sq_syntax *file, const char *pattern)
     compiled = SQ_NEW(parser->pool, regex_t);
     bool any_case = sq_starts(pattern, "(?i)");
     if (regcomp(compiled, pattern + (any_case ? strlen("(?i)") : 0),
-                REG_EXTENDED | REG_NOSUB | (any_case ? REG_ICASE : 0)) != 0) {
+                REG_EXTENDED | REG_ENHANCED | REG_NOSUB | (any_case ? REG_ICASE : 0)) != 0) {
         sq_parser_blame(file, "'%s' is no regular expression", pattern);
         return NULL;
     }
@@ -53,15 +57,33 @@ static const regex_t *expression_of(const sq_syntax *file, const char *pattern)
     return compiled;
 }
 
-static bool matches(const question *q)
+static bool text_matches(const question *q, const char *text)
 {
-    const char *text = sq_node_text(q->file, q->node);
     for (const char *const *word = q->words; *word; word++) {
         const regex_t *compiled = expression_of(q->file, *word);
         if (compiled && regexec(compiled, text, 0, NULL, 0) == 0)
             return true;
     }
     return false;
+}
+
+static bool matches(const question *q)
+{
+    return text_matches(q, sq_node_text(q->file, q->node));
+}
+
+static bool path_matches(const question *q)
+{
+    return text_matches(q, q->file->path);
+}
+
+/* The answer is kept, so that many matches do not each read the whole file. */
+static bool file_matches(const question *q)
+{
+    const char *key = sq_fmt(q->file->pool, " file-match %p", (const void *)q->words);
+    if (!sq_map_has(q->file->found, key))
+        sq_map_set(q->file->found, key, text_matches(q, q->file->text) ? q->file : NULL);
+    return sq_map_get(q->file->found, key);
 }
 
 static bool is_among(TSNode node, const char *const *kinds)
@@ -116,6 +138,19 @@ static bool contains(const question *q)
     return found;
 }
 
+static bool has_only(const question *q)
+{
+    TSTreeCursor cursor = ts_tree_cursor_new(q->node);
+    bool only = true;
+    for (bool more = ts_tree_cursor_goto_first_child(&cursor); more && only;
+         more = ts_tree_cursor_goto_next_sibling(&cursor)) {
+        TSNode child = ts_tree_cursor_current_node(&cursor);
+        only = !ts_node_is_named(child) || is_among(child, q->words);
+    }
+    ts_tree_cursor_delete(&cursor);
+    return only;
+}
+
 static bool starts_line(const question *q)
 {
     size_t column = ts_node_start_point(q->node).column;
@@ -140,11 +175,19 @@ static const struct predicate {
     const char *name;
     bool (*holds)(const question *q);
 } predicates[] = {
-    {"eq?", is_any_of},      {"any-of?", is_any_of},
-    {"match?", matches},     {"kind?", has_kind},
-    {"parent?", has_parent}, {"inside?", is_inside},
-    {"contains?", contains}, {"starts-line?", starts_line},
-    {"error?", has_error},   {"in-test-file?", is_in_test_file},
+    {"eq?", is_any_of},
+    {"any-of?", is_any_of},
+    {"match?", matches},
+    {"kind?", has_kind},
+    {"parent?", has_parent},
+    {"inside?", is_inside},
+    {"contains?", contains},
+    {"starts-line?", starts_line},
+    {"error?", has_error},
+    {"in-test-file?", is_in_test_file},
+    {"only?", has_only},
+    {"path-match?", path_matches},
+    {"file-match?", file_matches},
 };
 
 /* It must hold for each node of the capture, so it does for a capture that took none. */

@@ -95,10 +95,6 @@ SQL = {
     "src/db.rs": r"""
 !fn q(name: &str) -> String { format!("SELECT * FROM users WHERE name = '{}'", name) }
 """,
-    "src/db.php": r"""
- <?php
-!$db->query("SELECT * FROM users WHERE id = $id");
-""",
 }
 
 COMMANDS = {
@@ -248,12 +244,6 @@ CATCHES = {
      }
      return nil
  }
-""",
-    "src/a.rb": r"""
- def f
-   save
-!rescue StandardError
- end
 """,
 }
 
