@@ -1,4 +1,4 @@
-#include <sequant/language.h>
+#include "probes.h"
 
 const void *tree_sitter_go(void);
 
@@ -34,6 +34,7 @@ static const sq_language language = {
     .grammar = grammar,
     .queries = queries,
     .helper = helper,
+    .write_probe = go_write_probe,
     .quote_start = "/*",
     .quote_end = "*/",
 };
