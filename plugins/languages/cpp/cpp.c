@@ -26,10 +26,10 @@ static const char helper[] = {
 
 static const sq_query queries[] = {
     {.topic = "outline", .text = c_outline},
+    {.topic = "sites", .text = sites}, /* its forms come before C's */
     {.topic = "sites", .text = c_sites},
     {.topic = "gates", .text = c_gates},
     {.topic = "outline", .text = outline},
-    {.topic = "sites", .text = sites},
     {.topic = "gates", .text = gates},
     {0},
 };

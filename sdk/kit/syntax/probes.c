@@ -52,6 +52,8 @@ static const char *placeholder(const writer *w, const char *name)
         return on ? "1" : "0";
     if (sq_eq(name, "mark"))
         return on ? "x" : "";
+    if (sq_starts(name, "on:"))
+        return on ? name + strlen("on:") : "";
     if (!sq_starts(name, "helper"))
         return NULL;
     helper = sq_replace(pool, helper, "{file}", sq_digest(pool, w->file->path));
@@ -191,6 +193,8 @@ static char *assemble(writer *w)
             site->written_last_line = site->written_line + site->last_line - site->line;
         }
         add_counting(&text, &line, next->text, strlen(next->text));
+        if (sq_ends(next->text, "\n#line 1\n")) /* a compiler counts from there again */
+            line = 1;
     }
     sq_buf_add(&text, w->file->text + copied);
     return text.data;

@@ -19,6 +19,53 @@ static int by_place_and_pattern(const void *left, const void *right)
     return (a->pattern > b->pattern) - (a->pattern < b->pattern);
 }
 
+static bool lies_in(sq_syntax *file, const char *capture, size_t offset)
+{
+    return sq_span_at(sq_syntax_spans(file, "sites", capture), offset);
+}
+
+static const char *local_key(sq_syntax *file, TSNode name)
+{
+    const sq_span *function = sq_span_at(sq_outline(file, "function"), ts_node_start_byte(name));
+    return sq_fmt(file->pool, "%p %s", (const void *)function, sq_node_text(file, name));
+}
+
+static bool is_local(sq_syntax *file, TSNode name)
+{
+    sq_map *locals = sq_map_get(file->found, "names of @local");
+    if (!locals) {
+        sq_map_set(file->found, "names of @local", locals = sq_map_new(file->pool));
+        SQ_EACH (local, sq_syntax_spans(file, "sites", "local"))
+            sq_map_set(locals, local_key(file, local->node), NULL);
+    }
+    return sq_map_has(locals, local_key(file, name));
+}
+
+static bool function_is(sq_syntax *file, const char *capture, size_t offset)
+{
+    const sq_span *function = sq_span_at(sq_outline(file, "function"), offset);
+    const sq_span *marked =
+        function ? sq_span_at(sq_syntax_spans(file, "sites", capture), function->start) : NULL;
+    return marked && marked->start == function->start;
+}
+
+/* (#where! "word" ...) asks about what other patterns captured, which a predicate cannot. */
+static bool is_where_asked(sq_syntax *file, const sq_match *match, TSNode site)
+{
+    size_t start = ts_node_start_byte(site);
+    SQ_EACH (directive, match->directives)
+        for (size_t i = 0; sq_eq(directive->name, "where!") && i < directive->words.len; i++) {
+            bool wanted = *directive->words.items[i] != '!';
+            const char *word = directive->words.items[i] + !wanted;
+            bool holds = sq_eq(word, "local")           ? is_local(file, site)
+                         : sq_starts(word, "function.") ? function_is(file, word, start)
+                                                        : lies_in(file, word, start);
+            if (holds != wanted)
+                return false;
+        }
+    return true;
+}
+
 static bool is_usable(sq_syntax *file, const sq_match *match)
 {
     const TSNode *node = sq_match_node(match, "site");
@@ -30,8 +77,10 @@ static bool is_usable(sq_syntax *file, const sq_match *match)
     for (const char *const *part = SQ_STRINGS("test", "tests", "comment", "import"); *part; part++)
         if (sq_span_at(sq_outline(file, *part), start))
             return false;
-    return !ts_node_has_error(*node) &&
-           !sq_span_at(sq_syntax_spans(file, "sites", "untouched"), start);
+    if (!sq_eq(sq_match_setting(match, "fault"), "constant") && lies_in(file, "compiled", start))
+        return false;
+    return !ts_node_has_error(*node) && !lies_in(file, "untouched", start) &&
+           is_where_asked(file, match, *node);
 }
 
 static sq_site *site_at(sq_pool *pool, TSNode node)
