@@ -7,6 +7,7 @@
 [(attribute_specifier) (attribute_declaration) (ms_declspec_modifier) (gnu_asm_expression)
  (sizeof_expression) (alignof_expression) (offsetof_expression) (alignas_qualifier)
  (generic_expression) (bitfield_clause) (subscript_designator) (subscript_range_designator)] @untouched
+((preproc_def name: (_) @_name) @untouched (#match? @_name "^_[A-Z_]+_SOURCE$"))
 (linkage_specification value: (_) @untouched)
 (case_statement value: (_) @untouched)
 (preproc_if condition: (_) @untouched)
@@ -53,7 +54,7 @@
  (#not-kind? @site "comment" "initializer_list")
  (#where! "function.bool" "!function.reference")
  (#set! fault result)
- (#before! " (!SEQUANT_ON({id}) == ((") (#after! ") ? 1 : 0))"))
+ (#before! " (SEQUANT_ON({id}) != ((") (#after! ") ? 1 : 0))"))
 
 ((return_statement [(null) (number_literal)] @site)
  (#match? @site "^(0|NULL|nullptr)$")
@@ -85,7 +86,7 @@
  (#not-kind? @site "true" "false" "number_literal" "comment" "declaration")
  (#not-match? @site "^[!(]*[A-Z0-9_]+[)]*$" "setjmp|__builtin_constant_p|is_constant_evaluated")
  (#set! fault condition)
- (#before! " (!SEQUANT_ON({id}) == ((") (#after! ") ? 1 : 0))"))
+ (#before! " (SEQUANT_ON({id}) != ((") (#after! ") ? 1 : 0))"))
 
 ; A loop is only ended early. One that ran on would leave its bounds.
 ([(while_statement condition: (_ (_) @site .))

@@ -21,6 +21,8 @@
  (#match? @function.number "^[^{]*[)][a-z[:space:]&]*-> *(std::)?(u?int[0-9]*_t|size_t|int|long|unsigned|double)[[:space:]{]"))
 
 (optional_parameter_declaration declarator: (identifier) @local)
+; `Type name(argument);` reads as the declaration of a function.
+(declaration declarator: (function_declarator declarator: (identifier) @local))
 ((call_expression function: (_) @_callee arguments: (_) @moved)
  (#match? @_callee "(move|forward|addressof|ref|tie)(<.*>)?$"))
 ; A macro may declare an object, which must live to the end of the block.
