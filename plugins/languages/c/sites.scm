@@ -33,22 +33,29 @@
 ; With a macro before its name, a class or a namespace reads as a function.
 (function_definition
   declarator: (identifier)
-  body: (compound_statement [(declaration) @compiled (labeled_statement (declaration) @compiled)]))
+  body: (compound_statement [(declaration) @compiled (expression_statement) @compiled
+                             (labeled_statement [(declaration) (expression_statement)] @compiled)]))
 
 ; ---- What a function gives back ----
 
 ; These go by the text, since a macro before a function's type misleads the grammar.
 ((function_definition) @function.void
- (#match? @function.void "^([^(<]*[^A-Za-z0-9_<])?(void|VOID)[)]?[[:space:]]+[^(*]*[(]"))
+ (#match? @function.void
+   "^([^(<]*[[:space:]])?(void|VOID)[[:space:]]+[^(*]*[(]"
+   "^[A-Za-z_ ]*[A-Z][(]void[)][[:space:]]*[A-Za-z_]"))
 ((function_definition) @function.bool
  (#match? @function.bool
-   "^([^(<]*[^A-Za-z0-9_<])?[A-Za-z_]*([Bb]ool|BOOL)(ean|_t)?[)]?[[:space:]]+[^(*&]*[(]"
+   "^([^(<]*[[:space:]])?[A-Za-z_]*([Bb]ool|BOOL)(ean|_t)?[[:space:]]+[^(*&]*[(]"
+   "^[A-Za-z_ ]*[A-Z][(][A-Za-z_]*[Bb]ool[)][[:space:]]*[A-Za-z_]"
    "^[^(]*operator bool"))
 ((function_definition) @function.number
  (#match? @function.number
-   "^([^(<]*[^A-Za-z0-9_<])?(u?int[0-9a-z_]*_t|s?size_t(ype)?|ptrdiff_t|int|long|short|char|unsigned|float|double|_?[Bb]ool)[)]?[[:space:]]+[^(*&]*[(]"))
+   "^([^(<]*[[:space:]:])?(u?int[0-9a-z_]*_t|s?size_t(ype)?|ptrdiff_t|int|long|short|char|unsigned|float|double)[[:space:]]+[^(*&]*[(]"
+   "^[A-Za-z_ ]*[A-Z][(](unsigned |long )*(int|long|size_t|double)[)][[:space:]]*[A-Za-z_]"))
 ((function_definition) @function.pointer
- (#match? @function.pointer "^([A-Z_a-z ]*[A-Z][(])?[^(]*[*][)]?[[:space:]]*[A-Za-z_][^(>]*[(]"))
+ (#match? @function.pointer
+   "^[^(]*[*][[:space:]]*[A-Za-z_][^(>]*[(]"
+   "^[A-Za-z_ ]*[A-Z][(][^()]*[*] *[)][[:space:]]*[A-Za-z_]"))
 
 ((return_statement (_) @site)
  (#not-kind? @site "comment" "initializer_list")
@@ -170,9 +177,11 @@
  (#set! fault effect)
  (#before! "if (SEQUANT_ON({id})) {} else "))
 
-([(expression_statement [(update_expression) (comma_expression) (binary_expression) (cast_expression value: (call_expression))])
+([(expression_statement [(update_expression) (comma_expression) (binary_expression operator: ["<<" ">>" "&&" "||"])
+                        (cast_expression value: (call_expression))])
   (break_statement) (continue_statement) (goto_statement)] @site
  (#inside? @site "compound_statement")
+ (#not-match? @site "^[A-Za-z_:]+<[^<]")
  (#set! fault effect)
  (#before! "if (SEQUANT_ON({id})) {} else "))
 

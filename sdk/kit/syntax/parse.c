@@ -157,19 +157,24 @@ static bool parse(sq_syntax *file)
     return true;
 }
 
-/* The bytes of the outermost nodes that hold a mistake. */
-static size_t misread_bytes(const sq_syntax *file)
+/* How many pieces the grammar passed over or made up. Their size would say little: a header is
+ * all one node within its include guard. */
+static size_t mistakes(const sq_syntax *file)
 {
-    size_t bytes = ts_node_has_error(file->root);
+    size_t count = 0;
     TSTreeCursor cursor = ts_tree_cursor_new(file->root);
-    for (bool more = ts_tree_cursor_goto_first_child(&cursor); more;
-         more = ts_tree_cursor_goto_next_sibling(&cursor)) {
+    for (bool more = true; more;) {
         TSNode node = ts_tree_cursor_current_node(&cursor);
-        if (ts_node_has_error(node))
-            bytes += ts_node_end_byte(node) - ts_node_start_byte(node);
+        count += ts_node_is_missing(node);
+        if (sq_eq(ts_node_type(node), "ERROR"))
+            count += 1 + ts_node_child_count(node);
+        more = ts_node_has_error(node) && ts_tree_cursor_goto_first_child(&cursor);
+        while (!more && !(more = ts_tree_cursor_goto_next_sibling(&cursor)))
+            if (!ts_tree_cursor_goto_parent(&cursor))
+                break;
     }
     ts_tree_cursor_delete(&cursor);
-    return bytes;
+    return count;
 }
 
 sq_syntax *sq_parse(sq_parser *parser, sq_pool *pool, const char *path, const char *text)
@@ -187,7 +192,7 @@ sq_syntax *sq_parse(sq_parser *parser, sq_pool *pool, const char *path, const ch
                             .text = text,
                             .length = strlen(text),
                             .found = sq_map_new(pool)};
-        if (parse(file) && (!best || misread_bytes(file) < misread_bytes(best)))
+        if (parse(file) && (!best || mistakes(file) < mistakes(best)))
             best = file;
     }
     return best;
