@@ -108,7 +108,8 @@ def test_c_constants_are_altered_one_at_a_time(tmp_path):
 
 def test_cpp_faults_are_gentle_and_noticed(tmp_path):
     sample = Sample(tmp_path, ["sample.h", "sample.cpp"], f"g++ -std=c++17 {CPP}", "./show")
-    assert sample.check_faults() == (set(), set())
+    objects = {"Loud(n + 2)", "local", "std::make_unique<int>(n * 2)", "box"}
+    assert sample.check_faults() == (objects, set())
 
 
 @pytest.mark.parametrize("compiler", ["g++ -std=c++98", "clang++ -std=c++11", "clang++ -std=c++20"])
