@@ -9,7 +9,9 @@ import pytest
 assert Path("/.sequant-scratch-root").exists(), "this installs packages: use scripts/release debs"
 
 AGENTS = ["acp", "aider", "claude", "codex", "command", "opencode"]
+LANGUAGES = ["c", "cpp", "go", "java", "javascript", "python", "rust", "shell", "typescript"]
 ADDED = {f"sequant-agent-{name}": ("agent", name) for name in AGENTS}
+ADDED |= {f"sequant-language-{name}": ("language", name) for name in LANGUAGES}
 ADDED["sequant-dashboard"] = ("command", "dashboard")
 
 
@@ -38,6 +40,7 @@ def test_a_package_adds_its_plugin_and_nothing_else(package):
     assert with_it == plugins_before
     changed = {line.split()[0] for line in files() ^ files_before}
     papers = (f"/usr/share/doc/{package}/", f"/usr/share/man/man1/{package}.")
+    papers += (f"/usr/share/lintian/overrides/{package}",)
     assert {path for path in changed if not path.startswith(papers)} == {added["path"]}
 
     output("dpkg", "--remove", package)
@@ -45,8 +48,11 @@ def test_a_package_adds_its_plugin_and_nothing_else(package):
     output("dpkg", "--install", deb)
 
 
-def test_every_agent_and_the_dashboard_are_packaged_apart():
+def test_agents_languages_and_the_dashboard_are_packaged_apart():
     own = output("dpkg", "--listfiles", "sequant")
     assert "/agents/" not in own and "dashboard.so" not in own and "/usr/include" not in own
+    assert "/sequant/languages/" not in own
+    recommended = output("dpkg-query", "--show", "--showformat=${Recommends}", "sequant")
+    assert {f"sequant-language-{name}" for name in LANGUAGES} <= set(recommended.split(", "))
     built = {path.name.split("_")[0] for path in Path("/debs").iterdir()}
     assert built == {"sequant", "sequant-dev", *ADDED}
