@@ -87,6 +87,22 @@ def test_emptying_a_catch_block_is_found(project):
     ]
 
 
+def test_putting_an_old_query_in_a_loop_is_found(project):
+    query = "db.query('SELECT 1');\n"
+    project.commit({"a.js": query})
+    files = {"a.js": f"for (const id of ids) {{\n  {query}}}\n"}
+    assert Gates(project, files, "queries").places == ["a.js:2"]
+
+
+@pytest.mark.parametrize(
+    ("more", "status"), [({}, "not applicable"), ({"b.js": "save();\n"}, "passed")]
+)
+def test_a_gate_says_what_it_could_not_read(project, more, status):
+    result = Gates(project, {"A.kt": "try { save() } catch (e: Exception) {}\n"} | more, "catches")
+    assert (result.status, result.findings) == (status, [])
+    assert result.row["why"] == "did not read A.kt, for want of a language plugin"
+
+
 def test_a_flood_of_findings_is_counted_and_cut(project):
     result = Gates(project, {"a.ts": "".join(f"let a{n}: any;\n" for n in range(300))}, "escapes")
     assert (len(result.findings), result.row["findings"]) == (25, 300)

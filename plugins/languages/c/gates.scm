@@ -25,6 +25,7 @@
 
 ; A test with no framework answers with its result, and a macro may hold an assertion.
 (return_statement (_)) @judges
-((call_expression function: (identifier) @judges) (#any-of? @judges "abort" "exit" "FAIL" "ADD_FAILURE" "SUCCEED" "GTEST_SKIP"))
+((call_expression function: (identifier) @judges) (#any-of? @judges "abort" "exit" "FAIL" "ADD_FAILURE" "SUCCEED" "GTEST_SKIP"
+                                                                    "TEST_IGNORE" "TEST_IGNORE_MESSAGE"))
 ((call_expression function: (identifier) @may-judge) (#match? @may-judge "^[A-Z_0-9]+$") (#inside? @may-judge "compound_statement"))
 ((function_definition declarator: (function_declarator) @judges) (#match? @judges "\\.signal|\\.exit_code|DISABLED_"))

@@ -7,9 +7,9 @@
 [(binary_expression operator: "+") (parenthesized_expression)] @joined
 ((call_expression function: (_) @_callee arguments: (argument_list . (_) @format) @values) @formatted
  (#eq? @_callee "fmt.Sprintf"))
-([(short_var_declaration left: (_) @name right: (expression_list . (_) @assigned))
-  (assignment_statement left: (_) @name right: (expression_list . (_) @assigned))
-  (var_spec name: (_) @name value: (expression_list . (_) @assigned))])
+[(short_var_declaration left: (_) @name right: (expression_list . (_) @assigned))
+ (assignment_statement left: (_) @name right: (expression_list . (_) @assigned))
+ (var_spec name: (_) @name value: (expression_list . (_) @assigned))]
 
 ((argument_list (interpreted_string_literal) @_shell . (interpreted_string_literal) @_option . (_) @value) @owasp
  (#match? @_shell "^.(/bin/)?(ba|z)?sh.$") (#eq? @_option "\"-c\"")
@@ -31,7 +31,7 @@
 ; ---- queries ----
 
 (for_statement [(for_clause) (range_clause)] body: (_) @repeated) @loop
-((for_statement . (call_expression) body: (_) @repeated) @loop)
+(for_statement . (call_expression) body: (_) @repeated) @loop
 
 ((call_expression function: (selector_expression) @_callee) @queries
  (#match? @_callee "\\b(db|DB|database|conn|connection|pool|session|tx|stmt|pg|client)\\.Query\\w*$" "\\b(db|tx|conn)\\.Exec(Context)?$")
@@ -54,4 +54,4 @@
  (#not-kind? @judges "func_literal"))
 ; These are meant only to run, or are judged by their output.
 ((function_declaration name: (_) @judges) (#match? @judges "^(Example|Fuzz)"))
-((method_declaration receiver: (_) @may-judge))
+(method_declaration receiver: (_) @may-judge)

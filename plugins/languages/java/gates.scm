@@ -80,5 +80,5 @@
 (throw_statement) @judges
 ((marker_annotation name: (_) @judges) (#any-of? @judges "Disabled" "Ignore" "TestFactory" "Property"))
 ((annotation name: (_) @judges) (#any-of? @judges "Disabled" "Ignore" "Property"))
-((method_invocation object: (this) @may-judge))
+(method_invocation object: (this) @may-judge)
 ((method_invocation name: (_) @may-judge) (#any-of? @may-judge "parse" "validate"))

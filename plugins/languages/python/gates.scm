@@ -12,7 +12,7 @@
  (#set! warn escape) (#set! name "cast(Any, …)"))
 ((decorator) @escapes @name (#match? @escapes "^@(\\w+\\.)?no_type_check") (#set! warn escape))
 ((type) @escapes
- (#match? @escapes "^(\\w+\\.)?Any$")
+ (#match? @escapes "^(\\w+\\.)?Any\\b")
  (#not-parent? @escapes "type_parameter")
  (#set! ask escape) (#set! name "Any"))
 
@@ -20,8 +20,10 @@
 
 [(binary_operator operator: "+") (concatenated_string) (parenthesized_expression)] @joined
 (interpolation) @hole
-(binary_operator left: (string) @format operator: "%" right: (_) @values) @formatted
-((call function: (attribute object: (string) @format attribute: (_) @_method) arguments: (_) @values) @formatted
+(binary_operator left: [(string) (concatenated_string) (parenthesized_expression)] @format operator: "%" right: (_) @values) @formatted
+((call
+   function: (attribute object: [(string) (concatenated_string) (parenthesized_expression)] @format attribute: (_) @_method)
+   arguments: (_) @values) @formatted
  (#eq? @_method "format")
  (#set! braces))
 (assignment left: (identifier) @name right: (_) @assigned)

@@ -23,16 +23,17 @@ typedef struct reader {
     search *search;
     sq_spans assertions, judges, may_judge, idle, strings;
     sq_map *helpers;   /* names that come from other test code */
-    sq_map *functions; /* the spans of the file's own, by name */
+    sq_map *functions; /* the file's own: an sq_spans for each name */
     sq_map *followed;  /* of those, the ones that were read: not NULL if it judges */
 } reader;
 
-/* `assert True`, or expect(1).toBe(1): an assertion about literals alone. */
+/* `assert True`, or expect(1).toBe(1). A project's own assertSum(1, 2) is no such thing. */
 static bool is_tautology(const reader *r, const sq_span *assertion)
 {
     static const char literals_only[] =
-        "^(self \\. )?([aA]ssert|expect|cr_assert|ASSERT|EXPECT)\\w* (\\. \\w+ |! )*"
-        "(\\) (\\. \\w+ )+\\( |([Tt]rue|[0-9]+|[(),;=]+|\"[^\"]*\"|'[^']*') )*$";
+        "(?i)^(self \\. )?((cr_|test_)?assert|expect)_?(true|eq|equals?|that|same|is)? (\\. \\w+ "
+        "|! )*"
+        "(\\) (\\. \\w+ )+\\( |(true|[0-9]+|[(),;=]+|\"[^\"]*\"|'[^']*') )*$";
     static const char always_fails[] =
         "(?i)fail|assertions|assert\\w* (\\( )?0|assert[^(]*\\( \\)|^expect \\([^)]*\\) $";
     if (assertion->end - assertion->start > TAUTOLOGY_MAX)
@@ -46,13 +47,14 @@ static enum effect effect_of(reader *r, const sq_span *code, int depth);
 
 static bool helper_judges(reader *r, const char *name, int depth)
 {
-    sq_span *function = sq_map_get(r->functions, name);
-    if (!function)
+    sq_spans *namesakes = sq_map_get(r->functions, name);
+    if (!namesakes)
         return sq_map_has(r->helpers, name);
     if (!sq_map_has(r->followed, name) && depth < HELPER_DEPTH) {
         sq_map_set(r->followed, name, NULL);
-        sq_map_set(r->followed, name,
-                   effect_of(r, function, depth + 1) == JUDGES ? function : NULL);
+        SQ_EACH (function, *namesakes)
+            if (effect_of(r, function, depth + 1) == JUDGES)
+                sq_map_set(r->followed, name, function);
     }
     return sq_map_get(r->followed, name);
 }
@@ -67,7 +69,9 @@ static enum effect effect_of_name(reader *r, const sq_token *token, int depth)
         (is_used && gate_matches(r->search->gate, judging_call, name)) ||
         ((is_used || sq_map_has(r->functions, name)) && helper_judges(r, name, depth)))
         return JUDGES;
-    return next == '(' ? RUNS : NOTHING;
+    if (next != '(')
+        return NOTHING;
+    return gate_matches(r->search->gate, "^test([A-Z]|er$)", name) ? MAY_JUDGE : RUNS;
 }
 
 static enum effect effect_of_token(reader *r, const sq_token *token, bool in_body, int depth)
@@ -120,10 +124,15 @@ static void find_helpers(reader *r)
             !gate_matches(s->gate, "\\b(lib|src)/|node:|\\{ *test\\b|, test\\b", text))
             add_helpers(r, import);
     }
-    SQ_EACH (function, sq_outline(s->file, "function"))
-        if (function->name && !sq_map_has(r->functions, function->name) &&
-            (s->is_test_file || sq_span_at(sq_outline(s->file, "tests"), function->start)))
-            sq_map_set(r->functions, function->name, function);
+    SQ_EACH (function, sq_outline(s->file, "function")) {
+        if (!function->name ||
+            !(s->is_test_file || sq_span_at(sq_outline(s->file, "tests"), function->start)))
+            continue;
+        if (!sq_map_has(r->functions, function->name))
+            sq_map_set(r->functions, function->name, SQ_NEW(s->file->pool, sq_spans));
+        sq_spans *namesakes = sq_map_get(r->functions, function->name);
+        SQ_APPEND(s->file->pool, namesakes, function);
+    }
 }
 
 /* A test may call what it is given, such as a fixture, to judge for it. */

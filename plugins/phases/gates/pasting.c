@@ -4,7 +4,14 @@
 
 #include "patterns.h"
 
-enum { DEPTH_MAX = 200, CODE_MAX = 300, AROUND_MAX = 200, WORDS_MAX = 4000, LOOK_BACK_LINES = 15 };
+enum {
+    DEPTH_MAX = 200,
+    CODE_MAX = 300,
+    AROUND_MAX = 200,
+    WORDS_MAX = 4000,
+    LOOK_BACK_LINES = 15,
+    NAMED_VALUES_MAX = 50
+};
 
 /* Where a value goes. */
 typedef struct hole {
@@ -12,6 +19,13 @@ typedef struct hole {
     sq_span place;
     const char *code; /* what gives the value */
 } hole;
+
+/* What fills the placeholders of a format. */
+typedef struct filling {
+    char sign;      /* that starts one: % or { */
+    sq_list values; /* the code of each */
+    size_t used;
+} filling;
 
 typedef struct text {
     search *search;
@@ -115,30 +129,41 @@ static sq_list values_of(const search *s, const TSNode *values, size_t from)
     return all;
 }
 
-/* `%s` or `{}` takes the next value, `{name}` names its own, and `%d` can only be a number. */
-static void add_format(text *t, const sq_span *format, char sign, sq_list values)
+/* `%s` and `{}` take the next value. `{1}` and `{name}` choose theirs, or name a variable. */
+static const char *value_for(const search *s, filling *with, const char *placeholder)
+{
+    match key, given;
+    int64_t index;
+    if (!gate_find(s->gate, &key, "^(\\{|%\\()(\\w+)", placeholder))
+        return with->used < with->values.len ? with->values.items[with->used++] : "value";
+    if (sq_parse_int(&index, key.group))
+        return (size_t)index < with->values.len ? with->values.items[index] : "value";
+    for (size_t i = 0; i < with->values.len && i < NAMED_VALUES_MAX; i++)
+        if (gate_find(s->gate, &given, "^\\W*(\\w+)\\W?\\s*[=:]", with->values.items[i]) &&
+            sq_eq(given.group, key.group))
+            return with->values.items[i] + given.end;
+    return placeholder;
+}
+
+/* A placeholder such as `%d` takes a value too, but can only give a number. */
+static void add_format(text *t, const sq_span *format, filling *with)
 {
     static const char percent[] = "^%(\\(\\w+\\))?[-+#0-9.*]*l*[a-z]",
                       braces[] = "^\\{[^{} \"]*\\}";
     search *s = t->search;
     sq_span inner = unquoted(s, *format);
-    size_t used = 0;
     int line = format->line;
     for (size_t at = inner.start; at < inner.end; at++) {
         char c = s->file->text[at];
         line += c == '\n';
         match found;
-        if (c == sign && s->file->text[at + 1] == c) {
+        if (c == with->sign && s->file->text[at + 1] == c) {
             at++;
-        } else if (c == sign && gate_find(s->gate, &found, c == '%' ? percent : braces,
-                                          code_between(s, at, inner.end))) {
-            const char *spelt = code_between(s, at, at + found.end);
-            const char *value = used < values.len ? values.items[used] : spelt;
-            bool is_named = gate_matches(s->gate, "^[{%]\\(?[A-Za-z_].*[})]", spelt);
-            used += !is_named;
-            if (c == '{' || strchr("sv", spelt[found.end - 1]))
-                add_hole(t, (sq_span){at, at + found.end, line, .last_line = line},
-                         is_named ? spelt : value);
+        } else if (c == with->sign && gate_find(s->gate, &found, c == '%' ? percent : braces,
+                                                code_between(s, at, inner.end))) {
+            const char *value = value_for(s, with, code_between(s, at, at + found.end));
+            if (strchr("sv}", s->file->text[at + found.end - 1]))
+                add_hole(t, (sq_span){at, at + found.end, line, .last_line = line}, value);
             at += found.end - 1;
             continue;
         }
@@ -147,25 +172,29 @@ static void add_format(text *t, const sq_span *format, char sign, sq_list values
     t->has_literal = true;
 }
 
-static void add_node(text *t, TSNode node, int depth)
+/* `with` is NULL unless the node is a format, or a part of one. */
+static void add_node(text *t, TSNode node, filling *with, int depth)
 {
     search *s = t->search;
     const sq_span *string = role_of(s, "string", node), *call = role_of(s, "formatted", node);
     const TSNode *format = call ? sq_match_node(call->match, "format") : NULL;
     if (t->parts)
         sq_map_set(t->parts, key_of(s, "", node), NULL);
-    if (string) {
+    if (string && with) {
+        add_format(t, string, with);
+    } else if (string) {
         add_string(t, string);
-    } else if (format && role_of(s, "string", *format)) {
-        add_format(t, role_of(s, "string", *format),
-                   sq_match_setting(call->match, "braces") ? '{' : '%',
-                   values_of(s, sq_match_node(call->match, "values"), ts_node_end_byte(*format)));
+    } else if (format && depth < DEPTH_MAX) {
+        filling own = {
+            sq_match_setting(call->match, "braces") ? '{' : '%',
+            values_of(s, sq_match_node(call->match, "values"), ts_node_end_byte(*format)), 0};
+        add_node(t, *format, &own, depth + 1);
     } else if (role_of(s, "joined", node) && depth < DEPTH_MAX) {
         TSTreeCursor cursor = ts_tree_cursor_new(node);
         for (bool more = ts_tree_cursor_goto_first_child(&cursor); more;
              more = ts_tree_cursor_goto_next_sibling(&cursor))
             if (ts_node_is_named(ts_tree_cursor_current_node(&cursor)))
-                add_node(t, ts_tree_cursor_current_node(&cursor), depth + 1);
+                add_node(t, ts_tree_cursor_current_node(&cursor), with, depth + 1);
         ts_tree_cursor_delete(&cursor);
     } else if (!role_of(s, "comment", node)) {
         add_value(t, node);
@@ -175,7 +204,7 @@ static void add_node(text *t, TSNode node, int depth)
 static text text_of(search *s, TSNode node, sq_map *parts)
 {
     text made = {.search = s, .words = sq_buf_new(s->file->pool), .parts = parts};
-    add_node(&made, node, 0);
+    add_node(&made, node, NULL, 0);
     return made;
 }
 
@@ -232,19 +261,20 @@ static const char *words_before(const text *t, const hole *h)
 static void judge_sql(const text *t, const hole *h)
 {
     static const char harmless[] =
-        "(?i)^[^,]{0,12}(placeholder|marks|param|bind|escape|quote|int\\(|number\\(|['\"]\\?)";
+        "(?i)^[^,]{0,12}(placeholder|marks|param|bind|escape|quote|int\\(|number\\(|['\"]\\?)|"
+        "(param|bind)\\w*\\(";
     static const char value[] = "(?i)(([=<>]|\\blike|\\bvalues\\s*\\((.*,)?)\\s*(\\\\?['\"]%?)?|"
                                 "\\bin *\\( *\\\\?')$";
     static const char name_or_list[] =
         "(?i)\\b((from|into|join|table|by|limit|offset) +|in *\\( *)$";
     search *s = t->search;
-    if (gate_matches(s->gate, harmless, h->code))
+    bool is_request = gate_matches(s->gate, "^\\W*req(uest)?\\.", h->code);
+    if (!is_request && gate_matches(s->gate, harmless, h->code))
         return;
     if (gate_matches(s->gate, value, words_before(t, h))) {
         search_add(s, &h->place, SURE, "sql");
     } else if (gate_matches(s->gate, name_or_list, words_before(t, h))) {
-        bool is_raw =
-            gate_matches(s->gate, "^[^,]{0,8}\\breq(uest)?\\.|^[^,?]*\\.join\\([^?$]*$", h->code);
+        bool is_raw = is_request || gate_matches(s->gate, "^[^,?]*\\.join\\([^?$]*$", h->code);
         search_add(s, &h->place, is_raw ? SURE : DOUBTFUL,
                    "A name or a list is pasted into SQL (SQL injection), and must not come from "
                    "outside.");

@@ -242,10 +242,16 @@ static void look(struct gate *gate, const pattern_gate *how, const source *file)
                          of_line[line]->message);
 }
 
+static const char *some_of(sq_list paths, sq_pool *pool)
+{
+    return paths.len > 1 ? sq_fmt(pool, "%s and %zu more", paths.items[0], paths.len - 1)
+                         : paths.items[0];
+}
+
 static int run(struct gate *gate, const pattern_gate *how)
 {
     const struct change *change = gate->change;
-    sq_list unread = sq_list_new(gate->pool);
+    sq_list unread = sq_list_new(gate->pool), misread = sq_list_new(gate->pool);
     for (size_t i = 0; i < change->source_count; i++) {
         const source *file = &change->sources[i];
         bool is_test = file->kind == SQ_FILE_TEST;
@@ -257,12 +263,15 @@ static int run(struct gate *gate, const pattern_gate *how)
                    has_capture(file->syntax, how->more_needs)) {
             gate->looked = true;
             look(gate, how, file);
+            if (ts_node_has_error(file->syntax->root))
+                sq_list_add(&misread, file->path);
         }
     }
     if (unread.len)
-        gate->note =
-            sq_fmt(gate->pool, "did not read %s%s, for want of a language plugin", unread.items[0],
-                   unread.len > 1 ? sq_fmt(gate->pool, " and %zu more", unread.len - 1) : "");
+        gate->note = sq_fmt(gate->pool, "did not read %s, for want of a language plugin",
+                            some_of(unread, gate->pool));
+    else if (misread.len)
+        gate->note = sq_fmt(gate->pool, "could not parse all of %s", some_of(misread, gate->pool));
     else if (!gate->looked)
         gate->note =
             sq_fmt(gate->pool, "no %s that it reads changed", how->is_for_tests ? "test" : "code");

@@ -42,6 +42,16 @@ ESCAPES = {
     "src/a.test.ts": r"""
  expect(() => total(null as any)).toThrow();
 """,
+    "src/b.tsx": r"""
+ type Rest<T extends any[]> = Record<keyof any, T>;
+!const view = <Box size={size as any}>as any user</Box>;
+""",
+    "src/C.vue": r"""
+ <template><p>as any</p></template>
+ <script lang="ts">
+!let state: any;
+ </script>
+""",
 }
 
 SQL = {
@@ -95,6 +105,26 @@ SQL = {
     "src/db.rs": r"""
 !fn q(name: &str) -> String { format!("SELECT * FROM users WHERE name = '{}'", name) }
 """,
+    "src/route.ts": r"""
+!db.query(`SELECT * FROM users WHERE id = ${req.params.id}`);
+""",
+    "src/long.py": r"""
+ query = (
+     "SELECT * FROM users "
+!    "WHERE name = '{name}' "
+     "AND kind = {kind}"
+ ).format(name=name, kind=ADMIN)
+""",
+    "src/db.c": r"""
+ void f(void) {
+!    snprintf(q, sizeof q, "SELECT * FROM users WHERE id = %d AND name = '%s'", 1, name);
+     snprintf(q, sizeof q, "SELECT * FROM users WHERE id = %d AND name = '%s'", id, ROOT);
+ }
+""",
+    "lib/db.sh": r"""
+!sqlite3 db "DELETE FROM users WHERE name = '$name'"
+ sqlite3 db 'DELETE FROM users WHERE name = $name'
+""",
 }
 
 COMMANDS = {
@@ -143,6 +173,34 @@ COMMANDS = {
     "test/run.test.js": r"""
  assert.equal(eval(compiled), 3);
 """,
+    "src/spawn.js": r"""
+!spawn("sh", ["-c", `ls ${folder}`]);
+!spawn("ls " + folder, { shell: true });
+ spawn("ls", ["-c", `${folder}/x`]);
+""",
+    "src/run.rs": r"""
+ fn list(folder: &str) {
+     let line = format!("ls {folder}");
+!    Command::new("sh").arg("-c").arg(&line);
+!    Command::new("sh").args(["-c", &format!("ls {}", folder)]);
+     Command::new("sh").arg("-c").arg("ls");
+ }
+""",
+    "src/Run.java": r"""
+ class Run {
+     void list(String folder) {
+!        Runtime.getRuntime().exec("ls " + folder);
+!        new ProcessBuilder("sh", "-c", String.format("ls %s", folder));
+         new ProcessBuilder("ls", folder);
+     }
+ }
+""",
+    "src/run.cpp": r"""
+ void list(std::string folder) {
+     std::string line = "ls " + folder;
+!    std::system(line.c_str());
+ }
+""",
 }
 
 WEB = {
@@ -182,6 +240,24 @@ WEB = {
     "lib/fetch.sh": r"""
 !curl -sk "$url"
  curl -fsSL "$url" | sort -k 2
+""",
+    "src/link.py": r"""
+ link = Markup("<a>{text}</a>".format(text=escape(name)))
+?link = Markup("<a href={0}>{1}</a>".format(url, escape(name)))
+!context.verify_mode = ssl.CERT_NONE
+""",
+    "src/View.jsx": r"""
+!const view = <p dangerouslySetInnerHTML={{ __html: comment }} />;
+ const safe = <p dangerouslySetInnerHTML={{ __html: sanitize(comment) }}>{name}</p>;
+""",
+    "src/tls.c": r"""
+ void f(void) {
+!    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, 0L);
+     curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, 1L);
+ }
+""",
+    "src/Tls.java": r"""
+!class Tls { Object verifier = NoopHostnameVerifier.INSTANCE; }
 """,
 }
 
@@ -245,6 +321,22 @@ CATCHES = {
      return nil
  }
 """,
+    "src/a.rs": r"""
+ fn f() {
+!    if let Err(_) = save() {}
+     if let Err(error) = save() { log(error) }
+     match save() {
+         Ok(()) => {}
+?        Err(_) => {}
+     }
+ }
+""",
+    "src/a.cpp": r"""
+ void f() {
+!    try { save(); } catch (...) {}
+     try { save(); } catch (const Error &error) { log(error); }
+ }
+""",
 }
 
 QUERIES = {
@@ -283,6 +375,22 @@ QUERIES = {
 !        db.QueryRow("SELECT name FROM users WHERE id = $1", id)
      }
      db.QueryRow("SELECT count(*) FROM users")
+ }
+""",
+    "src/A.java": r"""
+ class A {
+     void f(List<Long> ids) {
+!        for (long id : ids) orders.findById(id);
+?        ids.forEach(id -> stmt.execute(touch(id)));
+         orders.findById(1);
+     }
+ }
+""",
+    "src/a.rs": r"""
+ fn f(ids: &[u32]) {
+     for id in ids {
+!        conn.query_row("SELECT name FROM users WHERE id = ?", [id], read);
+     }
  }
 """,
 }
@@ -382,6 +490,19 @@ ASSERTIONS = {
     "tests/busy_test.sh": r"""
  . ./lib/greet.sh
  greet you | grep -q you
+""",
+    "src/test/java/TillTest.java": r"""
+ class TillTest {
+     @Test void byOwnAssertion() { assertChange(5, 2); }
+     @Test void opens() { opens(1); }
+     void opens(int drawer) { assertTrue(new Till().open(drawer)); }
+!    @Test void isTrue() { assertTrue(true); }
+ }
+""",
+    "tests/cart_test.cc": r"""
+!TEST(Cart, Calls) { total(); }
+ TEST(Cart, Adds) { EXPECT_EQ(total(), 0); }
+?TEST(Cart, ByMacro) { SAME_TOTAL(1, 2); }
 """,
 }
 
