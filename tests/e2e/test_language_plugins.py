@@ -74,3 +74,23 @@ def test_a_language_that_does_not_load_stops_the_run_before_the_agent(project, c
     assert "the language mine is broken" in project.run(1, code=1).output
     assert not project.calls()
     assert "mine.so" in project.sequant("doctor", code=1).output
+
+
+@pytest.mark.parametrize(
+    ("node", "status", "ceiling", "words"),
+    [
+        ("block", "findings", "AC_MET_BUT_NOT_A_PLUS", "Empty."),
+        ("blok", "could not run", "NEEDS_VERIFICATION", "the language mine is broken"),
+    ],
+)
+def test_a_language_gets_a_gate_by_a_query(project, node, status, ceiling, words):
+    query = f'(({node}) @catches (#only? @catches "comment") (#set! warn "Empty."))'
+    install(project, f'QUERIES(OUTLINE, {{"gates", {json.dumps(query)}}})')
+    project.script(exec={"files": {"a.one": "func f() { g() }\nfunc g() {}\n"}})
+    project.run("1", "--phases", "exec,gates", code=None)
+    evidence = project.evidence()
+    rows = evidence["details"]["gates"]["gates"]
+    assert [row["status"] for row in rows if row["name"] == "catches"] == [status]
+    (finding,) = [row for row in evidence["findings"] if row["gate"] == "catches"]
+    assert finding["ceiling"] == ceiling
+    assert words in finding["text"]

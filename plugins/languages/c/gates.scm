@@ -28,4 +28,6 @@
 ((call_expression function: (identifier) @judges) (#any-of? @judges "abort" "exit" "FAIL" "ADD_FAILURE" "SUCCEED" "GTEST_SKIP"
                                                                     "TEST_IGNORE" "TEST_IGNORE_MESSAGE"))
 ((call_expression function: (identifier) @may-judge) (#match? @may-judge "^[A-Z_0-9]+$") (#inside? @may-judge "compound_statement"))
+; A plain function such as test_setup() may be a helper.
+(function_definition type: (primitive_type) @may-judge)
 ((function_definition declarator: (function_declarator) @judges) (#match? @judges "\\.signal|\\.exit_code|DISABLED_"))
