@@ -128,6 +128,17 @@ def test_tests_written_first_become_the_checks(project):
     assert project.evidence()["criteria"][0]["command"] == CHECK
 
 
+@pytest.mark.parametrize(("result", "turns"), [("1", 1), ("2", 2)])
+def test_tests_may_be_written_first_inside_a_source_file(project, result, turns):
+    code = "pub fn total() -> u32 { %s }\n"
+    tests = "#[cfg(test)]\nmod tests {\n    #[test]\n    fn two() { assert!(total() == 2); }\n}\n"
+    project.commit({"src/lib.rs": code % "1"})
+    answer = {"checks": [{"criterion": "AC-1", "command": "false"}]}
+    project.script(testgen={"files": {"src/lib.rs": code % result + tests}, "answer": answer})
+    project.run(1, "--phases", "testgen", code=None)
+    assert len(project.calls("testgen")) == turns
+
+
 def test_an_edit_to_a_test_written_first_is_a_finding(project):
     bent = feature(prints=2)["files"] | {TEST: honest_files(1)[TEST].replace("= 1", "= 2")}
     project.script(testgen=WRITES_TEST, exec={"files": bent})
