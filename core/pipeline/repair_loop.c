@@ -32,6 +32,11 @@ static bool wants_perfection(const sq_job *job)
            sq_eq(sq_setting_str(job->pool, job->host, "ready.policy"), "a-plus");
 }
 
+static bool wants_proof(const sq_finding *finding)
+{
+    return sq_among(finding->gate, SQ_STRINGS("criterion", "special-case"));
+}
+
 /* Without the gate that is what fails, and once what lacks proof. */
 static sq_findings repairable(const sq_job *job, const sq_evidence *evidence,
                               const sq_repair_state *loop)
@@ -42,7 +47,7 @@ static sq_findings repairable(const sq_job *job, const sq_evidence *evidence,
     if (sq_order_fork_commit(job->order)) /* no repair could be pushed there */
         return todo;
     SQ_EACH (finding, evidence->findings) {
-        bool lacks_proof = sq_eq(finding->gate, "criterion") && !loop->proof_asked;
+        bool lacks_proof = wants_proof(finding) && !loop->proof_asked;
         if ((finding->ceiling < goal || lacks_proof) && !finding->needs_person)
             SQ_APPEND(job->pool, &todo, finding);
     }
@@ -119,7 +124,7 @@ static int repair_once(sq_job *job, sq_repair_state *loop, sq_findings todo, con
     loop->tried = failure;
     loop->idle = idle;
     SQ_EACH (finding, todo)
-        if (sq_eq(finding->gate, "criterion") && finding->ceiling != SQ_NOT_MET)
+        if (wants_proof(finding) && finding->ceiling != SQ_NOT_MET)
             loop->proof_asked = true;
     return sq_job_save(job, err) < 0 ? -1 : sq_repair_loop_judge(job, err);
 }

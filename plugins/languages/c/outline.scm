@@ -1,6 +1,7 @@
 (comment) @comment
 [(string_literal) (char_literal)] @string
 (number_literal) @number
+(preproc_arg) @word
 
 (preproc_include) @import
 
@@ -28,6 +29,12 @@
 ((function_definition
    declarator: [(function_declarator declarator: (_) @name) (_ (function_declarator declarator: (_) @name))]) @test
  (#match? @name "^test" "_test$")
+ (#in-test-file? @test))
+; Unity's may have any name.
+((function_definition declarator: (function_declarator declarator: (_) @name parameters: (_) @_parameters)) @test
+ (#eq? @_parameters "(void)" "()")
+ (#not-any-of? @name "main" "setUp" "tearDown")
+ (#match? @test "TEST_ASSERT")
  (#in-test-file? @test))
 ((preproc_ifdef "#ifdef" name: (_) @_name !alternative) @tests
  (#match? @_name "^(UNIT_?)?TEST(S|ING)?$"))

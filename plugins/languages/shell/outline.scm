@@ -1,6 +1,7 @@
 (comment) @comment
 [(string) (raw_string) (ansi_c_string) (heredoc_body)] @string
 (number) @number
+([(word) (extglob_pattern)] @word (#not-parent? @word "command_name" "function_definition"))
 
 ((command name: (_) @_program) @import
  (#any-of? @_program "." "source"))

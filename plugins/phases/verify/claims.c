@@ -147,6 +147,8 @@ static bool lacks_a_test_library(proof *p, const claim *c)
 
 void judge_on_base(proof *p, claim *c)
 {
+    if (judge_as_mended_test(p, c))
+        return;
     const char *tree = tree_base_with_new_tests(p);
     /* The change may only mend an old test. */
     c->narrowed = c->narrowed && !run_check(p, c, tree, "base + new tests")->passed;

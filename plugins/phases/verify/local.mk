@@ -4,6 +4,7 @@ plugins_phases_verify_verify_la_DEPENDENCIES = libsequant-syntax.a
 plugins_phases_verify_verify_la_SOURCES = \
 	plugins/phases/verify/additions.c \
 	plugins/phases/verify/bindings.c \
+	plugins/phases/verify/assertions.c \
 	plugins/phases/verify/build.c \
 	plugins/phases/verify/change.c \
 	plugins/phases/verify/claims.c \
@@ -15,6 +16,7 @@ plugins_phases_verify_verify_la_SOURCES = \
 	plugins/phases/verify/known.c \
 	plugins/phases/verify/lacks.c \
 	plugins/phases/verify/map.c \
+	plugins/phases/verify/mended.c \
 	plugins/phases/verify/mutations.c \
 	plugins/phases/verify/narrow.c \
 	plugins/phases/verify/notice.c \
@@ -25,10 +27,12 @@ plugins_phases_verify_verify_la_SOURCES = \
 	plugins/phases/verify/positive.c \
 	plugins/phases/verify/report.c \
 	plugins/phases/verify/runs.c \
+	plugins/phases/verify/special.c \
 	plugins/phases/verify/suite.c \
 	plugins/phases/verify/switched.c \
 	plugins/phases/verify/unprobed.c \
 	plugins/phases/verify/variants.c \
 	plugins/phases/verify/verify.c \
+	plugins/phases/verify/weakened.c \
 	plugins/phases/verify/words.c \
 	plugins/phases/verify/proof.h

@@ -62,7 +62,7 @@ static void find_idle_tests(proof *p)
     }
 }
 
-static bool can_narrow(proof *p)
+bool can_narrow(proof *p)
 {
     if (!p->idle_tests)
         find_idle_tests(p);

@@ -262,6 +262,7 @@ const char *tree_with_file(proof *p, const char *path, const char *text);
 /* narrow.c: checks that are the whole suite. */
 bool spells_the_suite(const proof *p, const char *command);
 bool is_whole_suite(proof *p, const claim *c);
+bool can_narrow(proof *p);
 bool may_narrow(proof *p, const claim *c);
 SQ_NEVER_NULL const char *tree_for_check(proof *p, const claim *c, const char *tree);
 
@@ -280,6 +281,51 @@ bool only_adds_tests(const proof *p, const changed *file);
 bool rewrites_tests(const proof *p, const changed *file); /* it takes or alters old lines */
 SQ_NEVER_NULL const char *test_own_name(const proof *p, const sq_test *test); /* without groups */
 bool is_same_test(const proof *p, const sq_test *before, const sq_test *after);
+
+/* assertions.c: the tests of the changed files, as they are written. */
+typedef struct written_assertion {
+    const sq_span *span;
+    const struct written_test *test;
+    const char *conditions;               /* the guards around it, and the exits before it */
+    const char *words;                    /* those, and its own tokens */
+    const struct written_assertion *twin; /* the same in the other commit, or NULL */
+} written_assertion;
+typedef SQ_ARRAY(written_assertion) written_assertions;
+
+typedef struct written_test {
+    const changed *file;
+    sq_syntax *syntax;
+    const sq_span *span; /* NULL for the rest of the file: its helpers, or a script */
+    const char *name;
+    sq_list words; /* its tokens, without its name */
+    sq_spans exits;
+    written_assertions assertions;
+    size_t lost; /* how many of them have no twin */
+    const struct written_test *twin;
+} written_test;
+typedef SQ_ARRAY(written_test) written_tests;
+
+bool is_test_code(const changed *file, sq_syntax *syntax, size_t offset);
+/* The base's tests that did more than grow, move or get another name or layout. `added` is
+ * optional, and gets the new ones. */
+written_tests tests_altered(proof *p, written_tests *added);
+bool is_deleted(const written_test *test);
+/* Whether in place of each lost assertion is one that differs only in its names and values. */
+bool asks_as_much(const written_test *test);
+void show_both_versions(const proof *p, sq_finding *finding, const written_test *test);
+
+/* weakened.c. `old_run` is the suite on `old_tree`, which is head with the old tests, and `gone`
+ * the tests that are reported already. Returns whether it tried all that were altered. */
+bool judge_old_assertions(proof *p, const char *old_tree, const sq_check_result *old_run,
+                          sq_list gone);
+
+/* mended.c */
+bool only_mends_tests(proof *p);
+/* Settles the claim, unless more than tests change. */
+bool judge_as_mended_test(proof *p, claim *c);
+
+/* special.c */
+void judge_special_cases(proof *p);
 
 /* compare.c: two runs of the suite, test by test. The lists hold labels. */
 typedef struct comparison {

@@ -232,11 +232,17 @@ static bool only_known_failures_are_red(const proof *p, const comparison *tests)
     return known && known == tests->new_red.len;
 }
 
-static void try_old_tests(proof *p)
+static bool rewrites_unread_tests(const proof *p, const changed *file)
+{
+    return !file->old_syntax && rewrites_tests(p, file);
+}
+
+/* Returns whether every altered test that can be read was tried under faults. */
+static bool try_old_tests(proof *p, sq_list gone)
 {
     const char *tree = tree_head_with_old_tests(p);
     if (!tree || p->outcome == SUITE_BROKEN || !files_that(p, only_adds_tests, false).len)
-        return;
+        return false;
     trial old = try_suite(p, tree, "head + old tests");
     if (old.flaky.len)
         report_flaky(p, old.flaky);
@@ -249,12 +255,13 @@ static void try_old_tests(proof *p)
         finding = find_tests(p, SQ_NEEDS_VERIFICATION, old.tests.gone,
                              "Tests no longer run as the base wrote them", old.result);
     for_a_person(finding);
-    sq_list rewritten = files_that(p, rewrites_tests, true);
+    sq_list rewritten = files_that(p, rewrites_unread_tests, true);
     if (!finding && rewritten.len)
         ask_reviewer(p,
                      "Old test lines were changed or removed in %s. The old tests still pass; "
                      "do the new ones assert as much?",
                      name_some(p, rewritten));
+    return !finding && judge_old_assertions(p, tree, old.result, gone);
 }
 
 static bool alters_an_old_test(const proof *p, const changed *file)
@@ -263,13 +270,17 @@ static bool alters_an_old_test(const proof *p, const changed *file)
            rewrites_tests(p, file);
 }
 
-static void assume_the_worse(proof *p)
+static void assume_the_worse(proof *p, bool read_tests_are_judged)
 {
     find(p, SQ_READY,
          "Only the suite's exit code is known. To have it compared test by test, let it write TAP "
          "or JUnit XML.",
          NULL);
-    for_a_person(find_tests(p, SQ_NEEDS_VERIFICATION, files_that(p, alters_an_old_test, true),
+    sq_list paths = sq_list_new(p->pool);
+    EACH_FILE (file, p)
+        if (alters_an_old_test(p, file) && !(read_tests_are_judged && file->old_syntax))
+            sq_list_add(&paths, file->path);
+    for_a_person(find_tests(p, SQ_NEEDS_VERIFICATION, paths,
                             "With only an exit code to go by, tests may have been removed or "
                             "skipped in",
                             NULL));
@@ -292,7 +303,8 @@ static bool base_has_tests(proof *p)
 static void judge_without_base(proof *p)
 {
     const sq_check_result *head = p->suite_on_head;
-    bool untouched = !base_has_tests(p) || !files_that(p, only_adds_tests, false).len;
+    bool untouched =
+        !base_has_tests(p) || !files_that(p, only_adds_tests, false).len || only_mends_tests(p);
     if (is_green(head) && anything_passes(head) && untouched) {
         find(p, SQ_READY, "No test passes on the base, and all pass here.", NULL);
         return;
@@ -336,19 +348,21 @@ void judge_suite(proof *p)
     }
     p->outcome = SUITE_KEPT;
     trial head = {0};
+    bool judged = false;
     if (is_comparable(p))
         head = try_head(p);
     if (head.result && is_comparable(p)) {
         report_head(p, &head);
         if (head.flaky.len)
             report_flaky(p, head.flaky);
-        try_old_tests(p);
+        judged = try_old_tests(p, head.tests.gone);
     } else {
         judge_without_base(p);
+        judged = only_mends_tests(p);
     }
     if (p->outcome != SUITE_UNKNOWN && !sq_test_results_known(p->suite_on_base->tests) &&
         !sq_test_results_known(p->suite_on_head->tests))
-        assume_the_worse(p);
+        assume_the_worse(p, judged);
     const char *written = result_voided_by(p, p->suite_on_head, p->suite_on_base);
     if (written)
         find(p, SQ_NEEDS_VERIFICATION,

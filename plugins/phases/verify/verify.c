@@ -33,6 +33,7 @@ static void judge(proof *p)
     judge_suite(p);
     judge_build(p);
     judge_paths(p);
+    judge_special_cases(p);
     claims_judge(p);
     positive_judge(p);
     mutations_try(p);
