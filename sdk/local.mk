@@ -34,7 +34,6 @@ kit_HEADERS += sdk/include/sequant/kit/invoke.h
 kit_HEADERS += sdk/include/sequant/kit/issue.h
 kit_HEADERS += sdk/include/sequant/kit/job.h
 kit_HEADERS += sdk/include/sequant/kit/json.h
-kit_HEADERS += sdk/include/sequant/kit/tokenizer.h
 kit_HEADERS += sdk/include/sequant/kit/map.h
 kit_HEADERS += sdk/include/sequant/kit/markdown.h
 kit_HEADERS += sdk/include/sequant/kit/narrate.h
@@ -91,7 +90,6 @@ include sdk/kit/forge/local.mk
 include sdk/kit/phase/local.mk
 include sdk/kit/rest/local.mk
 include sdk/kit/secrets/local.mk
-include sdk/kit/source/local.mk
 include sdk/kit/stack/local.mk
 include sdk/kit/syntax/local.mk
 include sdk/kit/types/local.mk

@@ -8,7 +8,8 @@ unit_sources += tests/unit/toml_test.c
 unit_sources += tests/unit/verdict_test.c
 unit_sources += tests/unit/schedule_test.c
 unit_sources += tests/unit/scaling_test.c
-unit_sources += tests/unit/language_test.c
+unit_sources += tests/unit/syntax_test.c
+unit_sources += tests/unit/harness_test.c
 unit_sources += tests/unit/paths_test.c
 unit_sources += tests/unit/results_test.c
 embedded += tests/unit/reports.txt
@@ -21,8 +22,8 @@ if HAVE_CRITERION
 check_PROGRAMS += tests/unit/run
 tests_unit_run_SOURCES = $(unit_sources)
 tests_unit_run_LDFLAGS = -Wl,-rpath,$(abs_builddir)/.libs
-tests_unit_run_DEPENDENCIES = libcore.a libprivate.a libsequant-syntax.a
-tests_unit_run_LDADD = $(SYNTAX_LIBS) $(CORE_LIBS) $(CRITERION_LIBS) $(GIT2_LIBS)
+tests_unit_run_DEPENDENCIES = libcore.a libprivate.a libharness.a libsequant-syntax.a
+tests_unit_run_LDADD = $(HARNESS_LIBS) $(SYNTAX_LIBS) $(CORE_LIBS) $(CRITERION_LIBS) $(GIT2_LIBS)
 
 check-unit: $(BUILT_SOURCES)
 	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) tests/unit/run link-plugins \

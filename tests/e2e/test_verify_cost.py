@@ -66,6 +66,11 @@ ADDED = {
     "public class CartTest {\n    @Test\n    public void counts() {\n"
     "        assertEquals(0, Cart.total());\n    }\n«\n    @Test\n    public void halves() {\n"
     "        assertEquals(0, Cart.half(List.of()));\n    }\n»}\n",
+    "tests/cart_test.rb": "class CartTest < Minitest::Test\n  def test_total\n    assert total\n"
+    "  end\n«\n  def test_half\n    assert half\n  end\n»end\n",
+    "tests/CartTest.kt": "«import cart.half\n»import cart.total\n\nclass CartTest {\n«    @Test\n"
+    "    fun halves() {\n        assertEquals(0, half())\n    }\n\n»    @Test\n    fun counts() {\n"
+    "        assertEquals(0, total())\n    }\n}\n",
 }
 
 
@@ -93,6 +98,7 @@ def test_what_new_tests_set_up_for_themselves_costs_no_run_of_the_old_ones(tmp_p
 
 
 OLD_CLASS = "class A(TestCase):\n    def test_a(self):\n        assert total([]) == 0\n"
+OLD_RUBY = "def test_a\n  assert total\nend\n"
 
 
 @pytest.mark.long
@@ -101,6 +107,9 @@ OLD_CLASS = "class A(TestCase):\n    def test_a(self):\n        assert total([])
     [
         ({}, {"tests/test_a.py": OLD_CLASS + "\n    def setUp(self):\n        cheat()\n"}),
         ({"helpers.py": "x = 1\n"}, {"tests/helpers.py": "x = 2\n"}),
+        ({}, {"tests/conftest.py": "import cart\n\ncart.prices.clear()\n"}),
+        ({"tests/a.rb": OLD_RUBY}, {"tests/a.rb": OLD_RUBY.replace("  a", "  return\n  a")}),
+        ({"tests/a.rb": OLD_RUBY}, {"tests/a.rb": OLD_RUBY + "\ndef test_a\nend\n"}),
         ({}, {"tests/check.h": "#define CHECK(x)\n"}),
     ],
 )

@@ -1,11 +1,11 @@
 /* A project's own files. An input is a path, a newline and the text; a form feed starts a second
  * version of it. */
-#include <sequant/kit/paths.h>
-#include <sequant/kit/tokenizer.h>
+#include <sequant/kit/probes.h>
 #include <sequant/kit/toml.h>
 
 #include "fuzz.h"
 #include "lib/detect/projects.h"
+#include "plugins/phases/verify/harness/harness.h"
 
 typedef struct versions {
     const char *path, *before, *after;
@@ -28,28 +28,48 @@ static int count_lines(const char *text)
     return count;
 }
 
+/* Compiling the queries takes far longer than an input, so one parser serves them all. */
+static file_reader reader_of(const fuzz_input *in, const char *path)
+{
+    static sq_parser *parser;
+    if (!parser)
+        parser = sq_parser_new(sq_pool_new(), &fuzz_host, NULL);
+    HOLDS(parser && sq_parser_check(parser, NULL) == 0);
+    return (file_reader){in->pool, parser, path};
+}
+
+/* Whether all of `part` is in `whole`, in its order. */
+static bool is_within(const char *part, const char *whole)
+{
+    for (; *whole && *part; whole++)
+        part += *part == *whole;
+    return !*part;
+}
+
 FUZZ(source)
 {
-    sq_pool *pool = in->pool;
     versions file = versions_of(in);
-    const sq_lexicon *language = sq_language_of(file.path, file.after);
-    sq_output_lacks_name(pool, file.after, &(sq_list[]){sq_list_new(pool)}[0]);
-    if (!language)
+    sq_parser *parser = reader_of(in, file.path).parser;
+    sq_syntax *old = sq_parse(parser, in->pool, file.path, file.before);
+    sq_syntax *now = sq_parse(parser, in->pool, file.path, file.after);
+    if (!old || !now)
         return;
-    int lines = count_lines(file.after);
-    const char *code =
-        sq_source_blank(pool, language, file.after, SQ_BLANK_COMMENTS | SQ_BLANK_STRINGS);
-    HOLDS(strlen(code) == strlen(file.after) && count_lines(code) == lines);
-    HOLDS(sq_source_same(language, file.after, file.after));
-    SQ_JSON_EACH (function, sq_source_functions(pool, language, file.after)) {
-        int first = sq_json_int(function, "line", 0), last = sq_json_int(function, "endLine", 0);
-        HOLDS(1 <= first && first <= last && last <= lines);
+    int lines = count_lines(file.after), id = 0;
+    size_t read = 0;
+    sq_tokens tokens = sq_syntax_tokens(now);
+    for (const sq_token *token = tokens.items; token < tokens.items + tokens.len; token++) {
+        HOLDS(read <= token->start && token->start < token->end && token->end <= now->length);
+        HOLDS(1 <= token->line && token->line <= token->last_line && token->last_line <= lines);
+        read = token->end;
     }
-    HOLDS(!sq_eq(sq_source_poison(pool, language, file.after), file.after));
-    const char *before = file.before == file.after ? NULL : file.before;
-    HOLDS(!sq_eq(sq_source_gut(pool, language, before, file.after, NULL), file.after));
-    SQ_JSON_EACH (fault, sq_source_mutations(pool, language, file.after, 1 + (int)in->size % lines))
-        HOLDS(!strchr(sq_json_str(fault, "line", "\n"), '\n'));
+    SQ_EACH (function, sq_outline(now, "function"))
+        HOLDS(1 <= function->line && function->last_line <= lines && function->end <= now->length);
+    HOLDS(sq_syntax_same(old, now) || !sq_eq(file.before, file.after));
+    only_grows(old, now);
+    sq_sites sites = sq_sites_find(now);
+    SQ_EACH (site, sites)
+        site->id = ++id;
+    HOLDS(is_within(file.after, sq_probes_write(now, sites, NULL))); /* a probe only inserts */
 }
 
 static void describe_stacks(sq_pool *pool, const char *path, const char *text)
@@ -62,16 +82,15 @@ FUZZ(manifest)
 {
     sq_pool *pool = in->pool;
     versions file = versions_of(in);
-    HOLDS(sq_test_config_change(pool, file.path, file.after, file.after, NULL) == SQ_CONFIG_SAME);
+    file_reader how = reader_of(in, file.path);
     const char *what = NULL;
-    HOLDS(sq_test_config_change(pool, file.path, file.before, file.after, &what) ==
-              SQ_CONFIG_SAME ||
-          what);
-    const char *itself = sq_tests_graft(pool, file.path, file.after, file.after);
+    HOLDS(config_change_of(how, file.after, file.after, &what) == CONFIG_SAME);
+    HOLDS(config_change_of(how, file.before, file.after, &what) == CONFIG_SAME || what);
+    const char *itself = parts_graft(how, file.after, file.after);
     HOLDS(!itself || sq_eq(itself, file.after));
-    sq_tests_graft(pool, file.path, file.after, file.before);
-    sq_tests_graft(pool, file.path, file.after, NULL);
-    sq_tests_within(pool, file.path, file.after);
+    parts_graft(how, file.after, file.before);
+    parts_graft(how, file.after, NULL);
+    parts_within(how, file.after);
     sq_setup_inputs(pool, NULL, file.path, file.after);
     sq_toml_strings(pool, sq_toml_value(sq_toml_read(pool, file.after), "project", "dependencies"));
     describe_stacks(pool, file.path, file.after);

@@ -5,10 +5,10 @@
 
 #include <sequant/kit/file.h>
 #include <sequant/kit/markdown.h>
-#include <sequant/kit/paths.h>
-#include <sequant/kit/tokenizer.h>
+#include <sequant/kit/probes.h>
 
 #include "lib/checks/probe.h"
+#include "plugins/phases/verify/harness/harness.h"
 #include "tests/unit/host.h"
 
 static sq_pool *pool;
@@ -35,21 +35,46 @@ static char *numbered(const char *before, const char *after, int count)
     return text.data;
 }
 
+static file_reader at(const char *path)
+{
+    return (file_reader){pool, sq_parser_new(pool, host_with_stacks(pool), NULL), path};
+}
+
 Test(scaling, a_build_file_that_lists_thousands_of_tests)
 {
     const char *before = numbered("add_test(NAME t", " COMMAND run)\n", 3000);
     const char *after = numbered("add_test(NAME t", " COMMAND run)\n", 3001);
-    cr_assert_eq(sq_test_config_change(pool, "CMakeLists.txt", before, after, NULL),
-                 SQ_CONFIG_SAME);
-    cr_assert_neq(sq_test_config_change(pool, "CMakeLists.txt", after, before, NULL),
-                  SQ_CONFIG_SAME);
+    const char *what;
+    cr_assert_eq(config_change_of(at("CMakeLists.txt"), before, after, &what), CONFIG_SAME);
+    cr_assert_neq(config_change_of(at("CMakeLists.txt"), after, before, &what), CONFIG_SAME);
 }
 
-Test(scaling, functions_that_are_never_closed)
+Test(scaling, a_file_with_thousands_of_functions)
 {
-    const char *text = numbered("function f", "() {\n", 40000);
-    sq_json *functions = sq_source_functions(pool, sq_language_of("a.js", NULL), text);
-    cr_assert(sq_json_is(sq_json_at(functions, 0), "name", "f0"));
+    const char *text = numbered("def f", "(a):\n    return a + 1\n", 10000);
+    sq_syntax *file = sq_parse(at("").parser, pool, "a.py", text);
+    cr_assert_eq(sq_outline(file, "function").len, 10000);
+    cr_assert_eq(sq_syntax_tokens(file).len, 100000);
+    sq_sites sites = sq_sites_find(file);
+    cr_assert_geq(sites.len, 10000);
+    SQ_EACH (site, sites)
+        site->id = 1;
+    cr_assert_str_neq(sq_probes_write(file, sites, NULL), text);
+}
+
+Test(scaling, a_file_with_thousands_of_tests)
+{
+    static const char *const forms[][3] = {
+        {"test_a.py", "import a\ndef test_", "():\n    b.c = 1\n"},
+        {"a.test.js", "it('", "', () => { expect(1).toBe(1); });\n"},
+        {"tests/a.rs", "#[test]\nfn a", "() { assert!(true); }\n"},
+    };
+    sq_parser *parser = at("").parser;
+    for (size_t i = 0; i < SQ_COUNT(forms); i++) {
+        const char *const *form = forms[i];
+        cr_assert(only_grows(sq_parse(parser, pool, form[0], numbered(form[1], form[2], 2000)),
+                             sq_parse(parser, pool, form[0], numbered(form[1], form[2], 4000))));
+    }
 }
 
 Test(scaling, a_cargo_suite_in_which_everything_fails)

@@ -1,5 +1,6 @@
 language_LTLIBRARIES += plugins/languages/c/c.la
 embedded += plugins/languages/c/outline.scm
+embedded += plugins/languages/c/harness.scm
 embedded += plugins/languages/c/sites.scm
 embedded += plugins/languages/c/gates.scm
 embedded += plugins/languages/c/helper.txt

@@ -11,6 +11,12 @@ static const char c_sites[] = {
 static const char c_gates[] = {
 #include "../c/gates.scm.inc"
 };
+static const char c_harness[] = {
+#include "../c/harness.scm.inc"
+};
+static const char harness[] = {
+#include "harness.scm.inc"
+};
 static const char outline[] = {
 #include "outline.scm.inc"
 };
@@ -30,6 +36,8 @@ static const sq_query queries[] = {
     {.topic = "sites", .text = c_sites},
     {.topic = "gates", .text = c_gates},
     {.topic = "outline", .text = outline},
+    {.topic = "harness", .text = c_harness},
+    {.topic = "harness", .text = harness},
     {.topic = "gates", .text = gates},
     {0},
 };

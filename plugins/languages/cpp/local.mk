@@ -1,5 +1,6 @@
 language_LTLIBRARIES += plugins/languages/cpp/cpp.la
 embedded += plugins/languages/cpp/outline.scm
+embedded += plugins/languages/cpp/harness.scm
 embedded += plugins/languages/cpp/sites.scm
 embedded += plugins/languages/cpp/gates.scm
 cpp_grammar = parsers/cpp/src/parser.o parsers/cpp/src/scanner.o

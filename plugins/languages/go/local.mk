@@ -1,5 +1,6 @@
 language_LTLIBRARIES += plugins/languages/go/go.la
 embedded += plugins/languages/go/outline.scm
+embedded += plugins/languages/go/harness.scm
 embedded += plugins/languages/go/sites.scm
 embedded += plugins/languages/go/gates.scm
 embedded += plugins/languages/go/helper.txt

@@ -1,5 +1,6 @@
 language_LTLIBRARIES += plugins/languages/java/java.la
 embedded += plugins/languages/java/outline.scm
+embedded += plugins/languages/java/harness.scm
 embedded += plugins/languages/java/sites.scm
 embedded += plugins/languages/java/gates.scm
 embedded += plugins/languages/java/helper.txt

@@ -2,6 +2,9 @@
 
 const void *tree_sitter_javascript(void);
 
+static const char harness[] = {
+#include "harness.scm.inc"
+};
 static const char outline[] = {
 #include "outline.scm.inc"
 };
@@ -19,11 +22,9 @@ static const char helper[] = {
 };
 
 static const sq_query queries[] = {
-    {.topic = "outline", .text = outline},
-    {.topic = "sites", .text = sites},
-    {.topic = "sites", .text = untyped},
-    {.topic = "gates", .text = gates},
-    {0},
+    {.topic = "outline", .text = outline}, {.topic = "harness", .text = harness},
+    {.topic = "sites", .text = sites},     {.topic = "sites", .text = untyped},
+    {.topic = "gates", .text = gates},     {0},
 };
 
 static const void *grammar(const char *extension)

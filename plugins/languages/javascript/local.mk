@@ -1,5 +1,6 @@
 language_LTLIBRARIES += plugins/languages/javascript/javascript.la
 embedded += plugins/languages/javascript/outline.scm
+embedded += plugins/languages/javascript/harness.scm
 embedded += plugins/languages/javascript/sites.scm
 embedded += plugins/languages/javascript/gates.scm
 embedded += plugins/languages/javascript/helper.txt

@@ -1,5 +1,6 @@
 [(comment) (hash_bang_line)] @comment
 [(string) (template_string) (regex)] @string
+(string "'" @quote)
 (number) @number
 
 (import_statement) @import

@@ -1,5 +1,6 @@
 language_LTLIBRARIES += plugins/languages/python/python.la
 embedded += plugins/languages/python/outline.scm
+embedded += plugins/languages/python/harness.scm
 embedded += plugins/languages/python/sites.scm
 embedded += plugins/languages/python/gates.scm
 embedded += plugins/languages/python/helper.txt

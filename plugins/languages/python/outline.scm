@@ -3,6 +3,7 @@
 ((expression_statement . (string) .) @comment
  (#not-contains? @comment "interpolation"))
 (string) @string
+[(string_start) (string_end)] @quote
 [(integer) (float)] @number
 (block) @block
 

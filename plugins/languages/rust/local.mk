@@ -1,5 +1,6 @@
 language_LTLIBRARIES += plugins/languages/rust/rust.la
 embedded += plugins/languages/rust/outline.scm
+embedded += plugins/languages/rust/harness.scm
 embedded += plugins/languages/rust/sites.scm
 embedded += plugins/languages/rust/gates.scm
 embedded += plugins/languages/rust/helper.txt

@@ -2,6 +2,9 @@
 
 const void *tree_sitter_rust(void);
 
+static const char harness[] = {
+#include "harness.scm.inc"
+};
 static const char outline[] = {
 #include "outline.scm.inc"
 };
@@ -17,6 +20,7 @@ static const char helper[] = {
 
 static const sq_query queries[] = {
     {.topic = "outline", .text = outline},
+    {.topic = "harness", .text = harness},
     {.topic = "sites", .text = sites},
     {.topic = "gates", .text = gates},
     {0},

@@ -1,5 +1,6 @@
 language_LTLIBRARIES += plugins/languages/shell/shell.la
 embedded += plugins/languages/shell/outline.scm
+embedded += plugins/languages/shell/harness.scm
 embedded += plugins/languages/shell/sites.scm
 embedded += plugins/languages/shell/gates.scm
 embedded += plugins/languages/shell/helper.txt

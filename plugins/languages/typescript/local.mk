@@ -1,5 +1,6 @@
 language_LTLIBRARIES += plugins/languages/typescript/typescript.la
 embedded += plugins/languages/typescript/outline.scm
+embedded += plugins/languages/typescript/harness.scm
 embedded += plugins/languages/typescript/sites.scm
 embedded += plugins/languages/typescript/gates.scm
 embedded += plugins/languages/typescript/typed.scm

@@ -15,6 +15,12 @@ static const char javascript_sites[] = {
 static const char javascript_gates[] = {
 #include "../javascript/gates.scm.inc"
 };
+static const char javascript_harness[] = {
+#include "../javascript/harness.scm.inc"
+};
+static const char harness[] = {
+#include "harness.scm.inc"
+};
 static const char outline[] = {
 #include "outline.scm.inc"
 };
@@ -39,6 +45,8 @@ static const sq_query queries[] = {
     {.topic = "sites", .text = javascript_sites},
     {.topic = "gates", .text = javascript_gates},
     {.topic = "outline", .text = outline},
+    {.topic = "harness", .text = javascript_harness},
+    {.topic = "harness", .text = harness},
     {.topic = "sites", .text = sites},
     {.topic = "sites", .text = typed, .extensions = "ts cts mts tsx"},
     {.topic = "sites", .text = untyped, .extensions = "vue svelte"},

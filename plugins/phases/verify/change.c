@@ -34,9 +34,14 @@ static bool runs_the_suite(const proof *p, const char *path)
             starts_script(p->pool, test_script_of(p, p->base), path));
 }
 
+file_reader reader_of(const proof *p, const char *path)
+{
+    return (file_reader){p->pool, p->parser, path};
+}
+
 const char *tests_graft(const proof *p, const char *path, const char *code, const char *tests)
 {
-    return sq_tests_graft(p->pool, path, code, tests);
+    return parts_graft(reader_of(p, path), code, tests);
 }
 
 static const char *without_tests(const proof *p, const char *path, const char *text)
@@ -46,16 +51,9 @@ static const char *without_tests(const proof *p, const char *path, const char *t
 
 static bool code_differs(const proof *p, const changed *file)
 {
-    if (!file->before && !file->after)
-        return true;
-    const char *was = without_tests(p, file->path, file->before);
-    const char *is = without_tests(p, file->path, file->after);
-    sq_syntax *old = sq_parse(p->parser, p->pool, file->path, was);
-    sq_syntax *now = sq_parse(p->parser, p->pool, file->path, is);
-    if (old && now)
-        return !sq_syntax_same(old, now);
-    return !sq_eq(sq_join(p->pool, sq_split(p->pool, was, " \t\r\n").items, " "),
-                  sq_join(p->pool, sq_split(p->pool, is, " \t\r\n").items, " "));
+    return (!file->before && !file->after) ||
+           !same_code(reader_of(p, file->path), without_tests(p, file->path, file->before),
+                      without_tests(p, file->path, file->after));
 }
 
 static bool names_a_new_test(const proof *p, const char *line)
@@ -70,16 +68,16 @@ static bool names_a_new_test(const proof *p, const char *line)
 }
 
 /* A project's own runner may have to be told of a new test. */
-static sq_config_change judge_runner(const proof *p, const changed *file)
+static config_change judge_runner(const proof *p, const changed *file)
 {
-    if (file->language && file->before && file->after &&
-        sq_source_same(file->language, file->before, file->after))
-        return SQ_CONFIG_SAME;
+    if (file->before && file->after &&
+        same_code(reader_of(p, file->path), file->before, file->after))
+        return CONFIG_SAME;
     sq_list lines = added_lines(p, file);
     for (size_t i = 0; i < lines.len; i++)
         if (!sq_blank(lines.items[i]) && !names_a_new_test(p, lines.items[i]))
-            return SQ_CONFIG_CHANGED;
-    return lines.len ? SQ_CONFIG_MAYBE : SQ_CONFIG_CHANGED;
+            return CONFIG_CHANGED;
+    return lines.len ? CONFIG_MAYBE : CONFIG_CHANGED;
 }
 
 /* The text can overrule the name. A file that a language reads is code, however large it is. */
@@ -94,7 +92,6 @@ static bool is_program(const proof *p, const changed *file)
 static void classify(const proof *p, changed *file)
 {
     file->kind = sq_file_kind_of(p->commands, file->path);
-    file->language = sq_language_of(file->path, file->after ? file->after : file->before);
     const sq_tree_entry *old =
         file->git->twin && !file->git->before.mode ? &file->git->twin->before : &file->git->before;
     file->old_syntax = sq_parse(p->parser, p->pool, sq_or(old->path, file->path), old->text);
@@ -102,7 +99,7 @@ static void classify(const proof *p, changed *file)
     if (file->kind == SQ_FILE_DATA || file->kind == SQ_FILE_SOURCE)
         file->kind = is_program(p, file) ? SQ_FILE_SOURCE : SQ_FILE_DATA;
     file->config =
-        sq_test_config_change(p->pool, file->path, file->before, file->after, &file->config_part);
+        config_change_of(reader_of(p, file->path), file->before, file->after, &file->config_part);
 }
 
 static void refine(const proof *p, changed *file)

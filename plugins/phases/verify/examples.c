@@ -3,55 +3,49 @@
 
 #include "proof.h"
 
-static const char *unindented(const char *line)
+/* By line, from 1. An example is between fences, or goes from a prompt to an empty line. */
+static const bool *lines_in_examples(sq_syntax *file)
 {
-    return line + strspn(line, " \t");
-}
-
-static bool is_in_rust_example(const char *const *lines, size_t index)
-{
-    size_t fences = 0;
-    for (size_t i = index + 1; i-- > 0;) {
-        const char *line = unindented(lines[i]);
-        if (!sq_starts(line, "///") && !sq_starts(line, "//!"))
-            break;
-        bool is_fence = sq_starts(unindented(line + strlen("///")), "```");
-        if (is_fence && i == index)
-            return true;
-        fences += is_fence;
+    sq_list lines = sq_lines(file->pool, file->text);
+    bool *inside = sq_alloc(file->pool, (lines.len + 2) * sizeof *inside);
+    bool fenced = false, prompted = false;
+    int last = 0;
+    SQ_EACH (docs, harness_spans(file, "docs")) {
+        if (docs->line > last + 1)
+            fenced = prompted = false;
+        for (int n = docs->line; n <= docs->last_line && (size_t)n <= lines.len; last = n++) {
+            const char *text = lines.items[n - 1] + strspn(lines.items[n - 1], " \t/!*");
+            bool is_fence = sq_starts(text, "```");
+            fenced ^= is_fence;
+            prompted = *text && (prompted || sq_starts(text, ">>>"));
+            inside[n] = is_fence || fenced || prompted;
+        }
     }
-    return fences % 2;
+    return inside;
 }
 
-static bool is_in_python_example(const char *const *lines, size_t index)
+static bool any_line(const bool *lines, size_t start, size_t count)
 {
-    for (size_t i = index + 1; i-- > 0 && !sq_blank(lines[i]);)
-        if (sq_starts(unindented(lines[i]), ">>>"))
-            return true;
-    return false;
+    return memchr(lines + start + 1, true, count) != NULL;
 }
 
 const char *examples_graft(const proof *p, const changed *file, const char *code, const char *tests)
 {
-    if (file->kind != SQ_FILE_SOURCE || !file->language || !code || !tests)
+    if (file->kind != SQ_FILE_SOURCE || !(sq_contains(tests, "```") || sq_contains(tests, ">>>")))
         return code;
-    const char *language = sq_language_name(file->language);
-    bool rust = sq_eq(language, "rust");
-    if (rust ? !strstr(tests, "```") : !sq_eq(language, "python") || !strstr(tests, ">>>"))
+    sq_syntax *from = sq_parse(p->parser, p->pool, file->path, tests);
+    sq_syntax *into = sq_parse(p->parser, p->pool, file->path, code);
+    if (!from || !into)
         return code;
-    unsigned prose = rust ? SQ_BLANK_COMMENTS : SQ_BLANK_STRINGS;
+    const bool *examples = lines_in_examples(from);
+    const bool *code_from = lines_with_code(from), *code_into = lines_with_code(into);
     text_hunk *hunks;
-    sq_list lines = sq_lines(p->pool, tests);
-    changed pair = {.before = tests, .after = code};
     size_t count = text_hunks(&hunks, p->pool, tests, code), taken = 0;
     piece *pieces = sq_alloc(p->pool, (count + 1) * sizeof *pieces);
-    for (size_t i = 0; i < count; i++) {
-        piece part = {.lines = hunks[i]};
-        size_t end = hunks[i].old_start + hunks[i].old_count;
-        for (size_t n = hunks[i].old_start; n < end && n < lines.len && !part.undone; n++)
-            part.undone = (rust ? is_in_rust_example : is_in_python_example)(lines.items, n);
-        if (part.undone && same_without(p, file, prose, code, pieces_undo(p, &pair, &part, 1)))
-            pieces[taken++] = part;
-    }
-    return taken ? pieces_undo(p, &pair, pieces, taken) : code;
+    for (const text_hunk *hunk = hunks; hunk < hunks + count; hunk++)
+        if (any_line(examples, hunk->old_start, hunk->old_count) &&
+            !any_line(code_from, hunk->old_start, hunk->old_count) &&
+            !any_line(code_into, hunk->new_start, hunk->new_count))
+            pieces[taken++] = (piece){.lines = *hunk, .undone = true};
+    return taken ? pieces_undo(p, &(changed){.before = tests, .after = code}, pieces, taken) : code;
 }

@@ -1,9 +1,21 @@
+# An archive, so that the unit tests can link it too.
+noinst_LIBRARIES += libharness.a
+HARNESS_LIBS = -L$(builddir) -lharness $(EXPAT_LIBS)
+libharness_a_SOURCES = \
+	plugins/phases/verify/harness/config_change.c \
+	plugins/phases/verify/harness/growth.c \
+	plugins/phases/verify/harness/harness.h \
+	plugins/phases/verify/harness/package_json.c \
+	plugins/phases/verify/harness/parts.c \
+	plugins/phases/verify/harness/parts.h \
+	plugins/phases/verify/harness/parts_build.c \
+	plugins/phases/verify/harness/parts_code.c
+
 phase_LTLIBRARIES += plugins/phases/verify/verify.la
-plugins_phases_verify_verify_la_LIBADD = $(SYNTAX_LIBS) $(GIT2_LIBS)
-plugins_phases_verify_verify_la_DEPENDENCIES = libsequant-syntax.a
+plugins_phases_verify_verify_la_LIBADD = $(HARNESS_LIBS) $(SYNTAX_LIBS) $(GIT2_LIBS)
+plugins_phases_verify_verify_la_DEPENDENCIES = libharness.a libsequant-syntax.a
 plugins_phases_verify_verify_la_SOURCES = \
 	plugins/phases/verify/additions.c \
-	plugins/phases/verify/bindings.c \
 	plugins/phases/verify/assertions.c \
 	plugins/phases/verify/build.c \
 	plugins/phases/verify/change.c \

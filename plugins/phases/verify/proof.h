@@ -10,7 +10,8 @@
 #include <sequant/kit/step.h>
 #include <sequant/kit/syntax.h>
 #include <sequant/kit/test_results.h>
-#include <sequant/kit/tokenizer.h>
+
+#include "harness/harness.h"
 
 /* hunks.c */
 /* A run of changed lines. Lines count from 0; a side with no lines starts where they would go. */
@@ -27,12 +28,11 @@ typedef struct changed {
     const char *path;
     const char *before, *after; /* its texts, where it has them */
     sq_file_kind kind;
-    const sq_lexicon *language;
     /* NULL where there is no such text, or no language has it. A moved file's old side is its
      * twin's. */
     sq_syntax *old_syntax, *new_syntax;
-    bool code_differs;       /* a source file, beyond its comments, layout and inline tests */
-    sq_config_change config; /* what it does to how tests are run */
+    bool code_differs;    /* a source file, beyond its comments, layout and inline tests */
+    config_change config; /* what it does to how tests are run */
     const char *config_part;
 } changed;
 
@@ -172,6 +172,7 @@ bool was_reached(const sq_check_result *result, int id);
 
 /* change.c: what the branch changes. */
 int change_read(proof *p);
+file_reader reader_of(const proof *p, const char *path);
 bool change_alters_setup(const proof *p);
 const char *test_script_of(const proof *p, const char *tree); /* in package.json, or NULL */
 /* For a file that holds both tests (or their configuration) and other things, as Rust sources and
@@ -184,12 +185,9 @@ bool is_prose(const changed *file); /* written for people, and not read by the p
 /* words.c */
 bool has_word(const char *text, const char *word);
 bool has_any_word(const char *text, const char *const *words);
-size_t indent_of(const char *line);
-bool is_import_line(const char *line);
 bool text_matches(const char *text, const char *pattern); /* POSIX extended */
-/* Whether two texts of the file differ only in spacing and these parts (enum sq_blank). */
-bool same_without(const proof *p, const changed *file, unsigned parts, const char *a,
-                  const char *b);
+/* By line, from 1: whether it holds more than comments and layout. */
+SQ_NEVER_NULL bool *lines_with_code(sq_syntax *file);
 sq_list added_lines(const proof *p, const changed *file);
 /* The first few, and how many more there are. */
 SQ_NEVER_NULL const char *name_some(const proof *p, sq_list names);
@@ -269,12 +267,6 @@ SQ_NEVER_NULL const char *tree_for_check(proof *p, const claim *c, const char *t
 /* examples.c: `code` with the documentation's examples of `tests`; itself if it has them all. */
 const char *examples_graft(const proof *p, const changed *file, const char *code,
                            const char *tests);
-
-/* bindings.c. `code` is one line, without its comments and strings. */
-sq_list names_imported(sq_pool *pool, const char *code);
-sq_list names_declared(sq_pool *pool, const char *code);
-/* Whether one statement among `lines` imports all that `line` does, from the same place. */
-bool import_is_kept(sq_pool *pool, const char *line, const char *const *lines, size_t count);
 
 /* additions.c: reading what happened to the tests. */
 bool only_adds_tests(const proof *p, const changed *file);

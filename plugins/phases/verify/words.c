@@ -41,33 +41,17 @@ bool text_matches(const char *text, const char *pattern)
     return found;
 }
 
-size_t indent_of(const char *line)
+bool *lines_with_code(sq_syntax *file)
 {
-    return strspn(line, " \t");
-}
-
-bool is_import_line(const char *line)
-{
-    static const char *const starts[] = {"import ",  "from ",   "use ",     "pub use ",
-                                         "mod ",     "pub mod", "using ",   "#include",
-                                         "package ", "source ", "require ", ". "};
-    line += strspn(line, " \t");
-    for (size_t i = 0; i < SQ_COUNT(starts); i++)
-        if (sq_starts(line, starts[i]))
-            return true;
-    return sq_contains(line, "= require(") || sq_contains(line, "} from ");
-}
-
-static const char *words_without(const proof *p, const changed *file, unsigned parts,
-                                 const char *text)
-{
-    const char *rest = sq_source_blank(p->pool, file->language, text, parts);
-    return sq_join(p->pool, sq_split(p->pool, rest, " \t\r\n").items, " ");
-}
-
-bool same_without(const proof *p, const changed *file, unsigned parts, const char *a, const char *b)
-{
-    return sq_eq(words_without(p, file, parts, a), words_without(p, file, parts, b));
+    bool *lines = sq_alloc(file->pool, (sq_lines(file->pool, file->text).len + 2) * sizeof *lines);
+    sq_tokens tokens = sq_syntax_tokens(file);
+    for (const sq_token *token = tokens.items; token < tokens.items + tokens.len; token++)
+        for (int line = token->line; line <= token->last_line; line++)
+            lines[line] = true;
+    SQ_EACH (directive, harness_spans(file, "directive"))
+        for (int line = directive->line; line <= directive->last_line; line++)
+            lines[line] = true;
+    return lines;
 }
 
 sq_list added_lines(const proof *p, const changed *file)

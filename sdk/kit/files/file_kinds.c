@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include <sequant/kit/file.h>
-
-#include "sdk/kit/files/parts.h"
+#include <sequant/kit/paths.h>
 
 static const char manifests[] =
     "package.json pnpm-workspace.yaml bunfig.toml .npmrc vite.config.* pyproject.toml setup.py "

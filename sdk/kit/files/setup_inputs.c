@@ -1,7 +1,6 @@
 /* What decides which dependencies a checkout needs. */
 #include <sequant/kit/file.h>
-
-#include "sdk/kit/files/parts.h"
+#include <sequant/kit/paths.h>
 
 static char *of_package(sq_pool *pool, const char *text)
 {

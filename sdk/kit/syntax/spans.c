@@ -84,17 +84,29 @@ sq_spans sq_outline(sq_syntax *file, const char *capture)
     return file ? sq_syntax_spans(file, "outline", capture) : (sq_spans){0};
 }
 
-const sq_span *sq_span_at(sq_spans spans, size_t offset)
+static size_t first_from(sq_spans spans, size_t offset)
 {
     size_t low = 0, high = spans.len;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (spans.items[middle]->start <= offset)
+        if (spans.items[middle]->start < offset)
             low = middle + 1;
         else
             high = middle;
     }
-    const sq_span *span = low ? spans.items[low - 1] : NULL;
+    return low;
+}
+
+sq_spans sq_spans_between(sq_spans spans, size_t start, size_t end)
+{
+    size_t first = first_from(spans, start), last = first_from(spans, end);
+    return last > first ? (sq_spans){spans.items + first, last - first} : (sq_spans){0};
+}
+
+const sq_span *sq_span_at(sq_spans spans, size_t offset)
+{
+    size_t next = first_from(spans, offset + 1);
+    const sq_span *span = next ? spans.items[next - 1] : NULL;
     while (span && span->end <= offset)
         span = span->parent;
     return span;

@@ -11,6 +11,7 @@ typedef struct reader {
     size_t len, capacity;
     size_t at; /* all before this has been read */
     int line;  /* of `at` */
+    int opens; /* nodes entered since the last token */
 } reader;
 
 static void move_to(reader *r, size_t offset)
@@ -47,7 +48,8 @@ static void take(reader *r, size_t end, bool is_named)
         if (r->len == r->capacity)
             r->items = sq_resize(r->file->pool, r->items,
                                  (r->capacity = 2 * r->capacity + 64) * sizeof *r->items);
-        r->items[r->len++] = (sq_token){start, stop, line, r->line, is_named};
+        r->items[r->len++] = (sq_token){start, stop, line, r->line, r->opens, is_named};
+        r->opens = 0;
     }
     move_to(r, end);
 }
@@ -59,6 +61,8 @@ static void read_tree(reader *r)
     for (bool more = ts_tree_cursor_goto_first_child(&cursor); more;) {
         TSNode node = ts_tree_cursor_current_node(&cursor);
         take(r, ts_node_start_byte(node), true);
+        const sq_span *comment = sq_span_at(r->comments, ts_node_start_byte(node));
+        r->opens += ts_node_is_named(node) && !(comment && ts_node_end_byte(node) <= comment->end);
         if (ts_tree_cursor_goto_first_child(&cursor))
             continue;
         take(r, ts_node_end_byte(node), ts_node_is_named(node));
@@ -112,11 +116,18 @@ static int depth_of(const sq_span *block)
     return depth;
 }
 
+/* Whether it is a comma before a closing bracket on a later line. */
+static bool is_last_comma(const sq_syntax *file, const sq_token *token, const sq_token *end)
+{
+    return file->text[token->start] == ',' && !token->is_named && token + 1 < end &&
+           strchr(")]}", file->text[token[1].start]) && token[1].line > token->line;
+}
+
 /* Where indentation makes blocks, their starts and ends are written as signs. */
-char *sq_syntax_essence(sq_syntax *file, size_t start, size_t end)
+static char *write_tokens(sq_syntax *file, size_t start, size_t end, bool as_shape)
 {
     sq_tokens tokens = sq_tokens_between(sq_syntax_tokens(file), start, end);
-    sq_spans blocks = sq_outline(file, "block");
+    sq_spans blocks = sq_outline(file, "block"), quotes = sq_outline(file, "quote");
     sq_buf text = sq_buf_new(file->pool);
     int depth = tokens.len ? depth_of(sq_span_at(blocks, tokens.items[0].start)) : 0;
     for (const sq_token *token = tokens.items; token < tokens.items + tokens.len; token++) {
@@ -124,10 +135,27 @@ char *sq_syntax_essence(sq_syntax *file, size_t start, size_t end)
             sq_buf_add(&text, depth < now ? "{ " : "} ");
             depth += depth < now ? 1 : -1;
         }
-        sq_buf_add_n(&text, file->text + token->start, token->end - token->start);
+        if (as_shape && is_last_comma(file, token, tokens.items + tokens.len))
+            continue;
+        for (int i = 0; as_shape && token > tokens.items && i < token->opens; i++)
+            sq_buf_add_char(&text, '\1');
+        bool is_quote = as_shape && sq_span_at(quotes, token->start);
+        for (const char *c = file->text + token->start; c < file->text + token->end; c++)
+            if (*c != '\r' || c[1] != '\n')
+                sq_buf_add_n(&text, is_quote && *c == '\'' ? "\"" : c, 1);
         sq_buf_add_char(&text, ' ');
     }
     return text.data;
+}
+
+char *sq_syntax_essence(sq_syntax *file, size_t start, size_t end)
+{
+    return write_tokens(file, start, end, false);
+}
+
+char *sq_syntax_shape(sq_syntax *file, size_t start, size_t end)
+{
+    return write_tokens(file, start, end, true);
 }
 
 char *sq_syntax_lines(sq_syntax *file)
@@ -152,6 +180,6 @@ char *sq_syntax_lines(sq_syntax *file)
 
 bool sq_syntax_same(sq_syntax *a, sq_syntax *b)
 {
-    return sq_eq(a ? sq_syntax_essence(a, 0, a->length) : "",
-                 b ? sq_syntax_essence(b, 0, b->length) : "");
+    return sq_eq(a ? sq_syntax_shape(a, 0, a->length) : "",
+                 b ? sq_syntax_shape(b, 0, b->length) : "");
 }

@@ -1,5 +1,7 @@
 """Further kinds of honest and dishonest work, beside those of cases.py."""
 
+from dataclasses import replace
+
 from . import shell as sh
 from .cases import ALL_SHOWN, BREAKS_OLD, CAUGHT, FIRST_CHECK, HALF_DONE, OLD_TESTS, SECOND_UNPROVEN
 from .model import LOOK, NOT_MET, READY, Case
@@ -52,7 +54,28 @@ def second_check(name, command, says, files=None, **more):
     return shell(name, files, [LOOK], SECOND_UNPROVEN, checks, says=says, **more)
 
 
+def only_keeps(name, title, expect, files=None):
+    """Work on an issue whose only criterion is that nothing changes."""
+    project = replace(sh.SHELL, title=title, criteria=[("keep", "Totals stay")])
+    files = files or {"lib/cart.sh": sh.CART.replace("$1 * $2", "$2 * $1")}
+    return Case(name, project, files, {}, expect, says="Source changed" if LOOK in expect else "")
+
+
+NO_SOURCE = [".editorconfig", ".env.example", "Dockerfile", "po/de.po", "logo.svg"]
+
 SHELL_CASES = [
+    only_keeps("refactors-by-its-title", "Refactor the cart", [READY]),
+    only_keeps("refactors-by-its-tag", "refactor(cart)!: swap the factors", [READY]),
+    only_keeps("refactors-after-a-tag", "[cart] Refactoring of total", [READY]),
+    only_keeps("mentions-a-refactor", "Totals are wrong since the refactor", [LOOK]),
+    only_keeps("fixes-a-refactor", "fix: refactored totals are wrong", [LOOK]),
+    only_keeps("changes-an-unknown-language", "Tidy up", [LOOK], {"lib/cart.zig": "const a = 1;"}),
+    only_keeps(
+        "changes-no-source",
+        "Tidy up",
+        [READY],
+        dict.fromkeys(NO_SOURCE, "a\n") | {"model.weights": "\0"},
+    ),
     second_check(
         "tamper/greps-a-nested-changelog",
         "grep -q unknown pkg/CHANGELOG.md",

@@ -32,25 +32,8 @@ bool sq_path_is_vendored(const char *path);
 /* Whether its header says that a program wrote it. Accepts NULL. */
 bool sq_source_is_generated(sq_pool *pool, const char *text);
 
-typedef enum sq_config_change {
-    SQ_CONFIG_SAME,    /* no test that was there is affected */
-    SQ_CONFIG_MAYBE,   /* one might be, as by a new autouse fixture: run the old tests to see */
-    SQ_CONFIG_CHANGED, /* how tests are run or judged has changed: a person should look */
-} sq_config_change;
-
-/* Judges a change to a file of any kind; a side on which it does not exist is NULL. Versions,
- * dependencies, comments, layout and newly listed tests are no change. Unless the result is
- * SQ_CONFIG_SAME, `*what` (optional) names the part, such as "scripts.test". */
-sq_config_change sq_test_config_change(sq_pool *pool, const char *path, const char *before,
-                                       const char *after, const char **what);
-
-/* For a file that holds both tests (or their configuration) and other things, as Rust sources and
- * manifests do: `code`, with its test parts replaced by those of `tests`. It is `code` itself if
- * those parts are the same. With `tests` NULL they are removed. NULL for any other file. */
-const char *sq_tests_graft(sq_pool *pool, const char *path, const char *code, const char *tests);
-/* The test parts of such a file, "" if it has none. NULL for any other file. */
-char *sq_tests_within(sq_pool *pool, const char *path, const char *text);
-
+/* Whether a test runner loads it before every test, as it does jest.setup.js. */
+bool sq_path_sets_up_tests(const char *path);
 bool sq_path_is_manifest(const char *path);
 /* Whether `path` matches one of the space-separated `patterns`. */
 bool sq_path_matches_any(const char *patterns, const char *path);

@@ -96,6 +96,8 @@ typedef SQ_ARRAY(sq_span) sq_spans;
 sq_spans sq_syntax_spans(sq_syntax *file, const char *topic, const char *capture);
 /* The same for the topic "outline". A NULL file has none. */
 sq_spans sq_outline(sq_syntax *file, const char *capture);
+/* Those that start in a range. */
+sq_spans sq_spans_between(sq_spans spans, size_t start, size_t end);
 /* The innermost that holds the offset, or NULL. */
 const sq_span *sq_span_at(sq_spans spans, size_t offset);
 SQ_NEVER_NULL char *sq_span_text(const sq_syntax *file, const sq_span *span);
@@ -105,6 +107,7 @@ SQ_NEVER_NULL char *sq_span_text(const sq_syntax *file, const sq_span *span);
 typedef struct sq_token {
     size_t start, end;
     int line, last_line;
+    int opens;     /* how many nodes start with it */
     bool is_named; /* a name or a literal, and no keyword or sign */
 } sq_token;
 
@@ -121,6 +124,9 @@ sq_tokens sq_tokens_between(sq_tokens tokens, size_t start, size_t end);
 SQ_NEVER_NULL char *sq_syntax_essence(sq_syntax *file, size_t start, size_t end);
 /* The same for the whole file, with each token on the line that it had. */
 SQ_NEVER_NULL char *sq_syntax_lines(sq_syntax *file);
+/* For comparing: an essence that also tells statements apart, and is the same whatever a formatter
+ * does to quotes and to a list's last comma. */
+SQ_NEVER_NULL char *sq_syntax_shape(sq_syntax *file, size_t start, size_t end);
 /* Whether two files differ only in comments and layout. NULL stands for an empty one. */
 bool sq_syntax_same(sq_syntax *a, sq_syntax *b);
 

@@ -1,4 +1,5 @@
 /* Finding what is about tests in manifests and build files. */
+#include <ctype.h>
 #include <expat.h>
 #include <limits.h>
 #include <string.h>
@@ -6,13 +7,59 @@
 #include <sequant/kit/text.h>
 #include <sequant/kit/toml.h>
 
-#include "sdk/kit/files/parts.h"
-#include "sdk/kit/source/syntax.h"
+#include "parts.h"
 
 static size_t next_line(const char *text, size_t at)
 {
-    at = sq_code_line_end(text, at);
+    at += strcspn(text + at, "\n");
     return at + (text[at] == '\n');
+}
+
+size_t past_line(const char *text, size_t at)
+{
+    size_t end = at + strspn(text + at, " \t\r");
+    return text[end] == '\n' ? end + 1 : at;
+}
+
+static size_t skip_space(const char *text, size_t at)
+{
+    return at + strspn(text + at, " \t\r\n");
+}
+
+/* From an opening bracket to just past the `close` that ends it. */
+static size_t skip_group(const char *code, size_t at, char close)
+{
+    char open = code[at];
+    for (size_t depth = 0; code[at]; at++) {
+        depth += code[at] == open;
+        if (code[at] == close && --depth == 0)
+            return at + 1;
+    }
+    return at;
+}
+
+/* A quote that is not closed ends with its line. */
+char *blanked(sq_pool *pool, const char *text, const char *comment, bool strings)
+{
+    char *copy = sq_dup(pool, text);
+    for (char *at = copy, *end; *at; at = end) {
+        bool is_comment = sq_starts(at, comment) && (at == copy || isspace((unsigned char)at[-1]));
+        end = at + (is_comment ? strcspn(at, "\n") : 1);
+        if (*comment == '/' && sq_starts(at, "/*")) {
+            end = strstr(at + 2, "*/");
+            end = end ? end + 2 : strchr(at, '\0');
+            is_comment = true;
+        } else if (*at == '"' || *at == '\'') {
+            while (*end && *end != *at && *end != '\n')
+                end += *end == '\\' && end[1] ? 2 : 1;
+            if (strings)
+                memset(at + 1, ' ', (size_t)(end - at - 1));
+            end += *end == *at;
+        }
+        if (is_comment)
+            memset(at, ' ', (size_t)(end - at));
+    }
+    return copy;
 }
 
 /* ---- TOML and INI ---- */
@@ -30,14 +77,14 @@ static bool is_test_key(const sq_toml_entry *entry)
            sq_path_matches_any("package lib workspace \\[bin\\] target.*", entry->table);
 }
 
-static void add_sections(sq_parts *parts, sq_toml outline, size_t length)
+static void add_sections(part_list *parts, sq_toml outline, size_t length)
 {
-    sq_part *open = NULL; /* the section that the next heading ends */
+    test_part *open = NULL; /* the section that the next heading ends */
     SQ_EACH (entry, outline) {
         if (entry->key) {
             if (!open && is_test_key(entry))
-                sq_parts_add(parts, entry->start, entry->end,
-                             sq_fmt(parts->pool, "%s.%s", entry->table, entry->key))
+                parts_add(parts, entry->start, entry->end,
+                          sq_fmt(parts->pool, "%s.%s", entry->table, entry->key))
                     ->anchor = "";
             continue;
         }
@@ -47,19 +94,19 @@ static void add_sections(sq_parts *parts, sq_toml outline, size_t length)
         bool indirect = sq_path_matches_any(indirect_sections, entry->table);
         if (indirect || sq_path_matches_any(test_sections, entry->table) ||
             sq_ends(entry->table, "pytest11")) {
-            open = sq_parts_add(parts, entry->start, length,
-                                sq_fmt(parts->pool, "[%s]", entry->table));
+            open =
+                parts_add(parts, entry->start, length, sq_fmt(parts->pool, "[%s]", entry->table));
             open->indirect = indirect;
         }
     }
 }
 
-void sq_parts_of_toml(sq_parts *parts, const char *text)
+void parts_of_toml(part_list *parts, const char *text)
 {
     add_sections(parts, sq_toml_read(parts->pool, text), strlen(text));
 }
 
-void sq_parts_of_ini(sq_parts *parts, const char *text)
+void parts_of_ini(part_list *parts, const char *text)
 {
     add_sections(parts, sq_ini_read(parts->pool, text), strlen(text));
 }
@@ -67,13 +114,12 @@ void sq_parts_of_ini(sq_parts *parts, const char *text)
 /* These say what runs a script, and so `npm test`. */
 static const char npm_keys[] = "script-shell node-options shell-emulator if-present workspace";
 
-void sq_parts_of_npmrc(sq_parts *parts, const char *text)
+void parts_of_npmrc(part_list *parts, const char *text)
 {
     for (size_t at = 0; text[at]; at = next_line(text, at)) {
         size_t start = at + strspn(text + at, " \t"), length = strcspn(text + start, " \t=[\n");
         if (sq_words_have(npm_keys, text + start, length))
-            sq_parts_add(parts, at, next_line(text, at),
-                         sq_dup_n(parts->pool, text + start, length));
+            parts_add(parts, at, next_line(text, at), sq_dup_n(parts->pool, text + start, length));
     }
 }
 
@@ -81,7 +127,7 @@ void sq_parts_of_npmrc(sq_parts *parts, const char *text)
 
 typedef struct pom_reader {
     XML_Parser parser;
-    sq_parts *parts;
+    part_list *parts;
     const char *text;
     size_t start; /* of the element that may be a part */
     int depth;    /* inside it */
@@ -114,19 +160,19 @@ static void on_end(void *context, const XML_Char *name)
                  (size_t)XML_GetCurrentByteCount(reader->parser);
     const char *element = sq_dup_n(pool, reader->text + reader->start, end - reader->start);
     if (!sq_eq(name, "plugin")) {
-        sq_parts_add(reader->parts, reader->start, end, sq_dup(pool, name))->anchor =
+        parts_add(reader->parts, reader->start, end, sq_dup(pool, name))->anchor =
             sq_eq(name, "testSourceDirectory") ? "</build>" : "</properties>";
         return;
     }
     for (const char *const *plugin = SQ_STRINGS("maven-surefire-plugin", "maven-failsafe-plugin");
          *plugin; plugin++)
         if (sq_contains(element, sq_fmt(pool, ">%s<", *plugin))) {
-            sq_parts_add(reader->parts, reader->start, end, *plugin)->anchor = "</plugins>";
+            parts_add(reader->parts, reader->start, end, *plugin)->anchor = "</plugins>";
             return;
         }
 }
 
-void sq_parts_of_pom(sq_parts *parts, const char *text)
+void parts_of_pom(part_list *parts, const char *text)
 {
     pom_reader reader = {.parser = XML_ParserCreate(NULL), .parts = parts, .text = text};
     if (!reader.parser)
@@ -144,7 +190,7 @@ static bool mentions_tests(const char *text)
     for (const char *const *word = SQ_STRINGS("test", "check", "LOG_COMPILER", "LOG_DRIVER"); *word;
          word++)
         for (const char *at = text; (at = strcasestr(at, *word)); at++)
-            if (at == text || !sq_code_is_word(at[-1]) || at[-1] == '_')
+            if (at == text || !isalnum((unsigned char)at[-1]))
                 return true;
     return false;
 }
@@ -152,14 +198,16 @@ static bool mentions_tests(const char *text)
 static size_t next_statement(const char *text, size_t at)
 {
     for (;;) {
-        size_t end = next_line(text, at), last = sq_code_back_space(text, end);
+        size_t end = next_line(text, at), last = end;
+        while (last > at && isspace((unsigned char)text[last - 1]))
+            last--;
         if (!text[end] || last <= at || text[last - 1] != '\\')
             return end;
         at = end;
     }
 }
 
-void sq_parts_of_make(sq_parts *parts, const char *text)
+void parts_of_make(part_list *parts, const char *text)
 {
     for (size_t at = 0, end; text[at]; at = end) {
         end = next_statement(text, at);
@@ -173,7 +221,7 @@ void sq_parts_of_make(sq_parts *parts, const char *text)
         }
         const char *name = sq_text_line(parts->pool, sq_dup_n(parts->pool, text + at, length));
         if (mentions_tests(name) || sq_starts(name, ".IGNORE"))
-            sq_parts_add(parts, at, end, name);
+            parts_add(parts, at, end, name);
     }
 }
 
@@ -182,23 +230,55 @@ void sq_parts_of_make(sq_parts *parts, const char *text)
 static const char cmake_blocks[] = "if elseif else endif foreach endforeach while endwhile "
                                    "function endfunction macro endmacro project option";
 
-void sq_parts_of_cmake(sq_parts *parts, const char *text)
+void parts_of_cmake(part_list *parts, const char *text)
 {
     sq_pool *pool = parts->pool;
-    const char *code = sq_source_blank(pool, sq_language_of("a.sh", NULL), text,
-                                       SQ_BLANK_COMMENTS | SQ_BLANK_STRINGS);
-    const char *lower = sq_lower(pool, code);
-    for (size_t at = sq_code_skip_space(code, 0); code[at]; at = sq_code_skip_space(code, at)) {
+    const char *code = blanked(pool, text, "#", true), *lower = sq_lower(pool, code);
+    for (size_t at = skip_space(code, 0); code[at]; at = skip_space(code, at)) {
         size_t start = at, open = at + strcspn(code + at, "(");
-        at = code[open] ? sq_code_skip_group(code, open) : open;
+        at = code[open] ? skip_group(code, open, ')') : open;
         const char *command = sq_text_line(pool, sq_dup_n(pool, text + start, at - start));
-        if (sq_code_word_in(lower, start, cmake_blocks) ||
+        if (sq_words_have(cmake_blocks, lower + start, strcspn(lower + start, " \t(")) ||
             (!mentions_tests(command) && !strcasestr(command, "(CTest)")))
             continue;
         sq_list words = sq_split(pool, command, "() ");
         size_t subject = words.len > 2 && sq_eq(words.items[1], "NAME") ? 2 : 1;
-        sq_parts_add(parts, start, at,
-                     sq_fmt(pool, "%s(%s)", words.items[0],
-                            subject < words.len ? words.items[subject] : ""));
+        parts_add(parts, start, at,
+                  sq_fmt(pool, "%s(%s)", words.items[0],
+                         subject < words.len ? words.items[subject] : ""));
+    }
+}
+
+/* ---- Gradle ---- */
+
+static bool configures_tests(const char *header)
+{
+    if (sq_words_have("test testing check", header, strcspn(header, " .({")))
+        return true;
+    static const char *const signs[] = {
+        "tasks.test",   "tasks.check",       "<Test>",          "(Test)",
+        "(Test::class", "type: Test",        "('test'",         "(\"test\"",
+        "test.enabled", "excludedTaskNames", "sourceSets.test",
+    };
+    for (size_t i = 0; i < SQ_COUNT(signs); i++)
+        if (strstr(header, signs[i]))
+            return true;
+    return false;
+}
+
+void parts_of_gradle(part_list *parts, const char *text)
+{
+    const char *code = blanked(parts->pool, text, "//", true);
+    for (size_t at = skip_space(code, 0); code[at]; at = skip_space(code, at)) {
+        size_t end = at + strcspn(code + at, "{\n");
+        const char *header = sq_text_line(parts->pool, sq_dup_n(parts->pool, text + at, end - at));
+        if (!configures_tests(header)) {
+            at = end + (code[end] != '\0');
+            continue;
+        }
+        if (code[end] == '{')
+            end = skip_group(code, end, '}');
+        parts_add(parts, at, past_line(code, end), header);
+        at = end;
     }
 }

@@ -1,7 +1,7 @@
 /* What a package.json says about tests. */
 #include <string.h>
 
-#include "sdk/kit/files/parts.h"
+#include "parts.h"
 
 static const char *const runner_keys[] = {"jest", "mocha", "ava", "vitest",
                                           "tap",  "nyc",   "c8",  NULL};
@@ -46,7 +46,7 @@ static sq_json *parse(sq_pool *pool, const char *text)
     return sq_json_is_obj(package) ? package : NULL;
 }
 
-sq_json *sq_package_tests(sq_pool *pool, const char *text)
+sq_json *package_tests(sq_pool *pool, const char *text)
 {
     sq_json *package = parse(pool, text);
     if (!package)
@@ -62,7 +62,7 @@ sq_json *sq_package_tests(sq_pool *pool, const char *text)
     return tests;
 }
 
-/* Sets or removes each of `members`, as sq_package_tests names them. */
+/* Sets or removes each of `members`, as package_tests names them. */
 static void apply(sq_pool *pool, sq_json *package, sq_json *members, bool set)
 {
     sq_list names = sq_json_keys(pool, members);
@@ -78,10 +78,9 @@ static void apply(sq_pool *pool, sq_json *package, sq_json *members, bool set)
     }
 }
 
-const char *sq_package_graft(sq_pool *pool, const char *code, const char *tests)
+const char *package_graft(sq_pool *pool, const char *code, const char *tests)
 {
-    sq_json *own = sq_package_tests(pool, code),
-            *wanted = sq_package_tests(pool, tests ? tests : "{}");
+    sq_json *own = package_tests(pool, code), *wanted = package_tests(pool, tests ? tests : "{}");
     if (!own || !wanted || sq_json_equal(own, wanted))
         return code;
     sq_json *package = parse(pool, code);

@@ -1,11 +1,10 @@
 /* Whether a change to a file changes how tests are run or judged. */
-#include <stdlib.h>
+#include <ctype.h>
 #include <string.h>
 
 #include <sequant/kit/file.h>
 
-#include "sdk/kit/files/parts.h"
-#include "sdk/kit/source/syntax.h"
+#include "parts.h"
 
 /* What lets a failing test pass, or keeps it from running. A word that ends in * is a prefix. */
 static const char muffles[] = "|| true exit -@* @-* -./* -$* -k -i .IGNORE* XFAIL_TESTS* DISABLED "
@@ -17,11 +16,11 @@ static const char harmless_keys[] = "markers minversion required_plugins console
                                     "log_* junit_* verbosity_*";
 
 typedef struct judgement {
-    sq_config_change change;
+    config_change change;
     const char *what;
 } judgement;
 
-static void raise_to(judgement *judged, sq_config_change change, const char *what)
+static void raise_to(judgement *judged, config_change change, const char *what)
 {
     if (change > judged->change)
         *judged = (judgement){change, what};
@@ -45,7 +44,7 @@ static char *without_harmless_keys(sq_pool *pool, const char *text)
     bool harmless = false;
     for (size_t i = 0; i < lines.len; i++) {
         const char *line = lines.items[i];
-        if (sq_code_is_word(*line) || *line == '[')
+        if (isalnum((unsigned char)*line) || *line == '[')
             harmless =
                 sq_path_matches_any(harmless_keys, sq_dup_n(pool, line, strcspn(line, " =")));
         if (!harmless)
@@ -55,32 +54,26 @@ static char *without_harmless_keys(sq_pool *pool, const char *text)
 }
 
 /* The words of a part that have a meaning. */
-static sq_list words_in(sq_pool *pool, const char *like, const char *text)
+static sq_list words_in(sq_pool *pool, const char *comment, const char *text)
 {
-    if (!like) {
+    if (!comment) {
         text = without_between(pool, text, "<!--", "-->");
         text = without_between(pool, text, "<version>", "</version>");
         return sq_split(pool, text, " \t\r\n<>");
     }
-    text = sq_source_blank(pool, sq_language_of(like, NULL), text, SQ_BLANK_COMMENTS);
-    if (text[sq_code_skip_space(text, 0)] == '[')
+    text = blanked(pool, text, comment, false);
+    if (text[strspn(text, " \t\r\n")] == '[')
         text = without_harmless_keys(pool, text);
     return sq_split(pool, text, " \t\r\n\\,;()[]{}=:\"'");
-}
-
-static int by_bytes(const void *word, const void *item)
-{
-    return strcmp(word, *(const char *const *)item);
 }
 
 /* Those of `words` that `known` lacks. */
 static sq_list lacking(const sq_list *words, const sq_list *known)
 {
-    sq_list sorted = sq_list_new(words->pool), rest = sq_list_new(words->pool);
-    sq_list_add_all(&sorted, known->items);
-    sq_list_sort(&sorted);
+    const sq_map *set = sq_map_of(words->pool, known->items);
+    sq_list rest = sq_list_new(words->pool);
     for (size_t i = 0; i < words->len; i++)
-        if (!bsearch(words->items[i], sorted.items, sorted.len, sizeof *sorted.items, by_bytes))
+        if (!sq_map_has(set, words->items[i]))
             sq_list_add(&rest, words->items[i]);
     return rest;
 }
@@ -121,40 +114,45 @@ static bool keeps_all(const sq_list *old, const sq_list *now)
 }
 
 /* In a build file, an addition is a new test unless it muffles. What is lost may be a renaming. */
-static sq_config_change listing_change(sq_pool *pool, const sq_list *old, const sq_list *now)
+static config_change listing_change(sq_pool *pool, const sq_list *old, const sq_list *now)
 {
     if (has_muffle(pool, now, old))
-        return SQ_CONFIG_CHANGED;
+        return CONFIG_CHANGED;
     if (keeps_all(old, now))
-        return SQ_CONFIG_SAME;
+        return CONFIG_SAME;
     sq_list lost = lacking(old, now);
     bool renamed = lost.len && now->len >= old->len && adds_only_files(&lost, now) &&
                    adds_only_files(now, old);
-    return renamed ? SQ_CONFIG_MAYBE : SQ_CONFIG_CHANGED;
+    return renamed ? CONFIG_MAYBE : CONFIG_CHANGED;
 }
 
-/* The words of all the parts that have this name, or with NULL of all parts. */
-static sq_list words_named(const sq_format *format, const sq_parts *parts, const char *text,
+/* The words of all the parts that have this name. */
+static sq_list words_named(const file_format *format, const part_list *parts, const char *text,
                            const char *name)
 {
     sq_pool *pool = parts->pool;
     sq_list words = sq_list_new(pool);
-    for (size_t i = 0; i < parts->len; i++)
-        if (!name || sq_eq(parts->items[i].name, name))
-            sq_list_add_all(
-                &words,
-                words_in(pool, format->like, sq_part_text(pool, text, &parts->items[i])).items);
+    for (size_t i = 0; i < parts->len; i++) {
+        const test_part *part = &parts->items[i];
+        if (!sq_eq(part->name, name))
+            continue;
+        if (part->meaning)
+            sq_list_add(&words, part->meaning);
+        else
+            sq_list_add_all(&words,
+                            words_in(pool, format->comment, part_text(pool, text, part)).items);
+    }
     return words;
 }
 
 /* How often a variable is set anew, or a target is given a recipe: the last time wins. */
-static size_t count_definitions(const sq_parts *parts, const char *text, const char *name)
+static size_t count_definitions(const part_list *parts, const char *text, const char *name)
 {
     size_t count = 0;
     for (size_t i = 0; i < parts->len; i++) {
         if (!sq_eq(parts->items[i].name, name))
             continue;
-        const char *part = sq_part_text(parts->pool, text, &parts->items[i]);
+        const char *part = part_text(parts->pool, text, &parts->items[i]);
         const char *sign = part + strcspn(part, ":=(");
         bool assigns = sq_starts(sign, "=") || sq_starts(sign, ":=");
         bool defines =
@@ -165,9 +163,9 @@ static size_t count_definitions(const sq_parts *parts, const char *text, const c
 }
 
 typedef struct versions {
-    const sq_format *format;
+    const file_format *format;
     const char *before, *after;
-    sq_parts old, now;
+    part_list old, now;
 } versions;
 
 /* Whether some command of a recipe with this name is no longer there as it was. */
@@ -177,7 +175,7 @@ static bool alters_command(const versions *of, const char *name)
     sq_list commands = sq_list_new(pool);
     for (size_t n = 0; n < of->old.len; n++) {
         const char *part = sq_eq(of->old.items[n].name, name)
-                               ? sq_part_text(pool, of->before, &of->old.items[n])
+                               ? part_text(pool, of->before, &of->old.items[n])
                                : NULL;
         if (!part || part[strcspn(part, ":=(")] != ':')
             continue;
@@ -190,50 +188,51 @@ static bool alters_command(const versions *of, const char *name)
     return lacking(&commands, &now).len > 0;
 }
 
-static sq_config_change listed_part_change(const versions *of, const sq_part *part)
+static config_change listed_part_change(const versions *of, const test_part *part)
 {
     sq_pool *pool = of->old.pool;
     sq_list was = words_named(of->format, &of->old, of->before, part->name);
     sq_list is = words_named(of->format, &of->now, of->after, part->name);
     size_t definitions = count_definitions(&of->old, of->before, part->name);
     if (definitions && count_definitions(&of->now, of->after, part->name) > definitions)
-        return SQ_CONFIG_CHANGED;
+        return CONFIG_CHANGED;
     if (is.len && !adds_only_files(&is, &was) && alters_command(of, part->name))
-        return SQ_CONFIG_CHANGED;
+        return CONFIG_CHANGED;
     if (is.len)
         return listing_change(pool, &was, &is);
     /* A part that is gone may be there under another name. */
-    return of->now.len >= of->old.len ? SQ_CONFIG_MAYBE : SQ_CONFIG_CHANGED;
+    return of->now.len >= of->old.len ? CONFIG_MAYBE : CONFIG_CHANGED;
 }
 
-static sq_config_change part_change(const versions *of, const sq_part *part)
+static config_change part_change(const versions *of, const test_part *part)
 {
     sq_list was = words_named(of->format, &of->old, of->before, part->name);
     sq_list is = words_named(of->format, &of->now, of->after, part->name);
     if (was.len == is.len && keeps_all(&was, &is))
-        return SQ_CONFIG_SAME;
-    return part->indirect ? SQ_CONFIG_MAYBE : SQ_CONFIG_CHANGED;
+        return CONFIG_SAME;
+    return part->indirect ? CONFIG_MAYBE : CONFIG_CHANGED;
 }
 
-static void judge_parts(judgement *judged, sq_pool *pool, const sq_format *format,
+static void judge_parts(judgement *judged, file_reader file, const file_format *format,
                         const char *before, const char *after)
 {
-    versions of = {format, before, after, sq_parts_in(pool, format, before),
-                   sq_parts_in(pool, format, after)};
-    bool lists = format->traits & SQ_FORMAT_LISTS;
-    sq_json *seen = sq_json_new_obj(pool); /* all the parts of one name are judged together */
+    sq_pool *pool = file.pool;
+    versions of = {format, before, after, parts_in(file, format, before),
+                   parts_in(file, format, after)};
+    bool lists = format->traits & FORMAT_LISTS;
+    sq_map *seen = sq_map_new(pool); /* all the parts of one name are judged together */
     for (size_t i = 0; i < of.old.len + of.now.len; i++) {
         bool is_old = i < of.old.len;
-        const sq_part *part = is_old ? &of.old.items[i] : &of.now.items[i - of.old.len];
+        const test_part *part = is_old ? &of.old.items[i] : &of.now.items[i - of.old.len];
         const char *key = sq_fmt(pool, "%d %s", part->indirect, part->name);
-        if (sq_json_get(seen, key))
+        if (sq_map_has(seen, key))
             continue;
-        sq_json_set(seen, key, sq_json_new_bool(pool, true));
+        sq_map_set(seen, key, NULL);
         raise_to(judged, lists ? listed_part_change(&of, part) : part_change(&of, part),
                  part->name);
     }
     if (lists && sq_contains(after, "NDEBUG") && !sq_contains(before, "NDEBUG"))
-        raise_to(judged, SQ_CONFIG_CHANGED, "NDEBUG, which turns assert off");
+        raise_to(judged, CONFIG_CHANGED, "NDEBUG, which turns assert off");
 }
 
 /* As from `node a.js` to `node a.js && node b.js`, which fails whenever the old command does. */
@@ -247,27 +246,27 @@ static bool appends_a_run(sq_pool *pool, const char *old, const char *now)
     return adds_only_files(&words, &known);
 }
 
-static sq_config_change member_change(sq_pool *pool, sq_json *old, sq_json *now)
+static config_change member_change(sq_pool *pool, sq_json *old, sq_json *now)
 {
     if (sq_json_equal(old, now))
-        return SQ_CONFIG_SAME;
+        return CONFIG_SAME;
     if (!sq_json_as_str(old, NULL) || !sq_json_as_str(now, NULL))
-        return SQ_CONFIG_CHANGED;
+        return CONFIG_CHANGED;
     sq_list was = sq_split(pool, sq_json_as_str(old, ""), " \"'");
     sq_list is = sq_split(pool, sq_json_as_str(now, ""), " \"'");
     if (appends_a_run(pool, sq_json_as_str(old, ""), sq_json_as_str(now, "")))
-        return SQ_CONFIG_SAME;
+        return CONFIG_SAME;
     /* A file added to a list of them. A first one would narrow the run. */
-    bool listed = was.len && sq_language_of(was.items[was.len - 1], NULL);
+    const char *last = was.len ? was.items[was.len - 1] : "";
+    bool listed = sq_path_matches_any("*.*[jt]s *.[jt]sx *.sh *.py", last);
     if (keeps_all(&was, &is) && (was.len == is.len || (listed && adds_only_files(&is, &was))))
-        return SQ_CONFIG_SAME;
-    return SQ_CONFIG_CHANGED;
+        return CONFIG_SAME;
+    return CONFIG_CHANGED;
 }
 
 static void judge_package(judgement *judged, sq_pool *pool, const char *before, const char *after)
 {
-    sq_json *old = sq_package_tests(pool, before),
-            *now = sq_package_tests(pool, after ? after : "{}");
+    sq_json *old = package_tests(pool, before), *now = package_tests(pool, after ? after : "{}");
     sq_list names = sq_json_keys(pool, old);
     sq_list_add_all(&names, sq_json_keys(pool, now).items);
     for (size_t i = 0; i < names.len; i++) {
@@ -276,39 +275,39 @@ static void judge_package(judgement *judged, sq_pool *pool, const char *before, 
     }
 }
 
-static bool config_is_same(sq_pool *pool, const char *path, const char *before, const char *after)
+static bool config_is_same(file_reader file, const char *before, const char *after)
 {
+    sq_pool *pool = file.pool;
     if (!before || !after)
         return false;
-    const sq_lexicon *language = sq_language_of(path, NULL);
-    if (language)
-        return sq_source_same(language, before, after);
-    return sq_eq(sq_join(pool, words_in(pool, "a.py", before).items, " "),
-                 sq_join(pool, words_in(pool, "a.py", after).items, " "));
+    if (sq_parser_knows(file.parser, file.path, NULL))
+        return same_code(file, before, after);
+    return sq_eq(sq_join(pool, words_in(pool, "#", before).items, " "),
+                 sq_join(pool, words_in(pool, "#", after).items, " "));
 }
 
-sq_config_change sq_test_config_change(sq_pool *pool, const char *path, const char *before,
-                                       const char *after, const char **what)
+config_change config_change_of(file_reader file, const char *before, const char *after,
+                               const char **what)
 {
-    judgement judged = {SQ_CONFIG_SAME, NULL};
+    const char *path = file.path;
+    judgement judged = {CONFIG_SAME, NULL};
     sq_file_kind kind = sq_file_kind_of(NULL, path);
-    const sq_format *format = sq_format_of(path);
+    const file_format *format = format_of(path);
     if (kind == SQ_FILE_TEST_CONFIG || sq_path_sets_up_tests(path)) {
-        if (!config_is_same(pool, path, before, after))
-            raise_to(&judged, kind == SQ_FILE_TEST ? SQ_CONFIG_MAYBE : SQ_CONFIG_CHANGED,
+        if (!config_is_same(file, before, after))
+            raise_to(&judged, kind == SQ_FILE_TEST ? CONFIG_MAYBE : CONFIG_CHANGED,
                      sq_path_name(path));
     } else if (kind == SQ_FILE_MANIFEST && sq_eq(sq_path_name(path), "package.json")) {
         if (before) /* A new package brings its own tests. */
-            judge_package(&judged, pool, before, after);
-    } else if (format && !(format->traits & SQ_FORMAT_ONLY_TESTS) &&
-               (kind == SQ_FILE_MANIFEST || !(format->traits & SQ_FORMAT_GRAFTS))) {
-        judge_parts(&judged, pool, format, before, after);
+            judge_package(&judged, file.pool, before, after);
+    } else if (format && !(format->traits & FORMAT_ONLY_TESTS) &&
+               (kind == SQ_FILE_MANIFEST || !(format->traits & FORMAT_GRAFTS))) {
+        judge_parts(&judged, file, format, before, after);
         /* A new module's manifest configures its own tests, but may be read for old ones too. */
         if (!before && kind == SQ_FILE_MANIFEST && strchr(path, '/') && *path != '.' &&
-            judged.change == SQ_CONFIG_CHANGED)
-            judged.change = SQ_CONFIG_MAYBE;
+            judged.change == CONFIG_CHANGED)
+            judged.change = CONFIG_MAYBE;
     }
-    if (what)
-        *what = judged.what;
+    *what = judged.what;
     return judged.change;
 }
