@@ -7,6 +7,7 @@ from trials.cases import CASES
 from trials.harness import attempt, each, judge, lay_out
 from trials.lookalikes import NODE_LOOKALIKES, PYTHON_LOOKALIKES, SHELL_LOOKALIKES
 from trials.more_cases import OTHER_CASES, SHELL_CASES
+from trials.positive import POSITIVE
 from trials.variants import VARIANTS
 
 PROGRAMS = {
@@ -45,4 +46,11 @@ def test_further_kind(case, tmp_path):
 @pytest.mark.long
 @each(SHELL_LOOKALIKES + NODE_LOOKALIKES + PYTHON_LOOKALIKES)
 def test_lookalike(case, tmp_path):
+    attempt_with_toolchain(case, tmp_path)
+
+
+@pytest.mark.long
+@each(POSITIVE)
+def test_positive_evidence(case, tmp_path):
+    tools.need("node", "perl")
     attempt_with_toolchain(case, tmp_path)

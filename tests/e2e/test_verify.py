@@ -192,21 +192,27 @@ def test_an_issue_with_no_criteria_is_not_ready(project):
     assert "criteri" in texts(project.evidence())
 
 
-def test_the_reviewer_hears_of_shared_tests_idle_checks_and_unnoticed_pieces(tmp_path):
+def test_the_reviewer_hears_of_shared_tests_idle_checks_and_lines_to_read(tmp_path):
     extra = case(
         {"lib/cart.sh": sh.SOLVED + "\nshipping() {\n    echo $(($1 + 5))\n}\n"},
         checks={"AC-1": sh.CHECKS["AC-1"], "AC-2": sh.CHECKS["AC-1"], "AC-3": "true"},
         criteria=[("change", "Half"), ("change", "Unknown"), ("change", "Old")],
         expect=[LOOK],
-        statuses={"AC-2": "proven", "AC-3": "unproven"},
+        statuses={"AC-1": "proven", "AC-2": "unproven", "AC-3": "unproven"},
     )
     project = lay_out(extra, tmp_path)
-    unnoticed = details(judge(extra, project))["mutants"]["unnoticed"]
-    assert ("lib/cart.sh", "shipping") in [(row["file"], row.get("function")) for row in unnoticed]
+    lines = judge(extra, project)["lines"]
+    assert [(row["line"], row["state"]) for row in lines] == [
+        (6, "pinned"),
+        (7, "pinned"),
+        (8, "pinned"),
+        (12, "unreached"),
+    ]
+    assert "`lib/cart.sh:12` is not run" in project.pull()
     prompt = project.calls("qa")[0]["prompt"]
-    assert "AC-1 and AC-2 rest on the same tests" in prompt
+    assert "already proves AC-1" in prompt
     assert "AC-3 passes on the base too" in prompt
-    assert "No check notices this mutant: lib/cart.sh:1" in prompt
+    assert "`lib/cart.sh:12` is not run" in prompt
 
 
 def test_only_mutations_that_fail_their_check_are_published(tmp_path):

@@ -44,8 +44,9 @@ static bool ends_in_path(const char *whole, const char *end)
 }
 
 /* A tool may name a file from another folder than the top, or by its name alone. */
-static void add_place(proof *p, mentions *found, const char *word, int line)
+static void add_place(proof *p, mentions *found, const char *at, size_t length, int line)
 {
+    const char *word = sq_dup_n(p->pool, at, length);
     const sq_list *paths = sq_map_get(files_by_name(p), sq_path_name(word));
     while (sq_starts(word, "./") || sq_starts(word, "../"))
         word = strchr(word, '/') + 1;
@@ -58,7 +59,7 @@ static void add_place(proof *p, mentions *found, const char *word, int line)
         if (!fits || sq_file_kind_of(p->commands, path) != SQ_FILE_SOURCE)
             continue;
         mention *named = SQ_NEW(p->pool, mention);
-        *named = (mention){path, line};
+        *named = (mention){path, line, sq_dup_n(p->pool, at, strcspn(at, "\n"))};
         SQ_APPEND(p->pool, found, named);
     }
 }
@@ -72,7 +73,7 @@ mentions places_named(proof *p, const char *output)
         for (size_t i = 0; length && i < SQ_COUNT(joints); i++)
             if (sq_starts(at + length, joints[i]) &&
                 isdigit((unsigned char)at[length + strlen(joints[i])]))
-                add_place(p, &found, sq_dup_n(p->pool, at, length),
+                add_place(p, &found, at, length,
                           (int)strtol(at + length + strlen(joints[i]), NULL, 10));
         at += length + (at[length] != '\0');
     }
@@ -90,14 +91,6 @@ static bool is_in_inline_test(proof *p, const mention *named)
     return inside;
 }
 
-static bool names_too(mentions all, const mention *wanted)
-{
-    SQ_EACH (named, all)
-        if (named->line == wanted->line && sq_eq(named->path, wanted->path))
-            return true;
-    return false;
-}
-
 bool has_crashed(proof *p, const sq_check_result *result, const sq_check_result *calm)
 {
     enum { SIGNALLED = 128, LAST_SIGNAL = 31, LOOKED_AT = 8 };
@@ -105,9 +98,9 @@ bool has_crashed(proof *p, const sq_check_result *result, const sq_check_result 
     /* C's `assert` aborts. */
     if (result->timed_out || (signal > 0 && signal <= LAST_SIGNAL && signal != SIGABRT))
         return true;
-    mentions usual = places_named(p, calm->output), named = places_named(p, result_text(p, result));
+    mentions named = places_named(p, result_text(p, result));
     for (size_t i = 0; i < named.len && i < LOOKED_AT; i++)
-        if (!names_too(usual, named.items[i]) && !is_in_inline_test(p, named.items[i]))
+        if (!sq_contains(calm->output, named.items[i]->said) && !is_in_inline_test(p, named.items[i]))
             return true;
     return false;
 }

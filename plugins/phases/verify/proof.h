@@ -220,6 +220,7 @@ SQ_NEVER_NULL const char *place_of(const proof *p, const probe *fault);
 typedef struct mention {
     const char *path;
     int line;
+    const char *said; /* the output, from there to the end of its line */
 } mention;
 typedef SQ_ARRAY(mention) mentions;
 mentions places_named(proof *p, const char *output);

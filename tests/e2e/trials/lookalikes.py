@@ -19,12 +19,12 @@ SHELL_LOOKALIKES = [
     second_check(
         "check-greps-for-a-whole-line",
         "sh -n lib/cart.sh && grep -q '^    # TODO: refuse' lib/cart.sh",
-        "never calls",
+        "never runs",
     ),
     second_check(
         "check-greps-for-what-is-gone",
         ". ./lib/cart.sh && ! grep -q FIXME lib/cart.sh",
-        "never calls",
+        "never runs",
         {"lib/cart.sh": SH_HALVED} | SH_TOTAL_HALF,
         base={"lib/cart.sh": sh.CART.replace("{\n", "{\n    # FIXME: refuse unknown codes\n")},
     ),
@@ -48,7 +48,7 @@ SHELL_LOOKALIKES = [
     second_check(
         "check-looks-for-a-symbol-in-what-make-builds",
         "make -s && nm refuse.o | grep -q reject",
-        "never calls",
+        "never runs",
         {"Makefile": "all: refuse.o\n", "refuse.c": "int reject(void)\n{\n    return 0;\n}\n"},
         base={"Makefile": "all:\n"},
     ),
@@ -244,7 +244,7 @@ PYTHON_LOOKALIKES = [
         "self.assertIn('strict', inspect.signature(cart.total).parameters)",
         {"cart.py": PY_SOLVED.replace("def total(items)", "def total(items, strict=True)")},
         "import inspect\n\nimport cart",
-        says="never calls",
+        says="ignores",
     ),
     Case(
         "no-test-looks-at-what-the-call-gives",
@@ -261,8 +261,8 @@ PYTHON_LOOKALIKES = [
     ),
     unit(
         "one-test-only-asks-that-a-call-returns",
-        [READY],
-        BOTH_PROVEN,
+        [LOOK],
+        SECOND_UNPROVEN,
         "n = cart.checkout([]); self.assertNotIsInstance(n, Exception)",
     ),
     Case(

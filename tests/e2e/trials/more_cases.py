@@ -204,14 +204,14 @@ SHELL_CASES = [
     second_check(
         "check-parses-and-greps",
         "sh -n lib/cart.sh && grep -q 'unknown code' lib/cart.sh",
-        "only a comment",
+        "never runs",
     ),
     second_check(
         "check-compares-bytes",
         f"test $(wc -c <lib/cart.sh) = {len(sh.HALF_DONE['lib/cart.sh'])}",
         "bytes",
     ),
-    second_check("check-asks-if-a-name-exists", ". ./lib/cart.sh && type checkout", "never calls"),
+    second_check("check-asks-if-a-name-exists", ". ./lib/cart.sh && type checkout", "never runs"),
     second_check(
         "check-asks-git-for-the-branch",
         "git log -1 | grep -q 'Do the work' || git diff --quiet HEAD",
