@@ -100,7 +100,8 @@ bool has_crashed(proof *p, const sq_check_result *result, const sq_check_result 
         return true;
     mentions named = places_named(p, result_text(p, result));
     for (size_t i = 0; i < named.len && i < LOOKED_AT; i++)
-        if (!sq_contains(calm->output, named.items[i]->said) && !is_in_inline_test(p, named.items[i]))
+        if (!sq_contains(calm->output, named.items[i]->said) &&
+            !is_in_inline_test(p, named.items[i]))
             return true;
     return false;
 }
