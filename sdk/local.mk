@@ -20,6 +20,7 @@ kit_HEADERS += sdk/include/sequant/kit/array.h
 kit_HEADERS += sdk/include/sequant/kit/ask.h
 kit_HEADERS += sdk/include/sequant/kit/call.h
 kit_HEADERS += sdk/include/sequant/kit/clock.h
+kit_HEADERS += sdk/include/sequant/kit/counterexample.h
 kit_HEADERS += sdk/include/sequant/kit/diff.h
 kit_HEADERS += sdk/include/sequant/kit/disk.h
 kit_HEADERS += sdk/include/sequant/kit/error.h

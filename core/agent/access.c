@@ -79,12 +79,15 @@ sq_confinement sq_agent_confinement(sq_pool *pool, const sq_job *job, const sq_m
     /* The branch could have written one that lies in the worktree. */
     if (*program == '/' && !(job->worktree && sq_path_within(program, job->worktree)))
         add_launched(&programs, program);
+    sq_list readable = sq_json_strings(pool, sq_json_arr(request, "readable"));
+    sq_list_add_all(&readable, in_store(pool, job, own_folders));
     return (sq_confinement){.kind = SQ_GUEST_AGENT,
                             .read_only = sq_json_bool(request, "readOnly", true),
+                            .in_copy = sq_json_bool(request, "copy", false),
                             .branch = job->branch,
                             .needs = all_needs(pool, agent->as.agent.sandbox, command),
                             .home_files = sq_json_obj(command, "homeFiles"),
-                            .readable = in_store(pool, job, own_folders),
+                            .readable = readable.items,
                             .replaced = in_store(pool, job, own_files),
                             .programs = programs.items,
                             .writable = writable.items,

@@ -46,6 +46,14 @@ static sq_json *files_in_play(const sq_job *job, const sq_json *question)
     return sq_json_new_strings(job->pool, files.items);
 }
 
+static void move_to_copy(const sq_job *job, sq_json *request, const sq_json *copy)
+{
+    const char *folder = sq_json_str(copy, "folder", NULL);
+    if (folder && sq_json_bool(request, "readOnly", true))
+        sq_json_put(request, "folder:s copy:b readable:j gitDirs:j", folder, true,
+                    sq_json_arr(copy, "readable"), sq_json_new_arr(job->pool));
+}
+
 static sq_json *make_request(sq_job *job, const sq_model_choice *policy, const sq_json *question,
                              sq_error *err)
 {
@@ -57,6 +65,7 @@ static sq_json *make_request(sq_job *job, const sq_model_choice *policy, const s
         policy->agent, folder, job->phase->name, job->number, job->iteration, policy->model,
         policy->effort, git_folders(job), files_in_play(job, question));
     sq_json_take(request, question, "prompt readOnly schema writable hosts");
+    move_to_copy(job, request, sq_json_obj(question, "copy"));
     sq_json_put(request, "sandboxed:b", sq_sandbox_is_on(&job->core->sandbox));
     sq_json *servers = sq_mcp_servers(job->pool, job->core);
     sq_json_merge(servers, sq_json_obj(question, "mcpServers"));

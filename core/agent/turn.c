@@ -5,6 +5,7 @@
 
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
+#include <sequant/kit/project.h>
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/step.h>
 #include <sequant/kit/text.h>
@@ -154,11 +155,14 @@ static void add_variable(sq_list *env, const char *name, const char *value)
     sq_list_add(env, value ? sq_fmt(env->pool, "%s=%s", name, value) : name);
 }
 
-static sq_list environment(const turn *self, const sq_json *command)
+static sq_list environment(const turn *self, const sq_json *request, const sq_json *command)
 {
     const sq_job *job = self->job;
     sq_pool *pool = self->pool;
-    sq_list env = sq_job_project_env(job), gaps = sq_list_new(pool);
+    const char *tree =
+        sq_json_bool(request, "copy", false) ? sq_json_str(request, "folder", NULL) : job->worktree;
+    sq_list env = tree ? sq_project_env(pool, job->commands, tree) : sq_list_new(pool);
+    sq_list gaps = sq_list_new(pool);
     SQ_EACH (finding, job->repair)
         sq_list_add(&gaps, sq_text_line(pool, sq_or(finding->text, "")));
     bool repairs = job->phase->as.phase.role == SQ_ROLE_REPAIRS;
@@ -168,7 +172,7 @@ static sq_list environment(const turn *self, const sq_json *command)
     add_variable(&env, "SEQUANT_PHASE", job->phase->name);
     add_variable(&env, "SEQUANT_ISSUE", sq_fmt(pool, "%d", job->number));
     add_variable(&env, "SEQUANT_ITERATION", sq_fmt(pool, "%d", job->iteration));
-    add_variable(&env, "SEQUANT_WORKTREE", job->worktree);
+    add_variable(&env, "SEQUANT_WORKTREE", tree);
     add_variable(&env, "SEQUANT_ISSUE_TYPE", docs ? "docs" : NULL);
     add_variable(&env, "SEQUANT_FULL_QA", sq_job_flag(job, "run.readyGate") ? "1" : NULL);
     add_variable(&env, "SEQUANT_RELAY", sq_job_flag(job, "run.relay") ? "true" : NULL);
@@ -204,7 +208,7 @@ static int start_process(turn *self, const sq_json *request, const sq_json *comm
                         sq_json_strings(self->job->pool, sq_json_arr(command, "litter")).items);
     sq_child_spec spec = {.argv = argv.items,
                           .folder = sq_json_str(request, "folder", NULL),
-                          .env = environment(self, command).items,
+                          .env = environment(self, request, command).items,
                           .has_input = true,
                           .out = &self->streams[0].sink,
                           .errors = &self->streams[1].sink};

@@ -8,7 +8,6 @@
 #include "core/repo/filters.h"
 #include "core/repo/worktree.h"
 #include "core/store/store.h"
-#include "lib/detect/commands.h"
 
 sq_job *sq_job_new(sq_pool *pool, sq_core *core, sq_order *order, sq_record *record)
 {
@@ -54,12 +53,6 @@ const char *sq_job_path(const sq_job *job, const char *name)
 const char *sq_job_shared_phase(const sq_job *job)
 {
     return sq_json_str(job->record->entry, "currentPhase", sq_shared_phases[0]);
-}
-
-sq_list sq_job_project_env(const sq_job *job)
-{
-    return job->worktree ? sq_project_env(job->pool, job->commands, job->worktree)
-                         : sq_list_new(job->pool);
 }
 
 void sq_job_ignore_paths(sq_job *job, const char *const *pathspecs)

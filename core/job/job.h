@@ -58,8 +58,6 @@ SQ_NEVER_NULL const char *sq_job_now(const sq_job *job);
 SQ_NEVER_NULL const char *sq_job_path(const sq_job *job, const char *name); /* under work/N/ */
 /* The running phase, or the nearest one before it that the shared files may name. */
 SQ_NEVER_NULL const char *sq_job_shared_phase(const sq_job *job);
-/* The changes to the environment under which the project's tools are found in the worktree. */
-sq_list sq_job_project_env(const sq_job *job);
 /* Adds pathspecs of files in the worktree that are not the agent's work. */
 void sq_job_ignore_paths(sq_job *job, const char *const *pathspecs);
 

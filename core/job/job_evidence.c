@@ -43,7 +43,8 @@ static sq_evidence *make(sq_pool *pool, const sq_job *job, bool is_interim)
     evidence->branch = job->branch;
     evidence->sandbox = weakest_sandbox(job);
     evidence->notes = sq_json_new_obj(pool);
-    sq_json_take(evidence->notes, sq_job_notes(pool, job), "mutations files fixedFiles");
+    sq_json_take(evidence->notes, sq_job_notes(pool, job),
+                 "mutations files fixedFiles counterexamples disputes");
     return evidence;
 }
 

@@ -26,6 +26,7 @@ static SQ_LAYOUT(
     {SQ_FIELD(sq_record, "deaf", refuses_messages), .traits = SQ_FIELD_ALWAYS},
     {SQ_STRUCT_FIELD(sq_record, "gate", gate, sq_gate_result)},
     {SQ_STRUCT_FIELD(sq_record, "loop", loop, sq_repair_state)},
+    {SQ_FIELD(sq_record, "leftOut", left_out)},
     {SQ_FIELD(sq_record, "flags", flags), .traits = SQ_FIELD_OBJECT},
     {SQ_FIELD(sq_record, "planToOffer", plan_to_offer)},
     {SQ_FIELD(sq_record, "handedOver", handed_over)}, {SQ_FIELD(sq_record, "branch", branch)},

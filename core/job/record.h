@@ -33,9 +33,10 @@ typedef struct sq_record {
     bool refuses_messages; /* it takes none from `sequant prompt` */
     sq_gate_result *gate;
     sq_repair_state *loop;
-    sq_json *flags;          /* for `sequant resume` */
-    bool plan_to_offer;      /* a new plan has yet to be put up for approval */
-    const char *handed_over; /* the phase and the change whose prompt went to the caller */
+    const char *const *left_out; /* ids of counterexamples that could not join the branch */
+    sq_json *flags;              /* for `sequant resume` */
+    bool plan_to_offer;          /* a new plan has yet to be put up for approval */
+    const char *handed_over;     /* the phase and the change whose prompt went to the caller */
 
     /* The branch. */
     const char *branch, *base_branch, *base;

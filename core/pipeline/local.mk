@@ -1,3 +1,5 @@
+libcore_a_SOURCES += core/pipeline/join_tests.c
+libcore_a_SOURCES += core/pipeline/join_tests.h
 libcore_a_SOURCES += core/pipeline/judge.c
 libcore_a_SOURCES += core/pipeline/judge.h
 libcore_a_SOURCES += core/pipeline/outcome.c

@@ -4,6 +4,7 @@
 #include <sequant/kit/text.h>
 
 #include "core/job/job_evidence.h"
+#include "core/pipeline/join_tests.h"
 #include "core/pipeline/outcome.h"
 #include "core/pipeline/phase_run.h"
 #include "core/pipeline/posted_plan.h"
@@ -165,6 +166,8 @@ static int judge_first(sq_job *job, sq_error *err)
 {
     for (size_t i = 0; i < job->plan.count; i++) {
         sq_module *phase = job->plan.phases[i];
+        if (phase->as.phase.role == SQ_ROLE_REVIEWS && sq_join_tests(job, err) < 0)
+            return -1;
         if (sq_phase_judges(phase) && stands(job, phase))
             sq_phase_skip(job, phase);
         else if (sq_phase_judges(phase) && sq_phase_run(job, phase, err) < 0)

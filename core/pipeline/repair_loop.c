@@ -1,6 +1,7 @@
 #include "core/pipeline/repair_loop.h"
 
 #include "core/job/job_evidence.h"
+#include "core/pipeline/join_tests.h"
 #include "core/pipeline/phase_run.h"
 #include "core/store/store.h"
 
@@ -8,11 +9,13 @@ int sq_repair_loop_judge(sq_job *job, sq_error *err)
 {
     for (size_t i = 0; i < job->plan.count; i++) {
         sq_module *phase = job->plan.phases[i];
+        if (phase->as.phase.role == SQ_ROLE_REVIEWS && sq_join_tests(job, err) < 0)
+            return -1;
         if (sq_phase_judges(phase) && !sq_job_report_holds(job, phase->name) &&
             sq_phase_run(job, phase, err) < 0)
             return -1;
     }
-    return 0;
+    return sq_plan_has_role(&job->plan, SQ_ROLE_REVIEWS) ? 0 : sq_join_tests(job, err);
 }
 
 int sq_repair_once(sq_job *job, sq_findings findings, sq_error *err)

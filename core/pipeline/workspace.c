@@ -423,6 +423,11 @@ int sq_workspace_catch_up(sq_job *job, sq_error *err)
     return 0;
 }
 
+int sq_workspace_take_back(sq_job *job, const char *commit, sq_error *err)
+{
+    return reset_to(job, commit, err) < 0 ? -1 : sq_job_look(job, err);
+}
+
 int sq_workspace_expose_conflicts(sq_job *job, sq_error *err)
 {
     job->record->shared = true; /* a rebase would lose how they were resolved */

@@ -11,6 +11,8 @@ int sq_workspace_prepare(sq_job *job, sq_error *err);
 int sq_workspace_sync(sq_job *job, sq_error *err);
 /* Fetches the base and moves the branch onto it. A conflict is a finding, not a failure. */
 int sq_workspace_catch_up(sq_job *job, sq_error *err);
+/* Drops the commits after `commit`, which must be Sequant's own and never pushed. */
+int sq_workspace_take_back(sq_job *job, const char *commit, sq_error *err);
 /* Starts a merge of the base, and leaves its conflicts in the files for a repair. */
 int sq_workspace_expose_conflicts(sq_job *job, sq_error *err);
 /* After that repair, which began at `before`. If markers are left, it fails and undoes the merge.

@@ -251,12 +251,27 @@ static void add_marker(page *p, const char *name, sq_json *payload)
     sq_buf_fmt(&p->out, "\n%s\n", sq_markdown_marker(p->pool, name, masked));
 }
 
+/* A test that is masked is another test. So it is left out, as it is where room is short. */
+static void fit_counterexamples(const page *p, sq_json *record)
+{
+    sq_json *notes = sq_json_copy(p->pool, sq_json_get(record, "notes"));
+    sq_json_put(record, "notes:j", notes);
+    SQ_JSON_EACH (example, sq_json_arr(notes, "counterexamples")) {
+        SQ_JSON_EACH (file, sq_json_arr(example, "files")) {
+            const char *text = sq_json_str(file, "text", "");
+            if (p->room != rooms || !sq_eq(text, sq_pull_text_mask(p->job, text)))
+                sq_json_remove(file, "text");
+        }
+    }
+}
+
 /* What `sequant verify --pr` needs. */
 static void add_record(page *p)
 {
     sq_json *record = sq_json_new_obj(p->pool);
     sq_json_take(record, SQ_TO_JSON(p->pool, sq_evidence, p->evidence),
                  "version issue base commit verdict reviewed patchId notes");
+    fit_counterexamples(p, record);
     sq_json *criteria = sq_json_need_arr(record, "criteria"),
             *findings = sq_json_need_arr(record, "findings");
     SQ_EACH (criterion, p->evidence->criteria) {

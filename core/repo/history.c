@@ -100,6 +100,35 @@ int sq_history_commit(const char *worktree, const char *message, const char *con
     return rc;
 }
 
+static int git_on_paths(sq_pool *pool, const char *worktree, const char *const *args,
+                        const char *const *paths, sq_error *err)
+{
+    sq_list argv = sq_list_new(pool);
+    sq_list_add_all(&argv, args);
+    sq_list_add(&argv, "--");
+    for (; *paths; paths++) /* not by a variable, which hooks would inherit */
+        sq_list_add(&argv, sq_fmt(pool, ":(literal)%s", *paths));
+    return sq_git_text(pool, worktree, argv.items, err) ? 0 : -1;
+}
+
+int sq_history_commit_new(const char *worktree, const char *message, const char *const *paths,
+                          sq_error *err)
+{
+    sq_pool *pool = sq_pool_new();
+    int rc = git_on_paths(pool, worktree, SQ_STRINGS("add", "--sparse", "--force"), paths, err);
+    if (rc == 0)
+        rc = git_on_paths(pool, worktree,
+                          SQ_STRINGS(QUIET_GIT, "commit", "--quiet", "--only", "-m", message),
+                          paths, err);
+    /* A hook may have rewritten them, in the commit or only in the worktree. */
+    git_on_paths(pool, worktree,
+                 rc < 0 ? SQ_STRINGS("reset", "--quiet")
+                        : SQ_STRINGS("restore", "--source=HEAD", "--staged", "--worktree"),
+                 paths, NULL);
+    sq_pool_free(pool);
+    return rc;
+}
+
 static int return_to(sq_pool *pool, const char *worktree, const char *branch, sq_error *err)
 {
     const char *ref = sq_fmt(pool, "refs/heads/%s", branch);

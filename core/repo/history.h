@@ -11,6 +11,9 @@ int sq_history_dirty(sq_list *paths, sq_pool *pool, const char *worktree, const 
  * git itself refuses, as for a hook, is SQ_EINPUT. */
 int sq_history_commit(const char *worktree, const char *message, const char *const *except,
                       sq_error *err);
+/* Commits these new files and nothing else, even if they are ignored. */
+int sq_history_commit_new(const char *worktree, const char *message, const char *const *paths,
+                          sq_error *err);
 /* Puts the worktree back on `branch` if it was left elsewhere and no commit is lost by that. */
 int sq_history_return(const char *worktree, const char *branch, sq_error *err);
 

@@ -331,7 +331,8 @@ static void open_own_folders(sq_guest *guest)
 {
     const sq_repo *repo = guest->sandbox->repo;
     sq_view *view = &guest->view;
-    sq_view_set(view, guest->folder, guest->asked.read_only ? SQ_READ : SQ_WRITE);
+    bool writes = !guest->asked.read_only || guest->asked.in_copy;
+    sq_view_set(view, guest->folder, writes ? SQ_WRITE : SQ_READ);
     sq_list_add(&view->planted, guest->folder);
     sq_view_set(view, guest->home, SQ_WRITE);
     open_all(guest, guest->asked.writable);

@@ -151,6 +151,8 @@ const char *sq_git_config_give(sq_guest *guest, const char *folder)
         sq_git_config_add(is_local ? &local : &users, has_logins ? key : sq_secret_strip(pool, key),
                           has_logins ? value : sq_secret_strip(pool, value));
     }
+    if (guest->asked.in_copy) /* it may call Sequant, and has no private repository to say this */
+        sq_git_config_add(&users, "sequant.store", guest->sandbox->repo->store);
     sq_home_place(guest, (sq_placement){.place = ".gitconfig",
                                         .text = sq_fmt(pool, "%s%s", first.data, users.data)});
     return sq_fmt(pool, "%s%s", local.data, last.data);

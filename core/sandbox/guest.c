@@ -117,5 +117,7 @@ int sq_guest_finish(sq_guest *guest, sq_error *err)
         keep_refusals(guest);
     sq_home_clear(guest);
     sq_home_tidy_end(guest);
+    if (guest->asked.in_copy)
+        sq_remove(guest->home, NULL);
     return sq_private_git_close(guest, err);
 }

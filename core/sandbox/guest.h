@@ -22,6 +22,7 @@ typedef struct sq_confinement {
     sq_guest_kind kind;
     bool is_base;         /* all that it runs and reads is the base commit's */
     bool read_only;       /* it may not change its own folder */
+    bool in_copy;         /* but it may after all, as that is a copy which will be thrown away */
     const char *branch;   /* optional: its commits go to this branch */
     bool keeps_history;   /* the branch has commits of people, which it may not drop */
     const sq_need *needs; /* an agent's own */

@@ -104,16 +104,20 @@ static int change_tenant(const sq_guest *guest, const char *own, const char *ten
                sq_dir_make(guest->home, err) < 0 || copy_seed(guest, false, err) < 0 ||
                sq_file_write_text(sq_path(pool, own, "folder"), guest->folder, err) < 0) {
         return -1;
-    } else if (!guest->asked.read_only) { /* a reviewer seldom builds */
+    } else {
         sq_go_cache_seed(guest);
     }
     return sq_file_write_text(note, tenant, err);
 }
 
-static int start_empty(const sq_guest *guest, const char *own, sq_error *err)
+static int start_afresh(const sq_guest *guest, const char *own, sq_error *err)
 {
-    if (sq_remove(guest->home, err) < 0 || sq_dir_make(guest->home, err) < 0)
+    bool runs_tests = guest->asked.in_copy;
+    if (sq_remove(guest->home, err) < 0 || sq_dir_make(guest->home, err) < 0 ||
+        (runs_tests && copy_seed(guest, false, err) < 0))
         return -1;
+    if (runs_tests)
+        sq_go_cache_seed(guest);
     return sq_file_write_text(sq_path(guest->pool, own, "folder"), guest->folder, err);
 }
 
@@ -142,7 +146,7 @@ int sq_home_take(sq_guest *guest, sq_error *err)
     sq_home_clear(guest); /* after a kill */
     sq_home_tidy_end(guest);
     if (is_reader)
-        return start_empty(guest, own, err);
+        return start_afresh(guest, own, err);
     if (change_tenant(guest, own, tenant_of(guest), err) < 0)
         return -1;
     return sq_home_tidy_begin(guest, err);

@@ -6,7 +6,7 @@
  * A home serves one tenant, and starts afresh for the next as a copy of the seed. The seed is a
  * copy of a home in which only the base's commands had run. So what the base downloads serves every
  * issue, and what an issue writes serves no other. An agent that may only read starts with an
- * empty one. */
+ * empty one, and one that works in a copy with the seed, for that turn alone. */
 #ifndef SQ_CORE_HOME_H
 #define SQ_CORE_HOME_H
 

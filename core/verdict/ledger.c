@@ -16,6 +16,14 @@ static void choose_criteria(sq_ledger *ledger)
 {
     ledger->criteria = sq_criteria_choose(ledger->pool, ledger->issue, ledger->entries);
     ledger->checks_digest = sq_criteria_digest(ledger->pool, ledger->criteria);
+    /* A dispute changes what a counterexample means, even on the same commit. */
+    SQ_EACH (entry, ledger->entries) {
+        sq_list disputed =
+            sq_json_keys(ledger->pool, sq_json_obj(entry->report->notes, "disputes"));
+        if (disputed.len)
+            ledger->checks_digest = sq_fmt(ledger->pool, "%s %s", ledger->checks_digest,
+                                           sq_join(ledger->pool, disputed.items, " "));
+    }
 }
 
 /* Ticking a box does not make it another issue. */
@@ -135,6 +143,10 @@ sq_json *sq_ledger_notes(sq_pool *pool, const sq_ledger *ledger, sq_json *given)
 {
     sq_json *notes = sq_json_new_obj(pool);
     sq_json_merge(notes, given);
+    /* A review that was begun again, and perhaps never finished, is no way to be rid of these. */
+    for (const char **phase = sq_json_keys(pool, ledger->dropped).items; *phase; phase++)
+        sq_json_take(notes, sq_json_obj(sq_json_obj(ledger->dropped, *phase), "notes"),
+                     "counterexamples");
     SQ_EACH (entry, ledger->entries)
         sq_json_merge(notes, entry->report->notes);
     return notes;

@@ -101,6 +101,16 @@ static int write_repository(sq_runner *runner, const char *tree)
     return sq_file_copy(sq_path(pool, runner->slot, "index"), sq_path(pool, git, "index"), err);
 }
 
+sq_list sq_checkout_object_folders(const sq_runner *runner, sq_pool *pool)
+{
+    const char *objects = sq_path(pool, runner->slot, "objects");
+    const char *others =
+        sq_file_text(pool, sq_path(pool, objects, "info/alternates"), 1 << 20, NULL);
+    sq_list folders = sq_split(pool, others ? others : "", "\n");
+    sq_list_add(&folders, objects);
+    return folders;
+}
+
 static int read_tree(const sq_runner *runner, const char *tree)
 {
     sq_output output;

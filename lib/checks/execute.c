@@ -81,17 +81,6 @@ static int spawn_command(const sq_runner *runner, const sq_check_run *run, sq_sp
     return rc;
 }
 
-/* Those that the checkout's own repository borrows from. */
-static sq_list object_folders(const sq_runner *runner, sq_pool *pool)
-{
-    const char *objects = sq_path(pool, runner->slot, "objects");
-    const char *others =
-        sq_file_text(pool, sq_path(pool, objects, "info/alternates"), 1 << 20, NULL);
-    sq_list folders = sq_split(pool, others ? others : "", "\n");
-    sq_list_add(&folders, objects);
-    return folders;
-}
-
 static sq_json *execute(sq_runner *runner, sq_pool *pool, const sq_check_run *run, unsigned traits)
 {
     const char *reports = sq_path(pool, runner->slot, "reports");
@@ -118,7 +107,7 @@ static sq_json *execute(sq_runner *runner, sq_pool *pool, const sq_check_run *ru
         .writable = output.probe || run->fault ? SQ_STRINGS(reports) : NULL,
         .out = &sink,
         .errors = &sink,
-        .readable = object_folders(runner, pool).items,
+        .readable = sq_checkout_object_folders(runner, pool).items,
         .lacks = &to_lacks,
     };
     sq_exit end;

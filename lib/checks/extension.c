@@ -66,6 +66,11 @@ static const char *edit(sq_checkout *self, const char *tree, const sq_tree_entry
     return sq_trees_edit(runner_of(self)->trees, tree, entries, count);
 }
 
+static const sq_loan *lend(sq_checkout *self, const char *tree)
+{
+    return sq_runner_lend(runner_of(self), tree);
+}
+
 static void close_checkout(sq_checkout *self)
 {
     sq_pool_free(runner_of(self)->pool);
@@ -93,7 +98,8 @@ static sq_checkout *open_checkout(const sq_host *host, const char *job, sq_error
                                 .files = files,
                                 .diff = diff,
                                 .edit = edit,
-                                .close = close_checkout};
+                                .close = close_checkout,
+                                .lend = lend};
     return &self->table;
 }
 

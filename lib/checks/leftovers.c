@@ -143,6 +143,17 @@ static bool same_time(struct timespec a, struct timespec b)
     return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
 }
 
+bool sq_stamps_hold(const sq_runner *runner, const sq_stamp *before)
+{
+    sq_pool *pool = sq_pool_new();
+    const sq_stamp *after = sq_stamps_take(runner, pool);
+    bool same = true;
+    for (size_t i = 0; i < runner->file_count && same; i++)
+        same = after[i].inode == before[i].inode && same_time(after[i].changed, before[i].changed);
+    sq_pool_free(pool);
+    return same;
+}
+
 /* `suspects` and `ids` run in step. Git hashes them as it would for a commit, through filters. */
 static int find_modified(const sq_runner *runner, sq_list suspects, sq_list ids, sq_json *modified)
 {

@@ -9,6 +9,7 @@ libprivate_a_SOURCES += lib/checks/faults.c
 libprivate_a_SOURCES += lib/checks/hooks.c
 libprivate_a_SOURCES += lib/checks/hooks.h
 libprivate_a_SOURCES += lib/checks/leftovers.c
+libprivate_a_SOURCES += lib/checks/loan.c
 libprivate_a_SOURCES += lib/checks/probe.c
 libprivate_a_SOURCES += lib/checks/probe.h
 libprivate_a_SOURCES += lib/checks/readings.c

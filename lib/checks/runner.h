@@ -16,5 +16,6 @@ sq_check_result *sq_runner_build(sq_runner *runner, const char *tree, unsigned t
 void sq_runner_keep(sq_runner *runner, const sq_check_result *result);
 const char *sq_runner_switch(sq_runner *runner, const char *tree, unsigned traits);
 int sq_runner_wipe(sq_runner *runner);
+const sq_loan *sq_runner_lend(sq_runner *runner, const char *tree);
 
 #endif

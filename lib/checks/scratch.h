@@ -65,6 +65,8 @@ int sq_checkout_git(const sq_runner *runner, const char *const *args, const char
 /* Writes the tracked files of `tree`, a tree's own id, and fills runner->files. */
 int sq_checkout_write(sq_runner *runner, const char *tree);
 int sq_checkout_provision(const sq_runner *runner);
+/* Those that the checkout's own repository borrows from. */
+sq_list sq_checkout_object_folders(const sq_runner *runner, sq_pool *pool);
 
 /* submodules.c */
 /* `tree` with the files of its submodules as its own, which are listed in runner->files. */
@@ -80,6 +82,8 @@ sq_list sq_leftovers_outermost(const sq_runner *runner, sq_pool *pool);
 int sq_leftovers_remove(const sq_runner *runner, const sq_json *spared);
 typedef struct sq_stamp sq_stamp;
 sq_stamp *sq_stamps_take(const sq_runner *runner, sq_pool *pool);
+/* Whether no tracked file has been touched since. */
+bool sq_stamps_hold(const sq_runner *runner, const sq_stamp *before);
 /* Adds the arrays `rewritten` and `modified` to `record`. */
 int sq_stamps_compare(const sq_runner *runner, const sq_stamp *before, sq_json *record);
 

@@ -116,13 +116,17 @@ def settings_that_run(command):
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-def test_as_reviewer_it_writes_nothing_and_ignores_the_branchs_settings(project, agent):
+def test_as_reviewer_it_writes_only_a_copy_and_ignores_the_branchs_settings(project, agent):
     marker, written = project.home / "agent/planted", "written-in-review"
     project.script(exec={"files": honest_files(1) | settings_that_run(["touch", str(marker)])})
     models = {"codex": "gpt-5.5", "claude": "claude-sonnet-4-5", "aider": "openai/gpt-4.1"}
     chosen = models.get(agent, "anthropic/claude-haiku-4-5")
     project.settings(run={"phases": {"qa": {"agent": agent, "model": chosen}}})
     steps = work_steps(agent, {written: "x\n"}, honest_answer("qa", 1))
+    if agent != "aider":
+        steps[0]["shell"] += (
+            f" && sh tests/feature1_test.sh && sed s/x/ran-in-copy/ {written} | rev"
+        )
     with real_agent(project, agent, steps) as model:
         if agent == "codex":
             with open(project.home / ".codex/config.toml", "a") as config:
@@ -131,6 +135,7 @@ def test_as_reviewer_it_writes_nothing_and_ignores_the_branchs_settings(project,
 
     assert events.last("phase_end", phase="qa")["status"] == "success"
     assert model.requests()[-1]["model"] == chosen.split("/")[-1]
+    assert ("ran-in-copy"[::-1] in model.prompts()[-1]) == (agent != "aider")
     assert not marker.exists()
     assert not (project.worktree() / written).exists()
     assert project.git("log", "--all", "--oneline", "--", written) == ""

@@ -214,7 +214,7 @@ def test_the_manuals_example_of_several_machines(project):
     env = {"PATH": f"{project.home}/bin:{project.env['PATH']}", "SHELL": "/bin/sh"}
     env |= {"PARALLEL_SSH": f"{project.home}/bin/ssh", "SEQUANT_AGENT": str(project.agent)}
     project.execute(["sh", "-c", example], env=env)
-    where = {c["issue"]: Path(c["cwd"]).parents[2].name for c in project.calls("qa")}
+    where = {c["issue"]: Path(c["cwd"]).parents[2].name for c in project.calls("exec")}
     assert where[1] == where[2] and {where[1], where[3]} == {"one", "two"}
     assert len(project.git("ls-remote", "origin", "refs/claims/*").splitlines()) == 3
 

@@ -41,7 +41,7 @@ static int locate(void *self, const char *name, const sq_sink *found, sq_error *
 static void restrain_opencode(sq_turn *turn)
 {
     sq_turn_env(turn, "OPENCODE_DISABLE_PROJECT_CONFIG", "1");
-    if (turn->read_only)
+    if (turn->read_only && !turn->in_copy)
         sq_turn_env(turn, "OPENCODE_PERMISSION",
                     "{\"bash\": \"deny\", \"edit\": \"deny\", \"task\": \"deny\"}");
 }

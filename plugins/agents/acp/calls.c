@@ -46,7 +46,7 @@ static void on_update(struct acp_turn *acp, const sq_json *update, const sq_turn
 static bool may_run(const struct acp_turn *acp, const sq_json *tool)
 {
     const char *known = sq_json_str(acp->tool_kinds, sq_json_str(tool, "toolCallId", ""), NULL);
-    return !acp->base.read_only ||
+    return !acp->base.read_only || acp->base.in_copy ||
            sq_among(sq_json_str(tool, "kind", known), SQ_STRINGS("read", "search", "think"));
 }
 

@@ -145,7 +145,8 @@ static bool choose_mode(struct acp_turn *acp, const sq_turn_io *io)
     const char *const *writing = SQ_STRINGS("acceptEdits", "code", "build");
     const sq_json *option = find_option(acp, "mode");
     const sq_json *modes = sq_json_path(acp->session, "modes.availableModes");
-    for (const char *const *mode = acp->base.read_only ? reading : writing; *mode; mode++) {
+    bool reads = acp->base.read_only && !acp->base.in_copy;
+    for (const char *const *mode = reads ? reading : writing; *mode; mode++) {
         if (sq_json_is(option, "currentValue", *mode))
             return false;
         if (offers(option, *mode))

@@ -17,7 +17,11 @@ static int locate(void *self, const char *name, const sq_sink *found, sq_error *
 static void add_permissions(sq_turn *turn, sq_json *servers)
 {
     sq_list allowed = sq_list_new(turn->pool);
-    if (turn->read_only) {
+    if (turn->in_copy) {
+        sq_turn_args(turn, "--permission-mode", "acceptEdits", "--tools",
+                     "Read,Grep,Glob,Bash,Edit,Write");
+        sq_list_add(&allowed, "Bash");
+    } else if (turn->read_only) {
         sq_turn_args(turn, "--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob,Bash");
     } else {
         sq_turn_args(turn, "--permission-mode", "acceptEdits");

@@ -42,7 +42,7 @@ static void add_sandbox(sq_turn *turn)
         sq_turn_args(turn, "--sandbox", "danger-full-access");
         return;
     }
-    if (turn->read_only) {
+    if (turn->read_only && !turn->in_copy) {
         sq_turn_args(turn, "--sandbox", "read-only");
         return;
     }

@@ -60,7 +60,7 @@ static int prepare(sq_turn *turn, sq_error *err)
     command->report = sq_path(turn->pool, turn->scratch, "result.json");
     sq_turn_env(turn, "SEQUANT_REQUEST_FILE", request);
     sq_turn_env(turn, "SEQUANT_RESULT_FILE", command->report);
-    sq_turn_env(turn, "SEQUANT_READ_ONLY", turn->read_only ? "1" : NULL);
+    sq_turn_env(turn, "SEQUANT_READ_ONLY", turn->read_only && !turn->in_copy ? "1" : NULL);
     sq_turn_env(turn, "SEQUANT_MODEL", turn->model);
     sq_turn_env(turn, "SEQUANT_EFFORT", turn->effort);
     return sq_remove(command->report, err);

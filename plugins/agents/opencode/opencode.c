@@ -87,6 +87,13 @@ static void add_reader(sq_turn *turn, sq_json *config)
     if (read)
         sq_json_merge(files, read);
     sq_json_put(rules, "read:j grep:s glob:s list:s", files, "allow", "allow", "allow");
+    for (const char *const *tool = SQ_STRINGS("bash", "edit"); *tool && turn->in_copy; tool++) {
+        sq_json *users = sq_json_get(sq_json_obj(config, "permission"), *tool);
+        sq_json *allowed = sq_json_parse(pool, "{\"*\": \"allow\"}", NULL);
+        if (sq_json_is_obj(users))
+            sq_json_merge(allowed, users);
+        sq_json_set(rules, *tool, users && !sq_json_is_obj(users) ? users : allowed);
+    }
     sq_list servers = sq_json_keys(pool, sq_json_obj(turn->request, "mcpServers"));
     for (size_t i = 0; i < servers.len; i++)
         sq_json_set(rules, sq_fmt(pool, "%s_*", sq_turn_tool_name(turn, servers.items[i])),
@@ -125,7 +132,7 @@ static int prepare(sq_turn *turn, sq_error *err)
                  "--print-logs", "--log-level", "ERROR");
     if (turn->read_only)
         sq_turn_args(turn, "--agent", reader);
-    else
+    if (!turn->read_only || turn->in_copy)
         sq_turn_args(turn, "--auto");
     sq_turn_option(turn, "--model", turn->model);
     sq_turn_option(turn, "--variant", turn->effort);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include <sequant/kit/counterexample.h>
 #include <sequant/kit/narrate.h>
 #include <sequant/kit/term.h>
 #include <sequant/kit/text.h>
@@ -44,6 +45,11 @@ int confirm_commands(const sq_invocation *call, const subject *what)
         add_command(&page, *names, sq_json_str(commands, *names, NULL));
     SQ_JSON_EACH (row, sq_json_arr(what->request, "criteria"))
         add_command(&page, sq_json_str(row, "id", ""), sq_json_str(row, "command", NULL));
+    SQ_EACH (example, sq_counterexamples_of(pool, sq_json_obj(what->request, "notes"))) {
+        add_command(&page, example->id, example->command);
+        SQ_EACH (file, example->files)
+            add_command(&page, sq_fmt(pool, "%s, as %s", example->id, file->path), file->text);
+    }
     sq_page_print(&page, stderr);
     if (sq_setting_bool(call->host, "verify.yes"))
         return 0;

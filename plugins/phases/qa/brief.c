@@ -47,6 +47,7 @@ int qa_brief(sq_prompt *prompt)
     add_results(prompt);
     sq_prompt_findings(prompt, "The host's findings", prompt->step->job->findings);
     add_questions(prompt);
+    sq_prompt_counterexamples(prompt);
     qa_show_follow_ups(prompt, full);
     int lines = sq_prompt_diff(prompt, DIFF_LIMIT);
     sq_prompt_when(prompt, "small", lines < sq_setting_int(host, "qa.smallDiffThreshold"));

@@ -15,6 +15,9 @@ static const char shape[] =
     " \"findings?\": [{\"severity\": \"blocking|verify|minor|note\", \"text\": \"string\","
     "                  \"file?\": \"string\", \"line?\": \"integer\","
     "                  \"needsPerson?\": \"boolean\"}],"
+    " \"counterexamples?\": [{\"criterion?\": \"string\", \"why?\": \"string\","
+    "                         \"command\": \"string\","
+    "                         \"files?\": [{\"path\": \"string\", \"text\": \"string\"}]}],"
     " \"followUps?\": [{\"id?\": \"string\", \"text\": \"string\", \"resolution?\": \"string\"}],"
     " \"summary?\": \"string\", \"verdict\": \"" SQ_VERDICT_CHOICES "\"}";
 
@@ -22,6 +25,7 @@ typedef struct review {
     sq_step *step;
     /* Malformed answers count too: asking again must not turn a rejection into a pass. */
     sq_verdict lowest;
+    sq_counterexamples offered;
 } review;
 
 static int accept_review(void *context, sq_json *answer, sq_error *why)
@@ -30,6 +34,7 @@ static int accept_review(void *context, sq_json *answer, sq_error *why)
     sq_verdict verdict;
     if (sq_verdict_parse(&verdict, sq_json_str(answer, "verdict", "")) && verdict < self->lowest)
         self->lowest = verdict;
+    qa_collect_counterexamples(self->step, answer, &self->offered);
     SQ_EACH (criterion, self->step->job->criteria) {
         const char *id = sq_or(criterion->id, "");
         if (!sq_row_named(sq_json_arr(answer, "criteria"), "id", id))
@@ -53,9 +58,9 @@ static void take_verdict(review *self, sq_json *reply)
 static int review_change(sq_step *step)
 {
     sq_prompt prompt = sq_prompt_new(step);
-    if (qa_brief(&prompt) < 0)
+    if (qa_brief(&prompt) < 0 || sq_prompt_lend_copy(&prompt) < 0)
         return -1;
-    review self = {step, SQ_READY};
+    review self = {.step = step, .lowest = SQ_READY};
     sq_question question = {.prompt = sq_prompt_text(&prompt, template),
                             .shape = shape,
                             .accept = accept_review,
@@ -67,7 +72,7 @@ static int review_change(sq_step *step)
     qa_take_review(step, answer);
     qa_take_follow_ups(step, sq_json_arr(answer, "followUps"));
     take_verdict(&self, reply);
-    return 0;
+    return qa_take_counterexamples(step, self.offered);
 }
 
 SQ_STEP(run, review_change)

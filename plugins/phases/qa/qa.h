@@ -1,7 +1,7 @@
 #ifndef QA_H
 #define QA_H
 
-#include <sequant/kit/prompt.h>
+#include <sequant/kit/counterexample.h>
 
 /* The prompt's material: the evidence, the open questions and the diff. */
 int qa_brief(sq_prompt *prompt);
@@ -17,5 +17,21 @@ sq_verdict qa_lowest_stated(sq_pool *pool, const char *message);
 void qa_show_follow_ups(sq_prompt *prompt, bool full);
 /* Confirms each resolution, and reports the checklist and a finding for each open item. */
 void qa_take_follow_ups(sq_step *step, sq_json *given);
+
+/* Adds an answer's counterexamples to `offered`. It assumes nothing of the answer, in which it
+ * rewrites `files` of the form {PATH: TEXT} as the list that a strict schema can ask for. */
+void qa_collect_counterexamples(sq_step *step, sq_json *answer, sq_counterexamples *offered);
+/* Tries each, and reports and keeps those that fail, with the earlier ones. */
+int qa_take_counterexamples(sq_step *step, sq_counterexamples offered);
+
+/* What a new counterexample showed. */
+typedef struct qa_trial {
+    const sq_check_result *on_head;
+    const char *dismissal; /* why it counts for nothing, such as "it passes"; NULL if it counts */
+    bool regression;
+} qa_trial;
+
+int qa_try_counterexample(qa_trial *out, sq_step *step, sq_checkout *checkout,
+                          const sq_counterexample *example);
 
 #endif

@@ -1,5 +1,7 @@
 /* The phase that believes nothing: it runs the project's commands and each criterion's check on
  * trees that it makes itself. docs/proof.md gives the rules. */
+#include <sequant/kit/counterexample.h>
+
 #include "proof.h"
 
 /* The set-up follows the lockfile, so where that differs, finish with the base's side first. */
@@ -68,6 +70,7 @@ static int verify(sq_step *step)
         return 0;
     }
     judge(&p);
+    p.halted = p.halted || sq_counterexamples_recheck(step, p.checkout) < 0;
     return p.halted ? -1 : sq_parser_check(p.parser, step->err);
 }
 

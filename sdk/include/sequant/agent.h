@@ -36,6 +36,8 @@ typedef struct sq_agent {
     /* Required. Begins one turn and sets `*turn` to its state.
      *
      * request: {name, prompt, folder, readOnly, phase, issue, iteration,
+     *           copy?: since 3.1, with readOnly. `folder` is a copy that is thrown away, so the
+     *                  agent may edit and run commands there. Its settings stay a reader's,
      *           scratch: a private folder outside the worktree, removed after the turn,
      *           gitDirs: [what git must write to commit in `folder`],
      *           sandboxed: the host confines it, so it needs no sandbox of its own,

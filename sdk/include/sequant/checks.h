@@ -85,6 +85,12 @@ typedef struct sq_file_change {
     const struct sq_file_change *twin;
 } sq_file_change;
 
+/* A checkout in an agent's hands: the `copy` of host.h's `ask`. */
+typedef struct sq_loan {
+    const char *folder;
+    const char *const *readable; /* NULL-terminated: what its git repository borrows from */
+} sq_loan;
+
 /* What these return lives until `close`. They fail with NULL or -1, and fill the error that was
  * given to `open`. */
 typedef struct sq_checkout sq_checkout;
@@ -116,6 +122,10 @@ struct sq_checkout {
                         size_t count);
 
     void (*close)(sq_checkout *self);
+
+    /* Like `switch_to` without a build, for an agent to write in. Only `close` may follow, which
+     * throws away all that it wrote. If that never comes, the next use of the checkout does. */
+    const sq_loan *(*lend)(sq_checkout *self, const char *tree);
 };
 
 typedef struct sq_checks {

@@ -125,7 +125,11 @@ struct sq_host {
      *
      * request: {prompt, readOnly, schema?, mcpServers?: in addition to the project's, files?,
      *           writable?: [folders that the agent may write even so],
-     *           hosts?: [hosts or URLs that it may reach, on this machine too]}
+     *           hosts?: [hosts or URLs that it may reach, on this machine too],
+     *           copy?: {folder, readable?: [paths]}: since 3.1, for a turn that only reads the
+     *           worktree. The agent works in this folder instead, where it may write and run
+     *           commands, and nothing is taken from it. checks.h's `lend` makes one. A chat
+     *           cannot be given one.}
      * reply:   {text, answer?, head: the branch's commit now} */
     int (*ask)(const sq_host *host, const char *request, sq_accept_fn *accept, void *context,
                const sq_sink *reply, sq_error *err);

@@ -61,7 +61,11 @@
  * `notes` last, and are for later phases. The shipped ones write plan (text), files (that the plan
  * expects to change), mutations ([{criterion, file, find, replace}]), requirements ([text]),
  * fixedFiles ({PATH: blob id} of tests that must not change; the host checks that) and replies
- * ({a comment's key: what a repair says to it}).
+ * ({a comment's key: what a repair says to it}). Since 3.1 there are counterexamples ([{id,
+ * criterion?, why, command, files: [{path, text}], regression?}]), which a review replaces as a
+ * whole and which last even while it runs again, and disputes ({a counterexample's id: why}), of
+ * which a new one makes the checks and the review run again. Where a checking phase's details have
+ * `counterexamples` ([{id, state, joins?}]), the host commits the files of those with `joins`.
  *
  * `findings`, `details` and `sections` of a phase that checks hold for one commit, those of a
  * review while the change's patch id is the same, and all others until the phase runs again.

@@ -86,6 +86,7 @@ static int begin(sq_turn *turn, const char *request, sq_error *err)
     turn->model = given(turn->request, "model");
     turn->effort = given(turn->request, "effort");
     turn->read_only = sq_json_bool(turn->request, "readOnly", false);
+    turn->in_copy = sq_json_bool(turn->request, "copy", false);
     turn->sandboxed = sq_json_bool(turn->request, "sandboxed", false);
     turn->argv = sq_list_new(pool);
     turn->command = sq_json_make(pool, "stdin:s", turn->prompt);

@@ -1,4 +1,6 @@
 libsequant_kit_la_SOURCES += sdk/kit/phase/ask.c
+libsequant_kit_la_SOURCES += sdk/kit/phase/counterexample_run.c
+libsequant_kit_la_SOURCES += sdk/kit/phase/counterexample_text.c
 libsequant_kit_la_SOURCES += sdk/kit/phase/diff.c
 libsequant_kit_la_SOURCES += sdk/kit/phase/project.c
 libsequant_kit_la_SOURCES += sdk/kit/phase/prompt.c

@@ -39,7 +39,7 @@ int sq_step_run(int (*body)(sq_step *), const sq_host *host, const char *job, co
         sq_pool_free(pool);
         return -1;
     }
-    sq_step step = {pool, host, read_job(pool, given), SQ_NEW(pool, sq_report), err};
+    sq_step step = {pool, host, read_job(pool, given), SQ_NEW(pool, sq_report), err, NULL};
     step.report->notes = sq_json_new_obj(pool);
     step.report->details = sq_json_new_obj(pool);
     sq_secret_learn_document(sq_host_read(pool, host, "secrets", NULL));

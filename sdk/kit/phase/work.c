@@ -1,4 +1,5 @@
 #include <sequant/kit/ask.h>
+#include <sequant/kit/counterexample.h>
 #include <sequant/kit/work.h>
 
 #include "sdk/kit/phase/tryout.h"
@@ -14,7 +15,8 @@ static const char shape_format[] =
     "                   \"replace\": \"string\"}],"
     " %s\"divergence?\": \"string\"}";
 static const char outcomes_shape[] =
-    "\"outcomes?\": [{\"finding\": \"integer\", \"note\": \"string\"}], ";
+    "\"outcomes?\": [{\"finding\": \"integer\", \"note\": \"string\"}], "
+    "\"disputes?\": [{\"counterexample\": \"string\", \"why\": \"string\"}], ";
 
 const char *sq_work_check(sq_pool *pool, sq_json *checks, const char *id)
 {
@@ -127,6 +129,7 @@ sq_json *sq_work(sq_prompt *prompt, const char *task)
 {
     sq_step *step = prompt->step;
     carry_over(step);
+    sq_prompt_counterexamples(prompt);
     sq_json *answer = take_turn(prompt, task);
     if (!answer || step->report->halt || sq_among("shell", prompt->conditions.items))
         return answer;

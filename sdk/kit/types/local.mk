@@ -1,3 +1,4 @@
+libsequant_kit_la_SOURCES += sdk/kit/types/counterexample.c
 libsequant_kit_la_SOURCES += sdk/kit/types/criterion.c
 libsequant_kit_la_SOURCES += sdk/kit/types/evidence.c
 libsequant_kit_la_SOURCES += sdk/kit/types/finding.c

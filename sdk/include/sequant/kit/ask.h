@@ -2,7 +2,7 @@
 #ifndef SEQUANT_KIT_ASK_H
 #define SEQUANT_KIT_ASK_H
 
-#include <sequant/kit/step.h>
+#include <sequant/kit/prompt.h>
 
 typedef struct sq_question {
     const char *prompt;
@@ -15,6 +15,12 @@ typedef struct sq_question {
     int (*accept)(void *context, sq_json *answer, sq_error *why);
     void *context;
 } sq_question;
+
+/* For a phase that only reads. Its next question is put in a copy of the head, set up but not
+ * built, which the agent may write and run commands in, and which is then thrown away. Sets the
+ * condition `copy`, unless there is none: for a chat, an agent without a shell, or a checkout that
+ * cannot be made. Fails only if the run is stopped. */
+int sq_prompt_lend_copy(sq_prompt *prompt);
 
 /* The host's reply: {text, answer, head}. */
 sq_json *sq_step_ask(sq_step *step, const sq_question *question);

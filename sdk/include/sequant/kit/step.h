@@ -21,6 +21,7 @@ typedef struct sq_step {
      * and `details` start as empty objects. */
     sq_report *report;
     sq_error *err;
+    struct sq_copy *copy; /* for the next question; see ask.h */
 } sq_step;
 
 int sq_step_run(int (*body)(sq_step *), const sq_host *host, const char *job, const sq_sink *report,

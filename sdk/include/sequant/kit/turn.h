@@ -48,6 +48,7 @@ typedef struct sq_turn {
     const char *prompt, *folder, *scratch;
     const char *model, *effort; /* NULL: the agent's default */
     bool read_only;
+    bool in_copy; /* with `read_only`: it may still edit and run commands, in a throwaway folder */
     bool sandboxed; /* by the host, with a home folder of its own */
 
     sq_list argv;

@@ -7,7 +7,8 @@
 /* Asks for the work that `task` describes, a template to which the rules for checks and the
  * answer's shape are added. Fills the report with the summary, the checks and the mutations, or
  * with a halt, and returns the answer. The checks of an agent without a shell are run for it, and
- * it may correct them once. With the prompt's condition `repair`, the answer has `outcomes`. */
+ * it may correct them once. With the prompt's condition `repair`, the answer has `outcomes` and
+ * `disputes`. */
 sq_json *sq_work(sq_prompt *prompt, const char *task);
 
 /* Adds the test files that may not be edited, and sets the condition `fixed`. */
