@@ -104,8 +104,8 @@ static bool write_result(const place *at)
     }
     size_t count = declare_zeros(at);
     const char *kept = numbered(at, "_sqv", count);
-    put_before(at, at->site, sq_fmt(at->pool, "{ %s := %s; /*", kept, numbered(at, "_sqz", count)));
-    put_after(at, ts_node_child(at->site, 0), sq_fmt(at->pool, "*/ %s = ", kept));
+    put_before(at, at->site, sq_fmt(at->pool, "{ %s := %s; ", kept, numbered(at, "_sqz", count)));
+    put_around(at, ts_node_child(at->site, 0), "/*", sq_fmt(at->pool, "*/ %s = ", kept));
     put_after(at, at->site,
               sq_fmt(at->pool, "; %s; return %s }", alteration(at, kept, count), kept));
     return true;
@@ -117,9 +117,21 @@ static bool write_no_error(const place *at)
     TSNode results = results_around(at), values = parent_of(at->site);
     bool is_list = IS(results, "parameter_list");
     TSNode type = is_list ? field_of(last_part(at, results), "type") : results;
-    if (!sq_eq(text_of(at, type), "error") || (is_list && parts_of(at, values).len == 1))
+    if (!sq_eq(text_of(at, type), "error"))
         return false;
-    put_around(at, at->site, " _sq{file}Drop({id}, ", ")");
+    if (!is_list || parts_of(at, values).len > 1) {
+        put_around(at, at->site, " _sq{file}Drop({id}, ", ")");
+        return true;
+    }
+    /* One call gives all the results. */
+    sq_list names = name_results(at);
+    const char *error = names.items[names.len - 1];
+    put_around_outer(at, parent_of(values),
+                     sq_fmt(at->pool,
+                            "if _sq{file}Selected({id}) { defer func() { %s = "
+                            "_sq{file}Drop({id}, %s) }() }; ",
+                            error, error),
+                     "");
     return true;
 }
 

@@ -273,12 +273,24 @@ static bool write_success(const place *at)
     return wrap(at, at->site, "(if $::skip({id}) { $::done() } else { ", " })");
 }
 
-/* The site is the `Err` of a result, which becomes a success: as if a `throw` were skipped. */
+static const char succeed[] = "$::of(_sqv).succeed(_sqv)";
+
+/* The site is the arguments of a call that gives a function's result. A failure becomes a success,
+ * as if a `throw` were skipped. */
 static bool write_no_error(const place *at)
 {
     TSNode call = parent_of(at->site), type = field_of(rust_returner(at, call), "return_type");
-    return can_be_repeated(at, type) &&
-           pass(at, call, text_of(at, type), "$::of(_sqv).succeed(_sqv)");
+    return can_be_repeated(at, type) && sq_contains(text_of(at, type), "Result") &&
+           !sq_eq(callee_of(at, call), "Ok") && !never_ends(at, call) &&
+           pass(at, call, text_of(at, type), succeed);
+}
+
+/* The same for a `?`, which is the site. */
+static bool write_try(const place *at)
+{
+    TSNode outer = parent_of(parent_of(at->site)), tried = first_part(at, parent_of(at->site));
+    bool is_typed = IS(outer, "let_declaration") && IS(field_of(outer, "type"), "primitive_type");
+    return (is_typed || is_settled(at, tried)) && pass(at, tried, NULL, succeed);
 }
 
 static bool skip(const place *at, TSNode node)
@@ -302,7 +314,10 @@ static bool write_statement(const place *at)
 
 static bool write_unit(const place *at)
 {
-    return rust_is_unit(at, at->site) && !never_ends(at, at->site) && skip(at, at->site);
+    /* A macro with braces may declare something. */
+    bool may_declare = IS(at->site, "macro_invocation") && sq_ends(text_of(at, at->site), "}");
+    return !may_declare && rust_is_unit(at, at->site) && !never_ends(at, at->site) &&
+           skip(at, at->site);
 }
 
 /* The site is what a `match` looks at. */
@@ -329,6 +344,49 @@ static bool write_arm(const place *at)
                      !sq_among(rest, SQ_STRINGS("true", "false"));
     return takes_all && !ts_node_eq(arm, last) && !IS(first_part(at, last), "attribute_item") &&
            !may_return_borrow(at) && wrap(at, at->site, "", " if !$::skip({id})");
+}
+
+/* A form's text must stay on one line, and have only its own placeholders. */
+static bool can_be_copied(const char *code)
+{
+    for (const char *const *part =
+             SQ_STRINGS("\n", "$", "{@", "{id}", "{file}", "{on}", "{mark}", "{helper");
+         *part; part++)
+        if (sq_contains(code, *part))
+            return false;
+    return true;
+}
+
+/* Whether the pattern may bind a name that the code uses. */
+static bool binds_for(const place *at, TSNode pattern, const char *code)
+{
+    if (IS(pattern, "identifier", "shorthand_field_identifier"))
+        return !isupper((unsigned char)*text_of(at, pattern)) &&
+               has_word(code, text_of(at, pattern));
+    for (TSNode *part = parts_of(at, pattern).items; exists(*part); part++)
+        if (binds_for(at, *part, code))
+            return true;
+    return false;
+}
+
+/* Or it does what another arm does, if that is short and needs nothing from its pattern. */
+static bool write_other_arm(const place *at)
+{
+    TSNode arm = parent_of(at->site);
+    const char *own = text_of(at, field_of(arm, "value")), *pattern = text_of(at, at->site);
+    if (!can_be_copied(pattern) || may_return_borrow(at) || *text_of(at, arm) == '#')
+        return false;
+    for (TSNode *other = parts_of(at, parent_of(arm)).items; exists(*other); other++) {
+        TSNode value = field_of(*other, "value");
+        const char *code = text_of(at, value);
+        if (exists(value) && !sq_eq(code, own) && can_be_copied(code) &&
+            *text_of(at, *other) != '#' && !never_ends(at, value) &&
+            !exists(field_of(field_of(*other, "pattern"), "condition")) &&
+            !binds_for(at, field_of(*other, "pattern"), code) && !binds_for(at, at->site, code))
+            return wrap(at, at->site,
+                        sq_fmt(at->pool, "%s if $::skip({id}) => %s, ", pattern, code), "");
+    }
+    return false;
 }
 
 /* Or else what it gives is altered, unless that has a site on the same line. */
@@ -395,6 +453,8 @@ int rust_write_probe(const char *name, const sq_probe_place *engine)
         {"unit", write_unit},
         {"match", write_match},
         {"arm", write_arm},
+        {"other-arm", write_other_arm},
+        {"try", write_try},
         {"arm-result", write_arm_result},
         {"body", write_body},
         {"flip", write_flip},

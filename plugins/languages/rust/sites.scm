@@ -27,6 +27,10 @@
  (#set! fault condition)
  (#call! "arm"))
 
+((match_arm pattern: (match_pattern !condition) @site)
+ (#set! fault condition)
+ (#call! "other-arm"))
+
 ; ---- Results. Each form finds out whether the function gives its site back. ----
 
 ((match_arm pattern: (match_pattern !condition) @site)
@@ -59,10 +63,15 @@
  (#set! fault result)
  (#call! "result"))
 
-((call_expression function: (identifier) @site)
- (#eq? @site "Err")
+([(block (call_expression arguments: (_) @site))
+  (match_arm value: (call_expression arguments: (_) @site))
+  (return_expression (call_expression arguments: (_) @site))]
  (#set! fault effect)
  (#call! "no-error"))
+
+((try_expression [(call_expression) (await_expression)] "?" @site)
+ (#set! fault effect)
+ (#call! "try"))
 
 ; ---- Values ----
 
@@ -112,8 +121,8 @@
  (#set! fault effect)
  (#call! "statement"))
 
-([(block [(call_expression) (macro_invocation) (try_expression) (await_expression) (compound_assignment_expr)] @site .)
-  (block (assignment_expression left: [(field_expression) (index_expression) (unary_expression)]) @site .)
+([(block [(call_expression) (macro_invocation) (try_expression) (await_expression) (compound_assignment_expr)] @site)
+  (block (assignment_expression left: [(field_expression) (index_expression) (unary_expression)]) @site)
   (match_arm value: [(call_expression) (macro_invocation) (try_expression) (await_expression) (compound_assignment_expr)] @site)
   (match_arm value: (assignment_expression left: [(field_expression) (index_expression) (unary_expression)]) @site)]
  (#set! fault effect)
@@ -122,7 +131,7 @@
 ; ---- What can only be reached ----
 
 ([(block (expression_statement ";") @site)
-  (block [(call_expression) (identifier) (struct_expression) (closure_expression)] @site .)
+  (block [(call_expression) (identifier) (struct_expression) (closure_expression)] @site)
   (match_arm value: [(call_expression) (macro_invocation) (identifier) (return_expression)
                      (break_expression) (continue_expression) (assignment_expression)] @site)]
  (#set! fault none)
@@ -136,18 +145,20 @@
 
 ([(const_item type: (primitive_type) @_type value: (_) @site)
   (static_item type: (primitive_type) @_type value: (_) @site)
-  (function_item return_type: (primitive_type) @_type body: (block (_) @site .))]
+  (function_item return_type: (primitive_type) @_type body: (block (_) @site))]
  (#match? @_type "^[iu]")
- (#not-kind? @site "expression_statement" "line_comment" "block_comment")
+ (#not-kind? @site "expression_statement" "line_comment" "block_comment" "let_declaration" "macro_invocation")
+ (#not-match? @site "^#|[;}]$")
  (#set! fault constant)
  (#call! "constant")
  (#before! "<{@_type}>::wrapping_add(") (#after! ", {on})"))
 
 ([(const_item type: (primitive_type) @_type value: (_) @site)
   (static_item type: (primitive_type) @_type value: (_) @site)
-  (function_item return_type: (primitive_type) @_type body: (block (_) @site .))]
+  (function_item return_type: (primitive_type) @_type body: (block (_) @site))]
  (#eq? @_type "bool")
- (#not-kind? @site "expression_statement" "line_comment" "block_comment")
+ (#not-kind? @site "expression_statement" "line_comment" "block_comment" "let_declaration" "macro_invocation")
+ (#not-match? @site "^#|[;}]$")
  (#set! fault constant)
  (#call! "constant")
  (#before! "((") (#after! ") != ({on} == 1))"))
