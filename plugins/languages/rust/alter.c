@@ -60,7 +60,7 @@ static const char *alter_variants(const place *at, TSNode item, int depth)
     return sq_fmt(at->pool, "(match *_sqv { %s_ => false })", arms.data);
 }
 
-/* Its fields may be absent or unaligned, or unsafe code may rely on them. */
+/* Its fields may be absent, unaligned or of no fixed size, or unsafe code may rely on them. */
 static bool is_delicate(const place *at, TSNode item)
 {
     for (TSNode mark = item; rust_has_attribute(mark);) {
@@ -69,6 +69,11 @@ static bool is_delicate(const place *at, TSNode item)
             (sq_contains(text_of(at, mark), "packed") || sq_starts(text_of(at, mark), "#[cfg(")))
             return true;
     }
+    TSNode last = last_part(at, field_of(item, "body"));
+    last = IS(last, "field_declaration") ? field_of(last, "type") : last;
+    if (IS(last, "dynamic_type") || sq_eq(text_of(at, last), "str") ||
+        (IS(last, "array_type") && !exists(field_of(last, "length"))))
+        return true;
     const char *text = text_of(at, item);
     for (const char *const *word = SQ_STRINGS("#[cfg(", "*mut ", "*const ", "NonNull", "Uninit");
          *word; word++)

@@ -74,7 +74,8 @@ bool rust_is_unit(const place *at, TSNode node)
         return !exists(type) || IS(type, "unit_type");
     /* With `#[cfg]`, a statement that is not the last may become so. */
     if (IS(outer, "block"))
-        return !rust_has_attribute(node);
+        return !rust_has_attribute(node) &&
+               !IS(ts_node_next_named_sibling(node), "empty_statement");
     return IS(node, "block") &&
            IS(outer, "if_expression", "for_expression", "while_expression", "loop_expression");
 }

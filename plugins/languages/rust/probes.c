@@ -101,7 +101,7 @@ static bool call_is_settled(const place *at, TSNode call)
            !sq_among(name, SQ_STRINGS("collect", "parse", "into", "try_into", "sum", "product",
                                       "unzip", "partition", "with_capacity", "from_str", "cast",
                                       "from_slice", "from_iter", "transmute", "deserialize",
-                                      "as_ref", "as_mut", "borrow", "new"));
+                                      "as_ref", "as_mut", "borrow", "new", "read", "custom"));
 }
 
 /* Whether its type is likely to be known without what follows it. The helper takes a type that is
@@ -298,6 +298,18 @@ static bool skip(const place *at, TSNode node)
     return wrap(at, node, "if !$::skip({id}) { ", " }");
 }
 
+/* A macro that is not known may declare something for what follows it. */
+static bool may_declare(const place *at, TSNode node)
+{
+    if (!IS(node, "macro_invocation"))
+        return false;
+    const char *name = callee_of(at, node), *words = text_of(at, last_part(at, node));
+    bool is_known = sq_contains(name, "assert") || sq_contains(name, "print") ||
+                    sq_among(name, SQ_STRINGS("write", "writeln", "ensure", "error", "warn", "info",
+                                              "debug", "trace", "log"));
+    return !is_known && (*words == '{' || strchr(words, '=') || !strpbrk(words + 1, "(\""));
+}
+
 /* The last statement of a block may be what keeps the block from ending. */
 static bool write_statement(const place *at)
 {
@@ -309,14 +321,12 @@ static bool write_statement(const place *at)
     bool may_end = !ts_node_eq(at->site, statements.items[statements.len - 1]) ||
                    rust_is_unit(at, block) || IS(outer, "closure_expression") ||
                    !IS(first_part(at, at->site), "call_expression", "macro_invocation");
-    return may_end && skip(at, at->site);
+    return may_end && !may_declare(at, first_part(at, at->site)) && skip(at, at->site);
 }
 
 static bool write_unit(const place *at)
 {
-    /* A macro with braces may declare something. */
-    bool may_declare = IS(at->site, "macro_invocation") && sq_ends(text_of(at, at->site), "}");
-    return !may_declare && rust_is_unit(at, at->site) && !never_ends(at, at->site) &&
+    return !may_declare(at, at->site) && rust_is_unit(at, at->site) && !never_ends(at, at->site) &&
            skip(at, at->site);
 }
 

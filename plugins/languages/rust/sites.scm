@@ -117,7 +117,6 @@
      (return_expression) (break_expression) (continue_expression)] ";")
   (expression_statement (assignment_expression left: [(field_expression) (index_expression) (unary_expression)]))] @site
  (#parent? @site "block")
- (#not-match? @site "^([a-z_]+::)*(pin_mut|pin|lazy_static|thread_local|cfg_if|compile_error)!")
  (#set! fault effect)
  (#call! "statement"))
 
