@@ -181,7 +181,8 @@ DISMISSED = {
     ],
     "too-much": [
         ("16 KiB", example(FAILS + "#\n" * 9000)),
-        *[("it passes", {"command": f"exit 0 # {n}"}) for n in range(4)],
+        ("not just a test", example(FAILS, "tests/conftest.py")),
+        *[("it passes", {"command": f"exit 0 # {n}"}) for n in range(3)],
         ("too many", example()),
     ],
 }
@@ -417,6 +418,15 @@ def test_a_repair_may_dispute_it_and_a_person_decides(project):
     assert "nothing of ten" in found["text"] and "Half of ten" in found["text"]
     assert len(project.calls("loop")) == 1 and "disputed: The issue" in prompt(project, "qa")
     assert verified(project, 1)["verdict"] == LOOK
+
+
+def test_a_repair_that_special_cases_it_is_found_out_when_it_joins(project):
+    given = example(f'. ./{SOURCE}\n[ "$(feature1 74)" = 37 ]\n')
+    bent = WRONG[SOURCE].replace("{\n", '{\n    if [ "$1" = 74 ]; then echo 37; return; fi\n')
+    script(project, given, loop={"files": {SOURCE: bent}})
+    project.run(1, "-Q")
+    assert verdict(project) == LOOK and findings(project, "special-case")
+    assert TEN_TEST in pushed_files(project)
 
 
 def install_hook(project, command):

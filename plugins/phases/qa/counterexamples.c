@@ -113,8 +113,8 @@ static bool is_only_a_test(sq_step *step, const sq_test_file *file, const char *
 {
     const char *name = sq_path_name(file->path);
     sq_file_kind kind = sq_file_kind_of(step->job->commands, file->path);
-    if (sq_path_is_vendored(file->path) || sq_contains(file->path, "__mocks__/") ||
-        sq_test_config_change(step->pool, file->path, NULL, file->text, NULL) != SQ_CONFIG_SAME)
+    if (sq_path_is_vendored(file->path) || sq_path_sets_up_tests(file->path) ||
+        sq_path_matches_any("__mocks__/ conftest.py", file->path))
         return false;
     return kind == SQ_FILE_TEST ||
            ((kind == SQ_FILE_SOURCE || kind == SQ_FILE_DATA) &&
