@@ -171,7 +171,8 @@ bool only_adds_tests(const proof *p, const changed *file)
     if (reads_the_same(p, file, &both))
         return true;
     bool is_new = !*both.before && (!file->git->before.mode || file->kind == SQ_FILE_SOURCE);
-    if (redefines_the_code(p, file) || (is_new && could_hide_a_module(p, file)))
+    bool was_no_text = file->git->before.mode && !file->before;
+    if (was_no_text || redefines_the_code(p, file) || (is_new && could_hide_a_module(p, file)))
         return false;
     sq_syntax *old = syntax_of(p, file, both.before), *now = syntax_of(p, file, both.after);
     if (!now)

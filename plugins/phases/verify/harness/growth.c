@@ -219,7 +219,7 @@ static bool block_grows(const versions *of, TSNode old_block, TSNode new_block, 
     size_t kept = 0;
     const char *wanted = old.len ? key_of(of->old, old.items[0]) : NULL;
     SQ_EACH (s, statements_of(of->now, new_block)) {
-        if (!sq_eq(key_of(of->now, s), wanted)) {
+        if (kept == old.len || !sq_eq(key_of(of->now, s), wanted)) {
             if (!is_harmless(of, s, used))
                 return false;
             continue;
