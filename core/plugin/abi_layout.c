@@ -301,6 +301,7 @@ SLOT(sq_hook, value, 32, 8);
 SLOT(sq_hook, separator, 40, 8);
 SLOT(sq_hook, program, 48, 8);
 SLOT(sq_hook, survives_assignment, 56, 4);
+SLOT(sq_hook, only_with_probes, 60, 4);
 FIXED(sq_hook, 64);
 SLOT(sq_home_file, place, 0, 8);
 SLOT(sq_home_file, text, 8, 8);

@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include <sequant/kit/file.h>
+#include <sequant/kit/stack.h>
 
+#include "lib/checks/hooks.h"
 #include "lib/checks/scratch.h"
 
 /* Each process writes each id once, and a suite may start many. */
@@ -17,6 +19,10 @@ static const char *record_path(const sq_runner *runner, sq_pool *pool)
 int sq_faults_prepare(const sq_runner *runner, sq_list *env, int fault)
 {
     const char *path = record_path(runner, env->pool);
+    const sq_stack *const *stacks = sq_stacks_list(runner->host, runner->err);
+    if (!stacks)
+        return -1;
+    sq_hooks_for_probes(env, stacks);
     sq_list_add(env, sq_fmt(env->pool, "SEQUANT_REACHED=%s", path));
     sq_list_add(env, sq_fmt(env->pool, "SEQUANT_FAULT=%d", fault));
     return sq_remove(path, runner->err) < 0 ? -1 : sq_file_write_text(path, "", runner->err);

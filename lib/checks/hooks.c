@@ -80,7 +80,16 @@ const char *sq_hooks_install(sq_list *env, const sq_stack *const *stacks, const 
     const char *hooked = command;
     for (; *stacks; stacks++)
         for (const sq_hook *hook = (*stacks)->hooks; hooked && hook && hook->words; hook++)
-            if (is_wanted(env->pool, hook, sq_among((*stacks)->head.name, used.items), command))
+            if (!hook->only_with_probes &&
+                is_wanted(env->pool, hook, sq_among((*stacks)->head.name, used.items), command))
                 hooked = install(env, hook, hooked, folder, err);
     return hooked;
+}
+
+void sq_hooks_for_probes(sq_list *env, const sq_stack *const *stacks)
+{
+    for (; *stacks; stacks++)
+        for (const sq_hook *hook = (*stacks)->hooks; hook && hook->words; hook++)
+            if (hook->only_with_probes && hook->variable && hook->value)
+                put_before(env, hook->variable, hook->value, sq_or(hook->separator, " "));
 }

@@ -9,5 +9,7 @@
  * `env`, and returns the command to run. */
 const char *sq_hooks_install(sq_list *env, const sq_stack *const *stacks, const sq_json *commands,
                              const char *command, const char *folder, sq_error *err);
+/* Adds what a run on the switched tree needs besides. */
+void sq_hooks_for_probes(sq_list *env, const sq_stack *const *stacks);
 
 #endif

@@ -6,8 +6,9 @@ import subprocess
 from collections import namedtuple
 
 import pytest
-
 from support.tools import BUILD, ROOT, need
+from trials.compiled import C_CASES, JAVA_CASES
+from trials.harness import attempt, each
 
 Site = namedtuple("Site", "file line fault text")
 STRICT = "-pedantic-errors -Wall -Wextra -Werror -Wconversion -Wshadow -Wcast-qual -Wundef"
@@ -123,3 +124,16 @@ def test_java_faults_are_gentle_and_noticed(tmp_path):
     sample = Sample(tmp_path, ["Sample.java"], build, f"java {quick} Show")
     assert sample.check_faults() == ({"new ArrayList<>()"}, set())
     assert sample.check_constants() == ["10", '"hello"', "4"]
+
+
+@each(C_CASES)
+def test_trial_in_c(case, tmp_path):
+    need("make", "cc", "c++")
+    attempt(case, tmp_path)
+
+
+@pytest.mark.external
+@each(JAVA_CASES)
+def test_trial_in_java(case, tmp_path):
+    need("make", "javac")
+    attempt(case, tmp_path)

@@ -20,6 +20,13 @@ static const sq_reader readers[] = {
     {0},
 };
 
+/* The build cache does not know that a fault is selected, and would answer for the tests. */
+static const sq_hook hooks[] = {
+    {"gradle gradlew", .variable = "GRADLE_OPTS", .only_with_probes = 1,
+     .value = "-Dorg.gradle.caching=false"},
+    {0},
+};
+
 static const char setup_script[] = {
 #include "gradle-setup.sh.inc"
 };
@@ -54,6 +61,7 @@ static const sq_stack stack = {
     .without_logins = gradle_without_logins,
     .sandbox = sandbox,
     .readers = readers,
+    .hooks = hooks,
     .home_files = home_files,
     .describe = describe,
 };

@@ -21,6 +21,18 @@ static const sq_reader readers[] = {
     {0},
 };
 
+/* Probes pass no check of style, and these can run before the tests. */
+static const sq_hook hooks[] = {
+    {"mvn mvnw", .variable = "MAVEN_OPTS", .only_with_probes = 1,
+     .value = "-Dcheckstyle.skip=true -Dspotless.check.skip=true -Dspotless.apply.skip=true "
+              "-Dpmd.skip=true -Dcpd.skip=true -Dspotbugs.skip=true -Danimal.sniffer.skip=true "
+              "-Dforbiddenapis.skip=true -Dmodernizer.skip=true -Dfmt.skip=true "
+              "-Dformatter.skip=true -Dspring-javaformat.skip=true -Dimpsort.skip=true "
+              "-Dlicense.skip=true -Drat.skip=true -Djacoco.haltOnFailure=false "
+              "-Dmaven.build.cache.enabled=false"},
+    {0},
+};
+
 static const char setup_script[] = {
 #include "maven-setup.sh.inc"
 };
@@ -51,6 +63,7 @@ static const sq_stack stack = {
     .caches = (const char *const[]){".m2", NULL},
     .sandbox = sandbox,
     .readers = readers,
+    .hooks = hooks,
     .home_files = home_files,
     .describe = describe,
 };

@@ -106,6 +106,7 @@ typedef struct sq_hook {
     const char *variable, *value, *separator; /* optional: put before what the variable holds */
     const char *program;                      /* optional: which must be installed */
     uint32_t survives_assignment;             /* 1: also put into a command's own VARIABLE=... */
+    uint32_t only_with_probes;                /* 1: a variable, for runs on the switched tree */
 } sq_hook;
 
 /* ---- The sandbox ---- */
