@@ -460,6 +460,9 @@
       <data-member access='public' layout-offset-in-bits='448'>
         <var-decl name='survives_assignment' type-id='8f92235e' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='480'>
+        <var-decl name='only_with_probes' type-id='8f92235e' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='sq_host' size-in-bits='1024' is-struct='yes' visibility='default' id='046ee8b4'>
       <data-member access='public' layout-offset-in-bits='0'>

@@ -141,15 +141,18 @@
  (#before! " SEQUANT_STORED({id}, ({@_target}), (") (#after! "))"))
 
 ; An object cannot be altered, but what it is made from can.
-((return_statement) @made (#not-match? @made "^return[[:space:]]*;"))
-[(init_declarator) (assignment_expression)] @made
+[(return_statement) (init_declarator) (assignment_expression)] @made
 ([(argument_list [(number_literal) (char_literal) (true) (false) (binary_expression) (string_literal)] @site)
-  (initializer_list [(number_literal) (true) (false) (binary_expression) (call_expression) (field_expression)] @site)
-  (initializer_pair value: [(number_literal) (true) (false) (binary_expression) (call_expression) (field_expression)] @site)]
+  (initializer_list [(number_literal) (true) (false) (binary_expression) (call_expression)] @site)
+  (initializer_pair value: [(number_literal) (true) (false) (binary_expression) (call_expression)] @site)]
  (#not-match? @site "^0$" "^\".*[%{]" "^[A-Z0-9_]+[(]" "sizeof")
  (#where! "made" "!function.number" "!function.bool")
  (#set! fault value)
  (#before! " SEQUANT_VALUE({id}, (") (#after! "))"))
+([(initializer_list (field_expression) @site) (initializer_pair value: (field_expression) @site)]
+ (#where! "made" "!function.number" "!function.bool")
+ (#set! fault value)
+ (#before! " SEQUANT_SAME({id}, (") (#after! "))"))
 ([(argument_list (identifier) @site) (initializer_list (identifier) @site) (initializer_pair value: (identifier) @site)]
  (#inside? @site "return_statement" "throw_statement" "initializer_list" "new_expression"
    "field_initializer" "!compound_statement")

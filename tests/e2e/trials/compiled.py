@@ -13,6 +13,7 @@ def makefile(compiler, ending):
     flags = "-pedantic-errors -Wall -Wextra -Werror -Isrc"
     return {
         "Makefile": (
+            "all:\n"
             f"test: $(patsubst tests/%.{ending},run-%,$(wildcard tests/*.{ending}))\n"
             f"run-%:\n\t{compiler} {flags} -o $*.out tests/$*.{ending} $(wildcard src/*.{ending})\n"
             "\t./$*.out\n"
@@ -62,6 +63,7 @@ def java_class(width=8, more=""):
 JAVA = project(
     {
         "Makefile": (
+            "all:\n"
             "test: $(patsubst tests/%Test.java,run-%,$(wildcard tests/*.java))\n"
             "run-%:\n\tjavac -Xlint:all -Werror -d out src/*.java tests/$*Test.java\n"
             "\tjava -ea -cp out $*Test\n"

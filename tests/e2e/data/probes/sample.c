@@ -1,10 +1,11 @@
 #define _POSIX_C_SOURCE 200809L
+#include "sample.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "sample.h"
 #include "sample.h"
 
 typedef int my_bool;

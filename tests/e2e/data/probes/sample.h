@@ -4,7 +4,7 @@
 #define LIMIT 10
 #define ENABLED 1
 #define GREETING "hello"
-#define TWICE(n) ((n) * 2)
+#define TWICE(n) ((n)*2)
 
 static __inline__ int half(int n)
 {
