@@ -128,8 +128,10 @@ static const char *earlier_steps(sq_pool *pool, const char *command)
     for (const char *at = command; *at; at++) {
         if (*at == '\\' && quote != '\'' && at[1])
             at++;
+        else if (*at == quote)
+            quote = '\0';
         else if (quote)
-            quote = *at == quote ? (char)'\0' : quote;
+            continue;
         else if (strchr("'\"`", *at))
             quote = *at;
         else if (strchr("({[", *at))
