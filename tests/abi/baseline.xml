@@ -252,7 +252,7 @@
         <var-decl name='fault' type-id='95e97e5e' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sq_checkout' size-in-bits='768' is-struct='yes' visibility='default' id='1b6fd0ee'>
+    <class-decl name='sq_checkout' size-in-bits='832' is-struct='yes' visibility='default' id='1b6fd0ee'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -288,6 +288,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='704'>
         <var-decl name='close' type-id='e81b7431' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='lend' type-id='de5a0920' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sq_checks' size-in-bits='128' is-struct='yes' visibility='default' id='b692d00b'>
@@ -552,6 +555,14 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='list' type-id='1f246a06' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_loan' size-in-bits='128' is-struct='yes' visibility='default' id='d04e0094'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='folder' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='readable' type-id='13956559' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sq_need' size-in-bits='320' is-struct='yes' visibility='default' id='8bad018a'>
@@ -1061,6 +1072,7 @@
     <typedef-decl name='sq_hook' type-id='f33d3125' id='173c3166'/>
     <typedef-decl name='sq_host' type-id='046ee8b4' id='3231ce8b'/>
     <typedef-decl name='sq_language' type-id='373abcb8' id='6a399847'/>
+    <typedef-decl name='sq_loan' type-id='d04e0094' id='c5e8c92f'/>
     <typedef-decl name='sq_need' type-id='8bad018a' id='4c979359'/>
     <typedef-decl name='sq_option' type-id='1351d35f' id='e61848e0'/>
     <typedef-decl name='sq_phase_fn' type-id='13863614' id='e3dd0431'/>
@@ -1115,6 +1127,9 @@
     <qualified-type-def type-id='a0413c67' const='yes' id='0c6e23d4'/>
     <pointer-type-def type-id='0c6e23d4' size-in-bits='64' id='8f62a8da'/>
     <pointer-type-def type-id='d27a12ac' size-in-bits='64' id='1f246a06'/>
+    <qualified-type-def type-id='c5e8c92f' const='yes' id='e87fc63f'/>
+    <pointer-type-def type-id='e87fc63f' size-in-bits='64' id='1624d30f'/>
+    <pointer-type-def type-id='f527450e' size-in-bits='64' id='de5a0920'/>
     <qualified-type-def type-id='4c979359' const='yes' id='af2ef529'/>
     <pointer-type-def type-id='af2ef529' size-in-bits='64' id='c9ebb3b9'/>
     <qualified-type-def type-id='e61848e0' const='yes' id='49b0a470'/>
@@ -1381,6 +1396,11 @@
       <parameter type-id='c9b0c323'/>
       <parameter type-id='c966768a'/>
       <return type-id='8f62a8da'/>
+    </function-type>
+    <function-type size-in-bits='64' id='f527450e'>
+      <parameter type-id='387b5674'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='1624d30f'/>
     </function-type>
     <function-type size-in-bits='64' id='e2475298'>
       <parameter type-id='c9b0c323'/>
