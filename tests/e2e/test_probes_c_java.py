@@ -102,7 +102,7 @@ def test_c89_faults_are_gentle_and_noticed(tmp_path, compiler):
 def test_c_constants_are_altered_one_at_a_time(tmp_path):
     sample = Sample(tmp_path, ["sample.h", "sample.c"], "cc -DTEST sample.c -o show", "./show")
     assert sample.check_constants() == [
-        *("10", "1", '"hello"', "((n) * 2)"),
+        *("10", "1", '"hello"', "((n)*2)"),
         *("3", "4", "5", '"one"', "3"),
     ]
 

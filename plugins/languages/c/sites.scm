@@ -232,7 +232,7 @@
  (#set! fault constant)
  (#before! "{on:!}"))
 ((preproc_function_def value: (_) @site)
- (#match? @site "^[(][^;{]*[) ]([-+*/%|&^?]|<<|>>)[( ][^;{]*$")
+ (#match? @site "^[(][^;{]*[) A-Za-z0-9_]([-+*/%|&^?]|<<|>>)[( A-Za-z0-9_][^;{]*$")
  (#not-match? @site "void|[^=!<>]=[^=]")
  (#set! fault constant)
  (#before! "{on:1+}"))
