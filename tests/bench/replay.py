@@ -87,7 +87,7 @@ def make_repository(change: Change, release: Path, repo: Path) -> None:
     (repo / ".sequant/issues").mkdir(parents=True)
     issue = f"# Release {change.new}\n\n## Acceptance Criteria\n\n- [ ] AC-1: {change.criterion}\n"
     (repo / ".sequant/issues/1.md").write_text(issue)
-    # Mutants are listed for the reviewer, and never change a verdict.
+    # The map of lines never changes a verdict.
     settings = {"commands": change.commands, "verify": {"mutantSeconds": 0}}
     (repo / ".sequant/settings.json").write_text(json.dumps(settings))
 

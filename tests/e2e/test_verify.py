@@ -38,8 +38,9 @@ def case(files=None, **changes):
 
 
 def logged(name, command):
-    """A command that first writes down its name and the tree that it runs on."""
-    return f'echo {name} "$(git rev-parse HEAD^{{tree}})" >>"$OUTSIDE/runs"; {command}'
+    """A command that first writes down its name, and the tree and fault that it runs with."""
+    where = "$(git rev-parse HEAD^{tree})$SEQUANT_FAULT"
+    return f'echo {name} "{where}" >>"$OUTSIDE/runs"; {command}'
 
 
 def runs(project):
