@@ -2,7 +2,7 @@
 ((module (_) @once)
  (#not-kind? @once "comment" "future_import_statement")
  (#not-match? @once "^[rRuU]?[\"']")
- (#before! "_sq, _sqv = (lambda own: (exec({helper-string}, own), own['probe'], own['value'])[1:])({})  # noqa\n"))
+ (#before! "_sq, _sqv = (lambda own: (exec({helper-string}, own), own['probe'], own['value'])[1:])({'__name__': '_sq'})  # noqa\n"))
 
 ; Tools read these from the text, or they are no expressions.
 [(type) (case_pattern) (interpolation)] @untouched

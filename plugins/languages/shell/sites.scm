@@ -3,6 +3,12 @@
  (#not-kind? @once "comment")
  (#before! "{helper-line}"))
 
+; The grammar misreads these, as it does "for i do" and "a=$b/$c.d".
+((command name: (_) @_program) @untouched
+ (#any-of? @_program "do" "done" "then" "else" "elif" "fi" "esac" "}"))
+((command . (variable_assignment) @_first) @untouched
+ (#match? @_first "\\$$"))
+
 ; What prints a result prints another one, since a test that only asks for output would notice none.
 ((command . name: (_) @_program) @site
  (#match? @_program "^(echo|printf|cat|sed|awk|tr|cut|sort|uniq|head|tail|wc|expr|bc|jq|basename|dirname|date|seq)$")
@@ -24,6 +30,7 @@
 
 ((variable_assignment value: (_) @site)
  (#not-kind? @site "array")
+ (#not-match? @site "\\$$")
  (#not-contains? @site "command_substitution")
  (#set! fault value)
  (#after! "$(_sqv {id})"))
