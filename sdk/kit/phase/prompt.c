@@ -86,6 +86,7 @@ sq_prompt sq_prompt_new(sq_step *step)
 {
     sq_prompt prompt = {step, sq_buf_new(step->pool), sq_list_new(step->pool)};
     sq_prompt_when(&prompt, "shell", !step->job->agent || step->job->agent->shell);
+    sq_prompt_when(&prompt, "built", !sq_blank(sq_json_str(step->job->commands, "build", NULL)));
     sq_prompt_when(&prompt, "docs", sq_step_has_label(step, sq_docs_labels));
     sq_buf_add(&prompt.material, sq_project_rules(step));
     sq_buf_add(&prompt.material, data_notice);
