@@ -26,7 +26,9 @@
 (method_declaration type: (boolean_type)) @function.boolean
 (method_declaration type: [(integral_type) (floating_point_type)]) @function.number
 ((method_declaration type: (_) @_type) @function.small
- (#any-of? @_type "byte" "short" "char" "Byte" "Short" "Character"))
+ (#any-of? @_type "byte" "short" "Byte" "Short"))
+((method_declaration type: (_) @_type) @function.char
+ (#any-of? @_type "char" "Character"))
 ((method_declaration type: (_) @_type) @function.string
  (#any-of? @_type "String" "CharSequence" "Object"))
 
@@ -41,6 +43,11 @@
  (#where! "function.small")
  (#set! fault result)
  (#before! " (Sequant{file}.probe({id}) ? (byte) ({@site} + 1) : ") (#after! ")"))
+((return_statement (_) @site)
+ (#match? @site "^[0-9][0-9A-Fa-fx_]*$")
+ (#where! "function.char")
+ (#set! fault result)
+ (#before! " (char) Sequant{file}.result({id}, ") (#after! ")"))
 
 ([(return_statement (_) @site) (yield_statement (_) @site)]
  (#not-kind? @site "null_literal" "this" "switch_expression" "line_comment" "block_comment")
@@ -121,6 +128,11 @@
  (#where! "!targeted" "!narrowed")
  (#set! fault value)
  (#before! " Sequant{file}.value({id}, ") (#after! ")"))
+
+((assignment_expression operator: "=" right: [(decimal_integer_literal) (hex_integer_literal)] @site)
+ (#where! "!narrowed")
+ (#set! fault value)
+ (#before! " (Sequant{file}.probe({id}) ? (byte) ({@site} + 1) : ") (#after! ")"))
 
 ; What an object is made from, for one that cannot be copied.
 ([(object_creation_expression arguments: (_ (_) @site))
