@@ -25,6 +25,8 @@ typedef struct search {
 static const char *value_of(sq_pool *pool, const char *literal)
 {
     const char *text = sq_trim(pool, literal);
+    if (sq_starts(text, "(") && sq_ends(text, ")")) /* as the text of a macro may be */
+        text = sq_dup_n(pool, text + 1, strlen(text) - 2);
     size_t start = strspn(text, "rbufRBUFL8#$"), end = strlen(text);
     if (text[start] && strchr("\"'`", text[start])) {
         while (text[end - 1] == '#')

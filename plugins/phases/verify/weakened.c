@@ -343,6 +343,14 @@ static bool is_told(const suspect *one)
     return all && misbehaved;
 }
 
+/* In a script, a line that is taken out and not replaced may have been a whole test. */
+static bool is_only_reworded(const written_test *test)
+{
+    if (test->span || !test->twin)
+        return test->twin != NULL;
+    return test->lost && test->twin->assertions.len >= test->assertions.len;
+}
+
 static void report(proof *p, const written_test *test, const char *what)
 {
     sq_list name = sq_list_new(p->pool);
@@ -394,7 +402,7 @@ bool judge_old_assertions(proof *p, const char *old_tree, const sq_check_result 
         hold(&c, old_tree, old_run);
     bool all_told = c.suspects.len > 0;
     SQ_EACH (one, c.suspects) {
-        all_told &= is_told(one);
+        all_told &= is_told(one) && is_only_reworded(one->test);
         if (one->missed)
             report(p, one->test,
                    sq_fmt(p->pool, "noticed a fault put in at %s:%d, and no longer does",
