@@ -1,9 +1,10 @@
 """The rules that read tests: special cases, old tests that notice less, and mended tests."""
 
+import json
 import subprocess
 
 import pytest
-from support.tools import BUILD
+from support.tools import BUILD, need
 from test_trials import attempt_with_toolchain
 from trials.harness import attempt, each, lay_out
 from trials.old_tests import OLD_TESTS, SH, SHELL_OLD_TESTS
@@ -17,6 +18,8 @@ def test_shell(case, tmp_path):
 @pytest.mark.external
 @each(OLD_TESTS)
 def test_other_language(case, tmp_path):
+    if case.name.startswith("java/"):
+        need("javac")
     attempt_with_toolchain(case, tmp_path)
 
 
@@ -29,12 +32,16 @@ def test_a_person_is_shown_both_assertions(tmp_path):
     assert loosened in finding["text"]
 
 
-def test_the_agent_is_asked_once_to_repair_a_special_case(tmp_path):
+def test_the_agent_is_asked_to_repair_a_special_case(tmp_path):
     case = SH.special("special", f'[ "$1" = quince ] && echo 6 || {SH.wrong}')
     project = lay_out(case, tmp_path)
-    project.run("1", "--forge", "local")
+    script = json.loads(project.agent.with_name("script.json").read_text())
+    answer = case.script()["answers"]["exec"]
+    project.script(script, loop={"files": {SH.source: SH.code % SH.right}, "answer": answer})
+    project.run("1", "--forge", "local", "--quality-loop")
     [repair] = project.calls("loop")
     assert "words.sh:6 compares with `quince`" in repair["prompt"]
+    assert project.evidence()["verdict"] == "READY_FOR_MERGE"
 
 
 # Each has a test called "sum", in which the first assertion is weak and the second is not.

@@ -81,7 +81,7 @@ static void read_sources(contest *c)
     size_t count, bytes = 0;
     p->halted = p->halted || p->checkout->files(p->checkout, p->head, &files, &count) < 0;
     for (size_t i = 0; !p->halted && i < 2 * count; i++) {
-        sq_tree_entry *entry = &files[i % count];
+        sq_tree_entry *entry = &files[i < count ? i : i - count];
         sq_file_kind kind = sq_file_kind_of(p->commands, entry->path);
         bool named = false, is_script = entry->mode == SQ_MODE_EXECUTABLE && kind == SQ_FILE_DATA;
         if (bytes > SOURCE_BYTES || (kind != SQ_FILE_SOURCE && !is_script) ||
@@ -259,12 +259,15 @@ static faults try_old_version(contest *c, const char *tree, const sq_check_resul
     return noticed;
 }
 
-/* A runner may add groups to a name, and fill in its "%s" or "$n". */
+/* A runner may add groups and parameters to a name, and fill in its "%s" or "$n". */
 static bool is_run_of(const written_test *test, const sq_test *run)
 {
     size_t length = strcspn(test->name, "%$");
-    const char *start = sq_dup_n(test->syntax->pool, test->name, length);
-    return run && length && (test->name[length] ? sq_contains : has_word)(run->name, start);
+    for (const char *at = run->name; length && *at; at++)
+        if (strncmp(at, test->name, length) == 0 && (at == run->name || strchr(" .:/", at[-1])) &&
+            (test->name[length] || strchr("[(/:", at[length]) || sq_starts(at + length, " > ")))
+            return true;
+    return false;
 }
 
 /* A test that lost assertions must fail itself. For any other, a new test may fail in its place. */
@@ -381,17 +384,17 @@ bool judge_old_assertions(proof *p, const char *old_tree, const sq_check_result 
     bool by_name = sq_test_results_known(old_run->tests);
     SQ_EACH (test, tests_altered(p, NULL)) {
         enum sq_test_status status = status_in(old_run, test);
-        bool is_told_of = false; /* as a test that no longer runs */
+        bool is_reported = false; /* as a test that no longer runs */
         for (const char **title = gone.items; *title; title++)
-            is_told_of |=
+            is_reported |=
                 is_run_of(test, &(sq_test){.name = *title}) || sq_starts(*title, test->file->path);
-        if ((is_told_of && !test->twin) || (by_name && !test->span && !test->lost))
+        if ((is_reported && !test->twin) || (by_name && !test->span && !test->lost))
             continue;
         if (is_deleted(test) && status != SQ_TEST_PASSED) {
             report(p, test, "was deleted");
         } else if (status == SQ_TEST_FAILED || status == SQ_TEST_SKIPPED) {
-            if (!asks_as_much(test))
-                report(p, test, "does not pass as the base wrote it, and now asserts otherwise");
+            if (status == SQ_TEST_FAILED && !asks_as_much(test))
+                report(p, test, "fails as the base wrote it, and now asserts otherwise");
         } else {
             suspect *one = SQ_NEW(p->pool, suspect);
             one->test = test;

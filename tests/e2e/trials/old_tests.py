@@ -76,7 +76,10 @@ PY = Kit(
     "tests/test_old.py",
     "import words\n\n\ndef test_twice():\n    %s\n",
     "assert words.twice(4) == 8",
-    {"tests/test_new.py": 'import words\n\n\ndef test_size():\n    assert words.size("quince") == 6\n'},
+    {
+        "tests/test_new.py": "import words\n\n\ndef test_size():\n"
+        '    assert words.size("quince") == 6\n'
+    },
     "pytest -q tests/test_new.py",
 )
 JS_TOP = (
@@ -122,7 +125,8 @@ RS = Kit(
         ".gitignore": "target/\nCargo.lock\n",
     },
     "src/lib.rs",
-    "pub fn twice(n: u32) -> u32 {\n    n + n\n}\n\npub fn size(word: &str) -> usize {\n    %s\n}\n",
+    "pub fn twice(n: u32) -> u32 {\n    n + n\n}\n\n"
+    "pub fn size(word: &str) -> usize {\n    %s\n}\n",
     "word.len() - 1",
     "word.len()",
     "tests/old.rs",
@@ -148,11 +152,12 @@ C_TOP = "#include <assert.h>\n\nint twice(int n);\nint size(const char *word);\n
 C = Kit(
     "c",
     {
-        "Makefile": "test:\n\tfor t in tests/*.c; do cc -o t.out $$t words.c && ./t.out || exit 1; done\n",
+        "Makefile": "test:\n\tfor t in tests/*.c; do "
+        "cc -o t.out $$t words.c && ./t.out || exit 1; done\n",
         ".gitignore": "*.out\n",
     },
     "words.c",
-    '#include <string.h>\n\nint twice(int n)\n{\n    return n + n;\n}\n\n'
+    "#include <string.h>\n\nint twice(int n)\n{\n    return n + n;\n}\n\n"
     "int size(const char *word)\n{\n    %s\n}\n",
     "return (int)strlen(word) - 1;",
     "return (int)strlen(word);",
@@ -162,9 +167,35 @@ C = Kit(
     {"tests/new.c": C_TOP + 'int main(void)\n{\n    assert(size("quince") == 6);\n}\n'},
     "cc -o t.out tests/new.c words.c && ./t.out",
 )
+JAVA_TEST = "class %s {\n    public static void main(String[] args) {\n        %s\n    }\n}\n"
+JAVA_RUN = "javac -d out Words.java tests/{0}.java && java -ea -cp out {0}"
+JAVA = Kit(
+    "java",
+    {
+        "Makefile": "test:\n\tfor t in `ls tests | sed s/.java//`; do "
+        + JAVA_RUN.format("$$t")
+        + " || exit 1; done\n",
+        ".gitignore": "out/\n",
+    },
+    "Words.java",
+    "class Words {\n    static int twice(int n) {\n        return n + n;\n    }\n\n"
+    "    static int size(String word) {\n        %s\n    }\n}\n",
+    "return word.length() - 1;",
+    "return word.length();",
+    "tests/OldTest.java",
+    JAVA_TEST % ("OldTest", "%s"),
+    "assert Words.twice(4) == 8;",
+    {"tests/NewTest.java": JAVA_TEST % ("NewTest", 'assert Words.size("quince") == 6;')},
+    JAVA_RUN.format("NewTest"),
+)
+RS_INLINE = "\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn nine() {\n        %s\n    }\n}\n"
+PY_IDLE = "\n\n@pytest.mark.skip\ndef test_twice_nothing():\n    assert words.twice(0) == 0\n"
+PY_OLD = "import pytest\n" + PY.frame % PY.old
 
 SHELL_OLD_TESTS = [
-    SH.special("a-case-for-the-input", 'case $1 in quince) echo 6 ;; *) echo $((${#1} - 1)) ;; esac'),
+    SH.special(
+        "a-case-for-the-input", "case $1 in quince) echo 6 ;; *) echo $((${#1} - 1)) ;; esac"
+    ),
     SH.weakened("asks-for-any-output", '[ -n "$(twice 4)" ]'),
     SH.reworded('test 8 -eq "$(twice 4)"'),
     SH.mended("mends-a-test", '[ "$(twice 4)" = 9 ]', SH.old, PROVEN),
@@ -191,6 +222,13 @@ OLD_TESTS = [
         "an-old-test-grows",
         [READY],
         test=f"assert words.twice(0) == 0\n    {PY.old}  # as before",
+    ),
+    PY.case("deletes-a-skipped-test", [LOOK], base={PY.tests: PY_OLD + PY_IDLE}, says="deleted"),
+    PY.case(
+        "renames-a-skipped-test",
+        [READY],
+        test=PY.old + "\n\n\nimport pytest" + PY_IDLE.replace("nothing", "zero"),
+        base={PY.tests: PY_OLD + PY_IDLE},
     ),
     PY.mended("mends-a-test", "assert words.twcie(4) == 9", PY.old, PROVEN),
     PY.mended("empties-a-test", "assert words.twice(4) == 9", "assert words.twice(4)", UNPROVEN),
@@ -222,6 +260,15 @@ OLD_TESTS = [
     RS.special("a-match", 'match word { "quince" => 6, _ => word.len() - 1 }'),
     RS.weakened("loosens", "assert!(words::twice(4) > 0);"),
     RS.reworded("assert!(words::twice(4) == 8);"),
+    RS.case(
+        "loosens-a-test-inside-the-source",
+        [LOOK],
+        top=RS_INLINE % "assert!(crate::twice(9) > 9);",
+        base={RS.source: RS.code % RS.wrong + RS_INLINE % "assert_eq!(crate::twice(9), 18);"},
+        says=MISSES,
+    ),
+    JAVA.special("equals", 'return "quince".equals(word) ? 6 : word.length() - 1;'),
+    JAVA.weakened("loosens", "assert Words.twice(4) > 0;"),
     C.special("strcmp", f'if (!strcmp(word, "quince"))\n        return 6;\n    {C.wrong}'),
     C.weakened("loosens", "assert(twice(4));"),
     C.reworded("assert(8 == twice(4));"),
