@@ -135,8 +135,14 @@ static bool alter_result(const place *at, TSNode node)
     TSNode returner = rust_returner(at, node), type = field_of(returner, "return_type");
     if (!exists(returner) || never_ends(at, node) || sq_eq(text_of(at, node), "Ok(())"))
         return false;
+    /* An iterator that never gives None would hang. */
+    bool is_iterator = sq_starts(text_of(at, field_of(returner, "name")), "next") &&
+                       sq_starts(text_of(at, type), "Option<");
     if (exists(type) || IS(returner, "function_item"))
-        return can_be_repeated(at, type) && pass(at, node, text_of(at, type), rust_alter(at, type));
+        return can_be_repeated(at, type) &&
+               pass(at, node, text_of(at, type),
+                    sq_fmt(at->pool, "%s%s", is_iterator ? "_sqv.is_some() && " : "",
+                           rust_alter(at, type)));
     /* A closure's parameters may have no type yet, and to pass on a place would move it. */
     return !IS(node, "identifier", "field_expression", "index_expression") &&
            !sq_starts(text_of(at, node), "*") && is_settled(at, node) && alter_inferred(at, node);
