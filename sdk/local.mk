@@ -42,6 +42,7 @@ kit_HEADERS += sdk/include/sequant/kit/opencode.h
 kit_HEADERS += sdk/include/sequant/kit/past_runs.h
 kit_HEADERS += sdk/include/sequant/kit/paths.h
 kit_HEADERS += sdk/include/sequant/kit/pool.h
+kit_HEADERS += sdk/include/sequant/kit/place.h
 kit_HEADERS += sdk/include/sequant/kit/probes.h
 kit_HEADERS += sdk/include/sequant/kit/proc.h
 kit_HEADERS += sdk/include/sequant/kit/project.h

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 from support import tools
+from support.stacks import share_caches
 from trials.go_rust import GO_RUST_CASES
 from trials.harness import each, judge, lay_out
-from support.stacks import share_caches
 
 DATA = Path(__file__).parent / "data/probes"
 FAULTS = "result|effect|value|condition|constant"

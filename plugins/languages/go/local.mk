@@ -10,5 +10,4 @@ plugins_languages_go_go_la_LIBADD = $(GRAMMAR_LIBS)
 plugins_languages_go_go_la_SOURCES = \
 	plugins/languages/go/go.c \
 	plugins/languages/go/probes.c \
-	plugins/languages/go/probes.h \
-	plugins/languages/place.h
+	plugins/languages/go/probes.h

@@ -8,7 +8,6 @@ rust_grammar = parsers/rust/src/parser.o parsers/rust/src/scanner.o
 plugins_languages_rust_rust_la_DEPENDENCIES = $(rust_grammar)
 plugins_languages_rust_rust_la_LIBADD = $(GRAMMAR_LIBS)
 plugins_languages_rust_rust_la_SOURCES = \
-	plugins/languages/place.h \
 	plugins/languages/rust/alter.c \
 	plugins/languages/rust/context.c \
 	plugins/languages/rust/probes.c \

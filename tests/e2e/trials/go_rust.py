@@ -68,7 +68,10 @@ def go(name, source, failure, proven=True):
 
 
 def rust(name, source, assertion, proven=True):
-    base = {"src/lib.rs": "pub mod parcel;\n" + RUST.files["src/lib.rs"], "src/parcel.rs": RUST_BASE}
+    base = {
+        "src/lib.rs": "pub mod parcel;\n" + RUST.files["src/lib.rs"],
+        "src/parcel.rs": RUST_BASE,
+    }
     project = Project(RUST.files | base, "Pack parcels", CRITERIA)
     test = f"use cart::parcel::*;\n\n#[test]\nfn parcel() {{\n    {assertion};\n}}\n"
     files = {"src/parcel.rs": source, "tests/parcel.rs": test}
@@ -97,5 +100,7 @@ GO_RUST_CASES = [
         'assert!(pack("pen", 3).is_ok())',
         proven=False,
     ),
-    rust("only a constant changes", RUST_BASE.replace("10", "20"), "assert!(fits(20) && !fits(21))"),
+    rust(
+        "only a constant changes", RUST_BASE.replace("10", "20"), "assert!(fits(20) && !fits(21))"
+    ),
 ]
