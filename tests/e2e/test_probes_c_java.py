@@ -56,7 +56,12 @@ class Sample:
         record.write_text("")
         env = {**os.environ, "SEQUANT_REACHED": str(record), "SEQUANT_FAULT": str(fault)}
         done = subprocess.run(
-            self.program.split(), cwd=self.folder, env=env, capture_output=True, text=True, timeout=60
+            self.program.split(),
+            cwd=self.folder,
+            env=env,
+            capture_output=True,
+            text=True,
+            timeout=60,
         )
         return done, [int(line) for line in record.read_text().split()]
 
@@ -76,7 +81,10 @@ class Sample:
             done, reached = self.run(number)
             is_same = (done.returncode, done.stdout) == (0, self.expected)
             # The program itself asks for "not null" and for the type.
-            assert done.returncode == 0 or site.fault not in ("result", "value"), (site, done.stderr)
+            assert done.returncode == 0 or site.fault not in ("result", "value"), (
+                site,
+                done.stderr,
+            )
             if number not in reached:
                 assert is_same, site
                 unaltered.add(site.text)
