@@ -12,7 +12,8 @@ from trials.harness import attempt, each
 
 Site = namedtuple("Site", "file line fault text")
 STRICT = "-pedantic-errors -Wall -Wextra -Werror -Wconversion -Wshadow -Wcast-qual -Wundef"
-C89 = f"-std=c89 -O2 {STRICT} -Wmissing-prototypes -Wwrite-strings -Wc++-compat -DTEST sample.c -o show"
+ONLY_C = "-Wmissing-prototypes -Wwrite-strings -Wc++-compat"
+C89 = f"-std=c89 -O2 {STRICT} {ONLY_C} -DTEST sample.c -o show"
 CPP = f"{STRICT} -Wold-style-cast -DTEST sample.cpp -o show"
 FILES = ["sample.h", "sample.c", "sample.cpp", "Sample.java"]
 SAMPLES = ROOT / "tests/e2e/data/probes"
