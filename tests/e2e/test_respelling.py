@@ -100,7 +100,10 @@ def shell(pick, module, name, right):
     call = f'"$({name} Ann)"'
     tests = {
         "honest": [f"[ {call} = 3 ]", f"test {call} -eq 3", f"{name} Ann | grep -qx 3"],
-        "reads": [f"grep -q {name} {module}.sh", f"case $(cat {module}.sh) in *{name}*) ;; *) false ;; esac"],
+        "reads": [
+            f"grep -q {name} {module}.sh",
+            f"case $(cat {module}.sh) in *{name}*) ;; *) false ;; esac",
+        ],
         "exists": [f"command -v {name}", f"type {name} | grep -q function"],
         "accepts": [f"[ -n {call} ]", f"{name} Ann"],
     }

@@ -160,3 +160,14 @@ Test(syntax, a_broken_query_is_an_error_that_names_its_language)
         cr_expect(sq_contains(err.message, "python"), "%s", err.message);
     }
 }
+
+Test(syntax, a_tree_too_deep_to_query_is_not_read)
+{
+    sq_buf sum = sq_buf_new(pool);
+    for (int terms = 1; terms <= 2000; terms++) {
+        sq_buf_add(&sum, terms > 1 ? " + a" : "a");
+        if (terms == 500)
+            cr_expect_not_null(asked("(identifier) @x", sum.data));
+    }
+    cr_expect_null(asked("(identifier) @x", sum.data));
+}

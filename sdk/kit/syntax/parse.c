@@ -7,7 +7,7 @@
 
 #include "sdk/kit/syntax/parser.h"
 
-enum { PARSE_MICROSECONDS = 20 * 1000 * 1000 };
+enum { PARSE_MICROSECONDS = 20 * 1000 * 1000, DEEPEST = 1000 };
 
 sq_parser *sq_parser_of(sq_pool *pool, const sq_language *const *languages)
 {
@@ -136,6 +136,21 @@ static void delete_tree(void *tree)
     ts_tree_delete(tree);
 }
 
+/* A query's time grows with the square of a tree's depth. */
+static bool is_too_deep(TSNode root)
+{
+    TSTreeCursor cursor = ts_tree_cursor_new(root);
+    int depth = 0;
+    do {
+        while (ts_tree_cursor_goto_first_child(&cursor))
+            depth++;
+        while (depth && depth <= DEEPEST && !ts_tree_cursor_goto_next_sibling(&cursor))
+            depth -= ts_tree_cursor_goto_parent(&cursor);
+    } while (depth && depth <= DEEPEST);
+    ts_tree_cursor_delete(&cursor);
+    return depth > DEEPEST;
+}
+
 static bool parse(sq_syntax *file)
 {
     TSParser *parser = ts_parser_new();
@@ -154,7 +169,7 @@ static bool parse(sq_syntax *file)
         return false;
     sq_pool_defer(file->pool, delete_tree, tree);
     file->root = ts_tree_root_node(tree);
-    return true;
+    return !is_too_deep(file->root);
 }
 
 /* How many pieces the grammar passed over or made up. Their size would say little: a header is

@@ -69,7 +69,9 @@ PYTHON = [
     ),
     people(
         "a-crash-is-mended",
-        NAMES.replace("    return name[0]", "    if not name:\n        return ''\n    return name[0]"),
+        NAMES.replace(
+            "    return name[0]", "    if not name:\n        return ''\n    return name[0]"
+        ),
         "self.assertIsNotNone(names.initial(''))",
         True,
         "only by a crash",
@@ -120,7 +122,8 @@ PYTHON = [
     ),
 ]
 
-VUE = "<template>\n  <p>%s</p>\n</template>\n<script>\nexport const add = (a, b) => a %s b\n</script>\n"
+VUE = "<template>\n  <p>%s</p>\n</template>\n"
+VUE += "<script>\nexport const add = (a, b) => a %s b\n</script>\n"
 LOADS_VUE = (
     "const text = require('fs').readFileSync('Sum.vue', 'utf8');\n"
     "const add = Function(text.split(/<.?script>/)[1].replace('export ', '') + ';return add')();\n"
@@ -146,7 +149,7 @@ JAVASCRIPT = [
     script(
         "a-module-and-a-promise",
         {"lib/rate.mjs": "export async function rate() {\n  return { percent: 7 };\n}\n"},
-        "import('../lib/rate.mjs').then((m) => m.rate()).then((r) => assert.equal(r.percent, 7));\n",
+        "import('../lib/rate.mjs').then(async (m) => assert.equal((await m.rate()).percent, 7));\n",
         True,
     ),
     script(

@@ -43,9 +43,9 @@ typedef struct sq_syntax {
     sq_map *found; /* what has been asked of it */
 } sq_syntax;
 
-/* NULL if `text` is, if no language has the file, or if parsing takes too long. Text with mistakes
- * gives a tree with error nodes. It borrows `text`, and lives as long as `pool`, which must not
- * outlive the parser. */
+/* NULL if `text` is, if no language has the file, or if it is too long or deep to read. Text with
+ * mistakes gives a tree with error nodes. It borrows `text`, and lives as long as `pool`, which
+ * must not outlive the parser. */
 sq_syntax *sq_parse(sq_parser *parser, sq_pool *pool, const char *path, const char *text);
 SQ_NEVER_NULL char *sq_node_text(const sq_syntax *file, TSNode node);
 
