@@ -80,13 +80,22 @@ static void prove(proof *p, claim *c, const probe *fault, const char *witness, b
                c->id, where);
 }
 
+/* A build may run the tests too, so its failure counts only if it blames the source. */
+static bool breaks_the_build(proof *p, const claim *c, const probe *fault)
+{
+    if (sq_site_fault(fault->site) != SQ_FAULT_CONSTANT)
+        return false;
+    const sq_check_result *build =
+        run_build(p, tree_for_check(p, c, tree_switched(p, fault)), SQ_RUN_MAY_FAIL);
+    return !build->passed && places_named(p, build->output).len;
+}
+
 static void try_fault(proof *p, claim *c, probe *fault, search *s)
 {
     const sq_check_result *result = run_fault(p, c, fault);
     sq_fault kind = sq_site_fault(fault->site);
     sq_list witnesses = witnesses_of(p, c, result);
-    bool unloaded = result_never_loaded(
-        p, c, kind == SQ_FAULT_CONSTANT ? tree_switched(p, fault) : NULL, result);
+    bool unloaded = result_never_loaded(p, c, NULL, result) || breaks_the_build(p, c, fault);
     bool crashed = witnesses.len && (unloaded || has_crashed(p, result, c->calm));
     /* What fails as a file loads would fail any check. */
     bool at_load = kind == SQ_FAULT_CONSTANT ? unloaded : crashed && !fault->function;
