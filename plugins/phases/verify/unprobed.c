@@ -166,6 +166,20 @@ static void prove_weakly(proof *p, claim *c, const char *rule, const char *witne
            c->id, part);
 }
 
+/* A compiler shows the line that it refuses. */
+static bool quotes_a_test(proof *p, const claim *c, const sq_check_result *result)
+{
+    enum { TELLING_LENGTH = 12 };
+    const char *output = result_text(p, result);
+    sq_list lines = sq_lines(p->pool, own_tests_read(p, c).text.data + strlen(c->command));
+    for (const char **line = lines.items; *line; line++) {
+        const char *code = sq_trim(p->pool, *line);
+        if (strlen(code) >= TELLING_LENGTH && sq_contains(output, code))
+            return true;
+    }
+    return false;
+}
+
 /* Returns whether it cost a run. */
 static bool try_piece(proof *p, claim *c, edit *e, piece *part, bool is_named)
 {
@@ -174,7 +188,8 @@ static bool try_piece(proof *p, claim *c, edit *e, piece *part, bool is_named)
         return false;
     const char *tree = tree_with_file(p, e->file->path, text);
     const sq_check_result *result = run_check(p, c, tree, "head without a piece");
-    if (!is_named && result_never_loaded(p, c, tree, result))
+    /* It may be another test in the file that cannot do without the piece. */
+    if (!is_named && result_never_loaded(p, c, tree, result) && !quotes_a_test(p, c, result))
         return true;
     const char *witness = free_witness(p, c, witnesses_of(p, c, result));
     if (!witness || !fails_on(p, c, tree_poisoned(p, e->file), "poisoned"))
