@@ -17,6 +17,9 @@ typedef struct search {
     bool crashed;          /* that is the way */
     const probe *ignored;  /* a new function's result, which made no difference */
     bool only_weak;        /* the tests ask for no more than a type or "not null" */
+    const probe *cut_off;  /* it ended the run before these tests: */
+    sq_list unrun;
+    bool any_missed;
 } search;
 
 /* Each kind of fault takes its turn, since a test of an error sees no result, and so on. Code that
@@ -94,9 +97,9 @@ static void try_fault(proof *p, claim *c, probe *fault, search *s)
 {
     const sq_check_result *result = run_fault(p, c, fault);
     sq_fault kind = sq_site_fault(fault->site);
-    sq_list witnesses = witnesses_of(p, c, result);
+    witnesses own = witnesses_of(p, c, result);
     bool unloaded = result_never_loaded(p, c, NULL, result) || breaks_the_build(p, c, fault);
-    bool crashed = witnesses.len && (unloaded || has_crashed(p, result, c->calm));
+    bool crashed = own.failed.len && (unloaded || has_crashed(p, result, c->calm));
     /* What fails as a file loads would fail any check. */
     bool at_load = kind == SQ_FAULT_CONSTANT ? unloaded : crashed && !fault->function;
     if (at_load || !fault_happened(fault, result)) {
@@ -104,21 +107,30 @@ static void try_fault(proof *p, claim *c, probe *fault, search *s)
         return;
     }
     sq_map_set(c->faulted, sq_fmt(p->pool, "%d", fault->site->id), NULL);
-    if (!witnesses.len) {
+    if (!own.failed.len && own.cut_off.len) {
+        s->cut_off = s->cut_off ? s->cut_off : fault;
+        s->unrun = own.cut_off;
+        return;
+    }
+    if (!own.failed.len) {
+        s->any_missed = true;
         if (kind == SQ_FAULT_RESULT && fault->in_new_function && !s->ignored)
             s->ignored = fault;
         return;
     }
     fault->pinned = true;
-    const char *witness = free_witness(p, c, witnesses);
-    if (witness && !crashed && !(s->only_weak && kind != SQ_FAULT_RESULT))
+    const char *witness = free_witness(p, c, own.failed);
+    if (witness && !crashed && !(s->only_weak && kind != SQ_FAULT_RESULT)) {
         prove(p, c, fault, witness, false);
-    else if (witness && (!s->doubtful || (s->crashed && !crashed)))
-        *s = (search){fault, witness, crashed, s->ignored, s->only_weak};
+    } else if (witness && (!s->doubtful || (s->crashed && !crashed))) {
+        s->doubtful = fault;
+        s->witness = witness;
+        s->crashed = crashed;
+    }
 }
 
 /* A test that lets a new function give a wrong result is not saved by a crash, unless a crash is
- * what the branch mends. */
+ * what the branch mends. One that every fault kept from running has not been seen to miss any. */
 static void conclude(proof *p, claim *c, const search *s)
 {
     if (c->status)
@@ -128,6 +140,8 @@ static void conclude(proof *p, claim *c, const search *s)
         c->ignored = place_of(p, s->ignored);
     else if (s->doubtful)
         prove(p, c, s->doubtful, s->witness, s->crashed);
+    else if (s->cut_off && !s->any_missed && free_witness(p, c, s->unrun))
+        prove(p, c, s->cut_off, free_witness(p, c, s->unrun), true);
 }
 
 static search search_new(const proof *p, const claim *c)

@@ -94,27 +94,46 @@ void own_tests_find(const proof *p, claim *c)
     c->own_count = sq_map_keys(p->pool, c->own).len;
 }
 
-/* Its own tests that fail in `result`. One that never ran counts only if none is seen to fail. */
-sq_list witnesses_of(const proof *p, const claim *c, const sq_check_result *result)
+/* A runner may report a test that throws under another name, though in the same group. */
+static sq_map *groups_with_strays(const proof *p, sq_test_pairs pairs)
 {
-    sq_list failed = sq_list_new(p->pool), absent = sq_list_new(p->pool);
-    if (!c->own_count) {
-        if (!result->passed && (!c->calm || c->calm->passed))
-            sq_list_add(&failed, name_for_command(p, c->command));
-        return failed;
-    }
-    SQ_EACH (pair, sq_test_results_pair(p->pool, c->on_head->tests, result->tests)) {
-        const char *title = pair->before ? sq_test_title(p->pool, pair->before) : "";
-        if (sq_map_has(c->own, title) && !sq_test_is(pair->after, SQ_TEST_PASSED))
-            sq_list_add(sq_test_is(pair->after, SQ_TEST_FAILED) ? &failed : &absent, title);
-    }
-    bool others_fail = sq_test_results_count(result->tests, SQ_TEST_FAILED);
-    return failed.len || others_fail || result->passed ? failed : absent;
+    sq_map *groups = sq_map_new(p->pool);
+    SQ_EACH (pair, pairs)
+        if (!pair->before && sq_test_is(pair->after, SQ_TEST_FAILED) && pair->after->suite &&
+            !pair->after->broken)
+            sq_map_set(groups, pair->after->suite, NULL);
+    return groups;
 }
 
-const char *free_witness(const proof *p, claim *c, sq_list witnesses)
+witnesses witnesses_of(const proof *p, const claim *c, const sq_check_result *result)
 {
-    for (const char **name = witnesses.items; *name; name++) {
+    witnesses own = {sq_list_new(p->pool), sq_list_new(p->pool)};
+    if (!c->own_count) {
+        if (!result->passed && (!c->calm || c->calm->passed))
+            sq_list_add(&own.failed, name_for_command(p, c->command));
+        return own;
+    }
+    sq_test_pairs pairs = sq_test_results_pair(p->pool, c->on_head->tests, result->tests);
+    sq_map *strays = groups_with_strays(p, pairs);
+    bool any_fails = false;
+    SQ_EACH_TEST (test, result->tests)
+        any_fails |= sq_test_is(test, SQ_TEST_FAILED) && !test->broken;
+    SQ_EACH (pair, pairs) {
+        const char *title = pair->before ? sq_test_title(p->pool, pair->before) : "";
+        if (!sq_map_has(c->own, title) || sq_test_is(pair->after, SQ_TEST_PASSED))
+            continue;
+        if ((sq_test_is(pair->after, SQ_TEST_FAILED) && !pair->after->broken) ||
+            (!result->passed && !any_fails) || sq_map_has(strays, sq_or(pair->before->suite, "")))
+            sq_list_add(&own.failed, title);
+        else if (!result->passed)
+            sq_list_add(&own.cut_off, title);
+    }
+    return own;
+}
+
+const char *free_witness(const proof *p, claim *c, sq_list tests)
+{
+    for (const char **name = tests.items; *name; name++) {
         const claim *owner = sq_map_get(p->witnesses, *name);
         if (!owner)
             return *name;

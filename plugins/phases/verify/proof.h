@@ -230,9 +230,14 @@ bool has_crashed(proof *p, const sq_check_result *result, const sq_check_result 
 
 /* own_tests.c */
 void own_tests_find(const proof *p, claim *c);
-sq_list witnesses_of(const proof *p, const claim *c, const sq_check_result *result);
+/* Its own tests that do not pass in a run. */
+typedef struct witnesses {
+    sq_list failed;
+    sq_list cut_off; /* by another test's failure, which ended the run */
+} witnesses;
+witnesses witnesses_of(const proof *p, const claim *c, const sq_check_result *result);
 /* One of them on which no other criterion rests, or NULL. */
-const char *free_witness(const proof *p, claim *c, sq_list witnesses);
+const char *free_witness(const proof *p, claim *c, sq_list tests);
 typedef struct own_source {
     sq_buf text;        /* with the check's command */
     size_t weak, exact; /* assertions */

@@ -191,7 +191,7 @@ static bool try_piece(proof *p, claim *c, edit *e, piece *part, bool is_named)
     /* It may be another test in the file that cannot do without the piece. */
     if (!is_named && result_never_loaded(p, c, tree, result) && !quotes_a_test(p, c, result))
         return true;
-    const char *witness = free_witness(p, c, witnesses_of(p, c, result));
+    const char *witness = free_witness(p, c, witnesses_of(p, c, result).failed);
     if (!witness || !fails_on(p, c, tree_poisoned(p, e->file), "poisoned"))
         return true;
     part->pinned = true;
@@ -222,7 +222,7 @@ static void try_unread_source(proof *p, claim *c)
 {
     const char *tree = tree_without_unread_source(p);
     const char *witness =
-        tree ? free_witness(p, c, witnesses_of(p, c, run_check(p, c, tree, "head - source")))
+        tree ? free_witness(p, c, witnesses_of(p, c, run_check(p, c, tree, "head - source")).failed)
              : NULL;
     if (!witness)
         return;
@@ -280,7 +280,7 @@ static void try_data(proof *p, claim *c)
         (sq_map_keys(p->pool, c->faulted).len &&
          (has_crashed(p, result, c->on_head) || result_never_loaded(p, c, tree, result))))
         return;
-    const char *witness = free_witness(p, c, witnesses_of(p, c, result));
+    const char *witness = free_witness(p, c, witnesses_of(p, c, result).failed);
     if (!witness)
         return;
     settle_proven(p, c, "data", witness,

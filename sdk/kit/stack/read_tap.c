@@ -14,6 +14,10 @@ typedef struct tap_state {
     bool promised;             /* a plan, by a version line or by being there */
     bool in_details;
     sq_test *latest;
+    /* tape reports assertions, with each test's name in a comment before them. Its stream is known
+     * by starting with one. */
+    bool at_start;
+    const char *heading;
 } tap_state;
 
 /* Cuts off "# SKIP why" and the like, and says whether it excuses the test. */
@@ -74,6 +78,8 @@ static void read_point(sq_reading *reading, tap_state *state, size_t depth, cons
     state->latest = NULL;
     if (!adopt(reading, pool, state->first[depth + 1], name, failed) && (!is_file || failed))
         state->latest = sq_reading_add(reading, name, status, is_file ? name : NULL);
+    if (state->latest && !depth)
+        state->latest->suite = state->heading;
     if (is_file)
         sq_test_set_broken(state->latest);
     for (size_t deeper = depth + 1; deeper < DEPTH_LIMIT; deeper++)
@@ -112,6 +118,12 @@ void sq_read_tap(sq_reading *reading, const char *line)
         return;
     }
     state->in_details = indent && sq_eq(text, "---");
+    bool is_heading = sq_starts(line, "# ") && (state->at_start || state->heading);
+    state->at_start = sq_starts(line, "TAP version ");
+    if (state->at_start || sq_starts(text, "# Subtest"))
+        state->heading = NULL;
+    else if (is_heading)
+        state->heading = sq_reading_keep(reading, line + strlen("# "));
     if (is_point(text) && indent % INDENT == 0 && indent / INDENT + 1 < DEPTH_LIMIT)
         read_point(reading, state, indent / INDENT, text);
     else if (sq_starts(line, "TAP version "))
@@ -120,7 +132,7 @@ void sq_read_tap(sq_reading *reading, const char *line)
         reading->partial = true;
     else if (read_plan(reading, state, line) || sq_starts(text, "# Subtest"))
         state->latest = NULL;
-    else if (*text == '#')
+    else if (*text == '#' && !is_heading)
         sq_test_explain(reading, state->latest, text + 1);
 }
 

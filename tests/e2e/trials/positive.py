@@ -214,4 +214,44 @@ OWN_TESTS = [
     ),
 ]
 
+# As tape writes it: a line for each assertion, all with one name, and another name for a throw.
+TAPE = """\
+let count = 0;
+console.log('TAP version 13');
+process.on('exit', () => console.log(`1..${count}`));
+module.exports = (name, body) => {
+  console.log(`# ${name}`);
+  let line = `ok ${++count} should be equal`;
+  try {
+    body({ equal: (a, b) => a === b || (line = `not ${line}`) });
+  } catch (error) {
+    line = `not ok ${count} ${error}`;
+  }
+  console.log(line);
+  if (line.startsWith('not')) process.exitCode = 1;
+};
+"""
+TAPE_OLD = JS_TOP + "const test = require('./tape');\n"
+TAPE_OLD += "test('free', (t) => t.equal(cart.total([]), 0));\n"
+TAPE_NEW = TAPE_OLD + "test('one', (t) => t.equal(cart.one(), 1));\n"
+NUMBERS = JS_CART + "module.exports.one = () => 1;\nmodule.exports.two = () => 2;\n"
+
+
+def tape(name, second, expect, statuses):
+    return Case(
+        name,
+        SCRIPTS,
+        {"lib/cart.js": NUMBERS, "test/cart.js": f"{TAPE_NEW}test('two', {second});\n"},
+        dict.fromkeys(["AC-1", "AC-2"], "node test/cart.js"),
+        expect,
+        statuses,
+        {"test/tape.js": TAPE, "test/cart.js": TAPE_OLD},
+    )
+
+
+OWN_TESTS += [
+    tape("assertions-of-one-name", "(t) => t.equal(cart.two(), 2)", [READY], {}),
+    tape("assertions-of-one-name-one-idle", "(t) => t.equal(cart.two.length, 0)", [LOOK], {}),
+]
+
 POSITIVE = PYTHON + JAVASCRIPT + NO_PLUGIN + OWN_TESTS
