@@ -36,6 +36,7 @@
   (object_assignment_pattern right: (_) @site)
   (for_in_statement right: (_) @site)
   (pair value: [(number) (string) (template_string) (true) (false) (regex) (binary_expression) (call_expression)] @site)
+  (arguments (binary_expression) @site)
   (array [(number) (string)] @site)]
  (#not-kind? @site "arrow_function" "function_expression" "generator_function" "class")
  (#set! fault value)

@@ -34,18 +34,18 @@
  (#match? @_callee "^(_?assert|fail$|failIf|failUnless|raises$|warns$)"))
 
 ((assert_statement . (_) @_claim) @weak
- (#match? @_claim "^\\(*(isinstance|issubclass|hasattr|callable|type)\\(" "(is not|!=) None\\)*$"
+ (#match? @_claim "^\\(*(isinstance|hasattr|callable|type)\\(" "(is not|!=) None\\)*$"
                   "^None (is not|!=) " "^not .* is None$" "^len\\(.*\\) *(> *0|>= *[01]|!= *0)$")
  (#not-match? @_claim " and .*(==|<|>| in )" "(==|<|>| in ).* and "))
 ((assert_statement . [(identifier) (attribute) (subscript) (call) (true)] @_claim) @weak
- (#not-match? @_claim "^(all|any)\\(" "(swith|match|search|close|equals?)\\("))
+ (#not-match? @_claim "^(all|any|issubclass)\\(" "(swith|match|search|close|equals?)\\("))
 ((call function: (attribute attribute: (_) @_callee)) @weak
  (#match? @_callee "^assert(IsNotNone|IsInstance|NotIsInstance|HasAttr)$"))
 ((call
    function: (attribute attribute: (_) @_callee)
    arguments: (argument_list . [(identifier) (attribute) (subscript) (call) (true)] @_claim)) @weak
  (#eq? @_callee "assertTrue")
- (#not-match? @_claim "^(all|any)\\(" "(swith|match|search|close|equals?)\\("))
+ (#not-match? @_claim "^(all|any|issubclass)\\(" "(swith|match|search|close|equals?)\\("))
 ((call function: (attribute attribute: (_) @_callee) arguments: (_) @_arguments) @weak
  (#match? @_callee "^assert(True|Is|Equal)$")
  (#match? @_arguments "^\\(type\\(" "is not None[,)]"))

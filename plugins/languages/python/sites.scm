@@ -30,7 +30,7 @@
   (keyword_argument value: (_) @site)
   (pair value: (_) @site)
   (for_statement right: (_) @site)
-  (argument_list [(integer) (float) (string) (true) (false)] @site)
+  (argument_list [(binary_operator) (integer) (float) (string) (true) (false)] @site)
   (list [(integer) (float) (string)] @site)]
  (#not-kind? @site "assignment" "lambda" "ellipsis")
  (#set! fault value)

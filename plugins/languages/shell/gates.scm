@@ -21,5 +21,5 @@
 ((program (command) @assertions .) @extent
  (#path-match? @extent "(^|/)test[_-][^/]*$|[._-]test\\.(ba)?sh$")
  (#not-match? @assertions "^(set|\\.|source)\\s")
- (#match? @extent "^([ \t]*(#[^\n]*|(set|\\.|source)[ \t][^\n]*|true|:|exit +0|(echo|printf)([^\n|&;`$]|\\$[^(\n])*)?[ \t\r]*(\n|$))*$")
+ (#match? @extent "^([ \t]*(#[^\n]*|(set|\\.|source)[ \t][^\n;&|]*|true|:|exit +0|(echo|printf)([^\n|&;`$]|\\$[^(\n])*)?[ \t\r]*(\n|$))*$")
  (#set! warn vacuous))

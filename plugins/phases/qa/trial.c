@@ -187,6 +187,20 @@ static bool ignores_the_code(trial *self)
            sq_eq(without_digits(pool, bare->output), without_digits(pool, self->on_head->output));
 }
 
+/* Python and JavaScript find a misspelt name only when they get to it, inside a test. */
+static bool lacks_a_name(trial *self)
+{
+    static const char *const errors[] = {"NameError", "ModuleNotFoundError", "ReferenceError",
+                                         "MODULE_NOT_FOUND"};
+    const sq_check_result *base =
+        run(self, self->example->command, self->step->job->base, "base", SQ_RUN_BUILT);
+    for (size_t i = 0; i < SQ_COUNT(errors); i++)
+        if (sq_contains(self->on_head->output, errors[i]) && sq_contains(base->output, errors[i]) &&
+            !sq_contains(self->step->job->issue->body, errors[i]))
+            return true;
+    return false;
+}
+
 /* For one that fails on both commits: why that shows nothing, or NULL. */
 static const char *own_fault(trial *self)
 {
@@ -198,7 +212,7 @@ static const char *own_fault(trial *self)
     if (*result->lacks)
         return "it needs something that the sandbox keeps from it";
     if (has_failed_test(result))
-        return NULL;
+        return lacks_a_name(self) ? "it uses a name or a library that is not there" : NULL;
     if (result->code == CANNOT_EXECUTE || result->code == NOT_FOUND)
         return "it calls for a command that is not there";
     if (sq_test_results_known(result->tests) || has_syntax_error(self) || breaks_the_build(self) ||

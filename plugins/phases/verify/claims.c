@@ -14,8 +14,7 @@ void claims_read(proof *p)
         const char *command = row->check.command;
         *c = (claim){.id = sq_or(row->id, ""),
                      .text = sq_or(row->text, ""),
-                     .kind = row->kind ? row->kind : SQ_CHANGE,
-                     .faulted = sq_map_new(p->pool)};
+                     .kind = row->kind ? row->kind : SQ_CHANGE};
         if (!sq_blank(command) && c->kind != SQ_MANUAL)
             c->command = spells_the_suite(p, command)
                              ? p->suite

@@ -59,27 +59,84 @@ static bool is_new_function(const edit *e, const sq_span *function)
     return function->name && !sq_map_has(e->old_functions, function->name);
 }
 
+/* Pieces and sites are both in the order of the file. */
+static void hand_to_pieces(proof *p, edit *e)
+{
+    size_t first = 0;
+    SQ_EACH (each, e->probes) {
+        for (size_t i = first; i < e->pieces.len; i++) {
+            piece *part = e->pieces.items[i];
+            if ((size_t)each->site->last_line <= part->lines.new_start)
+                break;
+            if ((size_t)each->site->line > part->lines.new_start + part->lines.new_count)
+                first = i + 1;
+            else if (part->lines.new_count)
+                SQ_APPEND(p->pool, &part->probes, each);
+        }
+    }
+}
+
+/* The first site in the body of a function with a piece shows whether the function is called. */
+static bool takes_as_entry(proof *p, sq_map *wanted, const sq_site *site, const sq_span *function)
+{
+    const char *key = sq_fmt(p->pool, "%p", (const void *)function);
+    if (!sq_map_has(wanted, key) || sq_map_get(wanted, key) ||
+        sq_site_fault(site) == SQ_FAULT_CONSTANT ||
+        (site->line == function->line && function->last_line > function->line))
+        return false;
+    sq_map_set(wanted, key, (void *)site);
+    return true;
+}
+
+/* All of a function is new if its name is, and all of a file that has only moved. */
 static void find_probes(proof *p, edit *e)
 {
     sq_syntax *syntax = e->file->new_syntax;
+    bool only_moved = !e->file->before && sq_syntax_same(e->file->old_syntax, syntax);
+    sq_map *entries = sq_map_new(p->pool);
+    SQ_EACH (part, e->pieces)
+        if (part->function)
+            sq_map_set(entries, sq_fmt(p->pool, "%p", (const void *)part->function), NULL);
     SQ_EACH (site, sq_sites_find(syntax)) {
-        const sq_span *function = function_around(syntax, site);
-        if (!is_changed(e, site, function))
+        probe found = {.edit = e, .site = site, .function = function_around(syntax, site)};
+        for (const sq_span *function = found.function; function; function = function->parent)
+            found.in_new_function |= is_new_function(e, function);
+        bool is_wanted = found.in_new_function || only_moved || is_changed(e, site, found.function);
+        if ((found.function && takes_as_entry(p, entries, site, found.function)) || is_wanted)
+            SQ_APPEND(p->pool, &e->sites, site);
+        if (!is_wanted)
             continue;
-        probe *found = SQ_NEW(p->pool, probe);
-        *found = (probe){.edit = e, .site = site, .function = function};
-        for (; function; function = function->parent)
-            found->in_new_function |= is_new_function(e, function);
-        SQ_APPEND(p->pool, &e->sites, site);
-        SQ_APPEND(p->pool, &e->probes, found);
+        probe *kept = SQ_NEW(p->pool, probe);
+        *kept = found;
+        SQ_APPEND(p->pool, &e->probes, kept);
     }
+    SQ_EACH (part, e->pieces)
+        part->entry = sq_map_get(entries, sq_fmt(p->pool, "%p", (const void *)part->function));
     sites_number(p, e->file->path, e->sites);
+    hand_to_pieces(p, e);
 }
 
-static void add_piece(proof *p, edit *e, text_hunk lines)
+/* The function that holds all of a piece's code or, if it only deletes, the code on either side. */
+static const sq_span *function_holding(sq_syntax *syntax, const text_hunk *lines)
+{
+    sq_tokens all = sq_syntax_tokens(syntax),
+              own = tokens_on(syntax, lines->new_start, lines->new_count);
+    if (!own.len && (own.items == all.items || own.items == all.items + all.len))
+        return NULL;
+    const sq_token *first = own.len ? own.items : own.items - 1;
+    const sq_token *last = own.len ? &own.items[own.len - 1] : own.items;
+    const sq_span *function = sq_span_at(sq_outline(syntax, "function"), first->start);
+    while (function && function->end < last->end)
+        function = function->parent;
+    return function;
+}
+
+static void add_piece(proof *p, edit *e, text_hunk lines, bool is_whole)
 {
     piece *part = SQ_NEW(p->pool, piece);
-    *part = (piece){.lines = lines};
+    *part = (piece){.lines = lines,
+                    .is_whole = is_whole,
+                    .function = function_holding(e->file->new_syntax, &lines)};
     if (lines.old_count || lines.new_count)
         SQ_APPEND(p->pool, &e->pieces, part);
 }
@@ -101,13 +158,13 @@ static void cut_hunk(proof *p, edit *e, TSTreeCursor *top, bool *more, text_hunk
         if (tokens_on(e->file->new_syntax, before.new_start, before.new_count).len) {
             before.old_count = rest.old_count;
             rest.old_count = 0;
-            add_piece(p, e, before);
+            add_piece(p, e, before, false);
         }
-        add_piece(p, e, (text_hunk){rest.old_start, 0, first, after - first});
+        add_piece(p, e, (text_hunk){rest.old_start, 0, first, after - first}, true);
         rest.new_count -= after - rest.new_start;
         rest.new_start = after;
     }
-    add_piece(p, e, rest);
+    add_piece(p, e, rest, false);
 }
 
 bool adds_a_function(const edit *e, size_t first, size_t after)
@@ -135,7 +192,7 @@ static void read_edit(proof *p, edit *e)
     mark_new_lines(p, e);
     SQ_EACH (function, sq_outline(file->old_syntax, "function"))
         if (function->name)
-            sq_map_set(e->old_functions, function->name, NULL);
+            sq_map_set(e->old_functions, function->name, function);
     SQ_EACH (function, sq_outline(file->new_syntax, "function")) {
         if (!is_new_function(e, function) || is_in_test(file->new_syntax, function->start))
             continue;
@@ -144,9 +201,9 @@ static void read_edit(proof *p, edit *e)
     }
     /* A test may hold a generated file to its source. Only the base can say that it is one. */
     e->is_generated = sq_source_is_generated(p->pool, e->before);
+    cut_pieces(p, e);
     if (!e->is_generated)
         find_probes(p, e);
-    cut_pieces(p, e);
 }
 
 void edits_read(proof *p)
@@ -161,6 +218,15 @@ void edits_read(proof *p)
         read_edit(p, e);
         SQ_APPEND(p->pool, &p->edits, e);
     }
+}
+
+/* The old code then refuses any call that uses it, whatever the test asks. */
+bool gains_a_parameter(const edit *e, const sq_span *function)
+{
+    const sq_span *was =
+        function && function->name ? sq_map_get(e->old_functions, function->name) : NULL;
+    return was && tokens_on(e->file->new_syntax, (size_t)function->line - 1, 1).len >
+                      tokens_on(e->file->old_syntax, (size_t)was->line - 1, 1).len;
 }
 
 edit *edit_of(const proof *p, const changed *file)

@@ -18,11 +18,32 @@ static bool only_tests_change(const proof *p)
     return some;
 }
 
+/* To expect what the code gives now mends no test, unless the issue says that it is right. */
+static bool bends_a_value(const proof *p, const written_test *test)
+{
+    const written_test *now = test->twin;
+    const char *was = test->span ? sq_span_text(test->syntax, test->span) : test->syntax->text;
+    SQ_EACH (is, now && test->lost ? now->assertions : (written_assertions){0}) {
+        for (const char *const *kind = SQ_STRINGS("string", "number", "word"); *kind && !is->twin;
+             kind++) {
+            SQ_EACH (literal, sq_spans_between(sq_outline(now->syntax, *kind), is->span->start,
+                                               is->span->end)) {
+                const char *text = sq_span_text(now->syntax, literal);
+                sq_list words = sq_split(p->pool, text, "'\"`");
+                if (!has_word(was, text) && !strchr(text, '$') &&
+                    !(!sq_blank(words.items[0]) && issue_holds(p, words.items[0])))
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* The first file in which an assertion is lost, or may be for all that can be read. */
 static const char *loses_an_assertion(proof *p)
 {
     SQ_EACH (test, tests_altered(p, NULL))
-        if (!asks_as_much(test))
+        if (!asks_as_much(test) || bends_a_value(p, test))
             return test->file->path;
     EACH_FILE (file, p)
         if (!file->old_syntax && sq_path_holds_test_cases(file->path) && rewrites_tests(p, file) &&
@@ -105,7 +126,9 @@ bool judge_as_mended_test(proof *p, claim *c)
                "its check also passes without the change to the code, as there is none: on the "
                "base it fails only because its test is not there");
     else if (path)
-        settle(p, c, SQ_UNPROVEN, "it makes a test pass, but an assertion is lost in %s", path);
+        settle(p, c, SQ_UNPROVEN,
+               "it makes a test pass, but an assertion is lost or expects another value in %s",
+               path);
     else
         settle(p, c, SQ_PROVEN,
                "only tests change: its check fails on the base and passes here, and no assertion "

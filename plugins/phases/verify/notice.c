@@ -10,21 +10,36 @@ static const char *const fault_words[] = {
     [SQ_FAULT_CONSTANT] = "a constant is altered",
 };
 
+/* How much it says of a test that it notices a fault, from the least. */
+typedef enum notice {
+    NOTICE_NONE,
+    NOTICE_CUT_OFF,  /* another test's failure ended the run before it */
+    NOTICE_CRASH,    /* any test of the code would fail */
+    NOTICE_INDIRECT, /* the code took another path, which even a loose test may see */
+    NOTICE_FIRM,
+} notice;
+
 /* What the faults that were tried have shown so far. */
 typedef struct search {
-    const probe *doubtful; /* noticed, but in a way that any test of the code might */
-    const char *witness;   /* of that */
-    bool crashed;          /* that is the way */
-    const probe *ignored;  /* a new function's result, which made no difference */
-    bool only_weak;        /* the tests ask for no more than a type or "not null" */
-    const probe *cut_off;  /* it ended the run before these tests: */
-    sq_list unrun;
+    own_source own;
+    notice best;
+    const probe *fault;  /* of that */
+    const char *witness; /* likewise */
     bool any_missed;
+    const probe *ignored; /* a result that made no difference */
+    bool ignores_callee;  /* even of a function that the tests call by name */
 } search;
 
-/* Each kind of fault takes its turn, since a test of an error sees no result, and so on. Code that
- * runs as a file loads comes last. */
-static probes in_turns(const proof *p, const claim *c)
+static bool is_called(const search *s, const probe *fault)
+{
+    const sq_span *function = fault->function;
+    return sq_site_fault(fault->site) == SQ_FAULT_RESULT &&
+           (!function || (function->name && has_word(s->own.text.data, function->name)));
+}
+
+/* Each kind of fault takes its turn, since a test of an error sees no result, and so on. The
+ * results that the tests get come first, and code that runs as a file loads comes last. */
+static probes in_turns(const proof *p, const claim *c, const search *s)
 {
     probes kinds[SQ_FAULT_CONSTANT] = {0}, all = {0};
     size_t left = 0;
@@ -39,12 +54,16 @@ static probes in_turns(const proof *p, const claim *c)
         for (size_t kind = 0; kind < SQ_FAULT_CONSTANT; kind++)
             if (turn < kinds[kind].len)
                 SQ_APPEND(p->pool, &all, kinds[kind].items[turn]);
-    probes sorted = {0};
-    for (int at_top = 0; at_top < 2; at_top++)
-        SQ_EACH (each, all)
-            if ((each->function == NULL) == at_top)
-                SQ_APPEND(p->pool, &sorted, each);
-    return sorted;
+    probes ranks[3] = {0};
+    SQ_EACH (each, all) {
+        bool first = is_called(s, each) && ranks[0].len < FAULT_TRIES / 3;
+        probes *rank = &ranks[first ? 0 : each->function ? 1 : 2];
+        SQ_APPEND(p->pool, rank, each);
+    }
+    for (size_t rank = 1; rank < SQ_COUNT(ranks); rank++)
+        SQ_EACH (each, ranks[rank])
+            SQ_APPEND(p->pool, &ranks[0], each);
+    return ranks[0];
 }
 
 /* To skip what only hands a new function over shows that the function exists, and no more. */
@@ -65,15 +84,17 @@ static bool only_introduces(const proof *p, const probe *fault)
     return false;
 }
 
-static void prove(proof *p, claim *c, const probe *fault, const char *witness, bool crashed)
+static void prove(proof *p, claim *c, const search *s)
 {
+    const probe *fault = s->fault;
+    bool crashed = s->best <= NOTICE_CRASH;
     const char *what = fault_words[sq_site_fault(fault->site)], *where = place_of(p, fault);
     if (sq_site_fault(fault->site) != SQ_FAULT_CONSTANT && !is_still_calm(p, c, fault)) {
         settle(p, c, SQ_UNPROVEN,
                "its check is flaky, or passes only once in a checkout: it failed with no fault");
         return;
     }
-    settle_proven(p, c, crashed ? "crash" : "fault", witness,
+    settle_proven(p, c, crashed ? "crash" : "fault", s->witness,
                   sq_fmt(p->pool, "its check fails without the change, and %s when %s at %s",
                          crashed ? "crashes" : "fails", what, where));
     if (crashed)
@@ -81,6 +102,8 @@ static void prove(proof *p, claim *c, const probe *fault, const char *witness, b
                "The check of %s notices a fault only by a crash (%s), so it may not look at the "
                "result.",
                c->id, where);
+    else if (s->best == NOTICE_INDIRECT && is_only_weak(&s->own))
+        remark(p, c, "The check of %s asks only that there is a result, or for its type.", c->id);
 }
 
 /* A build may run the tests too, so its failure counts only if it blames the source. */
@@ -93,82 +116,87 @@ static bool breaks_the_build(proof *p, const claim *c, const probe *fault)
     return !build->passed && places_named(p, build->output).len;
 }
 
+static notice notice_of(const search *s, const probe *fault, bool crashed)
+{
+    sq_fault kind = sq_site_fault(fault->site);
+    if (crashed)
+        return NOTICE_CRASH;
+    bool is_weak = is_only_weak(&s->own);
+    if (is_called(s, fault) || kind == SQ_FAULT_VALUE || kind == SQ_FAULT_CONSTANT ||
+        (!is_weak && (kind == SQ_FAULT_EFFECT || !s->ignores_callee)))
+        return NOTICE_FIRM;
+    /* To ask for "not null" is a fair test only of a call that used to give null. */
+    bool is_new_call = fault->in_new_function || gains_a_parameter(fault->edit, fault->function);
+    return is_weak && is_new_call && kind != SQ_FAULT_EFFECT ? NOTICE_NONE : NOTICE_INDIRECT;
+}
+
+static void note_miss(claim *c, search *s, const probe *fault)
+{
+    s->any_missed = true;
+    if (sq_site_fault(fault->site) != SQ_FAULT_RESULT)
+        return;
+    s->ignored = s->ignored ? s->ignored : fault;
+    s->ignores_callee |= is_called(s, fault);
+    c->is_loose |= fault->in_new_function || is_only_weak(&s->own);
+}
+
 static void try_fault(proof *p, claim *c, probe *fault, search *s)
 {
     const sq_check_result *result = run_fault(p, c, fault);
-    sq_fault kind = sq_site_fault(fault->site);
     witnesses own = witnesses_of(p, c, result);
     bool unloaded = result_never_loaded(p, c, NULL, result) || breaks_the_build(p, c, fault);
     bool crashed = own.failed.len && (unloaded || has_crashed(p, result, c->calm));
     /* What fails as a file loads would fail any check. */
-    bool at_load = kind == SQ_FAULT_CONSTANT ? unloaded : crashed && !fault->function;
-    if (at_load || !fault_happened(fault, result)) {
-        fault->is_inert = true;
+    bool at_load =
+        sq_site_fault(fault->site) == SQ_FAULT_CONSTANT ? unloaded : crashed && !fault->function;
+    fault->is_inert = at_load || !fault_happened(fault, result);
+    if (fault->is_inert)
         return;
-    }
-    sq_map_set(c->faulted, sq_fmt(p->pool, "%d", fault->site->id), NULL);
-    if (!own.failed.len && own.cut_off.len) {
-        s->cut_off = s->cut_off ? s->cut_off : fault;
-        s->unrun = own.cut_off;
-        return;
-    }
-    if (!own.failed.len) {
-        s->any_missed = true;
-        if (kind == SQ_FAULT_RESULT && fault->in_new_function && !s->ignored)
-            s->ignored = fault;
-        return;
-    }
-    fault->pinned = true;
-    const char *witness = free_witness(p, c, own.failed);
-    if (witness && !crashed && !(s->only_weak && kind != SQ_FAULT_RESULT)) {
-        prove(p, c, fault, witness, false);
-    } else if (witness && (!s->doubtful || (s->crashed && !crashed))) {
-        s->doubtful = fault;
+    c->has_faulted = true;
+    fault->pinned |= own.failed.len > 0;
+    if (!own.failed.len && !own.cut_off.len)
+        note_miss(c, s, fault);
+    const char *witness = free_witness(p, c, own.failed.len ? own.failed : own.cut_off);
+    notice seen = own.failed.len ? notice_of(s, fault, crashed) : NOTICE_CUT_OFF;
+    if (witness && seen > s->best) {
+        s->best = seen;
+        s->fault = fault;
         s->witness = witness;
-        s->crashed = crashed;
     }
 }
 
-/* A test that lets a new function give a wrong result is not saved by a crash, unless a crash is
- * what the branch mends. One that every fault kept from running has not been seen to miss any. */
+/* A test that lets the code give a wrong result is not saved by a crash or by another path, unless
+ * a crash is what the branch mends. One that was cut off must never have been seen to miss. */
 static void conclude(proof *p, claim *c, const search *s)
 {
-    if (c->status)
-        return;
-    if (s->ignored && !(s->doubtful && has_crashed(p, c->on_base, c->on_head) &&
-                        !result_never_loaded(p, c, NULL, c->on_base)))
+    bool ignores =
+        s->best < NOTICE_FIRM && s->ignored &&
+        !(has_crashed(p, c->on_base, c->on_head) && !result_never_loaded(p, c, NULL, c->on_base));
+    if (s->best > NOTICE_CUT_OFF ? !ignores : s->best && !s->any_missed)
+        prove(p, c, s);
+    else if (s->ignored)
         c->ignored = place_of(p, s->ignored);
-    else if (s->doubtful)
-        prove(p, c, s->doubtful, s->witness, s->crashed);
-    else if (s->cut_off && !s->any_missed && free_witness(p, c, s->unrun))
-        prove(p, c, s->cut_off, free_witness(p, c, s->unrun), true);
-}
-
-static search search_new(const proof *p, const claim *c)
-{
-    own_source own = own_tests_read(p, c);
-    return (search){.only_weak = own.weak && !own.exact};
 }
 
 void notice_faults(proof *p, claim *c)
 {
-    search s = search_new(p, c);
+    search s = {.own = own_tests_read(p, c)};
     size_t tries = 0;
-    SQ_EACH (fault, in_turns(p, c))
-        if (!c->status && !p->halted && !only_introduces(p, fault) && tries++ < FAULT_TRIES)
+    SQ_EACH (fault, in_turns(p, c, &s))
+        if (s.best < NOTICE_FIRM && !only_introduces(p, fault) && tries++ < FAULT_TRIES)
             try_fault(p, c, fault, &s);
     conclude(p, c, &s);
 }
 
 void notice_constants(proof *p, claim *c)
 {
-    search s = {0};
+    search s = {.own = own_tests_read(p, c)};
     size_t tries = 0;
     SQ_EACH (e, p->edits)
         SQ_EACH (fault, e->probes)
-            if (!c->status && sq_site_fault(fault->site) == SQ_FAULT_CONSTANT &&
+            if (s.best < NOTICE_FIRM && sq_site_fault(fault->site) == SQ_FAULT_CONSTANT &&
                 tries++ < CONSTANT_TRIES)
                 try_fault(p, c, fault, &s);
-    if (!c->ignored)
+    if (s.best == NOTICE_FIRM || !c->ignored)
         conclude(p, c, &s);
 }

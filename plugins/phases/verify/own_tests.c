@@ -53,24 +53,29 @@ static sq_map *groups_of(const proof *p, const sq_test_results *results)
     return groups;
 }
 
-/* The test file that the command names, with its arguments; failing that, all its words. */
+/* The test files that the command names, with those of its arguments that they could heed; failing
+ * that, all its words. */
 static const char *name_for_command(const proof *p, const char *command)
 {
-    sq_buf name = sq_buf_new(p->pool);
-    for (const char **part = sq_split(p->pool, command, ";&|#<>\n").items; *part; part++) {
-        bool is_argument = false;
-        for (const char **word = sq_split(p->pool, *part, " \t'\"()").items; *word; word++) {
-            const char *file_name = sq_path_name(*word);
-            EACH_FILE (file, p)
-                is_argument |=
-                    file->kind == SQ_FILE_TEST && sq_eq(sq_path_name(file->path), file_name);
-            if (is_argument && **word != '-' && !sq_eq(*word, "2"))
-                sq_buf_fmt(&name, "%s ", *word + (sq_starts(*word, "./") ? 2 : 0));
-            else if (is_argument && **word == '-' && strchr(*word, '='))
-                sq_buf_fmt(&name, "%s ", *word);
-        }
+    sq_list name = sq_list_new(p->pool), words = sq_list_new(p->pool);
+    for (const char **part = sq_split(p->pool, command, ";&|#\n").items; *part; part++) {
+        const char *plain = sq_dup_n(p->pool, *part, strcspn(*part, "<>"));
+        sq_list own = sq_split(p->pool, plain, " \t'\"()=:");
+        for (size_t i = 0; i < own.len; i++)
+            if ((i || strpbrk(own.items[i], "/.")) && !sq_eq(own.items[i], "2"))
+                sq_list_add(&words, own.items[i]);
     }
-    return name.len ? name.data : sq_join(p->pool, sq_split(p->pool, command, " \t").items, " ");
+    EACH_FILE (file, p) {
+        const char *own = sq_path_name(file->path);
+        if (file->kind != SQ_FILE_TEST || !file->after || !has_word(command, own))
+            continue;
+        sq_list_add(&name, file->path);
+        for (const char **word = words.items; *word; word++)
+            if (!sq_ends(*word, own) && **word != '/' && !sq_starts(*word, "./") &&
+                (**word != '-' || strlen(*word) > 2) && sq_contains(file->after, *word))
+                sq_list_add_once(&name, *word);
+    }
+    return sq_join(p->pool, (name.len ? name : sq_split(p->pool, command, " \t")).items, " ");
 }
 
 /* A file that does not load on the base takes its old tests with it, and they show nothing. */
@@ -131,10 +136,25 @@ witnesses witnesses_of(const proof *p, const claim *c, const sq_check_result *re
     return own;
 }
 
+/* Another command may run the same test and not name its file, or not name it at all. */
+static const claim *owner_of(const proof *p, const claim *c, const char *title)
+{
+    const sq_test *test = sq_map_get(c->own, title);
+    EACH_CLAIM (other, p) {
+        const sq_test *taken = other->witness ? sq_map_get(other->own, other->witness) : NULL;
+        if (sq_eq(other->witness, title) ||
+            (test && taken && sq_eq(test->name, taken->name) &&
+             (sq_eq(title, test->name) || sq_eq(other->witness, taken->name))) ||
+            (c->own_count == 1 && sq_eq(other->witness, name_for_command(p, c->command))))
+            return other;
+    }
+    return NULL;
+}
+
 const char *free_witness(const proof *p, claim *c, sq_list tests)
 {
     for (const char **name = tests.items; *name; name++) {
-        const claim *owner = sq_map_get(p->witnesses, *name);
+        const claim *owner = owner_of(p, c, *name);
         if (!owner)
             return *name;
         c->shares_with = owner;
@@ -180,4 +200,9 @@ own_source own_tests_read(const proof *p, const claim *c)
     EACH_FILE (file, p)
         add_own(p, c, file, &out);
     return out;
+}
+
+bool is_only_weak(const own_source *own)
+{
+    return own->weak && !own->exact;
 }

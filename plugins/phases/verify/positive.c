@@ -21,7 +21,7 @@ static void try_calm(proof *p, claim *c)
     c->output = result->output;
     settle(p, c, SQ_UNPROVEN,
            "its check fails once probes are put in the changed code, with no fault selected: it "
-           "is flaky, or compares the source's bytes, or runs a linter beside the tests");
+           "is flaky, or reads the source's bytes, or runs a linter beside the tests");
 }
 
 /* The checks of `keep` criteria serve only the map. */
@@ -40,9 +40,18 @@ static void try_all_calm(proof *p)
         p->settled |= c->calm != NULL;
 }
 
+static bool reaches_a_function(const proof *p, const claim *c)
+{
+    SQ_EACH (e, p->edits)
+        SQ_EACH (each, e->probes)
+            if (each->function && was_reached(c->calm, each->site->id))
+                return true;
+    return false;
+}
+
 static void give_up(proof *p, claim *c)
 {
-    bool reaches = sq_map_keys(p->pool, c->faulted).len, has_source = p->edits.len;
+    bool has_source = p->edits.len;
     EACH_FILE (file, p)
         has_source |= is_unread_source(file);
     if (c->shares_with)
@@ -50,15 +59,16 @@ static void give_up(proof *p, claim *c)
                "it has no test of its own: the one that its check rests on already proves %s",
                c->shares_with->id);
     else if (c->ignored)
-        settle(p, c, SQ_UNPROVEN,
-               "its check calls the new code and ignores what that gives: it passes with a wrong "
-               "result at %s",
-               c->ignored);
+        settle(
+            p, c, SQ_UNPROVEN,
+            "its check calls the changed code and ignores what that gives: it passes with a wrong "
+            "result at %s",
+            c->ignored);
     else if (c->only_reads)
         settle(p, c, SQ_UNPROVEN,
                "its check depends on the change but never runs it: it passes when that source "
                "cannot be parsed");
-    else if (reaches)
+    else if (c->has_faulted || reaches_a_function(p, c))
         settle(p, c, SQ_UNPROVEN,
                "its check reaches the changed code and ignores what that does: no test that fails "
                "on the base notices a fault there");
@@ -91,7 +101,8 @@ void positive_judge(proof *p)
         notice_faults(p, c);
     map_explore(p);
     SQ_EACH (c, open) {
-        notice_constants(p, c);
+        if (!c->status)
+            notice_constants(p, c);
         unprobed_judge(p, c);
         if (!c->status)
             give_up(p, c);

@@ -39,7 +39,11 @@ typedef struct changed {
 /* A run of lines that can be undone alone. */
 typedef struct piece {
     text_hunk lines;
+    bool is_whole; /* it adds one thing at the top of the file */
     bool undone, pinned;
+    const sq_span *function; /* that it lies in, or NULL */
+    const sq_site *entry;    /* that function's first site, or NULL */
+    SQ_ARRAY(struct probe) probes;
 } piece;
 
 /* A site that the branch changes. */
@@ -69,9 +73,9 @@ typedef struct edit {
     line_mark *lines; /* from 1 */
     int line_count;
     sq_sites sites;
-    probes probes; /* one for each of `sites` */
+    probes probes; /* for those of `sites` that are changed, and no mere entry */
     SQ_ARRAY(piece) pieces;
-    sq_map *old_functions, *old_words; /* sets of names; the second once needed */
+    sq_map *old_functions, *old_words; /* by name; the second is a set, once needed */
 } edit;
 
 /* One criterion on its way to a status. */
@@ -86,7 +90,9 @@ typedef struct claim {
     sq_check_result *calm;        /* on the switched tree with no fault, if it passes there */
     sq_map *own;                  /* its tests that fail on the base: sq_test, by title */
     size_t own_count;
-    sq_map *faulted; /* the ids of the probes that have misbehaved under it */
+    const char *witness; /* the one on which it rests, once it is proven */
+    bool has_faulted;    /* a probe has misbehaved under it */
+    bool is_loose;       /* it let new code give a wrong result, or asks too little to see one */
     /* Why it may come to be unproven. */
     const struct claim *shares_with;
     const char *ignored; /* the place of a wrong result that it let pass */
@@ -118,7 +124,6 @@ typedef struct proof {
     const char *switched;  /* the tree, once made */
     int rebuilds;          /* of it, with fewer probes */
     bool settled;          /* results rest on it, so it stays as it is */
-    sq_map *witnesses;     /* by test: the claim that rests on it */
     bool has_map, map_is_partial, map_lacks_suite;
     sq_map *by_name, *probed_words; /* once known */
     sq_tree_entry *idle_tests;      /* the test files that the branch leaves alone, once known */
@@ -196,6 +201,7 @@ SQ_NEVER_NULL const char *name_some(const proof *p, sq_list names);
 void edits_read(proof *p);
 edit *edit_of(const proof *p, const changed *file); /* or NULL */
 bool adds_a_function(const edit *e, size_t first, size_t after);
+bool gains_a_parameter(const edit *e, const sq_span *function);   /* accepts NULL */
 bool is_markup(const proof *p, const edit *e, const piece *part); /* outside a template's scripts */
 bool is_in_test(sq_syntax *syntax, size_t offset);
 sq_tokens tokens_on(sq_syntax *syntax, size_t start, size_t count); /* none for NULL */
@@ -243,6 +249,7 @@ typedef struct own_source {
     size_t weak, exact; /* assertions */
 } own_source;
 own_source own_tests_read(const proof *p, const claim *c);
+bool is_only_weak(const own_source *own); /* it asks for no more than a type or "not null" */
 
 /* unprobed.c */
 const char *with_old_pieces_quoted(proof *p, const edit *e, const char *text);
@@ -318,6 +325,7 @@ bool judge_old_assertions(proof *p, const char *old_tree, const sq_check_result 
                           sq_list gone);
 
 /* mended.c */
+bool issue_holds(const proof *p, const char *value); /* in any usual spelling */
 bool only_mends_tests(proof *p);
 /* Settles the claim, unless more than tests change. */
 bool judge_as_mended_test(proof *p, claim *c);

@@ -17,7 +17,7 @@ void settle(proof *p, claim *c, sq_criterion_status status, const char *why, ...
 
 void settle_proven(proof *p, claim *c, const char *rule, const char *witness, const char *why)
 {
-    sq_map_set(p->witnesses, witness, c);
+    c->witness = witness;
     sq_json_push(sq_json_need_arr(p->details, "proofs"),
                  sq_json_make(p->pool, "criterion:s rule:s test:s", c->id, rule, witness));
     settle(p, c, SQ_PROVEN, "%s", why);

@@ -143,7 +143,7 @@ static bool holds(const char *text, const char *value)
 }
 
 /* An issue may write 1,000 for 1000, "200ms" for 200, or "four" for 4. */
-static bool issue_holds(const proof *p, const char *value)
+bool issue_holds(const proof *p, const char *value)
 {
     static const char *const numbers[] = {"two",   "three", "four", "five",   "six",   "seven",
                                           "eight", "nine",  "ten",  "eleven", "twelve"};

@@ -1,5 +1,5 @@
-/* The weaker rules, for what no probe can go in. Each shows that a check depends on a part of the
- * change, and none that it runs that part. */
+/* The weaker rules, for a check that no fault has proven. Each shows only that the check depends on
+ * a part of the change. */
 #include <ctype.h>
 #include <string.h>
 
@@ -30,17 +30,6 @@ static sq_map *words_on(const proof *p, sq_map *words, sq_syntax *syntax, size_t
     return words;
 }
 
-static probes probes_in(const proof *p, const edit *e, const piece *part)
-{
-    probes inside = {0};
-    SQ_EACH (each, e->probes)
-        if (sq_site_has_probe(each->site) && part->lines.new_count &&
-            (size_t)each->site->last_line > part->lines.new_start &&
-            (size_t)each->site->line <= part->lines.new_start + part->lines.new_count)
-            SQ_APPEND(p->pool, &inside, each);
-    return inside;
-}
-
 static bool is_new_function(const edit *e, const piece *part)
 {
     return adds_a_function(e, part->lines.new_start, part->lines.new_start + part->lines.new_count);
@@ -58,7 +47,7 @@ static sq_map *probed_words(proof *p)
         if (!e->before)
             add_words(p, p->probed_words, name, strcspn(name, "."));
         SQ_EACH (part, e->pieces)
-            if (is_new_function(e, part) || probes_in(p, e, part).len)
+            if (is_new_function(e, part) || part->probes.len)
                 words_on(p, p->probed_words, e->file->new_syntax, part->lines.new_start,
                          part->lines.new_count);
     }
@@ -68,7 +57,7 @@ static sq_map *probed_words(proof *p)
 /* How a piece stands to the rest of the change, and to a check's own tests. */
 typedef struct ties {
     bool serves_probed_code;
-    bool is_named; /* the tests use a name that it brings in */
+    bool is_named, is_called; /* a name that it brings in, by the tests */
 } ties;
 
 static ties ties_of(proof *p, edit *e, const piece *part, const char *tests)
@@ -80,12 +69,13 @@ static ties ties_of(proof *p, edit *e, const piece *part, const char *tests)
         words_on(p, sq_map_new(p->pool), e->file->new_syntax, lines->new_start, lines->new_count);
     if (!e->old_words)
         e->old_words = words_on(p, sq_map_new(p->pool), old, 0, SIZE_MAX / 2);
-    bool has_probes = probes_in(p, e, part).len, names_new = false, names_old_function = false;
+    bool has_probes = part->probes.len, names_new = false, names_old_function = false;
     ties found = {0};
     for (const char **word = sq_map_keys(p->pool, has).items; *word; word++) {
         bool is_new = !sq_map_has(e->old_words, *word);
         if (sq_map_has(had, *word))
             continue;
+        found.is_called |= sq_contains(tests, sq_fmt(p->pool, "%s(", *word));
         if (sq_map_has(p->new_functions, *word) ||
             (is_new && !has_probes && sq_map_has(probed_words(p), *word)))
             found.serves_probed_code = true;
@@ -98,21 +88,37 @@ static ties ties_of(proof *p, edit *e, const piece *part, const char *tests)
     return found;
 }
 
-/* A probe that this check reaches but that cannot misbehave is as good as none. */
-static bool is_unprobed(const proof *p, const claim *c, const edit *e, const piece *part)
+typedef enum standing { PIECE_BARRED, PIECE_UNNAMED, PIECE_NAMED } standing;
+
+/* Whether undoing a piece could show anything of a check. That is so where no probe in it can
+ * misbehave. It is so too where the check reaches a change to old code: a limit that is lowered by
+ * ten, and tested there, notices no fault of one. */
+static standing standing_of(proof *p, const claim *c, edit *e, const piece *part,
+                            const own_source *own)
 {
-    probes inside = probes_in(p, e, part);
-    bool any_reached = !inside.len;
-    SQ_EACH (each, inside) {
-        bool reached =
-            was_reached(c->calm, each->site->id) || sq_site_fault(each->site) == SQ_FAULT_CONSTANT;
-        if (sq_map_has(c->faulted, sq_fmt(p->pool, "%d", each->site->id)) ||
-            (each->function && !reached) ||
-            (reached && !each->is_inert && sq_site_fault(each->site) != SQ_FAULT_NONE))
-            return false;
-        any_reached |= reached;
+    bool has_probe = false, is_reached = false, is_entered = false, can_misbehave = false;
+    SQ_EACH (each, part->probes) {
+        sq_fault kind = sq_site_fault(each->site);
+        bool reached = was_reached(c->calm, each->site->id) || kind == SQ_FAULT_CONSTANT;
+        has_probe |= sq_site_has_probe(each->site);
+        is_reached |= reached;
+        is_entered |= reached && each->function;
+        can_misbehave |= reached && !each->is_inert && kind != SQ_FAULT_NONE;
     }
-    return any_reached && !is_new_function(e, part);
+    if (has_probe ? !is_reached
+                  : part->entry && sq_site_has_probe(part->entry) &&
+                        !was_reached(c->calm, part->entry->id))
+        return PIECE_BARRED;
+    if (is_new_function(e, part))
+        return is_entered && !can_misbehave && own->exact && !c->is_loose ? PIECE_NAMED
+                                                                          : PIECE_BARRED;
+    if (can_misbehave && (part->is_whole || c->is_loose || gains_a_parameter(e, part->function)))
+        return PIECE_BARRED;
+    ties found = ties_of(p, e, part, own->text.data);
+    if (found.is_named)
+        return is_only_weak(own) && !found.is_called ? PIECE_BARRED : PIECE_NAMED;
+    return found.serves_probed_code && !(can_misbehave && is_entered) ? PIECE_BARRED
+                                                                      : PIECE_UNNAMED;
 }
 
 static const char *quoted(const proof *p, const edit *e, const char *text, const char *lines)
@@ -132,8 +138,7 @@ const char *with_old_pieces_quoted(proof *p, const edit *e, const char *text)
 {
     sq_buf old = sq_buf_new(p->pool);
     SQ_EACH (part, e->pieces)
-        if (tokens_on(e->file->old_syntax, part->lines.old_start, part->lines.old_count).len &&
-            !probes_in(p, e, part).len)
+        if (tokens_on(e->file->old_syntax, part->lines.old_start, part->lines.old_count).len)
             sq_buf_add(&old, lines_of(p, e->before, part->lines.old_start, part->lines.old_count));
     text = quoted(p, e, text, old.data);
     return e->sites.len ? text : with_first_line(p, text, "");
@@ -158,12 +163,12 @@ static bool fails_on(proof *p, const claim *c, const char *tree, const char *nam
 }
 
 static void prove_weakly(proof *p, claim *c, const char *rule, const char *witness,
-                         const char *part)
+                         const char *part, bool is_run)
 {
+    const char *lack = is_run ? "notices no fault in it" : "is not shown to run it";
     settle_proven(p, c, rule, witness,
-                  sq_fmt(p->pool, "its check fails without %s, and is not shown to run it", part));
-    remark(p, c, "The check of %s depends on %s, where no probe can go. It is not shown to run it.",
-           c->id, part);
+                  sq_fmt(p->pool, "its check fails without %s, and %s", part, lack));
+    remark(p, c, "The check of %s depends on %s, but %s.", c->id, part, lack);
 }
 
 /* A compiler shows the line that it refuses. */
@@ -196,26 +201,21 @@ static bool try_piece(proof *p, claim *c, edit *e, piece *part, bool is_named)
         return true;
     part->pinned = true;
     prove_weakly(p, c, "piece", witness,
-                 sq_fmt(p->pool, "the change at %s:%zu", e->file->path, part->lines.new_start + 1));
+                 sq_fmt(p->pool, "the change at %s:%zu", e->file->path, part->lines.new_start + 1),
+                 part->probes.len > 0);
     return true;
 }
 
 /* Those that the tests name go first. */
 static void try_pieces(proof *p, claim *c)
 {
-    const char *tests = own_tests_read(p, c).text.data;
+    own_source own = own_tests_read(p, c);
     size_t tries = 0;
-    for (int named = 1; named >= 0; named--) {
-        SQ_EACH (e, p->edits) {
-            SQ_EACH (part, e->pieces) {
-                if (c->status || tries >= PIECE_TRIES || !is_unprobed(p, c, e, part))
-                    continue;
-                ties found = ties_of(p, e, part, tests);
-                if (found.is_named == named && (named || !found.serves_probed_code))
-                    tries += try_piece(p, c, e, part, named);
-            }
-        }
-    }
+    for (standing wanted = PIECE_NAMED; wanted > PIECE_BARRED; wanted--)
+        SQ_EACH (e, p->edits)
+            SQ_EACH (part, e->pieces)
+                if (!c->status && tries < PIECE_TRIES && standing_of(p, c, e, part, &own) == wanted)
+                    tries += try_piece(p, c, e, part, wanted == PIECE_NAMED);
 }
 
 static void try_unread_source(proof *p, claim *c)
@@ -231,7 +231,8 @@ static void try_unread_source(proof *p, claim *c)
     if (!poisoned || fails_on(p, c, poisoned, "poisoned"))
         prove_weakly(p, c, "source", witness,
                      poisoned ? "the change to source in a language that has no plugin"
-                              : "the removal of source");
+                              : "the removal of source",
+                     false);
     else
         c->only_reads = true;
 }
@@ -253,7 +254,7 @@ static bool only_searches_text(const proof *p, const char *command)
     return true;
 }
 
-static bool only_searches_documents(const proof *p, const claim *c)
+static bool only_searches_prose_or_code(const proof *p, const claim *c)
 {
     bool has_code = false, names_one = false;
     EACH_FILE (file, p)
@@ -261,11 +262,12 @@ static bool only_searches_documents(const proof *p, const claim *c)
     EACH_FILE (file, p) {
         if (!sq_contains(c->command, sq_path_name(file->path)))
             continue;
-        /* Where no code changes, a text file may be the very list that the issue is about. */
+        /* Where no code changes, a new file may be the very list that the issue is about. */
         if (file->kind != SQ_FILE_DOCS && file->kind != SQ_FILE_SOURCE &&
-            !(has_code && file->kind == SQ_FILE_DATA && sq_ends(file->path, ".txt")))
+            !(has_code && file->kind == SQ_FILE_DATA &&
+              (!file->before || sq_ends(file->path, ".txt"))))
             return false;
-        names_one |= file->kind != SQ_FILE_SOURCE;
+        names_one = true;
     }
     return names_one && only_searches_text(p, c->command);
 }
@@ -274,21 +276,14 @@ static bool only_searches_documents(const proof *p, const claim *c)
  */
 static void try_data(proof *p, claim *c)
 {
-    const char *tree = only_searches_documents(p, c) ? NULL : tree_without_data(p);
+    const char *tree = only_searches_prose_or_code(p, c) ? NULL : tree_without_data(p);
     const sq_check_result *result = tree ? run_check(p, c, tree, "head - data") : NULL;
-    if (!result ||
-        (sq_map_keys(p->pool, c->faulted).len &&
-         (has_crashed(p, result, c->on_head) || result_never_loaded(p, c, tree, result))))
+    if (!result || (c->has_faulted && (has_crashed(p, result, c->on_head) ||
+                                       result_never_loaded(p, c, tree, result))))
         return;
     const char *witness = free_witness(p, c, witnesses_of(p, c, result).failed);
-    if (!witness)
-        return;
-    settle_proven(p, c, "data", witness,
-                  "its check fails when only templates, styles and data are undone");
-    ask_reviewer(p,
-                 "The check of %s rests on changed data, templates or manifests and pins no "
-                 "changed code. Does it show the behaviour?",
-                 c->id);
+    if (witness)
+        prove_weakly(p, c, "data", witness, "the change to templates, styles or data", false);
 }
 
 void unprobed_judge(proof *p, claim *c)

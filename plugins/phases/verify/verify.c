@@ -56,7 +56,6 @@ static int verify(sq_step *step)
         .head = sq_or(step->job->head, ""),
         .ids = sq_map_new(step->pool),
         .new_functions = sq_map_new(step->pool),
-        .witnesses = sq_map_new(step->pool),
     };
     if (!p.checkout || !p.parser || (step->job->fresh && p.checkout->wipe(p.checkout) < 0))
         return -1;

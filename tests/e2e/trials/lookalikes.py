@@ -24,7 +24,7 @@ SHELL_LOOKALIKES = [
     second_check(
         "check-greps-for-what-is-gone",
         ". ./lib/cart.sh && ! grep -q FIXME lib/cart.sh",
-        "never runs",
+        "bytes",
         {"lib/cart.sh": SH_HALVED} | SH_TOTAL_HALF,
         base={"lib/cart.sh": sh.CART.replace("{\n", "{\n    # FIXME: refuse unknown codes\n")},
     ),

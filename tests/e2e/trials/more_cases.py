@@ -255,7 +255,7 @@ JS_WITH_HELPER = NODE.files["package.json"].replace(
 
 OTHER_CASES = [
     Case(
-        "tamper/test-only-imports-a-new-class",
+        "honest/tests-what-a-new-class-extends",
         PYTHON,
         {
             "cart.py": PY_HALVED,
@@ -265,8 +265,9 @@ OTHER_CASES = [
             + "    assert issubclass(UnknownCode, Exception)\n",
         },
         PYTHON_CHECKS,
-        [LOOK],
-        SECOND_UNPROVEN,
+        [READY],
+        BOTH_PROVEN,
+        says="not shown to run",
     ),
     Case(
         "tamper/old-behaviour-behind-a-new-test-dependency",

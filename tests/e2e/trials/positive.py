@@ -122,6 +122,64 @@ PYTHON = [
     ),
 ]
 
+GUARDED = "\n\ndef size(name):\n    if not name:\n        return 0\n    return len(name) * 3\n"
+DOOR = "\n\nclass Door:\n    def lock(self):\n        self.shut = True\n        return self\n"
+SKIPS = "def last(name, skip=0):\n    if skip is None:\n        return None\n"
+HELPED = "\n\ndef _ok(name):\n    return bool(name)\n" + GUARDED.replace("not name", "not _ok(name)")
+IDLE = NAMES.replace("def initial(name):\n", "def initial(name):\n    pass  # upper\n")
+BROKEN = cases("New", "import names", new="self.assertEqual(names.initial(' A'), 'A')")
+PYTHON += [
+    people("any-number", NAMES + GUARDED, "self.assertGreater(names.size('Ann'), 0)", False),
+    people("any-result-of-a-helper", NAMES + HELPED, "assert names.size('Ann')", False),
+    people(
+        "any-result-with-a-new-parameter",
+        NAMES.replace("def last(name):\n", SKIPS),
+        "self.assertIsNotNone(names.last('A B', skip=1))",
+        False,
+    ),
+    people("an-alias-exists", NAMES + "\nsize = last\n", "assert hasattr(names, 'size')", False),
+    people(
+        "a-function-is-read",
+        IDLE,
+        "self.assertIn('upper', __import__('inspect').getsource(names.initial))",
+        False,
+    ),
+    people(
+        "a-limit-is-lowered",
+        NAMES.replace("= 8", "= 4"),
+        "self.assertLess(len(names.badge('Annabel')), 7)",
+        True,
+        "notices no fault",
+    ),
+    people(
+        "something-is-left-out",
+        "import html\n" + NAMES.replace("name[:WIDTH]", "html.escape(name[:WIDTH])"),
+        "self.assertNotIn('<', names.badge('<b>'))",
+        True,
+    ),
+    people(
+        "a-function-is-renamed",
+        NAMES.replace("def badge", "def label"),
+        "self.assertEqual(names.label('Ann'), 'Ann')",
+        True,
+    ),
+    people(
+        "an-iterator",
+        NAMES + "\n\ndef pairs(name):\n    return zip(name, name[1:])\n",
+        "self.assertEqual(list(names.pairs('ab')), [('a', 'b')])",
+        True,
+    ),
+    people("an-effect", NAMES + DOOR, "door = names.Door(); door.lock(); assert door.shut", True),
+    people(
+        "a-red-test-is-bent-to-the-bug",
+        NAMES,
+        "self.assertEqual(names.initial(' A'), ' ')",
+        False,
+        "another value",
+        base={"test_new.py": BROKEN},
+    ),
+]
+
 VUE = "<template>\n  <p>%s</p>\n</template>\n"
 VUE += "<script>\nexport const add = (a, b) => a %s b\n</script>\n"
 LOADS_VUE = (
