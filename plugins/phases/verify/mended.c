@@ -18,7 +18,17 @@ static bool only_tests_change(const proof *p)
     return some;
 }
 
-/* To expect what the code gives now mends no test, unless the issue says that it is right. */
+static bool asks_only_for_tests(const proof *p)
+{
+    EACH_CLAIM (c, p)
+        if (c->kind == SQ_CHANGE &&
+            !text_matches(sq_lower(p->pool, c->text), "test|suite|spec\\.|_spec"))
+            return false;
+    return true;
+}
+
+/* To expect what the code gives now shows nothing of the code, unless the issue names that value.
+ */
 static bool bends_a_value(const proof *p, const written_test *test)
 {
     const written_test *now = test->twin;
@@ -43,7 +53,7 @@ static bool bends_a_value(const proof *p, const written_test *test)
 static const char *loses_an_assertion(proof *p)
 {
     SQ_EACH (test, tests_altered(p, NULL))
-        if (!asks_as_much(test) || bends_a_value(p, test))
+        if (!asks_as_much(test) || (!asks_only_for_tests(p) && bends_a_value(p, test)))
             return test->file->path;
     EACH_FILE (file, p)
         if (!file->old_syntax && sq_path_holds_test_cases(file->path) && rewrites_tests(p, file) &&
