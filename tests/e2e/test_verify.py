@@ -209,11 +209,11 @@ def test_the_reviewer_hears_of_shared_tests_idle_checks_and_lines_to_read(tmp_pa
         (8, "pinned"),
         (12, "unreached"),
     ]
-    assert "`lib/cart.sh:12` is not run" in project.pull()
+    assert "`lib/cart.sh:12`: not run" in project.pull()
     prompt = project.calls("qa")[0]["prompt"]
     assert "already proves AC-1" in prompt
     assert "AC-3 passes on the base too" in prompt
-    assert "`lib/cart.sh:12` is not run" in prompt
+    assert "`lib/cart.sh:12`: not run" in prompt
 
 
 def test_only_mutations_that_fail_their_check_are_published(tmp_path):

@@ -171,3 +171,14 @@ Test(syntax, a_tree_too_deep_to_query_is_not_read)
     }
     cr_expect_null(asked("(identifier) @x", sum.data));
 }
+
+Test(syntax, each_test_of_a_long_bats_file_is_found)
+{
+    sq_buf text = sq_buf_new(pool);
+    for (int i = 0; i < 200; i++)
+        sq_buf_fmt(&text, "@test \"t%d\" {\n  r=$(f %d)\n  run g\n  [ \"$r\" = 1 ]\n}\n", i, i);
+    sq_spans tests = sq_outline(parsed("a.bats", text.data), "test");
+    cr_assert_eq(tests.len, 200);
+    cr_expect_str_eq(tests.items[199]->name, "\"t199\"");
+    cr_expect_eq(tests.items[199]->last_line - tests.items[199]->line, 4);
+}

@@ -12,14 +12,8 @@
  (#match? @name "^test")
  (#in-test-file? @test))
 ; To the grammar, a test of bats is a command that ends in "{", more commands, and a command "}".
-(((command name: (_) @_start . argument: (_) @name) @test
-  . [(command) (pipeline) (list) (test_command) (variable_assignment) (declaration_command) (redirected_statement)
-     (negated_command) (if_statement) (for_statement) (while_statement) (case_statement) (comment)
-     (subshell) (unset_command)]* @_body
-  . (command name: (_) @_end) @test)
- (#match? @_start "^@test$")
- (#not-eq? @_body "}")
- (#eq? @_end "}"))
+((command name: (_) @_start . argument: (_) @name) @test.open (#match? @_start "^@test$"))
+((command name: (_) @_end) @test.close (#eq? @_end "}"))
 
 (test_command) @assertion
 ((command name: (_) @_program) @assertion

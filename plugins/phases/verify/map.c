@@ -182,8 +182,10 @@ static void add_ranges(const proof *p, const edit *e, sq_json *rows, sq_list *ra
             continue;
         const char *range = last > first ? sq_fmt(p->pool, "%s:%d-%d", e->file->path, first, last)
                                          : sq_fmt(p->pool, "%s:%d", e->file->path, first);
-        sq_list_add(ranges, sq_fmt(p->pool, "%s is %s", sq_markdown_code(p->pool, range),
-                                   state == LINE_REACHED ? "run, but not pinned" : "not run"));
+        sq_list_add(ranges, sq_fmt(p->pool, "%s: %s", sq_markdown_code(p->pool, range),
+                                   state == LINE_UNREACHED ? "not run"
+                                   : p->map_is_partial     ? "run, and not pinned or not tried"
+                                                           : "run, but not pinned"));
     }
 }
 

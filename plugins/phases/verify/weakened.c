@@ -377,6 +377,20 @@ static enum sq_test_status status_in(const sq_check_result *result, const writte
     return status;
 }
 
+/* Few faults tell these apart, since one that spoils the result may as well remove it. */
+static bool is_left_weak(const written_test *test)
+{
+    size_t lost = 0, weak = 0;
+    SQ_EACH (was, test->assertions)
+        lost += !was->twin && !sq_span_at(sq_outline(test->syntax, "weak"), was->span->start);
+    SQ_EACH (is, test->twin ? test->twin->assertions : (written_assertions){0}) {
+        if (!is->twin && !sq_span_at(sq_outline(is->test->syntax, "weak"), is->span->start))
+            return false;
+        weak += !is->twin;
+    }
+    return lost && weak;
+}
+
 bool judge_old_assertions(proof *p, const char *old_tree, const sq_check_result *old_run,
                           sq_list gone)
 {
@@ -395,6 +409,8 @@ bool judge_old_assertions(proof *p, const char *old_tree, const sq_check_result 
         } else if (status == SQ_TEST_FAILED || status == SQ_TEST_SKIPPED) {
             if (status == SQ_TEST_FAILED && !asks_as_much(test))
                 report(p, test, "fails as the base wrote it, and now asserts otherwise");
+        } else if (is_left_weak(test)) {
+            report(p, test, "asked for a value, and no longer does");
         } else {
             suspect *one = SQ_NEW(p->pool, suspect);
             one->test = test;

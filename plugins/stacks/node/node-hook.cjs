@@ -29,6 +29,9 @@ function neverBail() {
 function jest() {
   leave();
   if (has(/^--(json|outputFile|listTests|showConfig|version)/)) return;
+  // Jest reads them at once, and may then run tests that read them too in this very process.
+  const given = process.argv.slice();
+  setImmediate(() => process.argv.splice(0, Infinity, ...given));
   neverBail();
   addArguments("--json", `--outputFile=${reportFile("jest")}`);
 }

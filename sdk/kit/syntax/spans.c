@@ -61,6 +61,26 @@ static void link_parents(sq_spans spans)
     }
 }
 
+/* A pattern that repeats over siblings takes exponential time, so a run of them is marked by its
+ * two ends. */
+static void add_runs(sq_spans *spans, sq_syntax *file, const char *topic, const char *capture)
+{
+    const char *opens = sq_fmt(file->pool, "%s.open", capture);
+    const char *closes = sq_fmt(file->pool, "%s.close", capture);
+    sq_span *open = NULL;
+    SQ_EACH (match, sq_syntax_matches(file, topic)) {
+        const sq_span *close = open ? span_of(file, match, closes) : NULL;
+        if (close) {
+            open->end = close->end;
+            open->last_line = close->last_line;
+            open->node = close->node;
+            SQ_APPEND(file->pool, spans, open);
+        }
+        if (close || sq_match_node(match, opens))
+            open = span_of(file, match, opens);
+    }
+}
+
 sq_spans sq_syntax_spans(sq_syntax *file, const char *topic, const char *capture)
 {
     char key[128];
@@ -74,6 +94,7 @@ sq_spans sq_syntax_spans(sq_syntax *file, const char *topic, const char *capture
         if (span)
             SQ_APPEND(file->pool, spans, span);
     }
+    add_runs(spans, file, topic, capture);
     sort_once(spans);
     link_parents(*spans);
     return *spans;
