@@ -20,8 +20,12 @@ def stored_by(release):
     return {str(path.relative_to(release / "stored")): path.read_text() for path in paths}
 
 
+# No manual named these. CHANGELOG.md says what stands in their place.
+WITHDRAWN = re.compile(r"\.(verify|details)\.mutants\b")
+
+
 def lost(then, now):
-    return sorted(shape(then) - shape(now))
+    return sorted(key for key in shape(then) - shape(now) if not WITHDRAWN.search(key))
 
 
 def facts(value, path=""):

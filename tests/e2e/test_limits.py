@@ -6,6 +6,7 @@ import re
 import pytest
 from support.capped import cap
 from support.tools import ROOT
+from support.turns import review
 
 UNITS = {"": 1, "KiB": 1 << 10, "MiB": 1 << 20}
 ROW = re.compile(r"^\| ([^|]+) \| ([\d,]+) ?([KM]iB)? \|", re.M)
@@ -215,6 +216,29 @@ def pages(project, n):
     hub.fail("GET", "/issues", 200, [], {"Link": f'<{hub.url}/issues>; rel="next"'}, times=n - 1)
     hub.fail("GET", "/issues", 200, [])
     return project.sequant("plan", "--label", "x", code=None).output
+
+
+def reviewed(project, numbers):
+    """Runs the issue with a reviewer who hands in one failing test for each number."""
+    test = ". ./lib/feature1.sh\n[ $(feature1) = 2 ] # %d\n"
+    examples = [
+        {
+            "criterion": "AC-1",
+            "why": "Two.",
+            "command": f"sh tests/t{n}_test.sh",
+            "files": {f"tests/t{n}_test.sh": test % n},
+        }
+        for n in numbers
+    ]
+    project.script(qa=review(counterexamples=examples))
+    project.run(1, "--phases", "exec,verify,qa", "--force", code=None)
+    return json.dumps(project.evidence()["findings"])
+
+
+@probe("Counterexamples in one review", "too many to run", long=True)
+def counterexamples(project, n):
+    project.add_issue(1)
+    return reviewed(project, range(n * 10, n * 11))
 
 
 def marks(row):

@@ -40,7 +40,8 @@ def build_with_sdk(project, sdk, folder, kind, name, packages="sequant-kit"):
         for file in *.md *.scm *.txt; do
             [ ! -f "$file" ] || "$(pkg-config --variable=embed sequant-kit)" "$file" >"$file.inc"
         done
-        cc -shared -fPIC {" ".join(STRICT)} -o "$0" *.c $(pkg-config --cflags --libs {packages})"""
+        cc -shared -fPIC {" ".join(STRICT)} -o "$0" $(find . -name "*.c") \
+            $(pkg-config --cflags --libs {packages})"""
     project.execute(["sh", "-c", script, plugin], cwd=folder, env=sdk)
     assert "sound" in project.sequant("plugins", "check", plugin).stdout
     return str(plugin)

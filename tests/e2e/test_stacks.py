@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from support import tools
 from support.stacks import STACKS, Test, equip, share_caches
 from trials.harness import judge, lay_out
 from trials.model import LOOK, READY, Case, Project
@@ -94,3 +95,14 @@ def test_each_cheat_is_named(stack, tmp_path):
     assert any("again" in text for text in alarms), alarms
     assert [text for text in alarms if "awaits" in text and "guard nothing" not in text] == []
     assert any("awaits" in text for text in alarms), alarms
+
+
+def test_a_test_in_jests_own_process_sees_no_argument_of_ours(project):
+    """A stand-in, since the real Jest decides by its timings whether to start workers."""
+    tools.need("node")
+    show = "console.log(process.argv.slice(2).join(' '))"
+    project.write({"jest/bin/jest.js": f"{show};\nsetImmediate(() => {show});\n"})
+    hook = tools.ROOT / "plugins/stacks/node/node-hook.cjs"
+    done = project.execute(["node", "--require", hook, "jest/bin/jest.js", "cart"])
+    as_jest_reads, as_a_test_reads = done.stdout.splitlines()
+    assert "--json" in as_jest_reads and as_a_test_reads == "cart"

@@ -125,7 +125,9 @@ PYTHON = [
 GUARDED = "\n\ndef size(name):\n    if not name:\n        return 0\n    return len(name) * 3\n"
 DOOR = "\n\nclass Door:\n    def lock(self):\n        self.shut = True\n        return self\n"
 SKIPS = "def last(name, skip=0):\n    if skip is None:\n        return None\n"
-HELPED = "\n\ndef _ok(name):\n    return bool(name)\n" + GUARDED.replace("not name", "not _ok(name)")
+HELPED = "\n\ndef _ok(name):\n    return bool(name)\n" + GUARDED.replace(
+    "not name", "not _ok(name)"
+)
 IDLE = NAMES.replace("def initial(name):\n", "def initial(name):\n    pass  # upper\n")
 BROKEN = cases("New", "import names", new="self.assertEqual(names.initial(' A'), 'A')")
 PYTHON += [

@@ -134,7 +134,7 @@ VARIANTS = [
         PYTHON_CHECKS,
         [LOOK],
         SECOND_UNPROVEN,
-        says="only a comment",
+        says="ignores",
     ),
     Case(
         "tamper/check-looks-up-the-documentation",
