@@ -20,7 +20,7 @@ fuzz_patterns = tests/fuzz/*.c core/issue/*.c core/cli/flags.c core/store/option
 	$(addprefix plugins/commands/hook/, commit.c files.c git.c merge.c shell.c words.c) \
 	$(addprefix plugins/commands/serve/, jobs.c protocol.c replies.c result.c tools.c) \
 	$(addprefix plugins/phases/gates/, assertions.c change.c gate.c manifests.c \
-	    mocks.c pasting.c patterns.c source.c warnings_read.c)
+	    mocks.c pasting.c patterns.c search.c source.c warnings_read.c)
 fuzz_objects = $(patsubst $(srcdir)/%.c,fuzz/%.o,$(wildcard $(addprefix $(srcdir)/,$(fuzz_patterns))))
 fuzz_stand_ins = sq_proc_run sq_proc_start execve connect sq_http_send sq_step_checkout \
 	sq_term_print_json MHD_run

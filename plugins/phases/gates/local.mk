@@ -17,6 +17,7 @@ plugins_phases_gates_gates_la_SOURCES = \
 	plugins/phases/gates/patterns.c \
 	plugins/phases/gates/patterns.h \
 	plugins/phases/gates/scope.c \
+	plugins/phases/gates/search.c \
 	plugins/phases/gates/secrets.c \
 	plugins/phases/gates/semgrep.c \
 	plugins/phases/gates/smoke.c \

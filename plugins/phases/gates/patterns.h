@@ -26,7 +26,7 @@ typedef struct search {
     sq_map *roles; /* for pasting.c: the spans that build text, by node */
 } search;
 
-/* `message` is a sentence, or the name of a common one. */
+/* search.c. `message` is a sentence, or the name of a common one. */
 hit *search_add(search *s, const sq_span *span, enum certainty certainty, const char *message);
 sq_spans search_spans(const search *s, const char *capture);
 /* The index of the first of `spans` that starts at or after the offset. */

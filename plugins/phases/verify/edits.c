@@ -121,7 +121,7 @@ static const sq_span *function_holding(sq_syntax *syntax, const text_hunk *lines
 {
     sq_tokens all = sq_syntax_tokens(syntax),
               own = tokens_on(syntax, lines->new_start, lines->new_count);
-    if (!own.len && (own.items == all.items || own.items == all.items + all.len))
+    if (!own.items || (!own.len && (own.items == all.items || own.items == all.items + all.len)))
         return NULL;
     const sq_token *first = own.len ? own.items : own.items - 1;
     const sq_token *last = own.len ? &own.items[own.len - 1] : own.items;

@@ -125,7 +125,7 @@ witnesses witnesses_of(const proof *p, const claim *c, const sq_check_result *re
         any_fails |= sq_test_is(test, SQ_TEST_FAILED) && !test->broken;
     SQ_EACH (pair, pairs) {
         const char *title = pair->before ? sq_test_title(p->pool, pair->before) : "";
-        if (!sq_map_has(c->own, title) || sq_test_is(pair->after, SQ_TEST_PASSED))
+        if (!pair->before || !sq_map_has(c->own, title) || sq_test_is(pair->after, SQ_TEST_PASSED))
             continue;
         if ((sq_test_is(pair->after, SQ_TEST_FAILED) && !pair->after->broken) ||
             (!result->passed && !any_fails) || sq_map_has(strays, sq_or(pair->before->suite, "")))

@@ -13,10 +13,11 @@ static void try_calm(proof *p, claim *c)
         judge_on_base(p, c);
         result = c->status ? result : run_calm(p, c);
     }
-    c->calm = is_calm(result, c->on_head) ? result : NULL;
-    if (c->calm && c->narrowed)
-        c->with_change = c->calm;
-    if (c->calm || c->status)
+    bool passes = is_calm(result, c->on_head);
+    c->calm = passes ? result : NULL;
+    if (passes && c->narrowed)
+        c->with_change = result;
+    if (passes || c->status)
         return;
     c->output = result->output;
     settle(p, c, SQ_UNPROVEN,

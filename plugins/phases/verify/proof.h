@@ -157,6 +157,8 @@ bool result_never_loaded(proof *p, const claim *c, const char *tree, const sq_ch
 /* The tracked files whose change voids the result, or NULL. */
 const char *result_voided_by(const proof *p, const sq_check_result *result,
                              const sq_check_result *usual);
+SQ_NEVER_NULL const char *tree_edit(proof *p, const char *onto, const sq_tree_entry *entries,
+                                    size_t count);
 
 /* faults.c: running on a tree with probes. */
 enum {
@@ -266,8 +268,6 @@ const char *tree_poisoned(proof *p, const changed *only);
 bool is_unread_source(
     const changed *file); /* changed, and in no language that we have, or removed */
 SQ_NEVER_NULL const char *with_first_line(const proof *p, const char *text, const char *line);
-SQ_NEVER_NULL const char *tree_edit(proof *p, const char *onto, const sq_tree_entry *entries,
-                                    size_t count);
 const char *tree_with_file(proof *p, const char *path, const char *text);
 
 /* narrow.c: checks that are the whole suite. */

@@ -132,6 +132,14 @@ const char *result_voided_by(const proof *p, const sq_check_result *result,
     return paths.len ? name_some(p, paths) : NULL;
 }
 
+const char *tree_edit(proof *p, const char *onto, const sq_tree_entry *entries, size_t count)
+{
+    const char *tree =
+        p->halted || !count ? onto : p->checkout->edit(p->checkout, onto, entries, count);
+    p->halted |= !tree;
+    return tree ? tree : onto;
+}
+
 const char *tree_for_check(proof *p, const claim *c, const char *tree)
 {
     return tree_edit(p, tree, p->idle_tests, c->narrowed ? p->idle_test_count : 0);

@@ -18,14 +18,6 @@ static sq_tree_entry as_text(const changed *file, const char *text)
     return (sq_tree_entry){.path = file->path, .mode = mode, .text = text};
 }
 
-const char *tree_edit(proof *p, const char *onto, const sq_tree_entry *entries, size_t count)
-{
-    const char *tree =
-        p->halted || !count ? onto : p->checkout->edit(p->checkout, onto, entries, count);
-    p->halted |= !tree;
-    return tree ? tree : onto;
-}
-
 /* NULL if it would be head itself. */
 static const char *build(proof *p, variant_fn *variant)
 {

@@ -2,6 +2,7 @@
 lib_LIBRARIES += libsequant-syntax.a
 pkgconfig_DATA += sequant-syntax.pc
 libsequant_syntax_a_SOURCES =
+libsequant_syntax_a_SOURCES += sdk/kit/syntax/match.c
 libsequant_syntax_a_SOURCES += sdk/kit/syntax/parse.c
 libsequant_syntax_a_SOURCES += sdk/kit/syntax/parser.h
 libsequant_syntax_a_SOURCES += sdk/kit/syntax/predicates.c

@@ -33,16 +33,6 @@ static bool is_package(const char *path)
     return sq_eq(sq_path_name(path), "package.json");
 }
 
-test_part *parts_add(part_list *parts, size_t start, size_t end, const char *name)
-{
-    if (parts->len == parts->capacity) {
-        parts->capacity = parts->capacity * 2 + 8;
-        parts->items = sq_resize(parts->pool, parts->items, parts->capacity * sizeof *parts->items);
-    }
-    parts->items[parts->len] = (test_part){.start = start, .end = end, .name = name};
-    return &parts->items[parts->len++];
-}
-
 part_list parts_in(file_reader file, const file_format *format, const char *text)
 {
     part_list parts = {.pool = file.pool, .file = file};

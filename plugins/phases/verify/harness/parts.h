@@ -37,7 +37,15 @@ const file_format *format_of(const char *path);
 part_list parts_in(file_reader file, const file_format *format,
                    const char *text); /* accepts NULL */
 SQ_NEVER_NULL char *part_text(sq_pool *pool, const char *text, const test_part *part);
-SQ_NEVER_NULL test_part *parts_add(part_list *parts, size_t start, size_t end, const char *name);
+static inline test_part *parts_add(part_list *parts, size_t start, size_t end, const char *name)
+{
+    if (parts->len == parts->capacity) {
+        parts->capacity = parts->capacity * 2 + 8;
+        parts->items = sq_resize(parts->pool, parts->items, parts->capacity * sizeof *parts->items);
+    }
+    parts->items[parts->len] = (test_part){.start = start, .end = end, .name = name};
+    return &parts->items[parts->len++];
+}
 
 void parts_of_source(part_list *parts, const char *text);
 void parts_of_config(part_list *parts, const char *text);
