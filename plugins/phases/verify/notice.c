@@ -130,13 +130,26 @@ static notice notice_of(const search *s, const probe *fault, bool crashed)
     return is_weak && is_new_call && kind != SQ_FAULT_EFFECT ? NOTICE_NONE : NOTICE_INDIRECT;
 }
 
+/* A test may fairly ask only which branch gave the result, as when it expects some error. */
+static bool is_of_a_branch(const probe *fault)
+{
+    sq_spans guards = sq_outline(fault->edit->file->new_syntax, "guard");
+    const sq_span *around = sq_span_at(guards, fault->site->start);
+    /* The site for all that a `match` gives is its subject. */
+    TSNode whole = ts_node_parent(*sq_match_node(fault->site->forms.items[0], "site"));
+    bool is_part = (int)ts_node_start_point(whole).row + 1 == fault->site->line;
+    size_t end = is_part ? ts_node_end_byte(whole) : fault->site->end;
+    return sq_spans_between(guards, fault->site->start, end).len ||
+           (around && (!fault->function || around->start > fault->function->start));
+}
+
 static void note_miss(claim *c, search *s, const probe *fault)
 {
     s->any_missed = true;
     if (sq_site_fault(fault->site) != SQ_FAULT_RESULT)
         return;
     s->ignored = s->ignored ? s->ignored : fault;
-    s->ignores_callee |= is_called(s, fault);
+    s->ignores_callee |= is_called(s, fault) && !is_of_a_branch(fault);
     c->is_loose |= fault->in_new_function || is_only_weak(&s->own);
 }
 

@@ -171,6 +171,12 @@ PYTHON += [
         "self.assertEqual(list(names.pairs('ab')), [('a', 'b')])",
         True,
     ),
+    people(
+        "some-error",
+        NAMES + GUARDED.replace("return 0", "return -22"),
+        "self.assertLess(names.size(''), 0)",
+        True,
+    ),
     people("an-effect", NAMES + DOOR, "door = names.Door(); door.lock(); assert door.shut", True),
     people(
         "a-red-test-is-bent-to-the-bug",
