@@ -140,7 +140,7 @@ static bool calls_a_parameter(const search *s, const sq_span *test)
 {
     sq_spans given = search_spans(s, "given");
     const char *code = sq_syntax_essence(s->file, test->start, test->end);
-    for (size_t i = spans_from(given, test->start);
+    for (size_t i = sq_spans_from(given, test->start);
          i < given.len && given.items[i]->start < test->end; i++)
         if (sq_contains(code,
                         sq_fmt(s->file->pool, " %s (", sq_span_text(s->file, given.items[i]))))

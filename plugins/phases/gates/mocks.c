@@ -54,7 +54,7 @@ bool calls_what_it_replaced(search *s, const sq_span *mock, const char *name)
     sq_list words = sq_split(s->file->pool, name, ".");
     sq_spans tests = sq_outline(s->file, "test");
     const sq_span *test = sq_span_at(tests, mock->start);
-    size_t next = spans_from(tests, mock->start);
+    size_t next = sq_spans_from(tests, mock->start);
     if (!test && next < tests.len)
         test = tests.items[next];
     if (!test || words.len < 2 || !is_under_test(s, words.items[words.len - 2]))

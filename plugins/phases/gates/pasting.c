@@ -96,8 +96,8 @@ static void add_string(text *t, const sq_span *string)
     sq_span inner = unquoted(t->search, *string);
     sq_spans holes = search_spans(t->search, "hole");
     size_t at = inner.start;
-    for (size_t i = spans_from(holes, at); i < holes.len && holes.items[i]->end <= inner.end;
-         i = spans_from(holes, at)) {
+    for (size_t i = sq_spans_from(holes, at); i < holes.len && holes.items[i]->end <= inner.end;
+         i = sq_spans_from(holes, at)) {
         sq_buf_add_n(&t->words, all + at, holes.items[i]->start - at);
         add_value(t, holes.items[i]->node);
         at = holes.items[i]->end + (holes.items[i]->end == holes.items[i]->start);
@@ -240,7 +240,7 @@ enum shape shape_of(search *s, TSNode value)
         return shape;
     const hole *variable = own.holes.items[0];
     sq_spans assigned = search_spans(s, "assigned");
-    for (size_t i = spans_from(assigned, variable->place.start);
+    for (size_t i = sq_spans_from(assigned, variable->place.start);
          i-- && assigned.items[i]->last_line + LOOK_BACK_LINES >= variable->place.line;) {
         const sq_span *earlier = assigned.items[i];
         if (earlier->end <= variable->place.start && sq_eq(earlier->name, variable->code)) {

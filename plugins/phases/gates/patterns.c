@@ -12,7 +12,7 @@ static bool is_explained(search *s, const sq_span *span)
 {
     sq_spans comments = sq_outline(s->file, "comment");
     size_t words = 0, foreign = 0; /* scripts that write no spaces are measured by length */
-    for (size_t i = spans_from(comments, span->start);
+    for (size_t i = sq_spans_from(comments, span->start);
          i < comments.len && comments.items[i]->line <= span->last_line; i++) {
         const char *text = sq_span_text(s->file, comments.items[i]);
         if (gate_matches(s->gate, "TODO|FIXME", text))

@@ -29,8 +29,6 @@ typedef struct search {
 /* search.c. `message` is a sentence, or the name of a common one. */
 hit *search_add(search *s, const sq_span *span, enum certainty certainty, const char *message);
 sq_spans search_spans(const search *s, const char *capture);
-/* The index of the first of `spans` that starts at or after the offset. */
-size_t spans_from(sq_spans spans, size_t offset);
 
 /* pasting.c */
 enum shape { LITERAL, PARTLY_ESCAPED, UNKNOWN, PASTED };

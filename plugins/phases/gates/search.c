@@ -41,16 +41,3 @@ sq_spans search_spans(const search *s, const char *capture)
 {
     return sq_syntax_spans(s->file, "gates", capture);
 }
-
-size_t spans_from(sq_spans spans, size_t offset)
-{
-    size_t low = 0, high = spans.len;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (spans.items[middle]->start < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}

@@ -43,16 +43,6 @@ int sq_parser_check(const sq_parser *parser, sq_error *err)
     return parser->fault ? sq_fail(err, SQ_EPLUGIN, "%s", parser->fault) : 0;
 }
 
-bool sq_parser_lists(const char *words, const char *word, size_t length)
-{
-    for (size_t own; words && *words; words += own + (words[own] == ' ')) {
-        own = strcspn(words, " ");
-        if (own && own == length && strncmp(words, word, length) == 0)
-            return true;
-    }
-    return false;
-}
-
 static const char *extension_of(const char *path)
 {
     const char *dot = strrchr(sq_path_name(path), '.');
@@ -66,7 +56,7 @@ static bool names_interpreter(const sq_language *language, const char *text)
         size_t length = strcspn(word, "/ \t\r\n"), letters = length;
         while (letters && strchr("0123456789.", word[letters - 1]))
             letters--;
-        if (word[length] != '/' && sq_parser_lists(language->interpreters, word, letters))
+        if (word[length] != '/' && sq_words_have(sq_or(language->interpreters, ""), word, letters))
             return true;
         word += length + (word + length < end);
     }
@@ -80,10 +70,10 @@ static bool has_file(const sq_parser *parser, const sq_language *language, const
     bool is_named = false, is_listed = false;
     const char *extension = extension_of(path);
     for (const sq_language *const *other = parser->languages; *other; other++)
-        is_listed |= sq_parser_lists((*other)->extensions, extension, strlen(extension));
+        is_listed |= sq_words_have((*other)->extensions, extension, strlen(extension));
     if (!is_listed && sq_starts(text, "#!"))
         is_named = names_interpreter(language, text);
-    return is_named || sq_parser_lists(language->extensions, extension, strlen(extension));
+    return is_named || sq_words_have(language->extensions, extension, strlen(extension));
 }
 
 bool sq_parser_knows(const sq_parser *parser, const char *path, const char *text)

@@ -13,8 +13,6 @@ struct sq_parser {
 };
 
 SQ_PRINTF(2, 3) void sq_parser_blame(const sq_syntax *file, const char *format, ...);
-/* Whether `word` is one of the space-separated `words`, which may be NULL. */
-bool sq_parser_lists(const char *words, const char *word, size_t length);
 
 /* predicates.c */
 bool sq_predicate_holds(sq_syntax *file, const sq_match *match, const sq_directive *predicate);

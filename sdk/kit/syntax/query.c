@@ -14,7 +14,7 @@ static const char *text_of(const sq_syntax *file, const char *topic)
     for (const sq_query *row = file->language->queries; row->topic; row++)
         if (sq_eq(row->topic, topic) &&
             (!row->extensions ||
-             sq_parser_lists(row->extensions, file->extension, strlen(file->extension))))
+             sq_words_have(row->extensions, file->extension, strlen(file->extension))))
             sq_buf_fmt(&text, "%s\n", row->text);
     return text.data;
 }

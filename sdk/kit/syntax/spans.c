@@ -105,7 +105,7 @@ sq_spans sq_outline(sq_syntax *file, const char *capture)
     return file ? sq_syntax_spans(file, "outline", capture) : (sq_spans){0};
 }
 
-static size_t first_from(sq_spans spans, size_t offset)
+size_t sq_spans_from(sq_spans spans, size_t offset)
 {
     size_t low = 0, high = spans.len;
     while (low < high) {
@@ -120,13 +120,13 @@ static size_t first_from(sq_spans spans, size_t offset)
 
 sq_spans sq_spans_between(sq_spans spans, size_t start, size_t end)
 {
-    size_t first = first_from(spans, start), last = first_from(spans, end);
+    size_t first = sq_spans_from(spans, start), last = sq_spans_from(spans, end);
     return last > first ? (sq_spans){spans.items + first, last - first} : (sq_spans){0};
 }
 
 const sq_span *sq_span_at(sq_spans spans, size_t offset)
 {
-    size_t next = first_from(spans, offset + 1);
+    size_t next = sq_spans_from(spans, offset + 1);
     const sq_span *span = next ? spans.items[next - 1] : NULL;
     while (span && span->end <= offset)
         span = span->parent;

@@ -98,6 +98,8 @@ sq_spans sq_syntax_spans(sq_syntax *file, const char *topic, const char *capture
 sq_spans sq_outline(sq_syntax *file, const char *capture);
 /* Those that start in a range. */
 sq_spans sq_spans_between(sq_spans spans, size_t start, size_t end);
+/* The index of the first that starts at or after the offset. */
+size_t sq_spans_from(sq_spans spans, size_t offset);
 /* The innermost that holds the offset, or NULL. */
 const sq_span *sq_span_at(sq_spans spans, size_t offset);
 SQ_NEVER_NULL char *sq_span_text(const sq_syntax *file, const sq_span *span);
