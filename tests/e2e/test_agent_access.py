@@ -323,7 +323,7 @@ def test_the_users_provider_key_and_hooks_work_for_a_strangers_issue(project, gi
         events = run_events(project, agent, "--phases", "spec")
     assert events.last("phase_end", phase="spec")["status"] == "success"
     assert ("the users hook ran" in model.prompts()[-1]) == (agent in ("claude", "codex"))
-    assert not events.named("message", level="warning")
+    assert [e["text"] for e in events.named("message", level="warning")] == []
 
 
 @pytest.mark.external

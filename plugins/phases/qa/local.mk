@@ -1,5 +1,6 @@
 phase_LTLIBRARIES += plugins/phases/qa/qa.la
 plugins_phases_qa_qa_la_LIBADD = $(SYNTAX_LIBS)
+plugins_phases_qa_qa_la_DEPENDENCIES = libsequant-syntax.a
 plugins_phases_qa_qa_la_SOURCES = \
 	plugins/phases/qa/brief.c \
 	plugins/phases/qa/counterexamples.c \
