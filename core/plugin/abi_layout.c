@@ -332,6 +332,12 @@ SLOT(sq_stack, home_files, 184, 8);
 SLOT(sq_stack, caches, 192, 8);
 SLOT(sq_stack, system_settings, 200, 8);
 SLOT(sq_stack, without_logins, 208, 8);
+SLOT(sq_stack, test_command, 216, 8);
+SLOT(sq_chosen_test, file, 0, 8);
+SLOT(sq_chosen_test, name, 8, 8);
+SLOT(sq_chosen_test, groups, 16, 8);
+SLOT(sq_chosen_test, line, 24, 4);
+FIXED(sq_chosen_test, 32);
 SLOT(sq_stacks, size, 0, 4);
 SLOT(sq_stacks, list, 8, 8);
 

@@ -301,6 +301,20 @@
         <var-decl name='open' type-id='c5853163' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='sq_chosen_test' size-in-bits='256' is-struct='yes' visibility='default' id='dc714f49'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='file' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='groups' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='line' type-id='8f92235e' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='sq_command' size-in-bits='832' is-struct='yes' visibility='default' id='e537985b'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='head' type-id='695b2bb6' visibility='default'/>
@@ -905,7 +919,7 @@
         <var-decl name='lacks' type-id='cd8767f4' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sq_stack' size-in-bits='1728' is-struct='yes' visibility='default' id='e732e25a'>
+    <class-decl name='sq_stack' size-in-bits='1792' is-struct='yes' visibility='default' id='e732e25a'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='head' type-id='695b2bb6' visibility='default'/>
       </data-member>
@@ -965,6 +979,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1664'>
         <var-decl name='without_logins' type-id='6a43cce2' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1728'>
+        <var-decl name='test_command' type-id='a302a147' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sq_stacks' size-in-bits='128' is-struct='yes' visibility='default' id='1e1a068b'>
@@ -1062,6 +1079,7 @@
     <typedef-decl name='sq_check_result' type-id='ebf65866' id='c3e2269d'/>
     <typedef-decl name='sq_check_run' type-id='ac9203b8' id='bc8f9041'/>
     <typedef-decl name='sq_checkout' type-id='1b6fd0ee' id='15bfb8e5'/>
+    <typedef-decl name='sq_chosen_test' type-id='dc714f49' id='dd7db79c'/>
     <typedef-decl name='sq_error' type-id='db3a77cc' id='a5081eb5'/>
     <typedef-decl name='sq_exit' type-id='29ce5322' id='1e658071'/>
     <typedef-decl name='sq_file_change' type-id='da86d4e9' id='56eaf530'/>
@@ -1099,6 +1117,7 @@
     <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
     <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
     <pointer-type-def type-id='b868a32d' size-in-bits='64' id='d0290019'/>
+    <pointer-type-def type-id='6043b183' size-in-bits='64' id='a302a147'/>
     <pointer-type-def type-id='e94fa9bf' size-in-bits='64' id='6437565b'/>
     <pointer-type-def type-id='e2441c6e' size-in-bits='64' id='d65d8f80'/>
     <pointer-type-def type-id='1134546d' size-in-bits='64' id='52c1a029'/>
@@ -1110,6 +1129,8 @@
     <pointer-type-def type-id='905e920d' size-in-bits='64' id='6be01365'/>
     <qualified-type-def type-id='bc8f9041' const='yes' id='0bcdb811'/>
     <pointer-type-def type-id='0bcdb811' size-in-bits='64' id='cfd904e1'/>
+    <qualified-type-def type-id='dd7db79c' const='yes' id='92161eec'/>
+    <pointer-type-def type-id='92161eec' size-in-bits='64' id='bed271b2'/>
     <qualified-type-def type-id='da86d4e9' const='yes' id='bd498d00'/>
     <pointer-type-def type-id='bd498d00' size-in-bits='64' id='24c9391e'/>
     <qualified-type-def type-id='a10bf124' const='yes' id='c504baf4'/>
@@ -1137,7 +1158,9 @@
     <qualified-type-def type-id='822b4ed1' const='yes' id='1eb805c1'/>
     <pointer-type-def type-id='1eb805c1' size-in-bits='64' id='46b150f1'/>
     <qualified-type-def type-id='9689199b' const='yes' id='05a69e0a'/>
+    <qualified-type-def type-id='c25895ba' const='yes' id='05a69e0b'/>
     <pointer-type-def type-id='05a69e0a' size-in-bits='64' id='054aec60'/>
+    <pointer-type-def type-id='05a69e0b' size-in-bits='64' id='054aec61'/>
     <qualified-type-def type-id='72353d11' const='yes' id='b9d7eea1'/>
     <pointer-type-def type-id='b9d7eea1' size-in-bits='64' id='19ec84d1'/>
     <qualified-type-def type-id='4db0d707' const='yes' id='e05783f7'/>
@@ -1372,6 +1395,12 @@
     <function-type size-in-bits='64' id='b868a32d'>
       <parameter type-id='054aec60'/>
       <parameter type-id='80f4b756'/>
+      <return type-id='80f4b756'/>
+    </function-type>
+    <function-type size-in-bits='64' id='6043b183'>
+      <parameter type-id='054aec61'/>
+      <parameter type-id='bed271b2'/>
+      <parameter type-id='b59d7dce'/>
       <return type-id='80f4b756'/>
     </function-type>
     <function-type size-in-bits='64' id='e94fa9bf'>

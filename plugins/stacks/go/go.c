@@ -52,6 +52,7 @@ static const sq_stack stack = {
     .readers = readers,
     .hooks = hooks,
     .describe = describe,
+    .test_command = go_test_command,
 };
 
 const sq_plugin *sq_plugin_entry(void)

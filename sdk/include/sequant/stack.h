@@ -109,6 +109,18 @@ typedef struct sq_hook {
     uint32_t only_with_probes;                /* 1: a variable, for runs on the switched tree */
 } sq_hook;
 
+/* ---- Running chosen tests ---- */
+
+/* A test as it is written, by the @test of its language's outline. */
+typedef struct sq_chosen_test {
+    const char *file; /* relative to the project's folder */
+    const char *name; /* without quotes; NULL for the whole file, as when the name is computed */
+    /* The classes, modules or namespaces around it, the outermost first. Calls such as describe()
+     * are not among them. */
+    const char *const *groups;
+    uint32_t line; /* where it starts, from 1; 0 for the whole file */
+} sq_chosen_test;
+
 /* ---- The sandbox ---- */
 
 /* A file for the home folder that commands get in the sandbox. */
@@ -163,6 +175,16 @@ typedef struct sq_stack {
     /* For a file of SQ_NEED_LOGIN that builds cannot do without: writes what is left of it without
      * its logins, and returns 1. Returns 0 for any other file. */
     int (*without_logins)(const char *path, const char *text, const sq_sink *rest);
+
+    /* The command that runs these tests, of which there is at least one, and as few others as the
+     * runner allows. It is for `sh -c`, in the project's folder, after the build. Names and paths
+     * are a stranger's text, and must be quoted. NULL if a file is none of this stack's, or if its
+     * tests can only be run with all the rest.
+     *
+     * Of `project` it may use `folder`, `files`, `pool` and `copy`, and the `test`, `runner` and
+     * `package_manager` that `describe` gave. Manifests, markers and the tests' files have text. */
+    const char *(*test_command)(const sq_project *project, const sq_chosen_test *tests,
+                                size_t count);
 } sq_stack;
 
 /* ---- The extension SQ_STACKS, which host.h's `extension` gives ---- */

@@ -1,3 +1,4 @@
+libsequant_kit_la_SOURCES += sdk/kit/stack/chosen.c
 libsequant_kit_la_SOURCES += sdk/kit/stack/project.c
 libsequant_kit_la_SOURCES += sdk/kit/stack/read_format.c
 libsequant_kit_la_SOURCES += sdk/kit/stack/read_junit.c

@@ -17,6 +17,14 @@ bool sq_project_ignores(const sq_project *project, const char *name);
 /* The name as a path from the top of the repository. */
 SQ_NEVER_NULL const char *sq_project_path(const sq_project *project, const char *name);
 
+/* For `test_command`. Whether the file of every test matches one of the patterns. */
+bool sq_chosen_match(const sq_chosen_test *tests, size_t count, const char *patterns);
+/* Their files, each once, as words for the shell that no program takes for an option. */
+SQ_NEVER_NULL const char *sq_chosen_files(sq_pool *pool, const sq_chosen_test *tests, size_t count);
+/* A regular expression for any of their names, as "(a|b)", with no anchors and not yet quoted for
+ * the shell. NULL if one of them is a whole file. */
+const char *sq_chosen_names(sq_pool *pool, const sq_chosen_test *tests, size_t count);
+
 /* The installed stacks, as the extension SQ_STACKS lists them. */
 const sq_stack *const *sq_stacks_list(const struct sq_host *host, sq_error *err);
 
