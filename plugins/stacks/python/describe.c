@@ -25,8 +25,13 @@ static const char *const requirement_files[] = {
     "tests/requirements.txt",
     NULL,
 };
+static const char native_sources[] = "*.c *.cc *.cpp *.cxx *.m *.pyx *.rs *.f *.f90 *.cu *.i";
 static const char ignore_leavings[] = " && for d in .venv *.egg-info src/*.egg-info; do "
                                       "[ ! -d \"$d\" ] || echo '*' >\"$d/.gitignore\"; done";
+
+#define REINSTALL ".venv/bin/python -m pip install --quiet --no-deps -e ."
+/* A module that set-up compiled from Python source would hide that source in the next tree. */
+#define IF_COMPILED "[ -z \"$(find . -name '.?*' -prune -o -name '*.so' -print)\" ] || "
 
 typedef struct python {
     sq_project *project;
@@ -97,13 +102,20 @@ static bool is_installable(const python *of)
            (has_table(of, "build-system") && !strstr(of->pyproject, "package-mode = false"));
 }
 
+/* Many projects leave `ext_modules` empty unless a release is built with mypyc or Cython. */
+static bool has_extensions(const python *of)
+{
+    return strstr(of->legacy, "ext_modules") &&
+           (strstr(of->legacy, "Extension(") || sq_project_find(of->project, native_sources));
+}
+
 /* Its commands, its generated version or its compiled parts exist only once it is installed. */
 static bool needs_installing(const python *of)
 {
     return is_installable(of) &&
            (has_table(of, "project.scripts") || has_table(of, "project.entry-points") ||
             strstr(of->pyproject, "version_file") || strstr(of->pyproject, "version-file") ||
-            strstr(of->pyproject, "write_to") || strstr(of->legacy, "ext_modules") ||
+            strstr(of->pyproject, "write_to") || has_extensions(of) ||
             strstr(of->legacy, "entry_points"));
 }
 
@@ -195,7 +207,7 @@ static void describe_setup(python *of)
     project->set(project, "VIRTUAL_ENV", NULL);
     project->set(project, "UV_PROJECT_ENVIRONMENT", NULL);
     if (strstr(of->legacy, "ext_modules") && !uv)
-        project->build = ".venv/bin/python -m pip install --quiet --no-deps -e .";
+        project->build = has_extensions(of) ? REINSTALL : IF_COMPILED REINSTALL;
 }
 
 static bool uses_pytest(const sq_project *project)
