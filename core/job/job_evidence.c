@@ -1,6 +1,7 @@
 #include "core/job/job_evidence.h"
 
 #include "core/compat/state_criteria.h"
+#include "core/job/content.h"
 #include "core/plugin/loader.h"
 #include "core/store/store.h"
 
@@ -40,6 +41,8 @@ static sq_evidence *make(sq_pool *pool, const sq_job *job, bool is_interim)
     sq_findings_add_all(pool, &grounds.findings, job->order->findings);
 
     sq_evidence *evidence = sq_evidence_make(pool, &grounds);
+    sq_content_number_points(pool, job->repo->checkout, evidence);
+    sq_points_apply(pool, evidence, job->record->acceptances);
     evidence->branch = job->branch;
     evidence->sandbox = weakest_sandbox(job);
     evidence->notes = sq_json_new_obj(pool);

@@ -63,9 +63,10 @@ typedef struct sq_record {
 
     bool trusted; /* its author, and its pull request's, had write access */
     bool has_trusted;
-    sq_json *owed;    /* {KEY: a request for a comment that could not be sent} */
-    sq_json *spent;   /* see spent.h */
-    sq_json *unknown; /* among them `plugins`, of host.h */
+    sq_acceptances acceptances; /* the oldest first */
+    sq_json *owed;              /* {KEY: a request for a comment that could not be sent} */
+    sq_json *spent;             /* see spent.h */
+    sq_json *unknown;           /* among them `plugins`, of host.h */
 } sq_record;
 
 /* An empty one, if the issue has none yet. */

@@ -88,6 +88,8 @@ static void take_result(sq_criterion *criterion, const sq_criterion *said)
     criterion->output = said->output;
     criterion->before = sq_or(said->before, criterion->before);
     criterion->after = sq_or(said->after, criterion->after);
+    criterion->output_before = sq_or(said->output_before, criterion->output_before);
+    criterion->output_after = sq_or(said->output_after, criterion->output_after);
 }
 
 static sq_criterion *with_result(sq_pool *pool, const sq_criterion *chosen, sq_entries current)

@@ -4,6 +4,7 @@
 #include <sequant/kit/str.h>
 
 #include "core/verdict/criteria.h"
+#include "core/verdict/points.h"
 
 enum { EVIDENCE_VERSION = 1 };
 
@@ -47,13 +48,15 @@ static void add_gaps(sq_pool *pool, const sq_grounds *grounds, sq_findings *find
                        "the phase %s is needed but could not be loaded; see 'sequant plugins'",
                        *phase));
     if (!reviewed)
-        add_gap(pool, findings, "not-run", "this change has not been reviewed");
+        add_gap(pool, findings, "not-run", SQ_NOT_REVIEWED);
 }
 
 static sq_finding *add_copy(sq_pool *pool, sq_findings *findings, const sq_finding *finding)
 {
     sq_finding *copy = SQ_NEW(pool, sq_finding);
     *copy = *finding;
+    sq_point_reset(
+        copy); /* whatever a phase or an earlier judgement says, nobody has accepted it */
     SQ_APPEND(pool, findings, copy);
     return copy;
 }
@@ -111,7 +114,8 @@ static sq_findings collect_findings(sq_pool *pool, const sq_grounds *grounds, sq
                 "no acceptance criteria could be read from the issue, so nothing is proven");
     SQ_EACH (entry, current)
         add_reported(pool, &findings, entry);
-    sq_findings_add_all(pool, &findings, grounds->findings);
+    SQ_EACH (finding, grounds->findings)
+        add_copy(pool, &findings, finding);
     if (!grounds->is_interim)
         add_gaps(pool, grounds, &findings, evidence->reviewed);
     return sorted(pool, findings);
@@ -152,6 +156,8 @@ sq_evidence *sq_evidence_make(sq_pool *pool, const sq_grounds *grounds)
     SQ_EACH (entry, current) {
         if (entry->report->details)
             add_details(pool, evidence, entry);
+        SQ_EACH (section, entry->report->sections)
+            SQ_APPEND(pool, &evidence->sections, section);
         if (entry->decides && entry->report->has_verdict)
             evidence->reviewed = true;
     }

@@ -19,7 +19,7 @@ typedef struct sq_grounds {
     bool is_interim;
 } sq_grounds;
 
-/* Leaves `branch`, `sandbox` and `notes` to the caller. */
+/* Leaves `branch`, `sandbox`, `notes` and the points to the caller. */
 SQ_NEVER_NULL sq_evidence *sq_evidence_make(sq_pool *pool, const sq_grounds *grounds);
 
 #endif

@@ -6,5 +6,7 @@ libcore_a_SOURCES += core/verdict/evidence.c
 libcore_a_SOURCES += core/verdict/evidence.h
 libcore_a_SOURCES += core/verdict/ledger.c
 libcore_a_SOURCES += core/verdict/ledger.h
+libcore_a_SOURCES += core/verdict/points.c
+libcore_a_SOURCES += core/verdict/points.h
 libcore_a_SOURCES += core/verdict/report_reader.c
 libcore_a_SOURCES += core/verdict/report_reader.h

@@ -33,11 +33,11 @@ static bool claim(sq_setup *setup, const char *key, sq_json *theirs, sq_json *ou
     sq_pool *pool = setup->pool;
     bool same = theirs && sq_json_equal(theirs, ours);
     if (theirs && !same && !setup->force &&
-        !sq_json_is(setup->hashes, key, sq_setup_hash(pool, sq_json_text(pool, theirs)))) {
+        !sq_json_is(setup->hashes, key, sq_sha1(pool, sq_json_text(pool, theirs)))) {
         sq_setup_skip(setup, SQ_SETUP_PRESERVE, key, "yours; --force replaces it");
         return false;
     }
-    const char *hash = sq_setup_hash(pool, sq_json_text(pool, ours));
+    const char *hash = sq_sha1(pool, sq_json_text(pool, ours));
     sq_json_set(setup->hashes, key, sq_json_new_str(pool, hash));
     return !same;
 }

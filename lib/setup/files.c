@@ -87,7 +87,7 @@ static bool is_ours(const sq_setup *setup, const sq_found *found, const char *te
     if (!found->text)
         return !found->fault;
     return sq_eq(found->text, text) ||
-           sq_json_is(setup->hashes, found->path, sq_setup_hash(setup->pool, found->text));
+           sq_json_is(setup->hashes, found->path, sq_sha1(setup->pool, found->text));
 }
 
 void sq_setup_offer(sq_setup *setup, const sq_found *found, const char *text)
@@ -99,7 +99,7 @@ void sq_setup_offer(sq_setup *setup, const sq_found *found, const char *text)
     sq_setup_put(setup, found, text);
     if (!found->obstacle)
         sq_json_set(setup->hashes, found->path,
-                    sq_json_new_str(setup->pool, sq_setup_hash(setup->pool, text)));
+                    sq_json_new_str(setup->pool, sq_sha1(setup->pool, text)));
 }
 
 static bool writes(const sq_setup_change *change)

@@ -37,7 +37,7 @@ static const char *unedited_body(sq_pool *pool, const char *text)
     if (!newline)
         return NULL;
     const char *marker = sq_dup_n(pool, text, (size_t)(newline - text));
-    const char *ending = sq_fmt(pool, " h=%s -->", sq_setup_hash(pool, newline + 1));
+    const char *ending = sq_fmt(pool, " h=%s -->", sq_sha1(pool, newline + 1));
     return sq_ends(marker, ending) ? newline + 1 : NULL;
 }
 
@@ -50,7 +50,7 @@ int sq_setup_plan_agents_md(sq_setup *setup)
     else if (!sq_eq(old, body))
         sq_setup_put(setup, &found,
                      sq_fmt(setup->pool, MARKER "%s h=%s -->\n%s", setup->call->host->version,
-                            sq_setup_hash(setup->pool, body), body));
+                            sq_sha1(setup->pool, body), body));
     return 0;
 }
 

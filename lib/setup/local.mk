@@ -4,7 +4,6 @@ libprivate_a_SOURCES += lib/setup/claude.c
 libprivate_a_SOURCES += lib/setup/conventions.c
 libprivate_a_SOURCES += lib/setup/files.c
 libprivate_a_SOURCES += lib/setup/guides.c
-libprivate_a_SOURCES += lib/setup/hash.c
 libprivate_a_SOURCES += lib/setup/jsonc.c
 libprivate_a_SOURCES += lib/setup/leftovers.c
 libprivate_a_SOURCES += lib/setup/parts.h

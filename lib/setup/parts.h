@@ -21,9 +21,6 @@ void sq_setup_skip(sq_setup *setup, sq_setup_action action, const char *path, co
 /* Plans a file that is ours for as long as it holds what the manifest says that we wrote. */
 void sq_setup_offer(sq_setup *setup, const sq_found *found, const char *text);
 
-/* SHA-1, in hexadecimal. It tells whether a file was edited, and guards against nobody. */
-SQ_NEVER_NULL char *sq_setup_hash(sq_pool *pool, const char *text);
-
 /* `text`, JSON with comments that holds an object, with the member at `keys` set to `value`. Every
  * byte outside that member is kept. Objects on the way are made, replacing any other value. */
 SQ_NEVER_NULL char *sq_jsonc_set(sq_pool *pool, const char *text, const char *const *keys,

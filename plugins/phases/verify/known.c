@@ -129,8 +129,9 @@ void known_advise(proof *p, sq_finding *finding, sq_test_pairs pairs, const sq_c
 {
     const char *messages = messages_of(p, pairs);
     finding->output = messages ? messages : without_passes(p, result->output);
+    sq_list patterns = patterns_for(p, pairs, sq_test_results_partial(result->tests));
+    finding->known_failing = patterns.items;
     advise(p, finding,
            sq_fmt(p->pool, "If they are known to fail here, %s",
-                  setting_to_add(p, "verify", "knownFailing",
-                                 patterns_for(p, pairs, sq_test_results_partial(result->tests)))));
+                  setting_to_add(p, "verify", "knownFailing", patterns)));
 }

@@ -45,6 +45,7 @@ plugins_phases_verify_verify_la_SOURCES = \
 	plugins/phases/verify/unprobed.c \
 	plugins/phases/verify/variants.c \
 	plugins/phases/verify/verify.c \
+	plugins/phases/verify/versions.c \
 	plugins/phases/verify/weakened.c \
 	plugins/phases/verify/words.c \
 	plugins/phases/verify/proof.h

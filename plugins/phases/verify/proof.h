@@ -319,6 +319,11 @@ bool is_deleted(const written_test *test);
 bool asks_as_much(const written_test *test);
 void show_both_versions(const proof *p, sq_finding *finding, const written_test *test);
 
+/* versions.c */
+void show_test_change(const proof *p, sq_finding *finding, const written_test *test);
+/* Shows all that the branch does to old tests, and ties the finding to their files. Or NULL. */
+sq_finding *with_test_changes(proof *p, sq_finding *finding);
+
 /* weakened.c. `old_run` is the suite on `old_tree`, which is head with the old tests, and `gone`
  * the tests that are reported already. Returns whether it tried all that were altered. */
 bool judge_old_assertions(proof *p, const char *old_tree, const sq_check_result *old_run,

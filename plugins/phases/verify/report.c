@@ -1,7 +1,11 @@
 /* Writing down what was found. Every number comes from our own runs. */
 #include <sequant/kit/markdown.h>
+#include <sequant/kit/secrets.h>
+#include <sequant/kit/text.h>
 
 #include "proof.h"
+
+enum { FAILURE_BYTES = 2000, SUCCESS_BYTES = 600 };
 
 void settle(proof *p, claim *c, sq_criterion_status status, const char *why, ...)
 {
@@ -56,6 +60,22 @@ void for_a_person(sq_finding *finding)
         finding->needs_person = true;
 }
 
+/* Where the runner's report has the failures, they say more than the ends of its output. */
+static const char *printed(const proof *p, const sq_check_result *result, size_t limit)
+{
+    if (!result)
+        return NULL;
+    sq_buf text = sq_buf_new(p->pool);
+    SQ_EACH_TEST (test, result->tests)
+        if (sq_test_is(test, SQ_TEST_FAILED) && !sq_blank(test->message) && text.len < limit)
+            sq_buf_fmt(&text, "%s\n%s\n", sq_test_title(p->pool, test),
+                       sq_trim(p->pool, test->message));
+    const char *all = text.len ? text.data : sq_or(result->output, "");
+    if (sq_blank(all))
+        return NULL;
+    return sq_text_ends(p->pool, sq_mask(p->pool, sq_text_plain(p->pool, all), NULL), limit);
+}
+
 static void write_claim(proof *p, const claim *c)
 {
     const sq_check_result *before = c->on_base, *after = c->on_head;
@@ -70,6 +90,9 @@ static void write_claim(proof *p, const claim *c)
     row->before = before ? result_words(p, before) : unrun;
     row->after = after ? result_words(p, after) : unrun;
     row->output = sq_blank(c->output) ? NULL : c->output;
+    row->output_before =
+        printed(p, before, before && before->passed ? SUCCESS_BYTES : FAILURE_BYTES);
+    row->output_after = printed(p, after, after && after->passed ? SUCCESS_BYTES : FAILURE_BYTES);
 }
 
 static sq_json *counts_of(const proof *p, const sq_check_result *result)

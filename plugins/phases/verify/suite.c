@@ -193,13 +193,14 @@ static void report_head(proof *p, const trial *head)
     const comparison *tests = &head->tests;
     bool fails_on_both = !head->result->passed && !p->suite_on_base->passed;
     report_failures(p, head);
-    find_tests(p, SQ_NEEDS_VERIFICATION, tests->skipped, "Tests that ran on the base are skipped",
-               NULL);
+    with_test_changes(p, find_tests(p, SQ_NEEDS_VERIFICATION, tests->skipped,
+                                    "Tests that ran on the base are skipped", NULL));
     /* A runner that stops at a failure leaves tests out, and that failure is the news. */
     if (p->outcome != SUITE_BROKEN)
-        for_a_person(find_tests(p, SQ_NEEDS_VERIFICATION, tests->gone,
-                                "Tests that ran on the base were removed or no longer run",
-                                head->result));
+        for_a_person(with_test_changes(
+            p,
+            find_tests(p, SQ_NEEDS_VERIFICATION, tests->gone,
+                       "Tests that ran on the base were removed or no longer run", head->result)));
     if (tests->new_skipped.len)
         ask_reviewer(p, "These new tests are skipped or expected to fail: %s. Is work left undone?",
                      name_some(p, tests->new_skipped));
@@ -254,7 +255,7 @@ static bool try_old_tests(proof *p, sq_list gone)
     if (!finding && p->outcome == SUITE_KEPT)
         finding = find_tests(p, SQ_NEEDS_VERIFICATION, old.tests.gone,
                              "Tests no longer run as the base wrote them", old.result);
-    for_a_person(finding);
+    for_a_person(with_test_changes(p, finding));
     sq_list rewritten = files_that(p, rewrites_unread_tests, true);
     if (!finding && rewritten.len)
         ask_reviewer(p,
@@ -280,10 +281,11 @@ static void assume_the_worse(proof *p, bool read_tests_are_judged)
     EACH_FILE (file, p)
         if (alters_an_old_test(p, file) && !(read_tests_are_judged && file->old_syntax))
             sq_list_add(&paths, file->path);
-    for_a_person(find_tests(p, SQ_NEEDS_VERIFICATION, paths,
-                            "With only an exit code to go by, tests may have been removed or "
-                            "skipped in",
-                            NULL));
+    for_a_person(with_test_changes(
+        p, find_tests(p, SQ_NEEDS_VERIFICATION, paths,
+                      "With only an exit code to go by, tests may have been removed or "
+                      "skipped in",
+                      NULL)));
 }
 
 static bool base_has_tests(proof *p)

@@ -362,6 +362,12 @@ static void report(proof *p, const written_test *test, const char *what)
     sq_finding *finding = sq_step_finding(p->step, "tests", SQ_NEEDS_VERIFICATION,
                                           "The old test %s %s.", name_some(p, name), what);
     show_both_versions(p, finding, test);
+    show_test_change(p, finding, test);
+    finding->files = sq_split(p->pool,
+                              sq_fmt(p->pool, "%s\n%s", test->file->path,
+                                     test->twin ? test->twin->file->path : ""),
+                              "\n")
+                         .items;
     for_a_person(finding);
     if (p->outcome == SUITE_KEPT)
         p->outcome = SUITE_DOUBTED;

@@ -4,7 +4,8 @@
  * pull:    {number, url, title, body, state: open|closed|merged, head: its branch, headSha?,
  *           base: a branch, author?, fromFork?, fetchRef?: where origin serves its commits,
  *           conflicts?: true or false once known}
- * comment: {id: a string, author?, body, createdAt?, url?, ours: written with our credential}
+ * comment: {id: a string, author?, body, createdAt?, url?, ours: written with our credential,
+ *           edited?: since 3.1, true if its body has been changed}
  *
  * Every call takes a JSON request and writes a JSON reply. Retries, paging and waiting out a rate
  * limit are the forge's job, and so is making a repeated write harmless. A missing thing is

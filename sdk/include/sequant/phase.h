@@ -31,13 +31,20 @@
  *             derived?: written by a plan, command?: its check,
  *             commandFrom?: "issue" or a phase, commandFixed?: later phases cannot replace it,
  *             status: proven|holds|failed|pending|unproven, why?: the reason for that status,
- *             before?, after?: a few words on the check's result without and with the change}
+ *             before?, after?: a few words on the check's result without and with the change,
+ *             outputBefore?, outputAfter?: since 3.1, what it printed there, masked and cut}
  *
  * finding: {gate: a short name, ceiling: the best verdict that it allows, text, file?, line?,
  *           criterion?, command?, output?, needsPerson?: no repair can settle it,
  *           advice?: [how to settle it by a setting or on the machine; it is shown with `output`,
  *           and makes the next run check again],
  *           phase?, role?: whose it is, added by the host}
+ *
+ * Since 3.1 a finding may also have changes ([{file, line?, test?, before?, after?}]: the old and
+ * the new assertions of tests), knownFailing ([pattern] for `sequant accept --always`) and files
+ * ([path]: a person's acceptance of it lasts until the change to one of these differs). Without
+ * `files` that is its `file`, unless it has a `criterion` or a `command`, and otherwise the whole
+ * change. The host adds point, covers, accepted and formerCeiling: see the manual on the evidence.
  *
  * The verdicts, lowest first: AC_NOT_MET, NEEDS_VERIFICATION, AC_MET_BUT_NOT_A_PLUS and
  * READY_FOR_MERGE. A finding with the last is a remark, and any other word counts as the first. The
@@ -56,7 +63,7 @@
  * What a report's `criteria` may change depends on the phase's role. A plan sets `kind`, and adds
  * rows with `text` only if the issue has none. A phase that prepares, implements or repairs sets
  * `command` and `commandFixed`. Only a checking phase sets `status`, `why`, `before`, `after` and
- * `output`, and where two disagree the worse status stands.
+ * the outputs, and where two disagree the worse status stands.
  *
  * `notes` last, and are for later phases. The shipped ones write plan (text), files (that the plan
  * expects to change), mutations ([{criterion, file, find, replace}]), requirements ([text]),

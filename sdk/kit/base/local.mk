@@ -22,6 +22,7 @@ libsequant_kit_la_SOURCES += sdk/kit/base/path.c
 libsequant_kit_la_SOURCES += sdk/kit/base/pool.c
 libsequant_kit_la_SOURCES += sdk/kit/base/proc.c
 libsequant_kit_la_SOURCES += sdk/kit/base/replace.c
+libsequant_kit_la_SOURCES += sdk/kit/base/sha1.c
 libsequant_kit_la_SOURCES += sdk/kit/base/spent.c
 libsequant_kit_la_SOURCES += sdk/kit/base/str.c
 libsequant_kit_la_SOURCES += sdk/kit/base/stream.c

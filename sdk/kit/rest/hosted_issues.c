@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include <sequant/kit/call.h>
+#include <sequant/kit/clock.h>
 #include <sequant/kit/hosted.h>
 
 static sq_json *issue_of(sq_slot *slot, sq_json *item)
@@ -102,9 +103,14 @@ sq_json *sq_hosted_comment(sq_slot *slot, sq_json *item)
     const sq_hosted *forge = slot->self;
     const char *author = sq_hosted_str(item, "user.login");
     const char *id = sq_hosted_id(slot->pool, item, "id");
-    return sq_json_make(slot->pool, "id:s author:s body:s createdAt:s url:s ours:b", id ? id : "",
-                        author, sq_hosted_body(slot->pool, item), sq_hosted_str(item, "created_at"),
-                        sq_hosted_str(item, "html_url"), sq_eq_nocase(author, forge->login));
+    const char *created = sq_hosted_str(item, "created_at");
+    sq_json *comment =
+        sq_json_make(slot->pool, "id:s author:s body:s createdAt:s url:s ours:b", id ? id : "",
+                     author, sq_hosted_body(slot->pool, item), created,
+                     sq_hosted_str(item, "html_url"), sq_eq_nocase(author, forge->login));
+    if (created && sq_clock_parse(sq_hosted_str(item, "updated_at")) > sq_clock_parse(created))
+        sq_json_put(comment, "edited:b", true);
+    return comment;
 }
 
 static const char *comments_path(const sq_slot *slot)

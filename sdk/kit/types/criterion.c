@@ -17,7 +17,9 @@ SQ_LAYOUT(sq_criterion, {SQ_FIELD(sq_criterion, "id", id)}, {SQ_FIELD(sq_criteri
           {SQ_FIELD(sq_criterion, "commandFixed", check.fixed)},
           {SQ_WORD_FIELD(sq_criterion, "status", status, statuses)},
           {SQ_FIELD(sq_criterion, "why", why)}, {SQ_FIELD(sq_criterion, "before", before)},
-          {SQ_FIELD(sq_criterion, "after", after)}, {SQ_FIELD(sq_criterion, "output", output)});
+          {SQ_FIELD(sq_criterion, "after", after)}, {SQ_FIELD(sq_criterion, "output", output)},
+          {SQ_FIELD(sq_criterion, "outputBefore", output_before)},
+          {SQ_FIELD(sq_criterion, "outputAfter", output_after)});
 
 const char *sq_criterion_kind_name(sq_criterion_kind kind)
 {

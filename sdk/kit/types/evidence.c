@@ -12,6 +12,7 @@ SQ_LAYOUT(
     {SQ_FIELD(sq_evidence, "nonGoals", non_goals), .traits = SQ_FIELD_ALWAYS},
     {SQ_ARRAY_FIELD(sq_evidence, "criteria", criteria, sq_criterion), .traits = SQ_FIELD_ALWAYS},
     {SQ_ARRAY_FIELD(sq_evidence, "findings", findings, sq_finding), .traits = SQ_FIELD_ALWAYS},
+    {SQ_ARRAY_FIELD(sq_evidence, "sections", sections, sq_section)},
     {SQ_FIELD(sq_evidence, "lines", lines)},
     {SQ_FIELD(sq_evidence, "details", details), .traits = SQ_FIELD_OBJECT},
     {SQ_FIELD(sq_evidence, "notes", notes), .traits = SQ_FIELD_OBJECT},

@@ -13,6 +13,7 @@ typedef struct sq_evidence {
     const char *const *labels, *const *non_goals;
     sq_criteria criteria;
     sq_findings findings; /* the worst first */
+    sq_sections sections; /* of the phases' reports, for the pull request */
     sq_json *lines;   /* [{path, line, state}], as in phase.h; NULL if no phase has mapped them */
     sq_json *details; /* {PHASE: the details of its report} */
     sq_json *notes;   /* those that checking the change again needs */

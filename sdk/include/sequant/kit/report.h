@@ -42,6 +42,7 @@ typedef struct sq_criterion {
     sq_check check;
     sq_criterion_status status;
     const char *why, *before, *after, *output;
+    const char *output_before, *output_after;
     sq_json *unknown;
 } sq_criterion;
 
@@ -64,6 +65,28 @@ enum { SQ_ROLE_HOST = 0 };
 
 extern const char *const sq_role_names[]; /* for SQ_ROLE_HOST and each enum sq_role */
 
+/* An old test that the change alters. A side on which it asserts nothing is NULL. */
+typedef struct sq_test_change {
+    const char *file, *test;
+    int line;
+    const char *before, *after;
+    sq_json *unknown;
+} sq_test_change;
+
+typedef SQ_ARRAY(sq_test_change) sq_test_changes;
+
+/* A person's word that some points need hold the change back no longer. */
+typedef struct sq_acceptance {
+    const char *by, *at, *reason;
+    const char *comment;       /* the id of the comment that gave it, if one did */
+    const char *const *covers; /* the `covers` of those points; absent on a finding */
+    sq_json *unknown;
+} sq_acceptance;
+
+typedef SQ_ARRAY(sq_acceptance) sq_acceptances;
+
+extern const sq_layout sq_acceptance_layout;
+
 typedef struct sq_finding {
     const char *gate;
     sq_verdict ceiling;
@@ -73,10 +96,17 @@ typedef struct sq_finding {
     bool needs_person;
     const char *const *advice;
     const char *ref; /* the key of the comment that it comes from, for a repair's reply */
-    /* The host sets these three. */
+    const char *const *files, *const *known_failing;
+    sq_test_changes changes;
+    /* The host sets the rest. */
     const char *phase;
     uint32_t role;
     bool has_role;
+    int point;               /* its number, from 1, if a person can accept it */
+    const char *covers;      /* a digest of the point with the content that it is about */
+    sq_acceptance *accepted; /* then `ceiling` is SQ_READY */
+    sq_verdict former_ceiling;
+    bool has_former_ceiling;
     sq_json *unknown;
 } sq_finding;
 
@@ -90,6 +120,8 @@ SQ_NEVER_NULL SQ_PRINTF(5, 6) sq_finding *sq_finding_add(sq_pool *pool, sq_findi
                                                          const char *format, ...);
 void sq_findings_add_all(sq_pool *pool, sq_findings *findings, sq_findings more);
 bool sq_findings_have_gate(sq_findings findings, const char *gate);
+/* Whether it is a point that nobody has accepted. */
+bool sq_finding_is_open(const sq_finding *finding);
 /* The one rule that gives a verdict: the lowest ceiling among the findings. */
 sq_verdict sq_verdict_of(sq_findings findings);
 

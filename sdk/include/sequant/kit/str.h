@@ -22,6 +22,8 @@ SQ_NEVER_NULL char *sq_shell_quote(sq_pool *pool, const char *text);
 /* A short stand-in for a text, to notice a change by. Records and pull requests store these, so
  * the function must stay as it is. It is no defence against a forger. */
 SQ_NEVER_NULL char *sq_digest(sq_pool *pool, const char *text);
+/* Its SHA-1 in hexadecimal, for where nobody may be able to make up a text that matches. */
+SQ_NEVER_NULL char *sq_sha1(sq_pool *pool, const char *text);
 
 static inline const char *sq_or(const char *text, const char *fallback)
 {

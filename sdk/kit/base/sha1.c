@@ -1,7 +1,7 @@
-/* SHA-1 (FIPS 180-4), because the marker in AGENTS.md is defined by it. */
+/* SHA-1 (FIPS 180-4). */
 #include <string.h>
 
-#include "lib/setup/parts.h"
+#include <sequant/kit/str.h>
 
 enum { BLOCK = 64, LENGTH_BYTES = 8 };
 
@@ -38,7 +38,7 @@ static void digest_block(uint32_t state[5], const unsigned char *block)
         state[i] += v[i];
 }
 
-char *sq_setup_hash(sq_pool *pool, const char *text)
+char *sq_sha1(sq_pool *pool, const char *text)
 {
     sq_buf padded = sq_buf_new(pool);
     sq_buf_add(&padded, text);
