@@ -11,7 +11,9 @@
 #include "core/job/directives.h"
 #include "core/plugin/check_queue.h"
 #include "core/repo/crash_cleanup.h"
+#include "core/repo/encrypted.h"
 #include "core/repo/history.h"
+#include "core/repo/nested.h"
 #include "core/repo/worktree.h"
 
 sq_model_choice sq_ask_model_choice(const sq_job *job)
@@ -91,6 +93,28 @@ static sq_json *hand_off(sq_job *job, const sq_json *question, sq_error *err)
     return sq_fail_null(err, SQ_ESTOPPED, "the prompt was handed over");
 }
 
+/* Returns 1 if the commit that this turn ended on holds a dead link, and is best amended. */
+static int settle_nested(sq_job *job, sq_error *err)
+{
+    sq_nested found;
+    if (sq_nested_settle(&found, job->pool, job->worktree, job->base, job->record->ignored_paths,
+                         err) < 0)
+        return -1;
+    for (const char **path = found.opened.items; *path; path++)
+        sq_say(job->host, "note",
+               "the agent made %s a git repository; its files are committed as ordinary ones",
+               *path);
+    for (const char **path = found.clones.items; *path; path++)
+        sq_say(job->host, "warning",
+               "%s is a clone of another repository, and is left out of the branch; if the work "
+               "needs it, add it as a submodule in '%s'",
+               *path, job->worktree);
+    sq_job_ignore_paths(job, found.clones.items);
+    return found.links.len && !job->order->handoff && !sq_history_is_midway(job->worktree) &&
+           !sq_git_is_ancestor(job->worktree, "HEAD", job->head) &&
+           !sq_git_is_ancestor(job->worktree, "HEAD", job->target);
+}
+
 static int keep_work(sq_job *job, sq_error *err)
 {
     const char *message =
@@ -100,7 +124,9 @@ static int keep_work(sq_job *job, sq_error *err)
     sq_crash_cleanup_branch_locks(job->repo, job->branch);
     if (sq_history_return(job->worktree, job->branch, err) < 0)
         return -1;
-    if (sq_history_commit(job->worktree, message, job->record->ignored_paths, err) < 0) {
+    int amends = settle_nested(job, err);
+    sq_encrypted_learn_work(job->repo, job->worktree);
+    if (amends < 0 || sq_history_commit(job->worktree, amends ? NULL : message, job->record->ignored_paths, err) < 0) {
         job->trouble.class = err->code == SQ_EINPUT ? "hook_refusal" : "git";
         sq_error_wrap(err, "the work stays uncommitted in '%s'", job->worktree);
         return -1;

@@ -10,6 +10,7 @@
 #include "core/plugin/git_hooks.h"
 #include "core/publish/push_checks.h"
 #include "core/repo/conflicts.h"
+#include "core/repo/encrypted.h"
 #include "core/repo/filters.h"
 #include "core/repo/history.h"
 #include "core/repo/rewrite.h"
@@ -385,6 +386,19 @@ static int open_worktree(sq_job *job, bool *is_new, sq_error *err)
     return undo_rewrite(job, err);
 }
 
+/* As in git itself, that hook has no say in whether the checkout stands. */
+static int retry_checkout_hook(const sq_job *job, sq_error *err)
+{
+    if (sq_worktree_retry_hook(job->pool, job->worktree, job->head, err) == 0)
+        return 0;
+    if (err->code == SQ_ESTOPPED)
+        return -1;
+    sq_say(job->host, "warning",
+           "your post-checkout hook fails in the worktree, even after set-up: %s",
+           sq_text_clip(job->pool, err->message, 400));
+    return 0;
+}
+
 int sq_workspace_prepare(sq_job *job, sq_error *err)
 {
     bool is_new = false;
@@ -401,7 +415,8 @@ int sq_workspace_prepare(sq_job *job, sq_error *err)
         look_past_purge(job, err) < 0 || start_on_target(job, err) < 0)
         return -1;
     job->record->base = job->base;
-    if (sq_provision(job, err) < 0 ||
+    sq_encrypted_settle(job->repo, job->worktree);
+    if (sq_provision(job, err) < 0 || retry_checkout_hook(job, err) < 0 ||
         (is_new && sq_file_write_text(sq_job_path(job, SQ_PRISTINE_STAMP), job->worktree, err) < 0))
         return -1;
     return sq_job_save(job, err);

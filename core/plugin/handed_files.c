@@ -5,6 +5,7 @@
 
 #include "core/plugin/loader.h"
 #include "core/plugin/spawn.h"
+#include "core/repo/encrypted.h"
 #include "core/sandbox/needs.h"
 
 static void add_logins(sq_list *files, const sq_need *needs)
@@ -44,6 +45,11 @@ void sq_handed_files_learn_secrets(sq_core *core, const char *const *provisioned
         /* The copy keeps what the user has changed or removed since it was made. */
         if (worktree && is_copied)
             sq_secret_learn_file(sq_path(pool, worktree, name), name, false);
+    }
+    sq_encrypted_learn_base(core->repo, core->repo->checkout, base);
+    if (worktree) {
+        sq_encrypted_learn_base(core->repo, worktree, base);
+        sq_encrypted_learn_work(core->repo, worktree);
     }
     sq_secret_set_base(core->repo->git_dir, base);
     sq_pool_free(pool);

@@ -8,7 +8,9 @@ static const char *anchored(sq_pool *pool, const char *key, const char *command,
     for (const char *const *file = SQ_STRINGS("%O", "%A", "%B"); *file && sq_ends(key, ".driver");
          file++)
         command = sq_replace(pool, command, *file, sq_fmt(pool, "\"$OLDPWD\"/%s", *file));
-    return sq_fmt(pool, "cd %s || exit; %s", folder, command);
+    /* Nor may it take the worktree's git folder for the user's, in which its keys are. */
+    const char *unset = sq_starts(key, "filter.") ? "unset GIT_DIR GIT_WORK_TREE; " : "";
+    return sq_fmt(pool, "cd %s || exit; %s%s", folder, unset, command);
 }
 
 void sq_filters_anchor(const sq_repo *repo)

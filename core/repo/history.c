@@ -52,22 +52,43 @@ int sq_history_dirty(sq_list *paths, sq_pool *pool, const char *worktree, const 
     return rc;
 }
 
+static int update_index(sq_pool *pool, const char *worktree, const char *how, const sq_buf *paths,
+                        sq_error *err)
+{
+    sq_output output;
+    sq_proc git = {.argv = SQ_STRINGS("update-index", "--add", "--replace", how, "-z", "--stdin"),
+                   .folder = worktree,
+                   .input = paths->data,
+                   .input_length = paths->len};
+    return paths->len ? sq_git_check(pool, &git, &output, err) : 0;
+}
+
+static bool is_deleted(const char *entry)
+{
+    return entry[1] == 'D' && entry[0] != 'U'; /* "UD" is a conflict, where the file is there */
+}
+
+/* A submodule is listed with a slash at its end. */
+static void add_path(sq_buf *paths, const char *entry)
+{
+    sq_buf_add_n(paths, entry + 3, strlen(entry + 3) - sq_ends(entry, "/"));
+    sq_buf_add_char(paths, '\0');
+}
+
+/* Not by `git add`, which compares every path that it is given with every file. The index is an
+ * array, so removals start from its end. */
 static int stage(sq_pool *pool, const char *worktree, const sq_list *entries, sq_error *err)
 {
-    sq_buf paths = sq_buf_new(pool);
-    for (size_t i = 0; i < entries->len; i++) {
-        const char *entry = entries->items[i];
-        if (entry[1] != ' ')
-            sq_buf_add_n(&paths, entry + 3, strlen(entry + 3) + 1);
-    }
-    sq_output output;
-    sq_proc add = {.argv = SQ_STRINGS("add", "--all", "--sparse", "--force",
-                                      "--pathspec-from-file=-", "--pathspec-file-nul"),
-                   .folder = worktree,
-                   .env = SQ_STRINGS("GIT_LITERAL_PATHSPECS=1"),
-                   .input = paths.data,
-                   .input_length = paths.len};
-    return paths.len ? sq_git_check(pool, &add, &output, err) : 0;
+    sq_buf gone = sq_buf_new(pool), present = sq_buf_new(pool);
+    for (size_t i = entries->len; i-- > 0;)
+        if (is_deleted(entries->items[i]))
+            add_path(&gone, entries->items[i]);
+    for (size_t i = 0; i < entries->len; i++)
+        if (entries->items[i][1] != ' ' && !is_deleted(entries->items[i]))
+            add_path(&present, entries->items[i]);
+    return update_index(pool, worktree, "--force-remove", &gone, err) < 0
+               ? -1
+               : update_index(pool, worktree, "--remove", &present, err);
 }
 
 static int commit_all(sq_pool *pool, const char *worktree, const char *message,
@@ -81,7 +102,9 @@ static int commit_all(sq_pool *pool, const char *worktree, const char *message,
         return 0;
     if (stage(pool, worktree, &entries, err) < 0)
         return -1;
-    if (sq_git(pool, worktree, err, QUIET_GIT, "commit", "--quiet", "-m", message))
+    if (message ? sq_git(pool, worktree, err, QUIET_GIT, "commit", "--quiet", "-m", message)
+                : sq_git(pool, worktree, err, QUIET_GIT, "commit", "--quiet", "--amend",
+                         "--no-edit", "--allow-empty"))
         return 0;
     /* A change that was staged and then undone leaves nothing to commit. */
     if (!merging && sq_git(pool, worktree, NULL, "diff", "--cached", "--quiet"))

@@ -8,7 +8,8 @@
 int sq_history_dirty(sq_list *paths, sq_pool *pool, const char *worktree, const char *const *except,
                      sq_error *err);
 /* Commits those paths, and concludes a merge. Having nothing to commit is no error. A commit that
- * git itself refuses, as for a hook, is SQ_EINPUT. */
+ * git itself refuses, as for a hook, is SQ_EINPUT. With no `message`, the last commit is
+ * amended. */
 int sq_history_commit(const char *worktree, const char *message, const char *const *except,
                       sq_error *err);
 /* Commits these new files and nothing else, even if they are ignored. */

@@ -18,6 +18,8 @@
 
 /* In a worktree's git folder, until all its files have been checked out. */
 #define UNFILLED "sequant-unfilled"
+/* In its place, if only the post-checkout hook failed. */
+#define HOOK_DUE "sequant-hook-due"
 
 const char *sq_branch_tip(sq_pool *pool, const sq_repo *repo, const char *branch)
 {
@@ -222,9 +224,26 @@ static int fill(sq_pool *pool, const char *path, bool has_index, const char *mar
         return -1;
     if (sq_git(pool, path, err, "checkout", "--quiet", "--force", "--no-recurse-submodules"))
         return sq_remove(mark, err);
-    if (sq_git(pool, path, NULL, "diff", "--quiet", "HEAD", "--")) /* only its hook failed */
+    /* Git's own record of the files is written before the hook starts. */
+    const char *git_dir = sq_path_parent(pool, mark);
+    bool only_hook_failed = err->code != SQ_ESTOPPED &&
+                            sq_exists(sq_path(pool, git_dir, "index")) &&
+                            sq_git(pool, path, NULL, "diff", "--quiet", "HEAD", "--");
+    return only_hook_failed && rename(mark, sq_path(pool, git_dir, HOOK_DUE)) == 0 ? 0 : -1;
+}
+
+int sq_worktree_retry_hook(sq_pool *pool, const char *path, const char *head, sq_error *err)
+{
+    const char *git_dir = sq_worktree_git_dir(pool, path);
+    const char *mark = git_dir ? sq_path(pool, git_dir, HOOK_DUE) : NULL;
+    if (!mark || !sq_exists(mark))
+        return 0;
+    const char *none = sq_fmt(pool, "%0*d", (int)strlen(head), 0);
+    bool passed = sq_git(pool, path, err, "hook", "run", "--ignore-missing", "post-checkout", "--",
+                         none, head, "1");
+    if (passed || err->code != SQ_ESTOPPED)
         sq_remove(mark, NULL);
-    return -1;
+    return passed ? 0 : -1;
 }
 
 static int ensure_files(sq_pool *pool, const char *path, const char *git_dir, bool *is_new,

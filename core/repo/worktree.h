@@ -28,6 +28,9 @@ typedef struct sq_wanted_branch {
  * files were checked out by this call. */
 const char *sq_worktree_ensure(sq_pool *pool, const sq_repo *repo, const sq_wanted_branch *branch,
                                bool *is_new, sq_error *err);
+/* A post-checkout hook may need what set-up installs, so its failure does not fail the call above.
+ * This runs it once more if it did fail. */
+int sq_worktree_retry_hook(sq_pool *pool, const char *path, const char *head, sq_error *err);
 /* The git folder of that worktree alone. */
 const char *sq_worktree_git_dir(sq_pool *pool, const char *worktree);
 

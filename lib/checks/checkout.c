@@ -8,6 +8,7 @@
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 
+#include "lib/checks/git_trees.h"
 #include "lib/checks/scratch.h"
 
 enum { FEW_FILES = 50, QUICK_MS = 500 };
@@ -77,6 +78,8 @@ static const char *read_refs(const sq_runner *runner)
 /* A repository for suites that call git. On every tree it is clean, and one commit past base. */
 static int write_repository(sq_runner *runner, const char *tree)
 {
+    static const char sha256[] =
+        "[core]\n\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = sha256\n";
     sq_pool *pool = runner->pool;
     sq_error *err = runner->err;
     const char *git = sq_path(pool, runner->folder, ".git");
@@ -85,7 +88,7 @@ static int write_repository(sq_runner *runner, const char *tree)
         return -1;
     const char *const files[][2] = {
         {"HEAD", sq_fmt(pool, "%s\n", commit)},
-        {"config", "[core]\n\trepositoryformatversion = 0\n"},
+        {"config", sq_git_trees_serve(commit) ? sha256 : "[core]\n\trepositoryformatversion = 0\n"},
         {"packed-refs", runner->refs},
         {"objects/info/alternates", sq_fmt(pool, "%s/objects\n", runner->slot)},
     };

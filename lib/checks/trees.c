@@ -5,6 +5,9 @@
 
 #include <sequant/kit/error.h>
 #include <sequant/kit/file.h>
+#include <sequant/kit/map.h>
+
+#include "lib/checks/git_trees.h"
 
 enum { TEXT_LIMIT = 4 << 20 };
 
@@ -14,6 +17,7 @@ struct sq_trees {
     git_odb *odb;
     git_repository *repo;
     const char *alternates; /* the file through which the git program reads what we borrow */
+    sq_git_trees *by_program;
 };
 
 static int fail(const sq_trees *trees, const char *doing, const char *subject)
@@ -53,6 +57,7 @@ sq_trees *sq_trees_open(sq_pool *pool, const char *git_dir, const char *scratch_
     sq_trees *trees = sq_alloc(pool, sizeof *trees);
     *trees = (sq_trees){
         .pool = pool, .err = err, .alternates = sq_path(pool, scratch_objects, "info/alternates")};
+    trees->by_program = sq_git_trees_new(pool, git_dir, scratch_objects, TEXT_LIMIT, err);
     sq_trees_start(pool);
     sq_pool_defer(pool, release, trees);
     /* In a partial clone a tree names files that have not been fetched. */
@@ -78,10 +83,6 @@ static git_tree *look_up(const sq_trees *trees, const char *tree)
 {
     git_oid id;
     git_object *named = NULL, *peeled = NULL;
-    if (strlen(tree) > GIT_OID_HEXSZ)
-        return sq_fail_null(trees->err, SQ_EUNSUPPORTED,
-                            "cannot read %s: repositories with SHA-256 ids are not supported",
-                            tree);
     if (git_oid_fromstr(&id, tree) < 0 ||
         git_object_lookup(&named, trees->repo, &id, GIT_OBJECT_ANY) < 0 ||
         git_object_peel(&peeled, named, GIT_OBJECT_TREE) < 0)
@@ -92,6 +93,8 @@ static git_tree *look_up(const sq_trees *trees, const char *tree)
 
 const char *sq_trees_id(sq_trees *trees, const char *tree)
 {
+    if (sq_git_trees_serve(tree))
+        return sq_git_trees_id(trees->by_program, tree);
     git_tree *found = look_up(trees, tree);
     const char *id = found ? id_text(trees, git_tree_id(found)) : NULL;
     git_tree_free(found);
@@ -100,6 +103,8 @@ const char *sq_trees_id(sq_trees *trees, const char *tree)
 
 const char *sq_trees_text(sq_trees *trees, const char *blob)
 {
+    if (sq_git_trees_serve(blob))
+        return sq_git_trees_text(trees->by_program, blob);
     git_oid id;
     size_t size;
     git_object_t type;
@@ -123,6 +128,8 @@ static sq_tree_entry entry_of(sq_trees *trees, const char *path, unsigned mode, 
 
 sq_tree_entry sq_trees_entry(sq_trees *trees, const char *tree, const char *path)
 {
+    if (sq_git_trees_serve(tree))
+        return sq_git_trees_entry(trees->by_program, tree, path);
     sq_tree_entry entry = {.path = path};
     git_tree *root = look_up(trees, tree);
     git_tree_entry *found = NULL;
@@ -159,6 +166,8 @@ static int list_one(const char *folder, const git_tree_entry *entry, void *conte
 int sq_trees_files(sq_tree_entry **out, size_t *count, sq_pool *pool, sq_trees *trees,
                    const char *tree)
 {
+    if (sq_git_trees_serve(tree))
+        return sq_git_trees_files(out, count, pool, trees->by_program, tree);
     listing list = {.pool = pool};
     git_tree *root = look_up(trees, tree);
     int rc = root ? 0 : -1;
@@ -170,16 +179,8 @@ int sq_trees_files(sq_tree_entry **out, size_t *count, sq_pool *pool, sq_trees *
     return rc;
 }
 
-static sq_file_change *change_at(sq_file_change *changes, size_t count, const char *path)
-{
-    for (size_t i = 0; i < count; i++)
-        if (sq_eq(changes[i].path, path))
-            return &changes[i];
-    return NULL;
-}
-
 /* Renames are a hint, so a failure to find them is no error. */
-static void pair_twins(sq_file_change *changes, size_t count, git_diff *diff)
+static void pair_twins(const sq_map *by_path, git_diff *diff)
 {
     git_diff_find_options options = {.version = GIT_DIFF_FIND_OPTIONS_VERSION,
                                      .flags = GIT_DIFF_FIND_RENAMES,
@@ -190,8 +191,8 @@ static void pair_twins(sq_file_change *changes, size_t count, git_diff *diff)
         const git_diff_delta *delta = git_diff_get_delta(diff, i);
         if (delta->status != GIT_DELTA_RENAMED)
             continue;
-        sq_file_change *from = change_at(changes, count, delta->old_file.path);
-        sq_file_change *to = change_at(changes, count, delta->new_file.path);
+        sq_file_change *from = sq_map_get(by_path, delta->old_file.path);
+        sq_file_change *to = sq_map_get(by_path, delta->new_file.path);
         if (from && to) {
             from->twin = to;
             to->twin = from;
@@ -202,20 +203,24 @@ static void pair_twins(sq_file_change *changes, size_t count, git_diff *diff)
 static sq_file_change *read_changes(sq_trees *trees, git_diff *diff, size_t count)
 {
     sq_file_change *changes = sq_alloc(trees->pool, (count + 1) * sizeof *changes);
+    sq_map *by_path = sq_map_new(trees->pool);
     for (size_t i = 0; i < count; i++) {
         const git_diff_delta *delta = git_diff_get_delta(diff, i);
         const char *path = sq_dup(trees->pool, delta->new_file.path);
         changes[i].path = path;
         changes[i].before = entry_of(trees, path, delta->old_file.mode, &delta->old_file.id);
         changes[i].after = entry_of(trees, path, delta->new_file.mode, &delta->new_file.id);
+        sq_map_set(by_path, path, &changes[i]);
     }
-    pair_twins(changes, count, diff);
+    pair_twins(by_path, diff);
     return changes;
 }
 
 int sq_trees_diff(sq_file_change **out, size_t *count, sq_trees *trees, const char *from,
                   const char *to)
 {
+    if (sq_git_trees_serve(from))
+        return sq_git_trees_diff(out, count, trees->by_program, from, to);
     git_diff_options options = {.version = GIT_DIFF_OPTIONS_VERSION,
                                 .flags = GIT_DIFF_INCLUDE_TYPECHANGE,
                                 .ignore_submodules = GIT_SUBMODULE_IGNORE_NONE};
@@ -248,6 +253,8 @@ const char *sq_trees_edit(sq_trees *trees, const char *tree, const sq_tree_entry
 {
     if (!count)
         return sq_trees_id(trees, tree);
+    if (sq_git_trees_serve(tree))
+        return sq_git_trees_edit(trees->by_program, tree, entries, count);
     git_tree *start = look_up(trees, tree);
     if (!start)
         return NULL;
@@ -276,6 +283,8 @@ const char *sq_trees_commit(sq_trees *trees, const char *tree, const char *paren
     static const char who[] = "Sequant <sequant@localhost> 1700000000 +0000";
     const char *text = sq_fmt(trees->pool, "tree %s\nparent %s\nauthor %s\ncommitter %s\n\nCheck\n",
                               tree, parent, who, who);
+    if (sq_git_trees_serve(tree))
+        return sq_git_trees_write(trees->by_program, "commit", text);
     git_oid id;
     if (git_odb_write(&id, trees->odb, text, strlen(text), GIT_OBJECT_COMMIT) == 0)
         return id_text(trees, &id);

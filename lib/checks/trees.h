@@ -1,5 +1,5 @@
 /* Reading, comparing and making trees with libgit2, on the object folder alone, which also works
- * in shallow, sparse and partial clones.
+ * in shallow, sparse and partial clones. SHA-256 objects are passed on to git_trees.h.
  *
  * A `tree` is the full id of a tree or a commit. Results live as long as the pool given to
  * sq_trees_open, and failures fill the error given there. */

@@ -93,6 +93,12 @@ void sq_secret_learn_file(const char *path, const char *label, bool checks_have_
     sq_learn_file(add, path, label, checks_have_it);
 }
 
+void sq_secret_learn_private(const sq_buf *bytes, const char *label)
+{
+    open_list();
+    sq_learn_private(add, bytes, label);
+}
+
 const sq_known *sq_known_all(void)
 {
     open_list();

@@ -9,7 +9,7 @@
 
 #include "sdk/kit/secrets/parts.h"
 
-enum { FILE_MAX = 4 << 20, KEY_LINE_MIN = 20 };
+enum { FILE_MAX = 4 << 20, KEY_LINE_MIN = 20, PRIVATE_LINE_MIN = 16 };
 
 typedef struct source {
     sq_pool *pool;
@@ -171,6 +171,32 @@ void sq_learn_file(void (*to)(sq_known), const char *path, const char *label, bo
         const char *text = as_text(from.pool, &bytes);
         learn_text(&from, text);
         learn_unnamed(&from, sq_path_name(path), text);
+    }
+    sq_pool_free(from.pool);
+}
+
+/* A rule of dashes, or the first line of a key, is in many files. */
+static bool is_telling(const char *line, size_t least)
+{
+    size_t length = strlen(line);
+    return length >= least && length <= VALUE_MAX && strpbrk(line, ALNUM) &&
+           !sq_starts(line, "-----") && !sq_starts(line, "#!") && !sq_starts(line, "<?");
+}
+
+void sq_learn_private(void (*to)(sq_known), const sq_buf *bytes, const char *label)
+{
+    if (bytes->len > FILE_MAX)
+        return;
+    source from = {sq_pool_new(), to, .file = label};
+    const char *text = as_text(from.pool, bytes);
+    learn_text(&from, text);
+    learn_unnamed(&from, sq_path_name(label), text);
+    sq_list lines = sq_lines(from.pool, text);
+    for (size_t i = 0; i < lines.len; i++) {
+        const char *line = sq_trim(from.pool, lines.items[i]);
+        if (is_telling(line, lines.len == 1 ? VALUE_MIN : PRIVATE_LINE_MIN) &&
+            sq_utf8_valid(line, strlen(line)))
+            add(&from, sq_fmt(from.pool, "line %zu", i + 1), line);
     }
     sq_pool_free(from.pool);
 }

@@ -66,5 +66,6 @@ const sq_known *sq_known_find(sq_secret *out, const char *data, size_t length, s
 /* Each calls `to` for every secret that it finds. The strings last only for that call. */
 void sq_learn_variables(void (*to)(sq_known));
 void sq_learn_file(void (*to)(sq_known), const char *path, const char *label, bool restorable);
+void sq_learn_private(void (*to)(sq_known), const sq_buf *bytes, const char *label);
 
 #endif

@@ -40,6 +40,9 @@ extern const char *const sq_secret_system_files[];
 /* Adds the secret-looking values of a file, in any format and encoding. `label` names the file to
  * the user. `checks_have_it` allows sq_secret_restore to put them into a command. */
 void sq_secret_learn_file(const char *path, const char *label, bool checks_have_it);
+/* For a file that is private as a whole: adds those values, and each line that is long enough to be
+ * told from other text. */
+void sq_secret_learn_private(const sq_buf *bytes, const char *label);
 /* What this commit holds is public already, and so no secret. */
 void sq_secret_set_base(const char *git_dir, const char *commit);
 /* The list and its base, as the host's document "secrets". */
