@@ -126,7 +126,8 @@ static int keep_work(sq_job *job, sq_error *err)
         return -1;
     int amends = settle_nested(job, err);
     sq_encrypted_learn_work(job->repo, job->worktree);
-    if (amends < 0 || sq_history_commit(job->worktree, amends ? NULL : message, job->record->ignored_paths, err) < 0) {
+    if (amends < 0 || sq_history_commit(job->worktree, amends ? NULL : message,
+                                        job->record->ignored_paths, err) < 0) {
         job->trouble.class = err->code == SQ_EINPUT ? "hook_refusal" : "git";
         sq_error_wrap(err, "the work stays uncommitted in '%s'", job->worktree);
         return -1;

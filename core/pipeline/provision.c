@@ -3,6 +3,7 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
 
+#include "core/pipeline/surroundings.h"
 #include "core/plugin/handed_files.h"
 #include "core/repo/submodules.h"
 #include "core/sandbox/network.h"
@@ -11,6 +12,7 @@
 
 int sq_provision_survey(sq_job *job, sq_error *err)
 {
+    bool is_first = !job->commands;
     job->commands = sq_project_commands(job->pool, job->host, job->repo->checkout, job->base, err);
     job->provisioned = sq_list_new(job->pool);
     sq_list listed = sq_setting_list(job->pool, job->host, "run.copyFiles");
@@ -28,7 +30,7 @@ int sq_provision_survey(sq_job *job, sq_error *err)
                    name);
     }
     sq_handed_files_learn_secrets(job->core, job->provisioned.items, job->worktree, job->base);
-    return job->commands ? 0 : -1;
+    return job->commands ? sq_surroundings_provide(job, is_first, err) : -1;
 }
 
 /* Whether a link on the way to it, which a branch can make, leads out of the worktree. */

@@ -33,6 +33,20 @@ static bool is_merged(const sq_job *job, const char *commit)
     return false;
 }
 
+const char *sq_trust_last_merged(const sq_job *job, const char *commit)
+{
+    if (is_merged(job, commit))
+        return commit;
+    for (const char *const *branch =
+             SQ_STRINGS(sq_or(job->base_branch, "HEAD"), "HEAD", "main", "master");
+         *branch; branch++) {
+        const char *tip = sq_repo_base_tip(job->pool, job->repo, *branch, NULL);
+        if (tip && !is_issues_branch(job, *branch))
+            return sq_git(job->pool, job->repo->checkout, NULL, "merge-base", tip, commit);
+    }
+    return NULL;
+}
+
 void sq_trust_decide_for_issue(sq_job *job)
 {
     const sq_given_pull *pull = job->order->pull;

@@ -8,5 +8,7 @@
 void sq_trust_decide_for_issue(sq_job *job);
 /* For commits that are only judged. */
 void sq_trust_decide_for_judgement(sq_job *job);
+/* The last commit up to `commit` that a branch which is no issue's has, or NULL. */
+const char *sq_trust_last_merged(const sq_job *job, const char *commit);
 
 #endif

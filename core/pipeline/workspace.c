@@ -399,6 +399,14 @@ static int retry_checkout_hook(const sq_job *job, sq_error *err)
     return 0;
 }
 
+/* Hooks were confined before it was known what the project adds to their sandbox. */
+static int equip_hooks(const sq_job *job, sq_error *err)
+{
+    return sq_json_keys(job->pool, job->core->sandbox.project).len
+               ? sq_git_hooks_confine(job->core, sq_job_path(job, "hooks"), err)
+               : 0;
+}
+
 int sq_workspace_prepare(sq_job *job, sq_error *err)
 {
     bool is_new = false;
@@ -416,7 +424,8 @@ int sq_workspace_prepare(sq_job *job, sq_error *err)
         return -1;
     job->record->base = job->base;
     sq_encrypted_settle(job->repo, job->worktree);
-    if (sq_provision(job, err) < 0 || retry_checkout_hook(job, err) < 0 ||
+    if (sq_provision(job, err) < 0 || equip_hooks(job, err) < 0 ||
+        retry_checkout_hook(job, err) < 0 ||
         (is_new && sq_file_write_text(sq_job_path(job, SQ_PRISTINE_STAMP), job->worktree, err) < 0))
         return -1;
     return sq_job_save(job, err);

@@ -267,6 +267,18 @@ SLOT(sq_project, copy, 120, 8);
 SLOT(sq_project, search, 128, 8);
 SLOT(sq_project, set, 136, 8);
 SLOT(sq_project, keep, 144, 8);
+SLOT(sq_project, provide, 152, 8);
+
+SLOT(sq_lockfile, name, 0, 8);
+SLOT(sq_lockfile, programs, 8, 8);
+FIXED(sq_lockfile, 16);
+
+SLOT(sq_manifest, size, 0, 4);
+SLOT(sq_manifest, path, 8, 8);
+SLOT(sq_manifest, text, 16, 8);
+SLOT(sq_manifest, pool, 24, 8);
+SLOT(sq_manifest, depends_on, 32, 8);
+SLOT(sq_manifest, looks_above, 40, 8);
 SLOT(sq_reading, size, 0, 4);
 SLOT(sq_reading, recognised, 4, 4);
 SLOT(sq_reading, partial, 8, 4);
@@ -333,6 +345,9 @@ SLOT(sq_stack, caches, 192, 8);
 SLOT(sq_stack, system_settings, 200, 8);
 SLOT(sq_stack, without_logins, 208, 8);
 SLOT(sq_stack, test_command, 216, 8);
+SLOT(sq_stack, lockfiles, 224, 8);
+SLOT(sq_stack, path_files, 232, 8);
+SLOT(sq_stack, find_paths, 240, 8);
 SLOT(sq_chosen_test, file, 0, 8);
 SLOT(sq_chosen_test, name, 8, 8);
 SLOT(sq_chosen_test, groups, 16, 8);

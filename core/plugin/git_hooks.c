@@ -39,6 +39,7 @@ static const char *write_context(sq_core *core, sq_error *err)
                                     sq_repo_to_json(pool, core->repo), core->settings.file,
                                     core->settings.flags, sq_mechanism_name(sandbox->mechanism),
                                     sandbox->tenant.name, sandbox->tenant.is_stranger);
+    sq_json_put(context, "project:j", sandbox->project);
     const char *folder = sq_dir_temp(pool, "hooks", err);
     const char *path = folder ? sq_path(pool, folder, "context") : NULL;
     return path && sq_file_write_text(path, sq_json_text(pool, context), err) == 0 ? path : NULL;
@@ -142,6 +143,7 @@ static int read_context(sq_core *core, const char *path, sq_error *err)
     if (!context)
         return -1;
     sq_core_adopt(core, context);
+    core->sandbox.project = sq_json_obj(context, "project");
     core->sandbox.tenant = (sq_tenant){.name = sq_json_str(context, "tenant", ""),
                                        .is_stranger = sq_json_bool(context, "stranger", true)};
     return 0;

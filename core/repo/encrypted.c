@@ -32,9 +32,9 @@ void sq_encrypted_learn_base(const sq_repo *repo, const char *folder, const char
     for (const char **file = files.items; *file; file++) {
         sq_pool *scratch = sq_pool_new();
         sq_output output;
-        sq_proc git = {.argv = SQ_STRINGS("cat-file", "--filters",
-                                          sq_fmt(scratch, "%s:%s", base, *file)),
-                       .folder = folder};
+        sq_proc git = {
+            .argv = SQ_STRINGS("cat-file", "--filters", sq_fmt(scratch, "%s:%s", base, *file)),
+            .folder = folder};
         if (sq_git_check(scratch, &git, &output, NULL) == 0)
             sq_secret_learn_private(&output.out, *file);
         sq_pool_free(scratch);

@@ -12,8 +12,8 @@ void sq_encrypted_learn_base(const sq_repo *repo, const char *folder, const char
  * same line to one of them and to its public example. */
 void sq_encrypted_learn_work(const sq_repo *repo, const char *worktree);
 
-/* For a worktree whose files git has just written. Afterwards git can tell that they are unchanged without
- * the filter, which cannot run in the sandbox for want of the key. */
+/* For a worktree whose files git has just written. Afterwards git can tell that they are unchanged
+ * without the filter, which cannot run in the sandbox for want of the key. */
 void sq_encrypted_settle(const sq_repo *repo, const char *worktree);
 
 #endif

@@ -1,4 +1,5 @@
 /* The guest gets namespaces of its own, in which only its view is mounted. */
+#include <string.h>
 #include <unistd.h>
 
 #include <sequant/kit/file.h>
@@ -22,24 +23,39 @@ static bool lies_in_temporary(const sq_view *view, const sq_rule *rule)
 }
 
 /* A rule that changes nothing is left out, since each mount costs bubblewrap a millisecond. */
-static void add_mount(sq_list *argv, sq_list *last, const sq_view *view, const sq_rule *rule)
+static void add_mount(sq_list *argv, sq_list *last, const sq_view *view, const sq_rule *rule,
+                      const char *place)
 {
     sq_access around = sq_view_around(view, rule);
     if (rule->link) {
         if (around == SQ_HIDDEN)
-            sq_list_add_all(argv, SQ_STRINGS("--symlink", rule->link, rule->path));
+            sq_list_add_all(argv, SQ_STRINGS("--symlink", rule->link, place));
     } else if (rule->stand_in) {
-        sq_list_add_all(argv, SQ_STRINGS("--ro-bind", rule->stand_in, rule->path));
+        sq_list_add_all(argv, SQ_STRINGS("--ro-bind", rule->stand_in, place));
     } else if (rule->access != SQ_HIDDEN) {
         const char *how = rule->access == SQ_READ ? "--ro-bind-try" : "--bind-try";
         if (rule->access != around)
-            sq_list_add_all(argv, SQ_STRINGS(how, rule->path, rule->path));
+            sq_list_add_all(argv, SQ_STRINGS(how, rule->path, place));
     } else if (!sq_is_dir(rule->path)) {
         if (around != SQ_HIDDEN)
-            sq_list_add_all(argv, SQ_STRINGS("--dev-bind", "/dev/null", rule->path));
+            sq_list_add_all(argv, SQ_STRINGS("--dev-bind", "/dev/null", place));
     } else if (around != SQ_HIDDEN || lies_in_temporary(view, rule)) {
-        sq_list_add_all(argv, SQ_STRINGS("--tmpfs", rule->path));
-        sq_list_add_all(last, SQ_STRINGS("--remount-ro", rule->path));
+        sq_list_add_all(argv, SQ_STRINGS("--tmpfs", place));
+        sq_list_add_all(last, SQ_STRINGS("--remount-ro", place));
+    }
+}
+
+static void add_alias(sq_list *argv, sq_list *last, const sq_view *view, const sq_alias *alias)
+{
+    bool writes = alias->copy || sq_view_access(view, alias->path) == SQ_WRITE;
+    sq_list_add_all(argv, SQ_STRINGS(writes ? "--bind-try" : "--ro-bind-try",
+                                     sq_or(alias->copy, alias->path), alias->place));
+    for (const sq_rule *rule = view->rules; rule; rule = rule->next) {
+        if (!sq_path_within(rule->path, alias->path))
+            continue;
+        const char *rest = rule->path + strlen(alias->path);
+        if (*rest && (!alias->copy || sq_exists(sq_fmt(view->pool, "%s%s", alias->copy, rest))))
+            add_mount(argv, last, view, rule, sq_fmt(view->pool, "%s%s", alias->place, rest));
     }
 }
 
@@ -65,7 +81,9 @@ static sq_list command_line(const sq_guest *guest, const char *program, bool has
     if (geteuid() == 0)
         limit_root(&argv);
     for (const sq_rule *rule = guest->view.rules; rule; rule = rule->next)
-        add_mount(&argv, &last, &guest->view, rule);
+        add_mount(&argv, &last, &guest->view, rule, rule->path);
+    for (const sq_alias *alias = guest->view.aliases; alias; alias = alias->next)
+        add_alias(&argv, &last, &guest->view, alias);
     sq_list_add_all(&argv, last.items);
     sq_list_add_all(&argv, SQ_STRINGS("--remount-ro", "/", "--chdir", guest->folder, "--"));
     sq_list_add_all(&argv,

@@ -9,6 +9,7 @@
 #include "core/sandbox/mechanisms.h"
 #include "core/sandbox/network.h"
 #include "core/sandbox/private_git.h"
+#include "core/sandbox/project.h"
 #include "core/sandbox/variables.h"
 
 enum { SAID_BYTES = 32 << 10 };
@@ -52,6 +53,7 @@ static int prepare(sq_guest *guest, sq_child_spec *spec, sq_error *err)
         return -1;
     sq_variables_choose(guest, spec->env);
     if (sq_files_choose(guest, spec, err) < 0 || sq_private_git_open(guest, spec, err) < 0 ||
+        sq_project_show_dependencies(guest, err) < 0 || sq_project_give_programs(guest, err) < 0 ||
         sq_home_furnish(guest, err) < 0)
         return -1;
     listen_in(guest, spec);
@@ -91,6 +93,8 @@ int sq_guest_start(sq_guest *guest, const sq_child_spec *spec, sq_error *err)
         return start_confined(guest, &ours, err);
     guest->folder = spec->folder;
     sq_variables_choose(guest, spec->env);
+    if (sq_project_give_programs(guest, err) < 0)
+        return -1;
     ours.env = guest->env.items;
     return sq_child_start(&guest->child, guest->pool, &ours, err);
 }
@@ -117,6 +121,7 @@ int sq_guest_finish(sq_guest *guest, sq_error *err)
         keep_refusals(guest);
     sq_home_clear(guest);
     sq_home_tidy_end(guest);
+    sq_home_share_downloads(guest);
     if (guest->asked.in_copy)
         sq_remove(guest->home, NULL);
     return sq_private_git_close(guest, err);

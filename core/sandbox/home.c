@@ -90,6 +90,13 @@ static int copy_seed(const sq_guest *guest, bool is_saving, sq_error *err)
     return rc;
 }
 
+void sq_home_share_downloads(const sq_guest *guest)
+{
+    sq_error ignored;
+    if (guest->asked.kind == SQ_GUEST_SETUP && guest->asked.is_base && guest->child.exit.code == 0)
+        copy_seed(guest, true, &ignored);
+}
+
 static int change_tenant(const sq_guest *guest, const char *own, const char *tenant, sq_error *err)
 {
     sq_pool *pool = guest->pool;

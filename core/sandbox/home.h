@@ -34,5 +34,8 @@ int sq_home_furnish(sq_guest *guest, sq_error *err);
 /* To be called every second or so while an agent runs. */
 void sq_home_share_logins(const sq_guest *guest);
 void sq_home_clear(const sq_guest *guest);
+/* After that, if it was the base's set-up: checkouts that are set up next need not download again.
+ */
+void sq_home_share_downloads(const sq_guest *guest);
 
 #endif

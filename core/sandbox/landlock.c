@@ -68,9 +68,11 @@ static void allow(const ruleset *rules, const char *path, uint64_t rights)
 static void allow_but_for_less(const ruleset *rules, const char *path, sq_access access)
 {
     sq_pool *pool = rules->view->pool;
-    bool has_less = false;
-    for (const sq_rule *rule = rules->view->rules; rule; rule = rule->next)
+    bool has_less = false, is_listed = sq_path_within(path, "/etc");
+    for (const sq_rule *rule = rules->view->rules; rule; rule = rule->next) {
         has_less |= !rule->link && rule->access < access && sq_path_within(rule->path, path);
+        is_listed |= rule->is_listed && sq_eq(rule->path, path);
+    }
     if (!has_less) {
         allow(rules, path, access == SQ_READ ? READING : ~(uint64_t)(MAKE_CHAR | MAKE_BLOCK));
         return;
@@ -81,7 +83,7 @@ static void allow_but_for_less(const ruleset *rules, const char *path, sq_access
         if (sq_view_access(rules->view, entry) == access)
             allow_but_for_less(rules, entry, access);
     }
-    if (sq_path_within(path, "/etc"))
+    if (is_listed)
         allow(rules, path, READ_DIR);
 }
 

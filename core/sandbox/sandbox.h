@@ -35,7 +35,8 @@ typedef struct sq_sandbox {
     sq_tenant tenant;
 
     sq_stack_wishes of_stacks;
-    sq_list own_paths;       /* what Sequant needs when an agent calls it */
+    sq_json *project;  /* optional: the `pathDependencies` and `programs` of the job's commands */
+    sq_list own_paths; /* what Sequant needs when an agent calls it */
     sq_list forge_variables; /* patterns: for no guest */
     sq_list agent_variables; /* patterns: for the agent that declares them */
     sq_list refusals;        /* sentences: what guests were refused, and the setting for it */

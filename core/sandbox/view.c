@@ -107,3 +107,15 @@ void sq_view_open(sq_view *view, const char *path)
         sq_dir_make(path, NULL);
     sq_view_set(view, path, SQ_WRITE);
 }
+
+sq_alias *sq_view_alias(sq_view *view, const char *path, const char *place)
+{
+    if (sq_view_access(view, path) == SQ_HIDDEN || sq_view_access(view, place) != SQ_HIDDEN)
+        return NULL;
+    for (const sq_rule *rule = view->rules; rule; rule = rule->next)
+        if (sq_path_within(rule->path, place) || (rule->link && sq_path_within(place, rule->path)))
+            return NULL;
+    sq_alias *alias = sq_alloc(view->pool, sizeof *alias);
+    *alias = (sq_alias){.path = path, .place = place, .next = view->aliases};
+    return view->aliases = alias;
+}

@@ -13,13 +13,22 @@ typedef struct sq_rule {
     const char *stand_in; /* optional: a file to show in its place; hidden where that cannot be */
     const char *link;     /* in place of an access: it is a link, and this is where it leads */
     bool is_final;        /* the user hid it, so sq_view_show opens nothing in it */
+    bool is_listed;       /* its folder must be one that can be listed, even if a part is hidden */
     struct sq_rule *next;
 } sq_rule;
+
+/* A second place at which a path appears, with all the rules inside it. It takes a mount. */
+typedef struct sq_alias {
+    const char *path, *place;
+    const char *copy; /* optional: a folder that appears there instead, and may be written */
+    struct sq_alias *next;
+} sq_alias;
 
 typedef struct sq_view {
     sq_pool *pool;
     sq_rule *rules;  /* each after those of the folders above it */
     sq_list planted; /* folders that a guest could write, now or earlier */
+    sq_alias *aliases;
 } sq_view;
 
 sq_view sq_view_new(sq_pool *pool);
@@ -33,6 +42,9 @@ sq_rule *sq_view_set(sq_view *view, const char *path, sq_access access);
 void sq_view_show(sq_view *view, const char *path);
 /* Makes it writable, and makes a folder if it is missing. */
 void sq_view_open(sq_view *view, const char *path);
+
+/* For a path with no link in it. NULL if that is hidden, or if anything is seen at `place`. */
+sq_alias *sq_view_alias(sq_view *view, const char *path, const char *place);
 
 bool sq_view_is_planted(const sq_view *view, const char *path);
 /* The access to a path that has no link in it. */

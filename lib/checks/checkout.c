@@ -10,6 +10,7 @@
 
 #include "lib/checks/git_trees.h"
 #include "lib/checks/scratch.h"
+#include "lib/detect/path_links.h"
 
 enum { FEW_FILES = 50, QUICK_MS = 500 };
 
@@ -154,6 +155,8 @@ int sq_checkout_write(sq_runner *runner, const char *tree)
     if (is_new && runner->file_count > FEW_FILES && sq_clock_steady_ms() - started_ms < QUICK_MS &&
         date_back(runner) < 0)
         return -1;
+    sq_path_links_make(runner->pool, sq_json_path(runner->job, "commands.pathDependencies"),
+                       runner->folder, sq_path(runner->pool, runner->slot, "work"));
     return write_repository(runner, flat);
 }
 

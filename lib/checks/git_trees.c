@@ -112,8 +112,9 @@ static void read_texts(sq_git_trees *trees, const sq_buf *ids)
         else
             sq_map_set(trees->texts, words.items[0], NULL);
     }
-    if (!small.len || ask(&texts, pool, trees,
-                          SQ_STRINGS("cat-file", "--batch=%(objectname) %(objectsize)"), &small) < 0)
+    if (!small.len ||
+        ask(&texts, pool, trees, SQ_STRINGS("cat-file", "--batch=%(objectname) %(objectsize)"),
+            &small) < 0)
         return;
     for (const char *at = texts.data, *end = at + texts.len; end - at > ID_LENGTH;) {
         char *data;

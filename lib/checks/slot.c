@@ -7,6 +7,7 @@
 #include <sequant/kit/file.h>
 
 #include "lib/checks/scratch.h"
+#include "lib/detect/path_links.h"
 
 enum { SLOT_LIMIT = 256, UNUSED_SECONDS = 7 * 24 * 3600 };
 
@@ -147,6 +148,8 @@ int sq_scratch_take(sq_runner *runner)
         runner->slot = sq_path_real(pool, temporary);
     }
     const char *name = sq_path_name(sq_json_str(runner->job, "checkout", ""));
-    runner->folder = sq_fmt(pool, "%s/work/%s", runner->slot, *name ? name : "project");
+    const char *padding =
+        sq_path_links_padding(pool, sq_json_path(runner->job, "commands.pathDependencies"));
+    runner->folder = sq_fmt(pool, "%s/work/%s%s", runner->slot, padding, *name ? name : "project");
     return sq_file_write_text(sq_path(pool, runner->slot, "owner"), runner->git_dir, runner->err);
 }

@@ -95,7 +95,8 @@ static int fetch_as_user(const sq_runner *runner, const char *store, const char 
                    .env = SQ_STRINGS("GIT_PROTOCOL_FROM_USER=0"),
                    .timeout_seconds = 900};
     const char *format = sq_git_trees_serve(commit) ? "sha256" : "sha1";
-    return sq_git(pool, runner->slot, err, "init", "--quiet", "--bare", "--object-format", format, store)
+    return sq_git(pool, runner->slot, err, "init", "--quiet", "--bare", "--object-format", format,
+                  store)
                ? sq_git_check(pool, &get, &output, err)
                : -1;
 }

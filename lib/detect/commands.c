@@ -7,6 +7,7 @@
 #include <sequant/kit/call.h>
 #include <sequant/kit/file.h>
 
+#include "lib/detect/path_dependencies.h"
 #include "lib/detect/projects.h"
 
 enum joining {
@@ -71,6 +72,49 @@ static void list_projects(sq_pool *pool, sq_found_projects projects, sq_json *co
         sq_json_put(commands, "setupFiles:s", sq_join(pool, setup_files.items, " "));
 }
 
+static bool has_any_program(sq_pool *pool, const char *programs)
+{
+    sq_list names = sq_split(pool, sq_or(programs, ""), " ");
+    for (size_t i = 0; i < names.len; i++)
+        if (sq_path_which(pool, names.items[i]))
+            return true;
+    return false;
+}
+
+/* The first lockfile that the project has, unless one of them can be used. */
+static const sq_lockfile *unused_lockfile(sq_pool *pool, const sq_found_project *found)
+{
+    const sq_lockfile *first = NULL;
+    for (const sq_lockfile *lock = found->stack->lockfiles; lock && lock->name; lock++) {
+        if (!sq_project_has(&found->project, lock->name))
+            continue;
+        if (has_any_program(pool, lock->programs))
+            return NULL;
+        first = first ? first : lock;
+    }
+    return first;
+}
+
+static void list_unused_lockfiles(sq_pool *pool, sq_found_projects projects, sq_json *commands)
+{
+    sq_list told = sq_list_new(pool);
+    SQ_EACH (found, projects) {
+        const sq_lockfile *lock = unused_lockfile(pool, found);
+        if (!lock || sq_among(lock->name, told.items))
+            continue;
+        sq_list_add(&told, lock->name);
+        const char *tool = sq_split(pool, sq_or(lock->programs, ""), " ").items[0];
+        const char *text =
+            sq_fmt(pool, "the versions in %s cannot be installed, as %s",
+                   sq_project_path(&found->project, lock->name),
+                   tool ? sq_fmt(pool, "%s is not on PATH", tool) : "Sequant does not know how");
+        const char *remedy =
+            tool ? sq_fmt(pool, "install %s, or set commands.setup", tool) : "set commands.setup";
+        sq_json_push(sq_json_need_arr(commands, "unusedLockfiles"),
+                     sq_json_make(pool, "text:s remedy:s", text, remedy));
+    }
+}
+
 static sq_json *setting(sq_pool *pool, const sq_host *host, const char *name)
 {
     return sq_setting(pool, host, sq_fmt(pool, "commands.%s", name));
@@ -90,6 +134,11 @@ sq_json *sq_project_commands(sq_pool *pool, const sq_host *host, const char *rep
     sq_json_need_arr(commands, "keep");
     sq_found_projects found = sq_projects_find(scratch, stacks, &survey, commands);
     list_projects(scratch, found, commands);
+    if (!sq_json_as_str(setting(scratch, host, "setup"), NULL))
+        list_unused_lockfiles(scratch, found, commands);
+    sq_json *named = sq_path_dependencies_named(scratch, stacks, &survey);
+    if (sq_json_len(named))
+        sq_json_set(commands, "namedPaths", named);
     for (size_t i = 0; i < SQ_COUNT(purposes); i++) {
         const char *name = purposes[i].name;
         const char *set = sq_json_as_str(setting(scratch, host, name), NULL);

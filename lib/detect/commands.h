@@ -22,6 +22,9 @@
  *             dependencies, and caches that cannot answer for the wrong tree; all else that is
  *             not tracked is build output],
  *      setupFiles?: patterns that stacks name, of files that decide what set-up installs,
+ *      programs?: {NAME: the text of a script that goes first in PATH},
+ *      unusedLockfiles?: [{text, remedy}]: for the user,
+ *      namedPaths?: as sq_path_dependencies_named gives them; a job adds `pathDependencies`,
  *      testPaths: [patterns], reports: [patterns]: the settings of those names}
  *
  * Set-up changes no tracked file, and what it leaves is ignored. It installs only into the

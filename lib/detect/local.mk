@@ -1,5 +1,9 @@
 libprivate_a_SOURCES += lib/detect/commands.c
 libprivate_a_SOURCES += lib/detect/commands.h
+libprivate_a_SOURCES += lib/detect/path_dependencies.c
+libprivate_a_SOURCES += lib/detect/path_dependencies.h
+libprivate_a_SOURCES += lib/detect/path_links.c
+libprivate_a_SOURCES += lib/detect/path_links.h
 libprivate_a_SOURCES += lib/detect/projects.c
 libprivate_a_SOURCES += lib/detect/projects.h
 libprivate_a_SOURCES += lib/detect/survey.c

@@ -41,6 +41,13 @@ static void keep(const sq_project *project, const char *pattern)
         sq_json_push_str(kept, pattern);
 }
 
+static void provide(const sq_project *project, const char *name, const char *text)
+{
+    sq_json *programs = sq_json_need_obj(commands_of(project), "programs");
+    if (!sq_json_get(programs, name))
+        sq_json_set(programs, name, sq_json_new_str(project->pool, text));
+}
+
 static bool is_within(const char *folder, const char *outer)
 {
     return !*outer || sq_path_within(folder, outer);
@@ -85,7 +92,8 @@ static void consider(search *self, const sq_stack *stack, uint32_t rank, const c
                                   .copy = copy_text,
                                   .search = add_folder,
                                   .set = set_variable,
-                                  .keep = keep};
+                                  .keep = keep,
+                                  .provide = provide};
     SQ_EACH (earlier, self->found)
         found->project.index += earlier->stack == stack;
     if (stack->describe && self->found.len < PROJECTS_LIMIT && !is_covered(self, found, true) &&

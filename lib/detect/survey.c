@@ -39,6 +39,7 @@ static wishes wishes_of(sq_pool *pool, const sq_stack *const *stacks)
             if (!sq_path_is_manifest(markers.items[i]))
                 sq_list_add(&reads, markers.items[i]);
         sq_list_add_all(&reads, sq_split(pool, sq_or((*stacks)->reads, ""), " ").items);
+        sq_list_add_all(&reads, sq_split(pool, sq_or((*stacks)->path_files, ""), " ").items);
         sq_list_add_all(&samples, sq_split(pool, sq_or((*stacks)->samples, ""), " ").items);
     }
     return (wishes){sq_join(pool, reads.items, " "), sq_join(pool, samples.items, " "), TEXTS_LIMIT,

@@ -151,6 +151,7 @@
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='SQ_STACK_TRIES_TOP' value='1'/>
       <enumerator name='SQ_STACK_LABELS_MEMBERS' value='2'/>
+      <enumerator name='SQ_STACK_BUILDS_IN_PLACE' value='4'/>
     </enum-decl>
     <enum-decl name='sq_test_status' id='ff54af40'>
       <underlying-type type-id='9cac1fee'/>
@@ -579,6 +580,34 @@
         <var-decl name='readable' type-id='13956559' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='sq_lockfile' size-in-bits='128' is-struct='yes' visibility='default' id='c815a163'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='programs' type-id='80f4b756' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sq_manifest' size-in-bits='384' is-struct='yes' visibility='default' id='03015bdb'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='path' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='text' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='pool' type-id='0025dd2e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='depends_on' type-id='8f9b3e9a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='looks_above' type-id='8f9b3e9a' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='sq_need' size-in-bits='320' is-struct='yes' visibility='default' id='8bad018a'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='kind' type-id='8f92235e' visibility='default'/>
@@ -700,7 +729,7 @@
         <var-decl name='after' type-id='e7cf2d59' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sq_project' size-in-bits='1216' is-struct='yes' visibility='default' id='9689199b'>
+    <class-decl name='sq_project' size-in-bits='1280' is-struct='yes' visibility='default' id='9689199b'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -763,6 +792,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1152'>
         <var-decl name='keep' type-id='9c988998' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1216'>
+        <var-decl name='provide' type-id='35712a87' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sq_project_file' size-in-bits='128' is-struct='yes' visibility='default' id='6e8112ba'>
@@ -919,7 +951,7 @@
         <var-decl name='lacks' type-id='cd8767f4' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sq_stack' size-in-bits='1792' is-struct='yes' visibility='default' id='e732e25a'>
+    <class-decl name='sq_stack' size-in-bits='1984' is-struct='yes' visibility='default' id='e732e25a'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='head' type-id='695b2bb6' visibility='default'/>
       </data-member>
@@ -982,6 +1014,15 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1728'>
         <var-decl name='test_command' type-id='a302a147' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1792'>
+        <var-decl name='lockfiles' type-id='a4888666' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1856'>
+        <var-decl name='path_files' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1920'>
+        <var-decl name='find_paths' type-id='38df846b' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sq_stacks' size-in-bits='128' is-struct='yes' visibility='default' id='1e1a068b'>
@@ -1091,6 +1132,8 @@
     <typedef-decl name='sq_host' type-id='046ee8b4' id='3231ce8b'/>
     <typedef-decl name='sq_language' type-id='373abcb8' id='6a399847'/>
     <typedef-decl name='sq_loan' type-id='d04e0094' id='c5e8c92f'/>
+    <typedef-decl name='sq_lockfile' type-id='c815a163' id='ffa83e18'/>
+    <typedef-decl name='sq_manifest' type-id='03015bdb' id='4afe11b8'/>
     <typedef-decl name='sq_need' type-id='8bad018a' id='4c979359'/>
     <typedef-decl name='sq_option' type-id='1351d35f' id='e61848e0'/>
     <typedef-decl name='sq_phase_fn' type-id='13863614' id='e3dd0431'/>
@@ -1151,6 +1194,12 @@
     <qualified-type-def type-id='c5e8c92f' const='yes' id='e87fc63f'/>
     <pointer-type-def type-id='e87fc63f' size-in-bits='64' id='1624d30f'/>
     <pointer-type-def type-id='f527450e' size-in-bits='64' id='de5a0920'/>
+    <qualified-type-def type-id='ffa83e18' const='yes' id='e68477e8'/>
+    <pointer-type-def type-id='e68477e8' size-in-bits='64' id='a4888666'/>
+    <qualified-type-def type-id='03015bdb' const='yes' id='7b9cea48'/>
+    <qualified-type-def type-id='4afe11b8' const='yes' id='7b9cea49'/>
+    <pointer-type-def type-id='7b9cea48' size-in-bits='64' id='fa04f846'/>
+    <pointer-type-def type-id='7b9cea49' size-in-bits='64' id='fa04f847'/>
     <qualified-type-def type-id='4c979359' const='yes' id='af2ef529'/>
     <pointer-type-def type-id='af2ef529' size-in-bits='64' id='c9ebb3b9'/>
     <qualified-type-def type-id='e61848e0' const='yes' id='49b0a470'/>
@@ -1266,6 +1315,8 @@
     <pointer-type-def type-id='2cd4f142' size-in-bits='64' id='1f58c72c'/>
     <pointer-type-def type-id='05774f0e' size-in-bits='64' id='25fcd848'/>
     <pointer-type-def type-id='3fd3d7b9' size-in-bits='64' id='8af5e9bd'/>
+    <pointer-type-def type-id='72447fdf' size-in-bits='64' id='38df846b'/>
+    <pointer-type-def type-id='2bd7d9f8' size-in-bits='64' id='8f9b3e9a'/>
     <pointer-type-def type-id='dbcd2d5d' size-in-bits='64' id='e7cf2d59'/>
     <pointer-type-def type-id='832b93ee' size-in-bits='64' id='9c988998'/>
     <pointer-type-def type-id='74cc19cb' size-in-bits='64' id='35712a87'/>
@@ -1630,6 +1681,15 @@
     <function-type size-in-bits='64' id='3fd3d7b9'>
       <parameter type-id='c9b0c324'/>
       <parameter type-id='95e97e5e'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='72447fdf'>
+      <parameter type-id='fa04f847'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='2bd7d9f8'>
+      <parameter type-id='fa04f846'/>
+      <parameter type-id='80f4b756'/>
       <return type-id='48b5725f'/>
     </function-type>
     <function-type size-in-bits='64' id='dbcd2d5d'>

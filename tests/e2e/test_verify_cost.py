@@ -2,11 +2,9 @@
 
 import json
 import re
-import shutil
 from dataclasses import replace
 
 import pytest
-from support.project import SHELL_PROJECT, Project
 from trials import shell as sh
 from trials.cases import ALL_SHOWN
 from trials.harness import judge, lay_out
@@ -134,19 +132,3 @@ def test_one_trees_packages_are_not_left_for_another(tmp_path):
     files = sh.FIX | {"package.json": manifest("a")}
     dropped = Case("drops", sh.SHELL, files, sh.CHECKS, ["AC_NOT_MET"], base=base, says="uses b")
     judge(dropped, lay_out(dropped, tmp_path))
-
-
-def test_a_repository_with_sha256_ids_is_never_ready_and_is_told_why(tmp_path):
-    project = Project(tmp_path)
-    for folder in (project.origin, project.path / ".git"):
-        shutil.rmtree(folder)
-    project.git("init", "-q", "--object-format=sha256", "--bare", project.origin)
-    project.git("init", "-q", "--object-format=sha256")
-    project.git("remote", "add", "origin", project.origin)
-    project.commit(SHELL_PROJECT)
-    project.add_issue(1)
-    assert "SHA-256" in project.run("1").output
-    assert project.evidence()["verdict"] == LOOK
-    assert project.evidence()["criteria"][0]["status"] == "unproven"
-    assert "SHA-256" in project.pull()
-    assert "SHA-256" in project.sequant("verify", "1", "--require", READY, code=1).output

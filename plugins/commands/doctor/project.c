@@ -58,6 +58,8 @@ void check_commands(doctor *d)
     for (const char *const *name = sq_setup_command_names; *name; name++)
         if (sq_json_get(commands, *name))
             check_command(d, *name, sq_json_str(commands, *name, ""));
+    SQ_JSON_EACH (lack, sq_json_arr(commands, "unusedLockfiles"))
+        doctor_warn(d, sq_json_str(lack, "remedy", ""), "%s", sq_json_str(lack, "text", ""));
     if (!sq_json_get(commands, "test"))
         doctor_warn(d, "put {\"commands\": {\"test\": \"COMMAND\"}} in .sequant/settings.json",
                     "no test suite was found in the last commit, so no issue can end as ready");

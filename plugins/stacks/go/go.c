@@ -43,6 +43,11 @@ static const sq_need sandbox[] = {
 };
 /* clang-format on */
 
+static const sq_lockfile lockfiles[] = {
+    {"go.sum", "go"},
+    {0},
+};
+
 static const sq_stack stack = {
     .head = {SQ_HEAD(sq_stack, SQ_KIND_STACK), .name = "go", .summary = "Go modules."},
     .order = 300,
@@ -51,6 +56,9 @@ static const sq_stack stack = {
     .sandbox = sandbox,
     .readers = readers,
     .hooks = hooks,
+    .lockfiles = lockfiles,
+    .path_files = "go.mod go.work",
+    .find_paths = go_find_paths,
     .describe = describe,
     .test_command = go_test_command,
 };

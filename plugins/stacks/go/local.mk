@@ -4,4 +4,5 @@ plugins_stacks_go_go_la_SOURCES = \
 	plugins/stacks/go/chosen.c \
 	plugins/stacks/go/go.c \
 	plugins/stacks/go/go.h \
+	plugins/stacks/go/paths.c \
 	plugins/stacks/go/reader.c

@@ -51,26 +51,99 @@ typedef struct package {
     const manager *manager;
 } package;
 
+static bool corepack_has(const char *name)
+{
+    return sq_among(name, SQ_STRINGS("pnpm", "yarn"));
+}
+
+static bool can_run(sq_pool *pool, const manager *tool)
+{
+    return sq_path_which(pool, tool->name) ||
+           (corepack_has(tool->name) && sq_path_which(pool, "corepack"));
+}
+
+/* Of several lockfiles, the first whose tool is here. */
+static const manager *manager_by_lockfile(const sq_project *project)
+{
+    const manager *first = NULL;
+    for (const manager *tool = managers; tool < managers + SQ_COUNT(managers); tool++) {
+        if (!sq_project_find(project, tool->locks))
+            continue;
+        if (can_run(project->pool, tool))
+            return tool;
+        first = first ? first : tool;
+    }
+    return first ? first : &managers[SQ_COUNT(managers) - 1];
+}
+
 static const manager *manager_of(const sq_project *project, const sq_json *json)
 {
     const char *declared = sq_json_str(json, "packageManager", NULL);
-    const manager *found = &managers[SQ_COUNT(managers) - 1];
-    for (size_t i = SQ_COUNT(managers); i-- > 0;)
-        if (declared ? sq_starts(declared, managers[i].name)
-                     : sq_project_find(project, managers[i].locks) != NULL)
+    const manager *found = manager_by_lockfile(project);
+    for (size_t i = 0; i < SQ_COUNT(managers); i++)
+        if (sq_starts(declared, managers[i].name))
             found = &managers[i];
     bool modern =
         declared ? !sq_starts(declared, "yarn@1.") : sq_project_has(project, ".yarnrc.yml");
     return sq_eq(found->name, "yarn") && modern ? &berry : found;
 }
 
-/* Node ships with Corepack, which fetches pnpm or Yarn. */
+/* Corepack would take the latest, which may refuse the lockfile, or this Node. */
+static const char *pnpm_for_lockfile(const sq_project *project)
+{
+    const char *lock = sq_project_text(project, "pnpm-lock.yaml");
+    const char *format =
+        sq_starts(lock, "lockfileVersion:") ? lock + strcspn(lock, "0123456789") : "";
+    return sq_starts(format, "5.") ? "pnpm@7" : sq_starts(format, "6.") ? "pnpm@8" : "pnpm@10";
+}
+
+/* Node ships with Corepack, which fetches pnpm or Yarn. Returns the command that starts `name`
+ * through it, or NULL if that is not the way. */
+static const char *through_corepack(const package *of, const char *name)
+{
+    sq_project *project = of->project;
+    bool declared = sq_json_str(of->json, "packageManager", NULL);
+    /* An installed Yarn is version 1, which hands over only to a release in the repository. */
+    bool is_too_old = declared && of->manager == &berry && sq_eq(name, "yarn") &&
+                      !sq_contains(sq_project_text(project, ".yarnrc.yml"), "yarnPath");
+    const char *program = sq_path_real(project->pool, sq_path_which(project->pool, name));
+    bool is_installed = program && !sq_contains(program, "/corepack/");
+    if (!corepack_has(name) || !sq_path_which(project->pool, "corepack") ||
+        (is_installed && !is_too_old))
+        return NULL;
+    return sq_fmt(project->pool, "corepack %s",
+                  !declared && sq_eq(name, "pnpm") ? pnpm_for_lockfile(project) : name);
+}
+
 static const char *launch(const package *of, const char *command)
 {
-    sq_pool *pool = of->project->pool;
-    bool fetched = (sq_starts(command, "pnpm ") || sq_starts(command, "yarn ")) &&
-                   !sq_path_which(pool, of->manager->name) && sq_path_which(pool, "corepack");
-    return fetched ? sq_fmt(pool, "COREPACK_ENABLE_AUTO_PIN=0 corepack %s", command) : command;
+    const char *name = of->manager->name, *launcher = through_corepack(of, name);
+    return launcher && sq_starts(command, name)
+               ? sq_fmt(of->project->pool, "%s%s", launcher, command + strlen(name))
+               : command;
+}
+
+/* Scripts, hooks and agents call them by name. */
+static void provide_managers(const package *of)
+{
+    sq_project *project = of->project;
+    const char *scripts = sq_json_text(project->pool, sq_json_obj(of->json, "scripts"));
+    for (const char *const *name = SQ_STRINGS("pnpm", "yarn"); *name; name++) {
+        if (!sq_eq(of->manager->name, *name) &&
+            !strstr(scripts, sq_fmt(project->pool, "%s ", *name)))
+            continue;
+        /* It would write the version that it chose into package.json, and ask before a download. */
+        project->set(project, "COREPACK_ENABLE_AUTO_PIN", "0");
+        project->set(project, "COREPACK_ENABLE_DOWNLOAD_PROMPT", "0");
+        const char *launcher = through_corepack(of, *name);
+        if (!launcher)
+            continue;
+        const char *start =
+            sq_fmt(project->pool, "#!/bin/sh\nCOREPACK_ENABLE_AUTO_PIN=0 exec %s", launcher);
+        project->provide(project, *name, sq_fmt(project->pool, "%s \"$@\"\n", start));
+        if (sq_eq(*name, "pnpm"))
+            project->provide(project, "pnpx", sq_fmt(project->pool, "%s dlx \"$@\"\n", start));
+    }
 }
 
 static bool depends_on(const package *of, const char *name)
@@ -176,6 +249,7 @@ int node_describe(sq_project *project)
     describe_tests(&of);
     if (!project->setup && !project->build && !project->lint && !project->test && *project->folder)
         return false; /* It only marks a folder's kind of module. */
+    provide_managers(&of);
     project->search(project, "PATH", "node_modules/.bin");
     project->keep(project, "node_modules/");
     if (of.manager == &berry) {

@@ -6,4 +6,5 @@ plugins_stacks_node_node_la_SOURCES = \
 	plugins/stacks/node/describe.c \
 	plugins/stacks/node/jest.c \
 	plugins/stacks/node/node.c \
-	plugins/stacks/node/node.h
+	plugins/stacks/node/node.h \
+	plugins/stacks/node/paths.c

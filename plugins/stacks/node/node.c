@@ -84,19 +84,32 @@ static const sq_need sandbox[] = {
 };
 /* clang-format on */
 
+static const sq_lockfile lockfiles[] = {
+    {"pnpm-lock.yaml", "pnpm corepack"},
+    {"yarn.lock", "yarn corepack"},
+    {"bun.lock", "bun"},
+    {"bun.lockb", "bun"},
+    {"package-lock.json", "npm"},
+    {"npm-shrinkwrap.json", "npm"},
+    {0},
+};
+
 static const sq_stack stack = {
     .head = {SQ_HEAD(sq_stack, SQ_KIND_STACK), .name = "node",
              .summary = "Node projects, with npm, pnpm, Yarn or Bun."},
     .traits = SQ_STACK_LABELS_MEMBERS,
     .order = 100,
     .markers = "package.json",
-    .reads = ".yarnrc.yml",
+    .reads = "pnpm-lock.yaml .yarnrc.yml",
     .drives = "/package.json",
+    .lockfiles = lockfiles,
+    .path_files = "package.json pnpm-workspace.yaml",
+    .find_paths = node_find_paths,
     .describe = node_describe,
     /* These make a runner report to a parent, or name only the failures for an agent. */
     .test_env = (const char *const[]){"NODE_TEST_CONTEXT", "CLAUDECODE", "AGENT", NULL},
     .never_reports = "node_modules",
-    .caches = (const char *const[]){".npm", ".yarn", ".bun", NULL},
+    .caches = (const char *const[]){".npm", ".yarn", ".bun", ".local/share/pnpm", NULL},
     .sandbox = sandbox,
     .readers = readers,
     .hooks = hooks,

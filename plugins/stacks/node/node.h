@@ -6,5 +6,6 @@
 
 int node_describe(sq_project *project);
 void node_read_jest(sq_reading *reading, const char *path);
+void node_find_paths(const sq_manifest *manifest);
 
 #endif

@@ -3,5 +3,6 @@ embedded += plugins/stacks/python/sitecustomize.py
 plugins_stacks_python_python_la_SOURCES = \
 	plugins/stacks/python/describe.c \
 	plugins/stacks/python/pytest.c \
+	plugins/stacks/python/paths.c \
 	plugins/stacks/python/python.c \
 	plugins/stacks/python/python.h

@@ -44,15 +44,22 @@ static const sq_need sandbox[] = {
 };
 /* clang-format on */
 
+static const sq_lockfile lockfiles[] = {
+    {"uv.lock", "uv"}, {"poetry.lock", "poetry"}, {"pdm.lock", NULL}, {"Pipfile.lock", NULL}, {0},
+};
+
 static const sq_stack stack = {
     .head = {SQ_HEAD(sq_stack, SQ_KIND_STACK), .name = "python",
              .summary = "Python projects, with pip, uv or Poetry."},
-    .traits = SQ_STACK_TRIES_TOP,
+    .traits = SQ_STACK_TRIES_TOP | SQ_STACK_BUILDS_IN_PLACE,
     .order = 200,
     .markers = "pyproject.toml setup.py setup.cfg requirements.txt pytest.ini manage.py",
     .reads = ".flake8 mypy.ini **/requirements/**/*.txt",
     .samples = "test_*.py *_test.py test.py tests.py",
     .drives = "/pyproject.toml /setup.py",
+    .lockfiles = lockfiles,
+    .path_files = "pyproject.toml setup.py Pipfile *requirements*.txt **/requirements/*.txt",
+    .find_paths = python_find_paths,
     .describe = python_describe,
     .early_stops = (const char *const[]){"! stopping after ", "! Interrupted: ", NULL},
     .never_reports = ".venv .tox __pycache__",

@@ -6,5 +6,6 @@
 
 int python_describe(sq_project *project);
 void python_read_pytest(sq_reading *reading, const char *path);
+void python_find_paths(const sq_manifest *manifest);
 
 #endif

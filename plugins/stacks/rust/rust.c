@@ -65,6 +65,11 @@ static const sq_need sandbox[] = {
 };
 /* clang-format on */
 
+static const sq_lockfile lockfiles[] = {
+    {"Cargo.lock", "cargo"},
+    {0},
+};
+
 static const sq_stack stack = {
     .head = {SQ_HEAD(sq_stack, SQ_KIND_STACK), .name = "rust",
              .summary = "Rust crates and workspaces, with Cargo."},
@@ -77,6 +82,9 @@ static const sq_stack stack = {
     .sandbox = sandbox,
     .readers = readers,
     .hooks = hooks,
+    .lockfiles = lockfiles,
+    .path_files = "Cargo.toml **/.cargo/config.toml",
+    .find_paths = cargo_find_paths,
     .describe = describe,
 };
 

@@ -6,5 +6,6 @@
 
 void cargo_read(sq_reading *reading, const char *line);
 void cargo_read_end(sq_reading *reading);
+void cargo_find_paths(const sq_manifest *manifest);
 
 #endif

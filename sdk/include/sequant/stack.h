@@ -44,7 +44,31 @@ typedef struct sq_project {
     /* Names what may stay when a checkout is switched to another tree: dependencies, and caches
      * that cannot answer for the wrong tree. All else that is not tracked is removed. */
     void (*keep)(const struct sq_project *project, const char *pattern);
+    /* Gives agents and commands a program of this name, first in PATH. `text` is a script. */
+    void (*provide)(const struct sq_project *project, const char *name, const char *text);
 } sq_project;
+
+/* A file that pins a project's dependencies. The user is warned if a project has some, and none of
+ * them can be used. */
+typedef struct sq_lockfile {
+    const char *name;
+    /* Separated by spaces, and any one will do. NULL if the stack's set-up never reads the file. */
+    const char *programs;
+} sq_lockfile;
+
+/* A file that may name dependencies by their path, which `find_paths` is asked about. It is in a
+ * commit, or in a folder that another such file has named. */
+typedef struct sq_manifest {
+    uint32_t size;
+    const char *path, *text;
+    struct sq_pool *pool;
+
+    /* Names a package's folder or archive: absolute, or from the folder that the file is in. Paths
+     * that stay in the repository may be named too, and are passed over. */
+    void (*depends_on)(const struct sq_manifest *manifest, const char *path);
+    /* Says that its tool also needs the nearest file or folder of this name above that folder. */
+    void (*looks_above)(const struct sq_manifest *manifest, const char *name);
+} sq_manifest;
 
 /* ---- Reading results ---- */
 
@@ -142,6 +166,8 @@ enum sq_stack_trait {
     SQ_STACK_TRIES_TOP = 1 << 0,
     /* Its tools start each line of a member's tests with "NAME test: ". */
     SQ_STACK_LABELS_MEMBERS = 1 << 1,
+    /* Installing a path dependency writes to its folder, so set-up is given a copy of that. */
+    SQ_STACK_BUILDS_IN_PLACE = 1 << 2,
 };
 
 /* Every member after the head is optional. */
@@ -185,6 +211,12 @@ typedef struct sq_stack {
      * `package_manager` that `describe` gave. Manifests, markers and the tests' files have text. */
     const char *(*test_command)(const sq_project *project, const sq_chosen_test *tests,
                                 size_t count);
+
+    const sq_lockfile *lockfiles;
+    /* Patterns of the files for `find_paths`. Only a folder that has one counts as a package. */
+    const char *path_files;
+    /* What the base commit names outside the repository is shown to commands, read-only. */
+    void (*find_paths)(const sq_manifest *manifest);
 } sq_stack;
 
 /* ---- The extension SQ_STACKS, which host.h's `extension` gives ---- */

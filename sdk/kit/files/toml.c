@@ -135,3 +135,24 @@ sq_list sq_toml_strings(sq_pool *pool, const char *value)
     }
     return strings;
 }
+
+sq_list sq_toml_strings_under(sq_pool *pool, const sq_toml_entry *entry, const char *key)
+{
+    if (sq_eq(entry->key, key) || sq_ends(entry->key, sq_fmt(pool, ".%s", key)))
+        return sq_toml_strings(pool, entry->value);
+    sq_list strings = sq_list_new(pool);
+    const char *start = entry->value; /* of the key that is being read */
+    bool is_wanted = false;
+    for (const char *at = start, *end; at && *at; at = end) {
+        bool is_string = *at == '"' || *at == '\'';
+        end = is_string ? skip_string(at) : at + 1;
+        if (is_string && is_wanted)
+            sq_list_add_all(&strings,
+                            sq_toml_strings(pool, sq_dup_n(pool, at, (size_t)(end - at))).items);
+        if (strchr("{,}=", *at)) {
+            is_wanted = *at == '=' && sq_eq(sq_trim(pool, plain_name(pool, start, at)), key);
+            start = end;
+        }
+    }
+    return strings;
+}

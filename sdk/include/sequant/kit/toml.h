@@ -22,5 +22,8 @@ sq_toml sq_ini_read(sq_pool *pool, const char *text);
 const char *sq_toml_value(sq_toml toml, const char *table, const char *key); /* or NULL */
 /* The strings of an array, without those inside its inline tables. `value` may be NULL. */
 sq_list sq_toml_strings(sq_pool *pool, const char *value);
+/* The strings that the entry gives to `key`: as its own key, as the last part of that, or in any
+ * inline table of its value. */
+sq_list sq_toml_strings_under(sq_pool *pool, const sq_toml_entry *entry, const char *key);
 
 #endif

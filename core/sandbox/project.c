@@ -1,0 +1,118 @@
+#include "core/sandbox/project.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <sequant/kit/file.h>
+
+#include "core/sandbox/home.h"
+#include "core/sandbox/mirror.h"
+#include "core/sandbox/variables.h"
+#include "lib/detect/path_links.h"
+
+/* A project keeps its history and its secrets under names that begin with a dot. */
+static void show_without_dot_files(sq_view *view, const char *source, const char *real)
+{
+    sq_pool *pool = view->pool;
+    sq_list names = sq_dir_list(pool, real);
+    for (const char **name = names.items; *name; name++) {
+        const char *path = sq_path(pool, real, *name);
+        if (**name == '.' && sq_eq(sq_path_real(pool, path), path) &&
+            sq_view_access(view, path) == SQ_HIDDEN)
+            sq_view_set(view, path, SQ_HIDDEN);
+    }
+    sq_view_show(view, source);
+    for (sq_rule *rule = view->rules; rule; rule = rule->next)
+        rule->is_listed |= sq_eq(rule->path, real);
+}
+
+static const char *make_copy(const sq_guest *guest, const char *real, sq_error *err)
+{
+    sq_pool *pool = guest->pool;
+    const char *copy = sq_path(pool, guest->scratch, sq_digest(pool, real));
+    sq_list names = sq_dir_list(pool, real);
+    if (sq_dir_make(copy, err) < 0)
+        return NULL;
+    for (const char **name = names.items; *name; name++) {
+        const char *path = sq_path(pool, real, *name);
+        if (sq_view_access(&guest->view, path) != SQ_HIDDEN &&
+            sq_mirror(path, sq_path(pool, copy, *name), err) < 0)
+            return NULL;
+    }
+    return copy;
+}
+
+/* The link on the disk is then out of sight. A mount also serves tools that resolve links, and
+ * would write the other path into their lockfile. */
+static int mount_beside(sq_guest *guest, const sq_json *row, const char *real, sq_error *err)
+{
+    const char *path = sq_json_str(row, "path", "");
+    const char *place = sq_path_tidy(guest->pool, sq_path(guest->pool, guest->folder, path));
+    sq_alias *alias = sq_view_alias(&guest->view, real, place);
+    if (!alias || guest->asked.kind != SQ_GUEST_SETUP || !sq_json_bool(row, "copied", false) ||
+        !sq_is_dir(real))
+        return 0;
+    alias->copy = make_copy(guest, real, err);
+    return alias->copy ? 0 : -1;
+}
+
+int sq_project_show_dependencies(sq_guest *guest, sq_error *err)
+{
+    sq_json *found = sq_json_arr(guest->sandbox->project, "pathDependencies");
+    SQ_JSON_EACH (row, found) {
+        const char *source = sq_json_str(row, "source", "");
+        const char *real = sq_path_real(guest->pool, source);
+        if (!real)
+            continue;
+        show_without_dot_files(&guest->view, source, real);
+        if (guest->sandbox->mechanism == SQ_BUBBLEWRAP && mount_beside(guest, row, real, err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+/* Another process may be writing the same, or running it. */
+static int write_program(sq_pool *pool, const char *path, const char *text, sq_error *err)
+{
+    const char *draft = sq_fmt(pool, "%s.%ld", path, (long)getpid());
+    if (access(path, X_OK) == 0)
+        return 0;
+    if (sq_file_write_text(draft, text, err) < 0)
+        return -1;
+    return chmod(draft, 0755) == 0 && rename(draft, path) == 0
+               ? 0
+               : sq_fail(err, SQ_EIO, "cannot write '%s': %s", path, strerror(errno));
+}
+
+/* The folder is named after what it holds, so PATH is the same in every run. */
+static const char *write_programs(sq_pool *pool, sq_json *programs, sq_error *err)
+{
+    const char *root = sq_home_root(pool);
+    if ((!root || sq_dir_make(root, NULL) < 0) && !(root = sq_dir_temp(pool, "programs", err)))
+        return NULL;
+    const char *folder =
+        sq_fmt(pool, "%s/programs/%.12s", root, sq_digest(pool, sq_json_text(pool, programs)));
+    sq_list names = sq_json_keys(pool, programs);
+    for (const char **name = names.items; *name; name++)
+        if (write_program(pool, sq_path(pool, folder, sq_path_name(*name)),
+                          sq_json_str(programs, *name, ""), err) < 0)
+            return NULL;
+    return folder;
+}
+
+int sq_project_give_programs(sq_guest *guest, sq_error *err)
+{
+    sq_json *programs = sq_json_obj(guest->sandbox->project, "programs");
+    if (!programs)
+        return 0;
+    const char *folder = write_programs(guest->pool, programs, err);
+    if (!folder)
+        return -1;
+    sq_view_show(&guest->view, folder);
+    sq_list_add(&guest->env, sq_fmt(guest->pool, "PATH=%s:%s", folder,
+                                    sq_or(sq_guest_variable(guest, "PATH"), "/usr/bin:/bin")));
+    return 0;
+}
