@@ -32,7 +32,8 @@ static const char *advice_on(sq_pool *pool, const sq_json *criterion)
 {
     const char *text = sq_json_str(criterion, "text", ""), *word;
     if (sq_json_get(criterion, "humanDecision"))
-        return "needs a human decision, so it stays pending until a person settles it";
+        return "needs a human decision, so it stays pending until a person settles it with "
+               "`sequant accept`";
     if (sq_json_get(criterion, "evidenceCommand"))
         return NULL;
     if (sq_json_get(criterion, "evidence"))

@@ -1,3 +1,5 @@
+libcore_a_SOURCES += core/job/acceptances.c
+libcore_a_SOURCES += core/job/acceptances.h
 libcore_a_SOURCES += core/job/content.c
 libcore_a_SOURCES += core/job/content.h
 libcore_a_SOURCES += core/job/directives.c

@@ -64,6 +64,7 @@ typedef struct sq_record {
     bool trusted; /* its author, and its pull request's, had write access */
     bool has_trusted;
     sq_acceptances acceptances; /* the oldest first */
+    bool offered;               /* a comment of ours has listed its points */
     sq_json *owed;              /* {KEY: a request for a comment that could not be sent} */
     sq_json *spent;             /* see spent.h */
     sq_json *unknown;           /* among them `plugins`, of host.h */

@@ -137,6 +137,16 @@ void sq_process_each_child(void (*visit)(pid_t, void *), void *context)
     sq_pool_free(pool);
 }
 
+static sq_list arguments_of(sq_pool *pool, long long pid, int64_t *parent)
+{
+    sq_buf words = sq_buf_new(pool);
+    sq_list stat = read_stat(pool, pid);
+    if (stat.len <= STAT_PARENT || !sq_parse_int(parent, stat.items[STAT_PARENT]))
+        *parent = 0;
+    sq_file_read(&words, sq_fmt(pool, "/proc/%lld/cmdline", pid), 16 << 20, NULL);
+    return sq_records(pool, &words);
+}
+
 long long sq_process_birth(pid_t pid)
 {
     sq_pool *pool = sq_pool_new();
@@ -177,6 +187,21 @@ int sq_process_find(const char *program, const char *const *folders, int64_t epo
 }
 
 #else
+
+static sq_list arguments_of(sq_pool *pool, long long pid, int64_t *parent)
+{
+    sq_output output;
+    sq_proc ps = {
+        .argv = SQ_STRINGS("ps", "-o", "ppid=", "-o", "args=", "-p", sq_fmt(pool, "%lld", pid))};
+    sq_list words =
+        sq_split(pool, sq_proc_run(pool, &ps, &output, NULL) == 0 ? output.out.data : "", " \n");
+    sq_list arguments = sq_list_new(pool);
+    if (words.len && sq_parse_int(parent, words.items[0]))
+        sq_list_add_all(&arguments, words.items + 1);
+    else
+        *parent = 0;
+    return arguments;
+}
 
 /* ps prints [[days-]hours:]minutes:seconds. */
 static int64_t age_ms(sq_pool *pool, long long pid)
@@ -240,4 +265,17 @@ bool sq_process_alive_since(long long pid, int64_t epoch_ms)
     int64_t age = age_ms(pool, pid);
     sq_pool_free(pool);
     return age < 0 || (age > 0 && sq_clock_now_ms() - age <= epoch_ms + START_SLACK_MS);
+}
+
+bool sq_process_descends_from(const char *const *flags)
+{
+    sq_pool *pool = sq_pool_new();
+    bool found = false;
+    for (int64_t pid = getppid(); pid > 0 && !found;) {
+        sq_list arguments = arguments_of(pool, pid, &pid);
+        found = arguments.len > 1 && sq_contains(sq_path_name(arguments.items[0]), "sequant") &&
+                sq_among(arguments.items[1], flags);
+    }
+    sq_pool_free(pool);
+    return found;
 }

@@ -25,6 +25,8 @@ int sq_process_find(const char *program, const char *const *folders, int64_t epo
 long long sq_process_birth(pid_t pid);
 /* Whether it is known to run the same program as we do. */
 bool sq_process_is_sequant(pid_t pid);
+/* Whether one of our ancestors is a Sequant whose first argument is one of `flags`. */
+bool sq_process_descends_from(const char *const *flags);
 /* Signals one process. Refuses 0, 1 and negative numbers, which mean far more than that. */
 bool sq_process_signal(long long pid, int signal_number);
 

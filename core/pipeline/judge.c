@@ -3,6 +3,7 @@
 #include <sequant/kit/file.h>
 
 #include "core/agent/model_choice.h"
+#include "core/job/acceptances.h"
 #include "core/job/job_evidence.h"
 #include "core/os/crash.h"
 #include "core/pipeline/phase_run.h"
@@ -65,6 +66,7 @@ static sq_order *read_order(sq_pool *pool, const char *request, sq_error *err)
 static sq_evidence *judge(sq_pool *pool, sq_core *core, sq_order *order, sq_error *err)
 {
     sq_job *job = sq_job_new(pool, core, order, SQ_NEW(pool, sq_record));
+    job->record->acceptances = sq_acceptances_load(pool, core->repo, job->number);
     job->base_branch = order->base_branch;
     if (!(job->artifacts = sq_dir_temp(pool, "judge", err)) ||
         !(job->base = commit_of(job, sq_or(order->base, ""), err)) ||

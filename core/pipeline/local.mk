@@ -1,3 +1,7 @@
+libcore_a_SOURCES += core/pipeline/accepting.c
+libcore_a_SOURCES += core/pipeline/accepting.h
+libcore_a_SOURCES += core/pipeline/forgeries.c
+libcore_a_SOURCES += core/pipeline/forgeries.h
 libcore_a_SOURCES += core/pipeline/join_tests.c
 libcore_a_SOURCES += core/pipeline/join_tests.h
 libcore_a_SOURCES += core/pipeline/judge.c

@@ -9,6 +9,7 @@
 #include "core/job/job_evidence.h"
 #include "core/os/stop.h"
 #include "core/store/store.h"
+#include "core/verdict/points.h"
 
 /* By class or reason. {N} stands for the issue. */
 static const struct {
@@ -60,7 +61,7 @@ static const char *next_after_verdict(const sq_job *job, const sq_evidence *evid
 {
     static const char *const by_verdict[] = {
         "`sequant run {N} -Q` to have it repaired, or mend it in the worktree",
-        "settle the points under \"What to look at\", then merge",
+        "`sequant accept {N}` shows each open point, and asks whether you accept it",
         "read the reservations, then merge", "review it and merge"};
     if (sq_eq(reason, "PLAN_APPROVAL"))
         return sq_fmt(job->pool, "edit the plan in %s, then `sequant run {N}`",
@@ -71,9 +72,11 @@ static const char *next_after_verdict(const sq_job *job, const sq_evidence *evid
     if (verdict == SQ_NOT_MET && reason)
         return "mend it in the worktree and `sequant run {N} --resume`, or start the loop afresh "
                "with --force";
-    if (verdict != SQ_NOT_MET && !evidence->reviewed)
+    if (verdict == SQ_NEEDS_VERIFICATION && !evidence->reviewed)
         return sq_fmt(job->pool, "`sequant run {N} --phases %s` to have it reviewed",
                       sq_review_phase(job->core));
+    if (verdict == SQ_NEEDS_VERIFICATION && !sq_points_open(job->pool, evidence).len)
+        return "`sequant run {N}` to run the checks that are missing";
     return by_verdict[verdict];
 }
 
@@ -89,7 +92,8 @@ static const char *status_after(const sq_job *job, const sq_evidence *evidence, 
         (gate && reason && (failed || stuck || verdict == SQ_NOT_MET)) ||
         (stuck && verdict == SQ_NOT_MET))
         return "blocked";
-    if (failed || verdict == SQ_NOT_MET || !evidence || !evidence->reviewed)
+    if (failed || verdict == SQ_NOT_MET || !evidence ||
+        (verdict == SQ_NEEDS_VERIFICATION && !evidence->reviewed))
         return "in_progress";
     return gate || verdict == SQ_NEEDS_VERIFICATION ? "waiting_for_human_merge" : "ready_for_merge";
 }

@@ -8,6 +8,7 @@
 #include "core/compat/markers.h"
 #include "core/compat/old_tool.h"
 #include "core/job/job_evidence.h"
+#include "core/pipeline/forgeries.h"
 #include "core/pipeline/outside_changes.h"
 #include "core/plugin/events.h"
 #include "core/plugin/loader.h"
@@ -19,7 +20,10 @@ static sq_report *call_guarded(sq_job *job, sq_error *err)
     sq_json *outside = job->worktree && !sq_sandbox_is_on(&job->core->sandbox)
                            ? sq_outside_changes_look(job)
                            : NULL;
+    sq_json *accepting = sq_sandbox_is_on(&job->core->sandbox) ? NULL : sq_forgeries_look(job);
     sq_report *report = sq_phase_call(job, job->phase->as.phase.run, err);
+    if (accepting && sq_forgeries_undo(job, accepting, err) < 0)
+        return NULL;
     if (outside)
         sq_outside_changes_report(job, outside);
     return report;

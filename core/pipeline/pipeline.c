@@ -287,6 +287,7 @@ int sq_pipeline_run(sq_job *job, const char **reason, sq_error *err)
     }
     announce(job, "issue_start");
     sq_publish_owed(job);
+    sq_publish_take_acceptances(job);
     sq_posted_plan_adopt(job);
     if (take_edited_plans(job, err) < 0 || build(job, reason, err) < 0 || mend_given(job, err) < 0)
         return -1;
@@ -304,6 +305,6 @@ int sq_pipeline_run(sq_job *job, const char **reason, sq_error *err)
     if (rc < 0)
         publish_halt(job);
     if (rc == 0 || err->code != SQ_ESTOPPED)
-        sq_publish_verdict(job);
+        sq_publish_verdict(job, sq_job_evidence(job->pool, job));
     return rc;
 }

@@ -51,7 +51,8 @@ static sq_findings repairable(const sq_job *job, const sq_evidence *evidence,
         return todo;
     SQ_EACH (finding, evidence->findings) {
         bool lacks_proof = wants_proof(finding) && !loop->proof_asked;
-        if ((finding->ceiling < goal || lacks_proof) && !finding->needs_person)
+        if ((finding->ceiling < goal || lacks_proof) && !finding->needs_person &&
+            !finding->accepted)
             SQ_APPEND(job->pool, &todo, finding);
     }
     return todo;

@@ -67,6 +67,7 @@ typedef struct sq_core {
     sq_json *(*describe_commands)(sq_pool *pool, struct sq_core *core);
     /* Checks the settings whose shape only core/agent knows. */
     int (*check_settings)(sq_list *warnings, struct sq_core *core, sq_error *err);
+    const struct sq_points *points; /* the extension, which needs core/publish */
 
     sq_sandbox sandbox; /* see sq_core_sandbox */
 

@@ -7,6 +7,7 @@
 #include <sequant/checks.h>
 
 #include "core/plugin/loader.h"
+#include "lib/command/points.h"
 
 static int by_rank_and_order(const void *left, const void *right)
 {
@@ -89,6 +90,8 @@ const void *sq_extensions_find(const sq_host *host, const char *name, sq_error *
         return &languages;
     if (sq_eq(name, SQ_STACKS))
         return &stacks;
+    if (sq_eq(name, SQ_POINTS) && !sq_core_of(host)->job && sq_core_of(host)->points)
+        return sq_core_of(host)->points;
     if (sq_eq(name, SQ_CHECKS))
         return sq_extension_load(sq_core_of(host)->pool, "checks", "sq_checks_extension", err);
     return sq_fail_null(err, SQ_EUNSUPPORTED, "this Sequant has no extension '%s'; upgrade it",

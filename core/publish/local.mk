@@ -1,6 +1,10 @@
+libcore_a_SOURCES += core/publish/page.c
+libcore_a_SOURCES += core/publish/page.h
 libcore_a_SOURCES += core/publish/publish.c
 libcore_a_SOURCES += core/publish/publish.h
 libcore_a_SOURCES += core/publish/pull_text.c
 libcore_a_SOURCES += core/publish/pull_text.h
 libcore_a_SOURCES += core/publish/push_checks.c
 libcore_a_SOURCES += core/publish/push_checks.h
+libcore_a_SOURCES += core/publish/thread.c
+libcore_a_SOURCES += core/publish/thread.h

@@ -1,10 +1,13 @@
 #include "core/publish/publish.h"
 
+#include <string.h>
+
 #include "core/agent/phase_call.h"
 #include "core/job/job_evidence.h"
 #include "core/publish/pull_text.h"
 #include "core/publish/push_checks.h"
 #include "core/repo/history.h"
+#include "core/verdict/points.h"
 #include "lib/command/branches.h"
 
 static int check_vetoes(sq_job *job, sq_error *err)
@@ -86,18 +89,54 @@ static bool is_link(const sq_job *job, const char *branch)
            sq_branch_issue(sq_branches_new(job->pool, job->host), branch);
 }
 
-static sq_json *update_pull(sq_job *job, sq_json *pull, sq_json *request, sq_evidence *evidence,
-                            sq_error *err)
+/* Only warns if it cannot, and leaves the acceptances as they were. */
+static sq_thread *take_thread(sq_job *job, int pull)
+{
+    sq_error why;
+    sq_thread *thread = sq_thread_read(job->pool, job->host, pull, &why);
+    if (thread)
+        job->record->acceptances = sq_thread_merge(job->pool, thread, job->record->acceptances);
+    else if (why.code != SQ_ESTOPPED)
+        sq_say(job->host, "warning", "cannot read the comments on PR #%d: %s", pull, why.message);
+    return thread;
+}
+
+int sq_publish_pull_number(const sq_job *job)
+{
+    return job->order->pull ? job->order->pull->number
+                            : sq_json_int(sq_json_obj(job->record->entry, "pr"), "number", 0);
+}
+
+void sq_publish_take_acceptances(sq_job *job)
+{
+    if (sq_publish_pull_number(job))
+        take_thread(job, sq_publish_pull_number(job));
+}
+
+static bool has_our_body(const sq_job *job, const sq_json *pull)
+{
+    return !job->issue->is_pull && sq_pull_text_is_ours(job->pool, sq_json_str(pull, "body", ""));
+}
+
+/* It is never owed: posted later, it would pass off the comments in between as its answers. */
+static int put_offer(sq_job *job, const sq_thread *thread, sq_evidence *evidence, bool whole,
+                     sq_error *err)
+{
+    sq_acceptances accepted = job->record->acceptances;
+    if (!whole && !thread->ours && !accepted.len && !sq_points_open(job->pool, evidence).len)
+        return 0;
+    const char *offer = sq_thread_offer(job->pool, thread, evidence, accepted);
+    const char *text = whole ? sq_pull_text_comment(job, evidence, true, strlen(offer))
+                             : sq_pull_text_points(job, evidence, strlen(offer));
+    job->record->offered = true;
+    sq_json_remove(job->record->owed, SQ_THREAD_KEY);
+    int rc = sq_thread_post(job->pool, job->host, thread, offer, text, err);
+    return err->code == SQ_EUNSUPPORTED ? 0 : rc;
+}
+
+static sq_json *update_body(sq_job *job, sq_json *pull, sq_json *request, sq_error *err)
 {
     int number = sq_json_int(pull, "number", 0);
-    const char *body = sq_json_str(pull, "body", "");
-    if (job->issue->is_pull || !sq_pull_text_is_ours(job->pool, body)) {
-        sq_say(job->host, "note",
-               "a person wrote or edited the body of PR #%d, so the evidence goes in a comment",
-               number);
-        put_comment(job, number, true, "evidence", sq_pull_text_comment(job, evidence, true));
-        return pull;
-    }
     /* A person may have pointed it elsewhere. Only joining or leaving a stack moves it. */
     const char *stack = job->order->stack, *base = sq_json_str(pull, "base", "");
     if (!stack || (!*stack && !is_link(job, base)) || sq_json_is(request, "base", base))
@@ -113,6 +152,17 @@ static const char *pull_base(const sq_job *job)
     return *before && sq_order_has_parents(job->order) ? before : job->base_branch;
 }
 
+/* Reads the comments only where they can matter, and applies them to the evidence. */
+static const sq_thread *consult(sq_job *job, const sq_json *pull, sq_evidence *evidence)
+{
+    if (has_our_body(job, pull) && !job->record->offered && !job->record->acceptances.len &&
+        !sq_points_open(job->pool, evidence).len)
+        return NULL;
+    const sq_thread *thread = take_thread(job, sq_json_int(pull, "number", 0));
+    sq_points_apply(job->pool, evidence, job->record->acceptances);
+    return thread;
+}
+
 static int open_pull(sq_job *job, sq_error *err)
 {
     sq_pool *pool = job->pool;
@@ -125,14 +175,25 @@ static int open_pull(sq_job *job, sq_error *err)
     if (!found)
         return -1;
     sq_json *existing = given ? found : sq_json_obj(found, "pull");
+    const sq_thread *thread = existing ? consult(job, existing, evidence) : NULL;
+    bool in_body = !existing || has_our_body(job, existing);
     sq_json *request = sq_json_make(pool, "issue:i branch:s base:s title:s body:s", job->number,
                                     job->remote_branch, pull_base(job), sq_pull_text_title(job),
                                     sq_pull_text_body(job, evidence));
-    sq_json *pull = existing ? update_pull(job, existing, request, evidence, err)
-                             : sq_forge_call(pool, job->host, pull_create, request, err);
+    sq_json *pull = !existing ? sq_forge_call(pool, job->host, pull_create, request, err)
+                    : in_body ? update_body(job, existing, request, err)
+                              : existing;
     if (!pull)
         return -1;
     int number = sq_json_int(pull, "number", 0);
+    if (!in_body)
+        sq_say(job->host, "note",
+               "a person wrote or edited the body of PR #%d, so the evidence goes in a comment",
+               number);
+    thread = existing ? thread : consult(job, pull, evidence);
+    sq_error why = {0};
+    if (thread && put_offer(job, thread, evidence, !in_body, &why) < 0)
+        sq_say(job->host, "warning", "%s", why.message);
     const char *url = sq_json_str(pull, "url", "");
     sq_emit(job->host, "pull", "number:i url:s created:b", number, url, !existing);
     return sq_job_note(
@@ -150,14 +211,27 @@ int sq_publish(sq_job *job, sq_error *err)
     return rc;
 }
 
+int sq_publish_points(sq_job *job, const sq_json *pull, const sq_thread *thread,
+                      sq_evidence *evidence, sq_error *err)
+{
+    bool in_body = has_our_body(job, pull);
+    sq_json *request = sq_json_make(job->pool, "number:i body:s", thread->pull,
+                                    in_body ? sq_pull_text_body(job, evidence) : NULL);
+    if (put_offer(job, thread, evidence, !in_body, err) < 0 ||
+        (in_body && !sq_forge_call(job->pool, job->host, pull_update, request, err)))
+        return -1;
+    sq_publish_verdict(job, evidence);
+    return 0;
+}
+
 void sq_publish_comment(sq_job *job, const char *key, const char *markdown)
 {
     put_comment(job, job->number, job->issue->is_pull, key, sq_pull_text_mask(job, markdown));
 }
 
-void sq_publish_verdict(sq_job *job)
+void sq_publish_verdict(sq_job *job, sq_evidence *evidence)
 {
-    sq_evidence *evidence = sq_job_evidence(job->pool, job);
     if (evidence->reviewed && !job->issue->is_pull)
-        put_comment(job, job->number, false, "verdict", sq_pull_text_comment(job, evidence, false));
+        put_comment(job, job->number, false, "verdict",
+                    sq_pull_text_comment(job, evidence, false, 0));
 }

@@ -10,8 +10,17 @@
 SQ_NEVER_NULL char *sq_pull_text_title(const sq_job *job);
 /* The PR's body, shortened as far as it takes to fit. */
 SQ_NEVER_NULL char *sq_pull_text_body(const sq_job *job, sq_evidence *evidence);
-/* The verdict and the evidence, as a comment. `whole` adds the phases' own sections. */
-SQ_NEVER_NULL char *sq_pull_text_comment(const sq_job *job, sq_evidence *evidence, bool whole);
+
+/* These three are comments, which leave room for `taken` bytes. */
+/* The verdict and the evidence. `whole` adds the phases' own sections. */
+SQ_NEVER_NULL char *sq_pull_text_comment(const sq_job *job, sq_evidence *evidence, bool whole,
+                                         size_t taken);
+/* Only the verdict and the points, for under a body that has the rest. */
+SQ_NEVER_NULL char *sq_pull_text_points(const sq_job *job, sq_evidence *evidence, size_t taken);
+/* All of the evidence for commits that were only judged. `pull` may be 0. */
+SQ_NEVER_NULL char *sq_pull_text_judgement(sq_pool *pool, const char *checkout,
+                                           const sq_evidence *evidence, int pull, size_t taken);
+
 /* Whether a body is empty, or is ours and as we left it. */
 bool sq_pull_text_is_ours(sq_pool *pool, const char *body);
 SQ_NEVER_NULL char *sq_pull_text_mask(const sq_job *job, const char *text);

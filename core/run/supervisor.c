@@ -12,6 +12,7 @@
 #include "core/job/job.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
+#include "core/pipeline/accepting.h"
 #include "core/pipeline/judge.h"
 #include "core/plugin/events.h"
 #include "core/plugin/loader.h"
@@ -280,5 +281,6 @@ void sq_host_add_pipelines(sq_core *core)
     core->host.ask = sq_ask;
     core->host.run = host_run;
     core->host.judge = sq_judge;
+    core->points = &sq_accepting_table;
     core->check_settings = sq_model_choice_check;
 }

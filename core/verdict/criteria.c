@@ -104,7 +104,7 @@ static sq_criterion *with_result(sq_pool *pool, const sq_criterion *chosen, sq_e
         criterion->status = SQ_PENDING;
     } else if (!criterion->status) {
         criterion->status = SQ_UNPROVEN;
-        criterion->why = "no check has been run on this commit";
+        criterion->why = SQ_NOT_CHECKED;
     }
     return criterion;
 }

@@ -5,6 +5,8 @@
 
 #include "core/verdict/entry.h"
 
+#define SQ_NOT_CHECKED "no check has been run on this commit"
+
 /* The issue's criteria with their kinds and checks, but no results. */
 sq_criteria sq_criteria_choose(sq_pool *pool, const sq_issue *issue, sq_entries entries);
 /* A digest of those. Who named a check is no part of it. */

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "core/verdict/criteria.h"
+
 enum { COVERS_DIGITS = 24, CARRIED_TEXT_BYTES = 200 };
 
 static void reopen(sq_finding *finding)
@@ -24,6 +26,8 @@ void sq_point_reset(sq_finding *finding)
 /* A person can stand in for the reviewer, but not for a check that might have failed. */
 static bool is_missing_check(const sq_finding *finding)
 {
+    if (sq_eq(finding->gate, "criterion"))
+        return sq_ends(finding->text, SQ_NOT_CHECKED);
     return sq_eq(finding->gate, "not-run") && !sq_eq(finding->text, SQ_NOT_REVIEWED);
 }
 
@@ -123,10 +127,30 @@ void sq_points_apply(sq_pool *pool, sq_evidence *evidence, sq_acceptances accept
     evidence->verdict = sq_verdict_of(evidence->findings);
 }
 
-bool sq_points_can_be_accepted(const sq_evidence *evidence)
+sq_findings sq_points_open(sq_pool *pool, const sq_evidence *evidence)
 {
-    SQ_EACH (finding, evidence->findings)
-        if (finding->ceiling == SQ_NOT_MET || is_missing_check(finding))
-            return false;
-    return true;
+    sq_findings open = {0};
+    SQ_EACH (finding, evidence->findings) {
+        if (finding->ceiling < SQ_READY && !finding->point)
+            return (sq_findings){0};
+        if (sq_finding_is_open(finding))
+            SQ_APPEND(pool, &open, finding);
+    }
+    return open;
+}
+
+static const char *key_of(sq_pool *pool, const sq_acceptance *acceptance)
+{
+    return sq_fmt(pool, "%s\n%s\n%s", sq_or(acceptance->by, ""), sq_or(acceptance->at, ""),
+                  sq_or(acceptance->comment, ""));
+}
+
+void sq_acceptances_add(sq_pool *pool, sq_acceptances *all, sq_acceptances more)
+{
+    sq_map *known = sq_map_new(pool);
+    SQ_EACH (acceptance, *all)
+        sq_map_set(known, key_of(pool, acceptance), NULL);
+    SQ_EACH (acceptance, more)
+        if (!sq_map_has(known, key_of(pool, acceptance)))
+            SQ_APPEND(pool, all, acceptance);
 }

@@ -24,7 +24,10 @@ void sq_points_number(sq_pool *pool, sq_evidence *evidence, const sq_content *co
 /* Leaves accepted just the points that one of `acceptances` covers, and sets the verdict. */
 void sq_points_apply(sq_pool *pool, sq_evidence *evidence, sq_acceptances acceptances);
 
-/* Whether the evidence is whole and has no failure, so that its points can be put to a person. */
-bool sq_points_can_be_accepted(const sq_evidence *evidence);
+/* Those that wait for a person. There are none while something fails or a check has yet to run. */
+sq_findings sq_points_open(sq_pool *pool, const sq_evidence *evidence);
+
+/* Appends those of `more` that `all` does not have. */
+void sq_acceptances_add(sq_pool *pool, sq_acceptances *all, sq_acceptances more);
 
 #endif

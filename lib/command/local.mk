@@ -1,8 +1,11 @@
+libprivate_a_SOURCES += lib/command/accept_line.c
+libprivate_a_SOURCES += lib/command/accept_line.h
 libprivate_a_SOURCES += lib/command/branches.c
 libprivate_a_SOURCES += lib/command/branches.h
 libprivate_a_SOURCES += lib/command/loopback.h
 libprivate_a_SOURCES += lib/command/modules.c
 libprivate_a_SOURCES += lib/command/modules.h
+libprivate_a_SOURCES += lib/command/points.h
 libprivate_a_SOURCES += lib/command/predicted_files.c
 libprivate_a_SOURCES += lib/command/predicted_files.h
 libprivate_a_SOURCES += lib/command/target.c

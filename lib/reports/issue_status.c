@@ -120,6 +120,10 @@ static const char *next_for_finished(sq_pool *pool, const sq_json *entry, int nu
         return sq_fmt(pool, "its branch moved after the checks: sequant run %d", number);
     if (sq_json_is(entry, "status", "ready_for_merge"))
         return sq_fmt(pool, "review and merge %s", work);
+    if (sq_json_is(entry, "verdict", "NEEDS_VERIFICATION") &&
+        sq_json_is(entry, "verdictSource", "evidence"))
+        return sq_fmt(pool, "go through the open points (sequant accept %d), then merge %s", number,
+                      work);
     return sq_fmt(pool, "look at the findings (sequant status %d), then merge %s", number, work);
 }
 

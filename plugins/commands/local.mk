@@ -6,6 +6,7 @@ include plugins/commands/stats/local.mk
 include plugins/commands/ready/local.mk
 include plugins/commands/respond/local.mk
 include plugins/commands/verify/local.mk
+include plugins/commands/accept/local.mk
 include plugins/commands/serve/local.mk
 include plugins/commands/dashboard/local.mk
 include plugins/commands/assess/local.mk

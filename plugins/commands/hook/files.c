@@ -148,8 +148,24 @@ static bool is_temporary(const hook *h, const char *path, const char *folder)
     return real && is_within(path, real) && !is_within(h->worktree, real);
 }
 
+static bool holds_acceptances(const char *folder, const char *path)
+{
+    static const char *const patterns[] = {
+        "*/.sequant/forge/comments/pull-*", "*/.sequant/evidence/*.json",
+        "*/.sequant/work/*/record.json", "*/sequant-accepted.jsonl", NULL};
+    sq_pool *scratch = sq_pool_new(); /* a script may name very many */
+    bool holds = matches_any(resolve_path(scratch, folder, with_home(scratch, path)), patterns);
+    sq_pool_free(scratch);
+    return holds;
+}
+
 int guard_write(hook *h, const char *folder, const char *path)
 {
+    if (holds_acceptances(folder, path))
+        return hook_block(
+            h,
+            "%s holds evidence, or what a person has accepted. Leave it to Sequant and the user.",
+            path);
     if (!h->worktree || sq_starts(path, "/dev/"))
         return 0;
     const char *full = resolve_path(h->pool, folder, with_home(h->pool, path));

@@ -64,7 +64,8 @@ static int guard_script(hook *h)
         return -1;
     for (; command; command = command->next)
         if (guard_files(h, command) < 0 || guard_git(h, command) < 0 ||
-            guard_merge(h, command) < 0 || guard_machine(h, command) < 0)
+            guard_merge(h, command) < 0 || guard_accept(h, command) < 0 ||
+            guard_machine(h, command) < 0)
             return -1;
     return 0;
 }

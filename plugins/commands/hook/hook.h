@@ -44,6 +44,7 @@ int guard_read(hook *h, const char *folder, const char *path);
 int guard_write(hook *h, const char *folder, const char *path);
 int guard_files(hook *h, const shell_command *command);
 int guard_git(hook *h, const shell_command *command);
+int guard_accept(hook *h, const shell_command *command);
 int guard_machine(hook *h, const shell_command *command);
 int guard_merge(hook *h, const shell_command *command);
 bool merges_a_pull_request(sq_pool *pool, const shell_command *command);

@@ -1,5 +1,6 @@
 command_LTLIBRARIES += plugins/commands/hook/hook.la
 plugins_commands_hook_hook_la_SOURCES = \
+	plugins/commands/hook/accept.c \
 	plugins/commands/hook/commit.c \
 	plugins/commands/hook/files.c \
 	plugins/commands/hook/git.c \

@@ -117,8 +117,8 @@ static void weigh_evidence(struct batch *batch, int issue, const sq_json *eviden
                    issue);
     else if (verdict != SQ_READY)
         batch_note(batch, "evidence", verdict == SQ_NOT_MET ? "error" : "warning", issue,
-                   "Its own verdict is %s. See `sequant status %d`.", sq_verdict_name(verdict),
-                   issue);
+                   "Its own verdict is %s. See `sequant %s %d`.", sq_verdict_name(verdict),
+                   verdict == SQ_NEEDS_VERIFICATION ? "accept" : "status", issue);
 }
 
 static void add_peer(struct batch *batch, int issue, const char *branch, const char *head,

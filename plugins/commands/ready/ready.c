@@ -59,7 +59,7 @@ static sq_json *describe(sq_pool *pool, sq_json *ended, const stop *why, const c
     sq_json *remaining = sq_json_need_arr(result, "remaining");
     SQ_JSON_EACH (finding, sq_json_arr(ended, "findings")) {
         sq_json *gap = sq_json_make(pool, "description:s", sq_json_str(finding, "text", ""));
-        sq_json_take(gap, finding, "gate ceiling file line criterion needsPerson");
+        sq_json_take(gap, finding, "gate ceiling file line criterion needsPerson point");
         if (sq_json_verdict_ceiling(finding) != SQ_READY)
             sq_json_push(remaining, gap);
     }
@@ -77,6 +77,9 @@ static void print_report(const sq_invocation *call, sq_json *result, const stop 
                 sq_json_int(result, "issue", 0), ready ? "ready" : "not ready",
                 sq_json_str(result, "policy", ""), sq_term_safe(call->pool, why->reason));
     sq_page_add(&page, SQ_PLAIN, "%s%s\n", why->meaning, ready ? " The merge is yours." : "");
+    if (why->code == EXIT_NEEDS_PERSON)
+        sq_page_add(&page, SQ_PLAIN, "`sequant accept %d` shows each point, and asks.\n",
+                    sq_json_int(result, "issue", 0));
     SQ_JSON_EACH (item, sq_json_arr(result, "autoFixed"))
         sq_page_add(&page, SQ_DIM, "  mended: %s\n",
                     sq_term_safe(call->pool, sq_json_as_str(item, "")));
@@ -129,7 +132,7 @@ static const sq_command command = {
     .details =
         "Repairs are pushed to the branch; --max-iterations 1 only reviews. It never merges.\n\n"
         "Exits 0 if the work is ready, 1 if it is blocked, 2 if nothing is committed, and 3 "
-        "if only a person can settle the rest.",
+        "if only a person can settle the rest, with `sequant accept`.",
     .run = run,
 };
 

@@ -3,11 +3,10 @@
 #include <sequant/kit/text.h>
 #include <sequant/kit/verdict.h>
 
+#include "lib/command/accept_line.h"
 #include "respond.h"
 
 enum { COMMENT_LIMIT = 16 * 1024, CONTEXT_LIMIT = 2000, LOG_LIMIT = 24 * 1024 };
-
-#define MARKER "<!-- sequant:"
 
 /* Appends a forge's list. A forge that has no such thing has nothing to say. */
 static int add_list(respond_round *round, sq_json *all, sq_json *list, const char *kind)
@@ -42,7 +41,7 @@ static int mark_trust(respond_round *round, sq_json *all)
 static bool written_by_sequant(const sq_json *comment)
 {
     const char *body = sq_json_str(comment, "body", "");
-    return sq_starts(body, MARKER) || sq_contains(body, "\n" MARKER);
+    return sq_starts(body, SQ_OWN_COMMENT) || sq_contains(body, "\n" SQ_OWN_COMMENT);
 }
 
 static bool asks_for_something(const sq_json *comment)
@@ -59,7 +58,7 @@ static bool is_heard(const sq_json *comment)
 /* The forge is asked too, since another clone may have answered. */
 static bool is_answered(respond_round *round, sq_json *all, const char *key)
 {
-    const char *marker = sq_fmt(round->pool, MARKER "reply-%s -->", key);
+    const char *marker = sq_fmt(round->pool, SQ_OWN_COMMENT "reply-%s -->", key);
     SQ_JSON_EACH (comment, all)
         if (is_heard(comment) && sq_contains(sq_json_str(comment, "body", ""), marker))
             return true;
@@ -99,6 +98,15 @@ static void add_comment(respond_round *round, sq_json *all, sq_json *comment)
     finding->output = context_of(round, all, comment);
 }
 
+/* A forge does not say whether a review was edited. */
+static void warn_if_misplaced(const respond_round *round, const sq_json *comment)
+{
+    if (sq_json_get(comment, "kind"))
+        sq_say(round->host, "warning",
+               "`" SQ_ACCEPT_LINE "` in the review of %s accepts nothing; it takes a plain comment",
+               sq_json_str(comment, "author", ""));
+}
+
 int respond_read_comments(respond_round *round)
 {
     sq_pool *pool = round->pool;
@@ -117,6 +125,8 @@ int respond_read_comments(respond_round *round)
             continue;
         if (!sq_json_bool(comment, "trusted", false))
             sq_list_add_once(&strangers, sq_json_str(comment, "author", "a deleted account"));
+        else if (sq_accept_line_read(pool, sq_json_str(comment, "body", "")))
+            warn_if_misplaced(round, comment);
         else if (!is_answered(round, all, sq_json_str(comment, "key", "")))
             add_comment(round, all, comment);
     }
@@ -153,6 +163,15 @@ static bool conflicts_with_base(respond_round *round)
     return sq_git_conflicts(round->pool, checkout, base, head);
 }
 
+/* No repair turns our own status green while it waits for a person, or for its next run. */
+static bool only_lacks_acceptance(const sq_json *check)
+{
+    const char *summary = sq_json_str(check, "summary", "");
+    return sq_json_is(check, "name", "sequant/verify") &&
+           (sq_starts(summary, sq_verdict_name(SQ_NEEDS_VERIFICATION)) ||
+            sq_starts(summary, sq_verdict_name(SQ_NOT_A_PLUS)));
+}
+
 int respond_read_checks(respond_round *round)
 {
     if (conflicts_with_base(round))
@@ -170,7 +189,7 @@ int respond_read_checks(respond_round *round)
     if (sq_json_is(reply, "state", "success"))
         round->ci = "success";
     SQ_JSON_EACH (check, sq_json_arr(reply, "checks")) {
-        if (!sq_json_is(check, "state", "failure"))
+        if (!sq_json_is(check, "state", "failure") || only_lacks_acceptance(check))
             continue;
         round->ci = "failure";
         add_failure(round, check);

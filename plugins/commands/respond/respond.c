@@ -60,6 +60,12 @@ static void print_report(const session *self, respond_outcome end)
     if (answered)
         sq_page_add(&page, SQ_PLAIN, "  answered %d comment%s\n", answered,
                     answered == 1 ? "" : "s");
+    SQ_JSON_EACH (point, sq_json_arr(result, "accepted"))
+        sq_page_add(&page, SQ_PLAIN, "  point %d is accepted by %s\n",
+                    sq_json_int(point, "point", 0), sq_term_field(pool, point, "by"));
+    if (sq_json_get(result, "accepted"))
+        sq_page_add(&page, SQ_PLAIN, "  the verdict is %s\n",
+                    sq_term_field(pool, result, "verdict"));
     SQ_JSON_EACH (text, sq_json_arr(result, "failing"))
         sq_page_add(&page, SQ_PLAIN, "  still open: %s\n",
                     sq_term_safe(pool, sq_json_as_str(text, "")));
@@ -122,7 +128,8 @@ static const sq_command command = {
     .traits = SQ_COMMAND_NEEDS_REPO | SQ_COMMAND_RUNS,
     .arguments = "[ISSUE]",
     .details = "It repairs, proves the result again, pushes, and answers each comment once. Only "
-               "comments from people with write access count. It never merges.\n\n"
+               "comments from people with write access count. One that says `/sequant accept` "
+               "accepts the open points, and starts no repair. It never merges.\n\n"
                "Exits 0 if nothing is left to do for now, 1 if something still fails or the PR is "
                "closed, and 3 if --watch runs out of time.",
     .run = run,

@@ -3,6 +3,7 @@
 #include <sequant/kit/spent.h>
 
 #include "lib/command/branches.h"
+#include "lib/command/points.h"
 #include "lib/reports/issue_status.h"
 #include "respond.h"
 
@@ -141,9 +142,32 @@ static respond_outcome repair(session *self, respond_round *round)
     return conclude(self, round, ended);
 }
 
+/* With no evidence here there is nothing to accept, and a run reads the comments itself. */
+static int take_acceptances(session *self, respond_round *round)
+{
+    const sq_points *points = sq_extension(round->host, SQ_POINTS, round->err);
+    sq_json *evidence =
+        points ? points->of_issue(round->pool, round->host, round->target.issue, round->err) : NULL;
+    if (!evidence)
+        return round->err->code == SQ_ENOTFOUND || round->err->code == SQ_EBUSY ||
+                       round->err->code == SQ_EINPUT
+                   ? 0
+                   : -1;
+    sq_json *accepted = sq_json_new_arr(round->pool);
+    SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings"))
+        if (sq_json_get(finding, "accepted"))
+            sq_json_push(accepted,
+                         sq_json_make(round->pool, "point:j by:j", sq_json_get(finding, "point"),
+                                      sq_json_path(finding, "accepted.by")));
+    if (sq_json_len(accepted))
+        sq_json_put(self->result, "accepted:j verdict:j", accepted,
+                    sq_json_get(evidence, "verdict"));
+    return 0;
+}
+
 static respond_outcome react(session *self, respond_round *round)
 {
-    if (respond_read_comments(round) < 0)
+    if (take_acceptances(self, round) < 0 || respond_read_comments(round) < 0)
         return BROKEN;
     if (!sq_json_is(round->pull, "headSha", self->superseded) && respond_read_checks(round) < 0)
         return BROKEN;

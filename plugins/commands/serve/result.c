@@ -46,7 +46,7 @@ static void add_findings(sq_pool *pool, sq_json *row, const sq_json *issue)
             sq_json_len(sq_json_arr(row, "findings")) >= FINDINGS_MAX)
             continue;
         sq_json *brief = sq_json_make(pool, "text:s", sq_summary_finding(pool, finding));
-        sq_json_take(brief, finding, "gate ceiling");
+        sq_json_take(brief, finding, "gate ceiling point");
         sq_json_push(sq_json_need_arr(row, "findings"), brief);
     }
 }

@@ -137,10 +137,15 @@ static void add_evidence(sq_page *page, const sq_json *evidence)
     }
     if (sq_json_len(sq_json_arr(evidence, "findings")))
         add_section(page, "Findings");
-    SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings"))
+    SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings")) {
+        const sq_json *accepted = sq_json_obj(finding, "accepted");
         add_signed(page, sq_verdict_name(sq_json_verdict_ceiling(finding)),
                    sq_fmt(pool, "%s:", sq_term_field(pool, finding, "gate")),
                    sq_summary_finding(pool, finding));
+        add_field(page, "Accepted by", accepted, "by");
+        add_field(page, "When", accepted, "at");
+        add_field(page, "Why", accepted, "reason");
+    }
 }
 
 void show_issue(sq_page *page, const sq_json *entry, const sq_json *evidence)

@@ -55,10 +55,16 @@ static int pass_through(struct gate *gate, int (*run)(struct gate *gate))
 static const char *section(sq_pool *pool, const sq_json *details)
 {
     sq_buf out = sq_buf_new(pool);
-    sq_buf_add(&out, "| Gate | Result | |\n|---|---|---|\n");
+    sq_list idle = sq_list_new(pool);
     SQ_JSON_EACH (row, sq_json_arr(details, "gates")) {
         const char *result = sq_json_str(row, "status", "");
         int count = sq_json_int(row, "findings", 0);
+        if (sq_eq(result, "not applicable")) {
+            sq_list_add(&idle, sq_json_str(row, "name", ""));
+            continue;
+        }
+        if (!out.len)
+            sq_buf_add(&out, "| Gate | Result | |\n|---|---|---|\n");
         if (sq_eq(result, "findings"))
             result = sq_fmt(pool, "**%d finding%s**", count, count == 1 ? "" : "s");
         else if (sq_eq(result, "could not run"))
@@ -66,6 +72,8 @@ static const char *section(sq_pool *pool, const sq_json *details)
         sq_buf_fmt(&out, "| %s | %s | %s |\n", sq_json_str(row, "name", ""), result,
                    sq_markdown_cell(pool, sq_markdown_inline(pool, sq_json_str(row, "why", ""))));
     }
+    if (idle.len)
+        sq_buf_fmt(&out, "\nThese had nothing to look at: %s.\n", sq_join(pool, idle.items, ", "));
     SQ_JSON_EACH (run, sq_json_arr(details, "smoke")) {
         const char *shown = sq_fmt(pool, "$ %s\n%s", sq_json_str(run, "command", ""),
                                    sq_json_str(run, "output", ""));

@@ -201,6 +201,8 @@ static void publish(proof *p, sq_list ranges)
                p->map_lacks_suite ? "criterion's check" : "test",
                p->map_is_partial ? ", though time ran out before all were tried" : "");
     sq_step_section(p->step, "Lines to read", sq_fmt(p->pool, "%s\n\n%s", lead, text.data));
+    sq_sections sections = p->step->report->sections;
+    sections.items[sections.len - 1]->to_read = true;
     ask_reviewer(p, "%s Read them with care. Are they right, and needed?\n%s", lead, text.data);
 }
 

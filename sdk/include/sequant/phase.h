@@ -54,7 +54,8 @@
  *
  * report: {criteria?: [{id, ...}], findings?: [finding], notes?: {}, details?: {},
  *          summary?: plain text for the top of the PR, from a phase that writes code,
- *          sections?: [{title, markdown}]: for the PR; the phase escapes what it quotes,
+ *          sections?: [{title, markdown, toRead?: since 3.1, it says what a person should read,
+ *                       and comes first}]: for the PR; the phase escapes what it quotes,
  *          comment?: Markdown, posted on the issue and edited in place on a rerun,
  *          verdict?: a reviewer's own, which counts as one more finding,
  *          addPhases?: [name], qualityLoop?: true: from a plan,

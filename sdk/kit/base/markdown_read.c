@@ -136,3 +136,55 @@ sq_json *sq_markdown_markers(sq_pool *pool, const char *text, const char *name)
     }
     return found;
 }
+
+/* How many more elements that quote or hide their contents `html` opens than it closes. */
+static int quoting_depth(sq_pool *pool, const char *html)
+{
+    int depth = 0;
+    for (const char *at = sq_lower(pool, html); (at = strchr(at, '<')); at++) {
+        const char *name = at + 1 + (at[1] == '/');
+        if (sq_words_have("blockquote q code pre samp kbd tt details del s", name,
+                          strcspn(name, " \t\n/<>")))
+            depth += at[1] == '/' ? -1 : 1;
+    }
+    return depth;
+}
+
+static void add_words(sq_buf *out, cmark_node *inline_node)
+{
+    cmark_iter *iter = cmark_iter_new(inline_node);
+    while (cmark_iter_next(iter) != CMARK_EVENT_DONE) {
+        cmark_node *node = cmark_iter_get_node(iter);
+        cmark_node_type type = cmark_node_get_type(node);
+        if (type != CMARK_NODE_TEXT)
+            sq_buf_add_char(out, ' ');
+        if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE)
+            sq_buf_add(out, cmark_node_get_literal(node));
+    }
+    cmark_iter_free(iter);
+}
+
+sq_list sq_markdown_own_lines(sq_pool *pool, const char *text)
+{
+    sq_buf out = sq_buf_new(pool);
+    int depth = 0;
+    for (cmark_node *block = cmark_node_first_child(sq_markdown_outline(pool, text)); block;
+         block = cmark_node_next(block)) {
+        if (cmark_node_get_type(block) == CMARK_NODE_HTML_BLOCK)
+            depth += quoting_depth(pool, cmark_node_get_literal(block));
+        if (cmark_node_get_type(block) != CMARK_NODE_PARAGRAPH)
+            continue;
+        for (cmark_node *node = cmark_node_first_child(block); node; node = cmark_node_next(node)) {
+            cmark_node_type type = cmark_node_get_type(node);
+            depth = depth < 0 ? 0 : depth;
+            if (type == CMARK_NODE_HTML_INLINE)
+                depth += quoting_depth(pool, cmark_node_get_literal(node));
+            if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK)
+                sq_buf_add_char(&out, '\n');
+            else if (depth <= 0)
+                add_words(&out, node);
+        }
+        sq_buf_add_char(&out, '\n');
+    }
+    return sq_split(pool, without_breaks(pool, out.data), "\n");
+}

@@ -1,7 +1,7 @@
 #include <sequant/kit/report.h>
 
 SQ_LAYOUT(sq_section, {SQ_FIELD(sq_section, "title", title)},
-          {SQ_FIELD(sq_section, "markdown", markdown)});
+          {SQ_FIELD(sq_section, "markdown", markdown)}, {SQ_FIELD(sq_section, "toRead", to_read)});
 
 SQ_LAYOUT(sq_halt, {SQ_FIELD(sq_halt, "reason", reason)}, {SQ_FIELD(sq_halt, "text", text)});
 

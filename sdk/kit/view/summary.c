@@ -33,9 +33,11 @@ char *sq_summary_finding(sq_pool *pool, const sq_json *finding)
     const char *file = sq_term_field(pool, finding, "file");
     char *text = sq_term_fit(pool, sq_term_field(pool, finding, "text"), FINDING_COLUMNS);
     int line = sq_json_int(finding, "line", 0);
-    if (!*file || sq_contains(text, file))
-        return text;
-    return line ? sq_fmt(pool, "%s:%d: %s", file, line, text) : sq_fmt(pool, "%s: %s", file, text);
+    if (*file && !sq_contains(text, file))
+        text =
+            line ? sq_fmt(pool, "%s:%d: %s", file, line, text) : sq_fmt(pool, "%s: %s", file, text);
+    int point = sq_json_int(finding, "point", 0);
+    return point ? sq_fmt(pool, "%d. %s", point, text) : text;
 }
 
 void sq_summary_advice(sq_page *page, const sq_json *finding)

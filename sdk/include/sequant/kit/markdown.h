@@ -21,6 +21,9 @@ enum { SQ_MARKDOWN_TAIL = 1 << 20 };
 char *sq_markdown_last_block(sq_pool *pool, const char *text, const char *language);
 /* The payload of each `<!-- NAME: {...} -->` that is not in code or a quote, in order. */
 SQ_NEVER_NULL sq_json *sq_markdown_markers(sq_pool *pool, const char *text, const char *name);
+/* The lines in which the author speaks: those of plain paragraphs, and none in a quote, a list,
+ * code or HTML. A line that starts with markup starts with a space here. */
+sq_list sq_markdown_own_lines(sq_pool *pool, const char *text);
 
 /* Such a marker. Nothing in the payload can end it, mention someone or close an issue. */
 SQ_NEVER_NULL char *sq_markdown_marker(sq_pool *pool, const char *name, sq_json *payload);

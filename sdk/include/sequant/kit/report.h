@@ -132,6 +132,7 @@ SQ_NEVER_NULL sq_json *sq_findings_to_json(sq_pool *pool, sq_findings findings);
 
 typedef struct sq_section {
     const char *title, *markdown;
+    bool to_read;
     sq_json *unknown;
 } sq_section;
 
