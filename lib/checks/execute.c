@@ -7,23 +7,27 @@
 #include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>
 
+#include "lib/checks/failures.h"
 #include "lib/checks/probe.h"
 #include "lib/checks/scratch.h"
 #include "lib/detect/commands.h"
 
-enum { OUTPUT_LIMIT = 4096, TIMEOUT_SECONDS = 900 };
+enum { OUTPUT_LIMIT = 4096, WIDE_LIMIT = 256 * 1024, TIMEOUT_SECONDS = 900 };
 
 typedef struct capture {
     sq_excerpt excerpt;
     sq_probe *probe;
+    sq_excerpt wide; /* with a probe: enough to look for failures among the passes */
 } capture;
 
 static void take(void *context, const char *data, size_t length)
 {
     capture *output = context;
     sq_excerpt_add(&output->excerpt, data, length);
-    if (output->probe)
-        sq_probe_output(output->probe, data, length);
+    if (!output->probe)
+        return;
+    sq_excerpt_add(&output->wide, data, length);
+    sq_probe_output(output->probe, data, length);
 }
 
 static sq_list environment(const sq_runner *runner, sq_pool *pool, const sq_probe *probe)
@@ -45,9 +49,9 @@ static const char *fit_to_post(const sq_runner *runner, sq_pool *pool, const cha
     return sq_mask(pool, text, SQ_STRINGS(runner->folder, runner->slot));
 }
 
-static sq_json *read_tests(const sq_runner *runner, sq_pool *pool, sq_probe *probe)
+static sq_json *store_tests(const sq_runner *runner, sq_pool *pool, const sq_test_results *tests)
 {
-    sq_json *results = sq_test_results_to_json(pool, sq_probe_results(probe));
+    sq_json *results = sq_test_results_to_json(pool, tests);
     if (sq_json_get(results, "limit"))
         sq_say(runner->host, "warning",
                "the tests' report has more than %s, and the rest is not read; run fewer tests at "
@@ -59,6 +63,16 @@ static sq_json *read_tests(const sq_runner *runner, sq_pool *pool, sq_probe *pro
             sq_json_put(test, "message:s", fit_to_post(runner, pool, message));
     }
     return results;
+}
+
+/* A run under a fault is compared with another, and read by no person. */
+static const char *output_of(sq_pool *pool, const sq_check_run *run, const capture *output,
+                             const sq_test_results *tests)
+{
+    if (run->fault || !sq_test_results_count(tests, SQ_TEST_FAILED))
+        return sq_excerpt_text(pool, &output->excerpt);
+    return sq_failures_first(pool, tests, sq_text_plain(pool, sq_excerpt_text(pool, &output->wide)),
+                             2 * (run->output_limit ? run->output_limit : OUTPUT_LIMIT));
 }
 
 static int spawn_command(const sq_runner *runner, const sq_check_run *run, sq_spawn *spawn,
@@ -85,7 +99,7 @@ static sq_json *execute(sq_runner *runner, sq_pool *pool, const sq_check_run *ru
 {
     const char *reports = sq_path(pool, runner->slot, "reports");
     capture output = {sq_excerpt_new(pool, run->output_limit ? run->output_limit : OUTPUT_LIMIT),
-                      NULL};
+                      NULL, sq_excerpt_new(pool, WIDE_LIMIT)};
     if ((run->traits & SQ_RUN_TESTS) &&
         !(output.probe = sq_probe_new(pool, runner->host, runner->commands, run->command,
                                       runner->folder, reports, runner->err)))
@@ -117,11 +131,12 @@ static sq_json *execute(sq_runner *runner, sq_pool *pool, const sq_check_run *ru
     if (end.code != 0 && sq_disk_ran_out(runner->folder, sq_excerpt_text(pool, &output.excerpt)))
         return sq_fail_null(runner->err, SQ_EIO, "a check could not run in '%s': %s",
                             runner->folder, strerror(ENOSPC));
+    const sq_test_results *tests = output.probe ? sq_probe_results(output.probe) : NULL;
     sq_json *record =
         sq_json_make(runner->pool, "passed:b code:i timedOut:b seconds:d output:s tests:j",
                      end.code == 0 && !end.timed_out, end.code, end.timed_out != 0, end.seconds,
-                     fit_to_post(runner, pool, sq_excerpt_text(pool, &output.excerpt)),
-                     output.probe ? read_tests(runner, pool, output.probe) : NULL);
+                     fit_to_post(runner, pool, output_of(pool, run, &output, tests)),
+                     store_tests(runner, pool, tests));
     if (run->fault)
         sq_json_put(record, "reached:j", sq_faults_reached(runner, pool));
     if (end.code != 0 && lacks.len)

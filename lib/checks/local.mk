@@ -5,6 +5,8 @@ lib_checks_checks_la_LIBADD = $(GIT2_LIBS)
 
 libprivate_a_SOURCES += lib/checks/checkout.c
 libprivate_a_SOURCES += lib/checks/execute.c
+libprivate_a_SOURCES += lib/checks/failures.c
+libprivate_a_SOURCES += lib/checks/failures.h
 libprivate_a_SOURCES += lib/checks/faults.c
 libprivate_a_SOURCES += lib/checks/git_trees.c
 libprivate_a_SOURCES += lib/checks/git_trees.h

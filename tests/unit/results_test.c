@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include <sequant/kit/file.h>
+#include <sequant/kit/readers.h>
 
 #include "lib/checks/probe.h"
 #include "tests/unit/host.h"
@@ -125,6 +126,47 @@ Test(results, tap_that_misses_its_plan_is_partial)
                      "tap (partial)\npassed a\n");
     cr_assert_str_eq(read_output("1..1\nok 1\n1..1\nnot ok 1 b"), "tap\npassed test 1\nfailed b\n");
     cr_assert_str_eq(read_output("1..0 # SKIP all\n"), "tap\n");
+}
+
+static const char *first_message(const char *output)
+{
+    sq_probe *probe = start("{}");
+    sq_probe_output(probe, output, strlen(output));
+    const sq_test_results *results = sq_probe_results(probe);
+    cr_assert(results->count > 0);
+    return sq_or(results->tests[0].message, "");
+}
+
+Test(results, a_skipped_test_keeps_its_reason)
+{
+    cr_expect_str_eq(first_message("ok 1 - db # SKIP no server\n# aside\n1..1\n"), "no server");
+    cr_expect_str_eq(first_message("   Doc-tests cart\nrunning 1 test\n"
+                                   "test db ... ignored, no server\ntest result: ok.\n"),
+                     "no server");
+    cr_expect_str_eq(first_message("=== RUN   TestDb\ndb_test.go:6: no server\n"
+                                   "--- SKIP: TestDb (0.00s)\nok  \tshop\t0.1s\n"),
+                     "db_test.go:6: no server");
+}
+
+Test(results, go_says_why_a_package_did_not_build_and_why_a_test_panicked)
+{
+    cr_expect_str_eq(first_message("# shop [shop.test]\n./a_test.go:6:2: undefined: Half\n"
+                                   "FAIL\tshop [build failed]\n"),
+                     "./a_test.go:6:2: undefined: Half");
+    cr_expect_str_eq(first_message("=== RUN   TestA\n--- FAIL: TestA (0.00s)\npanic: no map\n"
+                                   "\ta.go:3\nFAIL\tshop\t0.1s\n"),
+                     "panic: no map\n\ta.go:3");
+}
+
+Test(results, a_long_message_keeps_its_start_and_its_end)
+{
+    sq_buf output = sq_buf_new(pool);
+    sq_buf_add(&output, "not ok 1 - sum\n");
+    for (int row = 1; row <= 5000; row++)
+        sq_buf_fmt(&output, "# größe %d\n", row);
+    const char *message = first_message(output.data);
+    cr_expect(sq_starts(message, "größe 1\n") && sq_ends(message, "größe 4999\ngröße 5000"));
+    cr_expect(strlen(message) <= SQ_MESSAGE_LIMIT);
 }
 
 Test(results, each_member_of_a_workspace_is_counted_once)

@@ -86,12 +86,11 @@ static void report_new(struct gate *gate, const struct outcome *head, const stru
 static int fail_to_run(struct gate *gate, const sq_check_result *result, const char *command,
                        const char *key)
 {
-    const char *words = result->setup_failure ? result->setup_failure : result->output;
+    if (result->setup_failure && !result->timed_out) /* which verify tells of */
+        return sq_fail(gate->step->err, SQ_EIO, "`%s` has no working set-up", command);
     return sq_fail(gate->step->err, SQ_EIO, "`%s` %s (%s); mend that, or set commands.%s", command,
-                   result->timed_out       ? "ran out of time"
-                   : result->setup_failure ? "has no working set-up"
-                                           : "fails without naming a file",
-                   sq_text_line(gate->pool, sq_text_ends(gate->pool, words, 300)), key);
+                   result->timed_out ? "ran out of time" : "fails without naming a file",
+                   sq_text_line(gate->pool, sq_text_ends(gate->pool, result->output, 300)), key);
 }
 
 static bool changes_more_than_docs(const struct gate *gate)

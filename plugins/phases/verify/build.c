@@ -11,7 +11,7 @@ static const sq_check_result *any_run_on_head(proof *p)
     return run_build(p, p->head, 0);
 }
 
-static void judge_setup(proof *p)
+void judge_setup(proof *p)
 {
     const char *failure = any_run_on_head(p)->setup_failure;
     if (!failure)
@@ -29,6 +29,20 @@ static void judge_setup(proof *p)
     for_a_person(finding);
     sq_check_result setup = {.output = failure, .lacks = any_run_on_head(p)->lacks};
     with_lacks(p, finding, &setup, false);
+    advise(p, finding, "Mend what it lacks, or set commands.setup; then run this again.");
+}
+
+/* Nothing excuses it: an error of the branch's own would hide behind the old one. */
+void report_unbuildable(proof *p)
+{
+    const sq_check_result *head = run_build(p, p->head, 0);
+    sq_finding *finding = sq_step_finding(p->step, "build", SQ_NEEDS_VERIFICATION,
+                                          "The build could not run: it fails on the base too.");
+    with_run(finding, sq_json_str(p->commands, "build", NULL), head);
+    for_a_person(with_lacks(p, finding, head, true));
+    advise(p, finding,
+           "Mend what it lacks, or set commands.build to a command that passes on the base, or to "
+           "\"\" for none; then run this again.");
 }
 
 static void judge_failure(proof *p, const char *command, const sq_check_result *head)
@@ -41,13 +55,8 @@ static void judge_failure(proof *p, const char *command, const sq_check_result *
             sq_step_finding(p->step, "build", SQ_NOT_MET,
                             "The build passes on the base, and here it %s.", result_words(p, head));
         with_lacks(p, with_run(finding, command, head), head, false);
-    } else { /* Nothing excuses it: an error of the branch's own would hide behind the old one. */
-        sq_finding *finding = sq_step_finding(p->step, "build", SQ_NEEDS_VERIFICATION,
-                                              "The build could not run: it fails on the base too.");
-        for_a_person(with_lacks(p, with_run(finding, command, head), head, true));
-        advise(p, finding,
-               "Mend what it lacks, or set commands.build to a command that passes on "
-               "the base, or to \"\" for none; then run this again.");
+    } else {
+        report_unbuildable(p);
     }
 }
 

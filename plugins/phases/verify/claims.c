@@ -5,6 +5,8 @@
 
 #include "proof.h"
 
+enum { NOTHING_COLLECTED = 5 }; /* pytest's exit code if it skips whole files alone */
+
 void claims_read(proof *p)
 {
     sq_criteria criteria = p->step->job->criteria;
@@ -85,6 +87,12 @@ static void judge_by_suite(proof *p, claim *c)
         settle(p, c, SQ_UNPROVEN, "it has no check, and the suite shows nothing");
 }
 
+static bool is_skipped(const sq_check_result *result)
+{
+    tally count = tally_of(result);
+    return count.skipped && !count.passed && !count.failed && !count.unloaded && !result->timed_out;
+}
+
 static void judge_on_head(proof *p, claim *c)
 {
     const sq_check_result *result = c->on_head;
@@ -92,6 +100,9 @@ static void judge_on_head(proof *p, claim *c)
     bool is_suite = sq_eq(c->command, p->suite);
     if (is_suite && c->kind == SQ_KEEP) /* which may have been red before */
         judge_by_suite(p, c);
+    else if (is_skipped(result) && (result->passed || result->code == NOTHING_COLLECTED))
+        settle(p, c, SQ_UNPROVEN, "its check runs no test but skipped ones: %s",
+               name_skipped(p, sq_test_results_pair(p->pool, NULL, result->tests)));
     else if (!result->passed)
         judge_failure(p, c);
     else if (names_the_worktree(p, c->command))

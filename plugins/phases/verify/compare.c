@@ -97,6 +97,27 @@ static void follow_renames(const proof *p, sq_test_pairs pairs)
     }
 }
 
+static const char *place_key(const proof *p, const sq_test *test, size_t length)
+{
+    return sq_fmt(p->pool, "%s\n%.*s", sq_or(sq_or(test->file, test->suite), ""), (int)length,
+                  test->name);
+}
+
+/* A runner does not list the tests of a group that it skips. */
+static void follow_skipped_groups(const proof *p, sq_test_pairs pairs)
+{
+    sq_map *skipped = sq_map_new(p->pool);
+    SQ_EACH (pair, pairs)
+        if (sq_test_is(pair->after, SQ_TEST_SKIPPED))
+            sq_map_set(skipped, place_key(p, pair->after, strlen(pair->after->name)),
+                       (void *)pair->after);
+    SQ_EACH (pair, pairs) {
+        const char *name = is_lost(pair) ? pair->before->name : "";
+        for (const char *end = name; is_lost(pair) && (end = strstr(end, " > ")); end++)
+            pair->after = sq_map_get(skipped, place_key(p, pair->before, (size_t)(end - name)));
+    }
+}
+
 static sq_list *list_for(comparison *outcome, const sq_test *before, const sq_test *after)
 {
     bool fails = sq_test_is(after, SQ_TEST_FAILED);
@@ -125,6 +146,7 @@ comparison compare_runs(const proof *p, const sq_check_result *before, const sq_
                           .still_red = {0}};
     bool some_ran = false;
     sq_test_pairs pairs = sq_test_results_pair(pool, before->tests, after->tests);
+    follow_skipped_groups(p, pairs);
     follow_numbers(p, pairs);
     follow_renames(p, pairs);
     SQ_EACH (pair, pairs) {
@@ -134,6 +156,8 @@ comparison compare_runs(const proof *p, const sq_check_result *before, const sq_
             sq_list_add(list, sq_test_title(pool, was ? was : is));
         if (sq_test_is(was, SQ_TEST_FAILED) && sq_test_is(is, SQ_TEST_FAILED))
             SQ_APPEND(pool, &outcome.still_red, pair);
+        if (list == &outcome.skipped)
+            SQ_APPEND(pool, &outcome.skips, pair);
         if (list == &outcome.red && is && is->broken)
             sq_list_add_once(&outcome.unloaded, sq_test_title(pool, is));
         else if (list == &outcome.red)

@@ -7,7 +7,7 @@
 
 #include "proof.h"
 
-enum { NAMED_MAX = 12, QUOTED_MAX = 3, QUOTE_BYTES = 600 };
+enum { NAMED_MAX = 12 };
 
 static sq_list patterns_of(const proof *p)
 {
@@ -100,35 +100,9 @@ static sq_list patterns_for(const proof *p, sq_test_pairs pairs, bool stopped)
     return sq_json_keys(p->pool, patterns);
 }
 
-/* What the tests themselves say, or NULL if the runner reports none of it. */
-static const char *messages_of(const proof *p, sq_test_pairs pairs)
-{
-    sq_buf text = sq_buf_new(p->pool);
-    size_t quoted = 0;
-    SQ_EACH (pair, pairs) {
-        const sq_test *test = pair->after;
-        const char *message = test->message;
-        if (!sq_blank(message) && quoted++ < QUOTED_MAX)
-            sq_buf_fmt(&text, "%s\n%s\n", sq_test_title(p->pool, test),
-                       sq_text_clip(p->pool, sq_trim(p->pool, message), QUOTE_BYTES));
-    }
-    return text.len ? text.data : NULL;
-}
-
-/* In a long run of TAP, what a test prints is lost among the lines of those that pass. */
-static const char *without_passes(const proof *p, const char *output)
-{
-    sq_buf text = sq_buf_new(p->pool);
-    for (const char **line = sq_lines(p->pool, output).items; *line; line++)
-        if (!sq_starts(*line, "ok ") && !sq_blank(*line))
-            sq_buf_fmt(&text, "%s\n", *line);
-    return text.data;
-}
-
 void known_advise(proof *p, sq_finding *finding, sq_test_pairs pairs, const sq_check_result *result)
 {
-    const char *messages = messages_of(p, pairs);
-    finding->output = messages ? messages : without_passes(p, result->output);
+    finding->output = failures_of(p, result, labels_of(p, pairs));
     sq_list patterns = patterns_for(p, pairs, sq_test_results_partial(result->tests));
     finding->known_failing = patterns.items;
     advise(p, finding,

@@ -21,6 +21,7 @@ plugins_phases_verify_verify_la_SOURCES = \
 	plugins/phases/verify/change.c \
 	plugins/phases/verify/claims.c \
 	plugins/phases/verify/compare.c \
+	plugins/phases/verify/echoes.c \
 	plugins/phases/verify/edits.c \
 	plugins/phases/verify/examples.c \
 	plugins/phases/verify/faults.c \
@@ -42,7 +43,9 @@ plugins_phases_verify_verify_la_SOURCES = \
 	plugins/phases/verify/special.c \
 	plugins/phases/verify/suite.c \
 	plugins/phases/verify/switched.c \
+	plugins/phases/verify/tally.c \
 	plugins/phases/verify/unprobed.c \
+	plugins/phases/verify/unstarted.c \
 	plugins/phases/verify/variants.c \
 	plugins/phases/verify/verify.c \
 	plugins/phases/verify/versions.c \

@@ -119,6 +119,10 @@ typedef struct proof {
 
     sq_check_result *suite_on_head, *suite_on_base;
     suite_outcome outcome;
+    struct {
+        const sq_finding *of_unloaded, *of_new_failures;
+        sq_list new_failures;
+    } echoes; /* the suite's findings that the build or a criterion may come to tell */
     SQ_ARRAY(edit) edits;
     sq_map *new_functions; /* a set of names */
     const char *switched;  /* the tree, once made */
@@ -140,6 +144,18 @@ typedef struct proof {
     for (claim *name = (p)->claims; name < (p)->claims + (p)->claim_count; name++)
 // NOLINTEND(bugprone-macro-parentheses)
 
+/* tally.c: saying how a run ended. */
+/* A file that does not load is none of the others. */
+typedef struct tally {
+    size_t passed, failed, skipped, unloaded;
+} tally;
+tally tally_of(const sq_check_result *result);
+SQ_NEVER_NULL const char *result_words(const proof *p, const sq_check_result *result);
+/* The first few, each with its reason. */
+SQ_NEVER_NULL const char *name_skipped(const proof *p, sq_test_pairs pairs);
+/* What the tests with these titles say, if others fail as well; else the run's output. */
+const char *failures_of(const proof *p, const sq_check_result *result, sq_list titles);
+
 /* runs.c: running things, and reading how they ended. */
 SQ_NEVER_NULL sq_check_result *run_command(proof *p, const sq_check_run *run);
 SQ_NEVER_NULL sq_check_result *run_build(proof *p, const char *tree, unsigned traits);
@@ -149,7 +165,6 @@ SQ_NEVER_NULL sq_check_result *run_check(proof *p, const claim *c, const char *t
                                          const char *name);
 /* Whether the check passed, and with as many tests as it does with the change. */
 bool result_is_as_good(const claim *c, const sq_check_result *result);
-SQ_NEVER_NULL const char *result_words(const proof *p, const sq_check_result *result);
 SQ_NEVER_NULL const char *result_text(const proof *p, const sq_check_result *result);
 /* Whether a check failed on a tree before any test could judge it: it did not compile or load.
  * `tree` is NULL if it is known to build. */
@@ -341,12 +356,13 @@ void judge_special_cases(proof *p);
 /* compare.c: two runs of the suite, test by test. The lists hold labels. */
 typedef struct comparison {
     sq_list red;         /* passed before, fails now */
-    sq_list skipped;     /* passed before, is skipped now */
+    sq_list skipped;     /* ran before, is skipped now */
     sq_list gone;        /* ran before, and not now */
     sq_list new_red;     /* did not run before, fails now */
     sq_list new_skipped; /* did not exist before, is skipped now */
     sq_list unloaded;    /* files or packages that did not load, if that is why all of `red` fail */
     sq_test_pairs still_red; /* failed before too: pairs, as from sq_test_results_pair */
+    sq_test_pairs skips;     /* those of `skipped` */
 } comparison;
 comparison compare_runs(const proof *p, const sq_check_result *before,
                         const sq_check_result *after);
@@ -377,7 +393,11 @@ const char *setting_to_add(const proof *p, const char *section, const char *key,
 bool names_the_worktree(const proof *p, const char *text);
 
 /* The stages, each in the file of that name. */
+void judge_setup(proof *p); /* build.c */
+void report_unbuildable(proof *p);
 void judge_build(proof *p);
+bool judge_unstarted(proof *p); /* if so, every claim is settled */
+void echoes_drop(proof *p);
 void suite_run_on_base(proof *p);
 void judge_suite(proof *p);
 void judge_paths(proof *p);

@@ -97,25 +97,29 @@ static void write_claim(proof *p, const claim *c)
 
 static sq_json *counts_of(const proof *p, const sq_check_result *result)
 {
+    tally count = tally_of(result);
     sq_json *counts = sq_json_make(p->pool, "exitCode:i", result->code);
     if (sq_test_results_known(result->tests))
-        sq_json_put(counts, "passed:i failed:i skipped:i",
-                    (int)sq_test_results_count(result->tests, SQ_TEST_PASSED),
-                    (int)sq_test_results_count(result->tests, SQ_TEST_FAILED),
-                    (int)sq_test_results_count(result->tests, SQ_TEST_SKIPPED));
+        sq_json_put(counts, "passed:i failed:i skipped:i", (int)count.passed, (int)count.failed,
+                    (int)count.skipped);
+    if (count.unloaded)
+        sq_json_put(counts, "notLoaded:i", (int)count.unloaded);
     return counts;
 }
 
 static void add_row(const proof *p, sq_buf *text, const char *name, const sq_check_result *result)
 {
-    sq_json *counts = counts_of(p, result);
-    sq_buf_fmt(text, "- %s: ", name);
-    if (sq_test_results_known(result->tests))
-        sq_buf_fmt(text, "%d passed, %d failed, %d skipped%s\n", sq_json_int(counts, "passed", 0),
-                   sq_json_int(counts, "failed", 0), sq_json_int(counts, "skipped", 0),
-                   result->timed_out ? ", then timed out" : "");
-    else
-        sq_buf_fmt(text, "%s; only the exit code is known\n", result_words(p, result));
+    tally count = tally_of(result);
+    if (!sq_test_results_known(result->tests)) {
+        sq_buf_fmt(text, "- %s: %s; only the exit code is known\n", name, result_words(p, result));
+        return;
+    }
+    sq_buf_fmt(text, "- %s: %zu passed, %zu failed, %zu skipped", name, count.passed, count.failed,
+               count.skipped);
+    if (count.unloaded)
+        sq_buf_fmt(text, "; %zu test file%s did not build or load", count.unloaded,
+                   count.unloaded == 1 ? "" : "s");
+    sq_buf_add(text, result->timed_out ? ", then timed out\n" : "\n");
 }
 
 static void write_suite(proof *p)

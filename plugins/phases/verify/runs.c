@@ -60,28 +60,12 @@ bool result_is_as_good(const claim *c, const sq_check_result *result)
                                  sq_test_results_count(c->with_change->tests, SQ_TEST_PASSED);
 }
 
-const char *result_words(const proof *p, const sq_check_result *result)
-{
-    size_t passed = sq_test_results_count(result->tests, SQ_TEST_PASSED);
-    size_t failed = sq_test_results_count(result->tests, SQ_TEST_FAILED);
-    if (result->timed_out)
-        return "timed out";
-    if (failed)
-        return sq_fmt(p->pool, "fails (%zu of %zu)", failed, passed + failed);
-    if (!result->passed)
-        return result->code < 0 ? "crashes" : sq_fmt(p->pool, "fails (exit %d)", result->code);
-    if (!sq_test_results_known(result->tests))
-        return "passes";
-    return passed ? sq_fmt(p->pool, "passes (%zu test%s)", passed, passed == 1 ? "" : "s")
-                  : "runs no test";
-}
-
 const char *result_text(const proof *p, const sq_check_result *result)
 {
     sq_buf text = sq_buf_new(p->pool);
     sq_buf_add(&text, result->output);
     SQ_EACH_TEST (test, result->tests)
-        if (test->message)
+        if (test->message && sq_test_is(test, SQ_TEST_FAILED))
             sq_buf_fmt(&text, "\n%s", sq_or(test->message, ""));
     return text.data;
 }

@@ -18,7 +18,18 @@ static sq_finding *find_tests(proof *p, sq_verdict ceiling, sq_list tests, const
 {
     if (!tests.len)
         return NULL;
-    return find(p, ceiling, sq_fmt(p->pool, "%s: %s.", what, name_some(p, tests)), result);
+    sq_finding *finding =
+        find(p, ceiling, sq_fmt(p->pool, "%s: %s.", what, name_some(p, tests)), NULL);
+    finding->output = result ? failures_of(p, result, tests) : NULL;
+    return finding;
+}
+
+static bool are_unloaded(const proof *p, sq_list titles, const sq_check_result *result)
+{
+    size_t count = 0;
+    SQ_EACH_TEST (test, result->tests)
+        count += test->broken && sq_among(sq_test_title(p->pool, test), titles.items);
+    return count >= titles.len;
 }
 
 /* One file that does not load is one fault, however many tests it holds. */
@@ -110,34 +121,44 @@ static bool base_lists_every_test(const proof *p)
 {
     const sq_test_results *results = p->suite_on_base->tests;
     SQ_EACH_TEST (test, results)
-        if (test->broken)
+        if (test->broken && sq_test_is(test, SQ_TEST_FAILED))
             return false;
     return p->suite_on_base->passed || (sq_test_results_known(results) && !results->partial);
+}
+
+/* These are the branch's fault, but no old behaviour's. */
+static void report_new_failures(proof *p, const trial *head)
+{
+    sq_list titles = head->tests.new_red;
+    suite_outcome before = p->outcome;
+    bool surely_new = base_lists_every_test(p) && !head->result->passed;
+    const char *what = are_unloaded(p, titles, head->result)
+                           ? "Test files that the base did not run do not build or load"
+                           : "Tests that the base did not run fail here";
+    sq_finding *finding =
+        find_tests(p, surely_new ? SQ_NOT_MET : SQ_NEEDS_VERIFICATION, titles, what, head->result);
+    with_lacks(p, head->tests.red.len ? NULL : finding, head->result, false);
+    p->outcome = before;
+    p->echoes.of_new_failures = finding;
+    p->echoes.new_failures = titles;
 }
 
 static void report_failures(proof *p, const trial *head)
 {
     const comparison *tests = &head->tests;
     const sq_check_result *result = head->result;
-    with_lacks(p, find_red(p, SQ_NOT_MET, tests, "Tests that pass on the base fail here", result),
-               result, false);
-    if (tests->new_red.len) {
-        /* This is the branch's fault, but no old behaviour's. */
-        suite_outcome before = p->outcome;
-        bool surely_new = base_lists_every_test(p) && !result->passed;
-        sq_finding *finding =
-            find_tests(p, surely_new ? SQ_NOT_MET : SQ_NEEDS_VERIFICATION, tests->new_red,
-                       "Tests that the base did not run fail here", result);
-        with_lacks(p, tests->red.len ? NULL : finding, result, false);
-        p->outcome = before;
-    }
-    if (head->fails && !tests->red.len && !tests->new_red.len)
-        with_lacks(p,
-                   find(p, SQ_NOT_MET,
-                        sq_fmt(p->pool, "The suite passes on the base, and here it %s.",
-                               result_words(p, result)),
-                        result),
-                   result, false);
+    sq_finding *finding =
+        find_red(p, SQ_NOT_MET, tests, "Tests that pass on the base fail here", result);
+    if (tests->new_red.len)
+        report_new_failures(p, head);
+    else if (head->fails && !finding)
+        finding = find(p, SQ_NOT_MET,
+                       sq_fmt(p->pool, "The suite passes on the base, and here it %s.",
+                              result_words(p, result)),
+                       result);
+    with_lacks(p, finding, result, false);
+    if (tests->unloaded.len || !tests->red.len)
+        p->echoes.of_unloaded = finding;
 }
 
 /* A failure that is the machine's or the base's, and that no repair of the branch can mend. */
@@ -159,9 +180,11 @@ static void advise_on_nameless(const proof *p, sq_finding *finding)
 
 static void report_unlisted(proof *p, sq_test_pairs pairs, const sq_check_result *result)
 {
-    const char *text =
-        sq_fmt(p->pool, "Tests that fail on the base and here, and so guard nothing: %s.",
-               name_some(p, labels_of(p, pairs)));
+    sq_list titles = labels_of(p, pairs);
+    const char *what = are_unloaded(p, titles, result) ? "Test files that do not build or load"
+                                                       : "Tests that fail";
+    const char *text = sq_fmt(p->pool, "%s on the base and here, and so guard nothing: %s.", what,
+                              name_some(p, titles));
     known_advise(p, find_unrunnable(p, text, result), pairs, result);
 }
 
@@ -193,8 +216,11 @@ static void report_head(proof *p, const trial *head)
     const comparison *tests = &head->tests;
     bool fails_on_both = !head->result->passed && !p->suite_on_base->passed;
     report_failures(p, head);
-    with_test_changes(p, find_tests(p, SQ_NEEDS_VERIFICATION, tests->skipped,
-                                    "Tests that ran on the base are skipped", NULL));
+    if (tests->skips.len) {
+        const char *text = sq_fmt(p->pool, "Tests that ran on the base are skipped: %s.",
+                                  name_skipped(p, tests->skips));
+        with_test_changes(p, find(p, SQ_NEEDS_VERIFICATION, text, NULL));
+    }
     /* A runner that stops at a failure leaves tests out, and that failure is the news. */
     if (p->outcome != SUITE_BROKEN)
         for_a_person(with_test_changes(

@@ -31,6 +31,11 @@ static void judge(proof *p)
     if (p->suite)
         p->suite_on_head = run_suite(p, p->head, "head", 0);
     claims_run_on_head(p);
+    if (judge_unstarted(p)) {
+        judge_paths(p);
+        report_write(p);
+        return;
+    }
 
     judge_suite(p);
     judge_build(p);
@@ -40,6 +45,7 @@ static void judge(proof *p)
     positive_judge(p);
     mutations_try(p);
     map_write(p);
+    echoes_drop(p);
     report_write(p);
 }
 

@@ -3,10 +3,15 @@
 
 #include "go.h"
 
+enum { PACKAGES_LIMIT = 1000 };
+
 typedef struct go_state {
     size_t first;    /* the first test of the package that is being read */
     sq_json *active; /* name: what it has printed, for each test that has begun and not ended */
     sq_buf speaker;
+    sq_test *panicked;
+    sq_json *complaints; /* package: what the compiler said of it */
+    sq_buf compiled;     /* the package of which it is speaking */
 } go_state;
 
 static go_state *state_of(sq_reading *reading)
@@ -15,6 +20,8 @@ static go_state *state_of(sq_reading *reading)
     if (!state->active) {
         state->active = sq_json_new_obj(reading->pool);
         state->speaker = sq_buf_new(reading->pool);
+        state->complaints = sq_json_new_obj(reading->pool);
+        state->compiled = sq_buf_new(reading->pool);
     }
     return state;
 }
@@ -44,8 +51,13 @@ static void end_package(sq_reading *reading, sq_pool *pool, const char *line)
     bool one_failed = false;
     for (size_t i = state->first; i < reading->count; i++)
         one_failed |= reading->tests[i]->status == SQ_TEST_FAILED;
-    if (sq_starts(line, "FAIL") && !one_failed)
-        sq_test_set_broken(sq_reading_add(reading, package, SQ_TEST_FAILED, NULL));
+    if (sq_starts(line, "FAIL") && !one_failed) {
+        sq_test *whole = sq_reading_add(reading, package, SQ_TEST_FAILED, NULL);
+        sq_test_set_broken(whole);
+        sq_test_explain(reading, whole, sq_json_str(state->complaints, package, NULL));
+    }
+    sq_buf_truncate(&state->compiled, 0);
+    state->panicked = NULL;
     for (; state->first < reading->count; state->first++)
         sq_test_set_suite(reading, reading->tests[state->first], package);
     reading->recognised = true;
@@ -96,6 +108,8 @@ static void read_progress(sq_reading *reading, sq_pool *pool, const char *line)
 {
     go_state *state = state_of(reading);
     const char *name = strrchr(line, ' ') + 1;
+    state->panicked = NULL;
+    sq_buf_truncate(&state->compiled, 0);
     sq_buf_truncate(&state->speaker, 0);
     sq_buf_add(&state->speaker, name);
     if (sq_starts(line, "=== RUN ") && strlen(name) <= SQ_NAME_LIMIT &&
@@ -103,11 +117,37 @@ static void read_progress(sq_reading *reading, sq_pool *pool, const char *line)
         sq_json_set(state->active, name, sq_json_new_obj(pool));
 }
 
-static void note_output(go_state *state, sq_pool *pool, const char *line)
+static void add_line(sq_pool *pool, sq_json *texts, const char *key, const char *line)
 {
+    const char *longer = sq_test_message_with(pool, sq_json_str(texts, key, ""), line);
+    sq_json_set(texts, key, sq_json_new_str(pool, longer));
+}
+
+static void note_output(sq_reading *reading, sq_pool *pool, const char *line)
+{
+    go_state *state = state_of(reading);
     sq_json *test = sq_json_get(state->active, state->speaker.data);
-    sq_json_put(test, "message:s",
-                sq_test_message_with(pool, sq_json_str(test, "message", ""), line));
+    if (state->panicked) {
+        sq_test_explain(reading, state->panicked, line);
+    } else if (test) {
+        add_line(pool, test, "message", line);
+    } else if (sq_starts(line, "# ") &&
+               json_object_object_length(state->complaints) < PACKAGES_LIMIT) {
+        sq_buf_truncate(&state->compiled, 0);
+        sq_buf_add_n(&state->compiled, line + 2, strcspn(line + 2, " "));
+    } else if (state->compiled.len) {
+        add_line(pool, state->complaints, state->compiled.data, line);
+    }
+}
+
+/* It is printed after the result of the test that it ended. */
+static void begin_panic(sq_reading *reading, const char *line)
+{
+    sq_test *last = reading->tests[reading->count - 1];
+    reading->partial = true;
+    if (last->status == SQ_TEST_FAILED)
+        state_of(reading)->panicked = last;
+    sq_test_explain(reading, state_of(reading)->panicked, line);
 }
 
 void go_read(sq_reading *reading, const char *line)
@@ -121,9 +161,9 @@ void go_read(sq_reading *reading, const char *line)
     else if (sq_starts(line, "ok  \t") || sq_starts(line, "FAIL\t") || sq_starts(line, "?   \t"))
         end_package(reading, pool, line);
     else if (sq_starts(line, "panic: ") && reading->count > state->first)
-        reading->partial = true;
+        begin_panic(reading, line);
     else if (!read_result(reading, pool, line))
-        note_output(state, pool, line);
+        note_output(reading, pool, line);
     sq_pool_free(pool);
 }
 

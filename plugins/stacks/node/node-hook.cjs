@@ -51,7 +51,7 @@ function listenToMocha(runner) {
     const name = (test.titlePath ? test.titlePath() : [test.fullTitle()]).join(" > ");
     const file = test.file || (test.parent ? test.parent.file : undefined);
     const row = { name, status, file, broken: test.type === "hook" };
-    if (error) row.message = String(error.message);
+    if (error) row.message = String(error.stack ?? error.message);
     write(out, `${JSON.stringify(row)}\n`);
   };
   return runner.on("pass", note("passed")).on("fail", note("failed")).on("pending", note("skipped"));

@@ -7,17 +7,24 @@ function statusOf(type, data) {
   return type === "test:pass" ? "passed" : "failed";
 }
 
+function messageOf(data) {
+  const reason = [data.skip, data.todo].find((said) => typeof said === "string");
+  const error = data.details?.error;
+  const cause = error?.cause ?? error;
+  return reason ?? (cause && String(cause.stack ?? cause.message ?? cause));
+}
+
 function rowOf(type, data, groups) {
   const error = data.details?.error;
-  const row = { status: statusOf(type, data), file: data.file };
-  if (error) row.message = String(error.cause?.message ?? error.message);
+  const row = { status: statusOf(type, data), file: data.file, message: messageOf(data) };
   const file = path.resolve(data.name);
   if (data.nesting === 0 && (file === data.file || (!data.file && fs.existsSync(file)))) {
     // It stands for a whole file, and says nothing of any test unless it failed.
-    return row.status === "failed" ? { ...row, file, name: file, broken: true } : null;
+    // Why is in the output.
+    return row.status === "failed" ? { status: "failed", file, name: file, broken: true } : null;
   }
   const isGroup = data.details?.type === "suite";
-  if (isGroup && (row.status !== "failed" || error?.failureType === "subtestsFailed")) return null;
+  if (isGroup && (row.status === "passed" || error?.failureType === "subtestsFailed")) return null;
   return { ...row, name: [...groups.slice(0, data.nesting), data.name].join(" > ") };
 }
 

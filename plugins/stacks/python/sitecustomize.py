@@ -54,7 +54,9 @@ def listen(result: Any, out: TextIO) -> Any:
                 if row["status"] == "failed":
                     failed.add(test_case.id())
                 if error:
-                    row["message"] = repr(error[1])[-1000:]
+                    row["message"] = result._exc_info_to_string(error, test)[-6000:]
+                elif status == "skipped":
+                    row["message"] = str(details[0])
                 out.write(json.dumps(row) + "\n")
             return method(test, *details)
 

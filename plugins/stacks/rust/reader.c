@@ -72,6 +72,8 @@ static void read_test(sq_reading *reading, cargo_state *state, const char *name,
         sq_reading_add(reading, name_of(pool, name, dots), status ? status : SQ_TEST_FAILED, NULL);
     sq_test_set_suite(reading, test, state->suite);
     state->undecided = status ? NULL : test;
+    if (sq_starts(dots, " ... ignored, "))
+        sq_test_explain(reading, test, dots + strlen(" ... ignored, "));
     if (test && test->status == SQ_TEST_FAILED) {
         if (!state->failed)
             state->failed = sq_map_new(reading->pool);

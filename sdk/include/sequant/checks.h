@@ -52,7 +52,9 @@ typedef struct sq_check_result {
     bool timed_out;
     bool cached; /* it did not run just now */
     double seconds;
-    const char *output; /* stdout and stderr, bounded and masked; paths are relative to the root */
+    /* stdout and stderr, bounded and masked, with paths relative to the root. If tests failed, what
+     * they said comes first, and those that passed are left out. */
+    const char *output;
     const char *setup_failure;    /* the output of commands.setup, if that failed */
     const char *const *modified;  /* tracked files that it left different, or removed */
     const char *const *rewritten; /* tracked files that it wrote to, even if they ended the same */

@@ -14,11 +14,12 @@ typedef struct sq_test {
     /* With its groups, joined by " > ". It holds no line number, duration or path of the checkout,
      * so that it is the same in every run. Two tests may have the same name. */
     const char *name;
-    uint32_t status;     /* enum sq_test_status */
-    uint32_t broken;     /* 1 if it stands for a whole file or package that did not load */
+    uint32_t status; /* enum sq_test_status */
+    uint32_t
+        broken; /* 1 if it stands for a whole file or package that did not load or is skipped */
     const char *file;    /* optional: relative to the checkout */
     const char *suite;   /* optional: its package, class or crate */
-    const char *message; /* optional: the start of why it failed */
+    const char *message; /* optional: why it failed or was skipped */
 } sq_test;
 
 typedef struct sq_test_results {

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include <sequant/kit/ask.h>
+#include <sequant/kit/map.h>
 #include <sequant/kit/markdown.h>
 #include <sequant/kit/prompt.h>
 #include <sequant/kit/rules.h>
@@ -8,7 +9,7 @@
 
 enum {
     DATA_LIMIT = 1024 * 1024,
-    OUTPUT_LIMIT = 12 * 1024,     /* of one command */
+    OUTPUT_LIMIT = 36 * 1024,     /* of one command */
     ALL_OUTPUT_LIMIT = 96 * 1024, /* which a list of findings shares */
 };
 
@@ -104,6 +105,7 @@ void sq_prompt_findings(sq_prompt *prompt, const char *title, sq_findings findin
     SQ_EACH (finding, findings)
         with_output += !sq_blank(finding->output);
     size_t share = ALL_OUTPUT_LIMIT / with_output, number = 0;
+    sq_map *shown = sq_map_new(pool);
     SQ_EACH (finding, findings) {
         sq_buf_fmt(&out, "%zu. [%s] %s\n", ++number, sq_or(finding->gate, ""),
                    sq_replace(pool, sq_or(finding->text, ""), "\n", "\n    "));
@@ -113,9 +115,15 @@ void sq_prompt_findings(sq_prompt *prompt, const char *title, sq_findings findin
         if (file)
             sq_buf_fmt(&out, "  at: %s%s\n", file, line ? sq_fmt(pool, ":%d", line) : "");
         add_field(&out, finding->command, "command");
-        const char *output = sq_text_ends(pool, sq_or(finding->output, ""),
-                                          share < OUTPUT_LIMIT ? share : OUTPUT_LIMIT);
-        add_field(&out, output, "output");
+        const char *output = sq_or(finding->output, "");
+        const char *earlier = sq_map_get(shown, output);
+        if (earlier)
+            sq_buf_fmt(&out, "  output: the same as that of %s\n", earlier);
+        else
+            add_field(&out, sq_text_ends(pool, output, share < OUTPUT_LIMIT ? share : OUTPUT_LIMIT),
+                      "output");
+        if (!earlier && !sq_blank(output))
+            sq_map_set(shown, output, sq_fmt(pool, "%zu", number));
     }
     sq_prompt_data(prompt, title, sq_text_plain(pool, out.data));
 }

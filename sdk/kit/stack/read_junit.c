@@ -18,8 +18,9 @@ typedef struct junit_state {
     int depth;
     sq_buf suite; /* the name of the latest one */
     sq_test *test;
-    bool in_failure;
-    sq_buf details; /* the end of a failure's text, which is where its cause is */
+    bool in_outcome; /* an element that says why the test failed or was skipped */
+    sq_buf summary;  /* that element's `message` */
+    sq_buf line;     /* of its text */
 } junit_state;
 
 static const char *attribute(const XML_Char **attributes, const char *name)
@@ -45,6 +46,17 @@ static void start_case(junit_state *state, const XML_Char **attributes)
     sq_pool_free(pool);
 }
 
+static void start_outcome(junit_state *state, uint32_t status, const char *message)
+{
+    sq_test_set_status(state->test, status);
+    sq_buf_truncate(&state->summary, 0);
+    if (sq_eq(message, "collection failure") || sq_eq(message, "collection skipped"))
+        sq_test_set_broken(state->test);
+    else
+        sq_buf_add_n(&state->summary, message, sq_utf8_fit(message, SQ_MESSAGE_LIMIT));
+    state->in_outcome = true;
+}
+
 static void on_start(void *context, const XML_Char *name, const XML_Char **attributes)
 {
     junit_state *state = context;
@@ -64,33 +76,45 @@ static void on_start(void *context, const XML_Char *name, const XML_Char **attri
     } else if (!state->test) {
         return; /* the rest say how a test case ended */
     } else if (sq_eq(name, "skipped") && state->test->status != SQ_TEST_FAILED) {
-        sq_test_set_status(state->test, SQ_TEST_SKIPPED);
+        start_outcome(state, SQ_TEST_SKIPPED, attribute(attributes, "message"));
     } else if (sq_eq(name, "failure") || sq_eq(name, "error")) {
-        const char *message = attribute(attributes, "message");
-        sq_test_set_status(state->test, SQ_TEST_FAILED);
-        sq_test_explain(state->reading, state->test, message);
-        if (sq_eq(message, "collection failure"))
-            sq_test_set_broken(state->test);
-        state->in_failure = !*message || state->test->broken;
+        start_outcome(state, SQ_TEST_FAILED, attribute(attributes, "message"));
     }
+}
+
+static void end_line(junit_state *state)
+{
+    sq_test_explain(state->reading, state->test, state->line.data);
+    sq_buf_truncate(&state->line, 0);
 }
 
 static void on_text(void *context, const XML_Char *text, int length)
 {
     junit_state *state = context;
-    if (!state->in_failure)
-        return;
-    sq_buf_add_n(&state->details, text, (size_t)length);
-    if (state->details.len > SQ_MESSAGE_LIMIT / 2)
-        sq_buf_drop_front(&state->details, state->details.len - SQ_MESSAGE_LIMIT / 2);
+    if (state->in_outcome && length == 1 && *text == '\n')
+        end_line(state);
+    else if (state->in_outcome && state->line.len < SQ_MESSAGE_LIMIT)
+        sq_buf_add_n(&state->line, text, (size_t)length);
+}
+
+/* The text mostly repeats the summary. */
+static void end_outcome(junit_state *state)
+{
+    end_line(state);
+    sq_pool *pool = sq_pool_new();
+    const char *summary = state->summary.data;
+    const char *gist = sq_trim(pool, sq_dup_n(pool, summary, strcspn(summary, "\n")));
+    if (state->test && !sq_contains(sq_or(state->test->message, ""), gist))
+        sq_test_explain(state->reading, state->test, summary);
+    sq_pool_free(pool);
+    state->in_outcome = false;
 }
 
 static void on_end(void *context, const XML_Char *name)
 {
     junit_state *state = context;
-    sq_test_explain(state->reading, state->test, state->details.data);
-    sq_buf_truncate(&state->details, 0);
-    state->in_failure = false;
+    if (state->in_outcome)
+        end_outcome(state);
     state->depth--;
     if (sq_eq(name, "testcase"))
         state->test = NULL;
@@ -123,8 +147,12 @@ void sq_read_junit_with(sq_reading *reading, const char *path, sq_junit_case_fn 
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     XML_Parser parser = fd < 0 ? NULL : XML_ParserCreate(NULL);
     if (parser) {
-        junit_state state = {parser, reading, add_case, .suite = sq_buf_new(reading->pool),
-                             .details = sq_buf_new(reading->pool)};
+        junit_state state = {parser,
+                             reading,
+                             add_case,
+                             .suite = sq_buf_new(reading->pool),
+                             .summary = sq_buf_new(reading->pool),
+                             .line = sq_buf_new(reading->pool)};
         XML_SetUserData(parser, &state);
         XML_SetElementHandler(parser, on_start, on_end);
         XML_SetCharacterDataHandler(parser, on_text);

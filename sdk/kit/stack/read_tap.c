@@ -20,18 +20,19 @@ typedef struct tap_state {
     const char *heading;
 } tap_state;
 
-/* Cuts off "# SKIP why" and the like, and says whether it excuses the test. */
-static bool take_directive(char *name)
+/* Cuts off "# SKIP why" and the like. If that excuses the test, returns why; else NULL. */
+static const char *take_directive(char *name)
 {
     for (char *hash = name; (hash = strchr(hash, '#')); hash++) {
         const char *word = hash + 1 + strspn(hash + 1, " ");
         bool excused = strncasecmp(word, "skip", 4) == 0 || strncasecmp(word, "todo", 4) == 0;
         if ((hash == name || hash[-1] == ' ') && (excused || sq_starts(word, "time="))) {
             *hash = '\0';
-            return excused;
+            word += strcspn(word, " ");
+            return excused ? word + strspn(word, " ") : NULL;
         }
     }
-    return false;
+    return NULL;
 }
 
 /* Such as " (0.02s)", which some runners put in the name. */
@@ -67,9 +68,8 @@ static void read_point(sq_reading *reading, tap_state *state, size_t depth, cons
     rest += strspn(rest, " ");
     sq_pool *pool = sq_pool_new();
     char *name = sq_dup(pool, rest + (sq_starts(rest, "- ") ? 2 : 0));
-    uint32_t status = take_directive(name) ? SQ_TEST_SKIPPED
-                      : failed             ? SQ_TEST_FAILED
-                                           : SQ_TEST_PASSED;
+    const char *excuse = take_directive(name);
+    uint32_t status = excuse ? SQ_TEST_SKIPPED : failed ? SQ_TEST_FAILED : SQ_TEST_PASSED;
     drop_duration(name);
     name = sq_replace(pool, name, "\\#", "#");
     name = sq_blank(name) ? sq_fmt(pool, "test %ld", number) : sq_trim(pool, name);
@@ -82,6 +82,10 @@ static void read_point(sq_reading *reading, tap_state *state, size_t depth, cons
         state->latest->suite = state->heading;
     if (is_file)
         sq_test_set_broken(state->latest);
+    if (excuse) { /* and the comments that follow are no part of its reason */
+        sq_test_explain(reading, state->latest, excuse);
+        state->latest = NULL;
+    }
     for (size_t deeper = depth + 1; deeper < DEPTH_LIMIT; deeper++)
         state->first[deeper] = reading->count;
     sq_pool_free(pool);
@@ -133,7 +137,7 @@ void sq_read_tap(sq_reading *reading, const char *line)
     else if (read_plan(reading, state, line) || sq_starts(text, "# Subtest"))
         state->latest = NULL;
     else if (*text == '#' && !is_heading)
-        sq_test_explain(reading, state->latest, text + 1);
+        sq_test_explain(reading, state->latest, text + 1 + (text[1] == ' '));
 }
 
 void sq_read_tap_end(sq_reading *reading)

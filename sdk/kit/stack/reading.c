@@ -1,4 +1,5 @@
 /* What every reader uses. */
+#include <ctype.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 #include <sequant/kit/readers.h>
 #include <sequant/kit/text.h>
 
-enum { TEXT_LIMIT = 64 << 20 };
+enum { TEXT_LIMIT = 64 << 20, SHORT_MESSAGE = 250 };
 
 static const char *without_checkout(sq_pool *pool, const sq_reading *reading, const char *text)
 {
@@ -59,25 +60,44 @@ sq_test *sq_reading_add(sq_reading *reading, const char *name, uint32_t status, 
     return reading->tests[reading->count++] = test;
 }
 
+/* The start says what was asserted, and the end of a log or a traceback what went wrong. */
+static const char *without_middle(sq_pool *pool, const char *text, size_t length)
+{
+    const char *end = text + length - SQ_MESSAGE_LIMIT / 3;
+    while ((*end & 0xC0) == 0x80)
+        end++;
+    return sq_fmt(pool, "%.*s\n…\n%s", (int)sq_utf8_fit(text, SQ_MESSAGE_LIMIT / 2), text, end);
+}
+
 const char *sq_test_message_with(sq_pool *pool, const char *message, const char *text)
 {
-    if (sq_blank(text) || strlen(message) >= SQ_MESSAGE_LIMIT - 4)
+    if (sq_blank(text))
         return message;
-    text = sq_trim(pool, sq_text_plain(pool, text));
-    return sq_text_clip(pool, sq_fmt(pool, "%s%s%s", message, *message ? "\n" : "", text),
-                        SQ_MESSAGE_LIMIT);
+    char *whole = sq_fmt(pool, "%s%s%s", message, *message ? "\n" : "", sq_text_plain(pool, text));
+    size_t length = strlen(whole);
+    while (length && isspace((unsigned char)whole[length - 1]))
+        whole[--length] = '\0';
+    return length > SQ_MESSAGE_LIMIT ? without_middle(pool, whole, length) : whole;
+}
+
+static size_t room_for(const char *message)
+{
+    return strlen(message) <= SHORT_MESSAGE ? SHORT_MESSAGE : SQ_MESSAGE_LIMIT;
 }
 
 void sq_test_explain(sq_reading *reading, sq_test *test, const char *text)
 {
-    if (!test || test->status != SQ_TEST_FAILED || sq_blank(text))
+    /* Messages leave room for the names of the tests that follow. */
+    if (!test || test->status == SQ_TEST_PASSED || sq_blank(text) ||
+        reading->bytes > TEXT_LIMIT / 2)
         return;
-    if (!test->message) { /* room for all of it, since it may come in many lines */
-        test->message = sq_alloc(reading->pool, SQ_MESSAGE_LIMIT + 1);
-        reading->bytes += SQ_MESSAGE_LIMIT;
-    }
     sq_pool *pool = sq_pool_new();
-    const char *longer = sq_test_message_with(pool, test->message, text);
+    const char *longer = sq_test_message_with(pool, sq_or(test->message, ""), text);
+    size_t room = room_for(longer);
+    if (!test->message || room > room_for(test->message)) { /* it may come in many lines */
+        test->message = sq_alloc(reading->pool, room + 1);
+        reading->bytes += room;
+    }
     memmove((char *)test->message, longer, strlen(longer) + 1);
     sq_pool_free(pool);
 }

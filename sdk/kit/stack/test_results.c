@@ -1,5 +1,8 @@
 /* Counting, naming and storing the results of tests. */
 #include <sequant/kit/test_results.h>
+#include <sequant/kit/text.h>
+
+enum { FAILURES_SHOWN = 24, FAILURES_BYTES = 24 * 1024 };
 
 static const char *const status_names[] = {
     [SQ_TEST_PASSED] = "passed", [SQ_TEST_FAILED] = "failed", [SQ_TEST_SKIPPED] = "skipped"};
@@ -37,6 +40,30 @@ char *sq_test_title(sq_pool *pool, const sq_test *test)
     if (!place || !*place || sq_eq(name, place) || sq_starts(name, sq_fmt(pool, "%s > ", place)))
         return sq_dup(pool, name);
     return sq_fmt(pool, "%s: %s", place, name);
+}
+
+static bool explains_a_failure(const sq_test *test)
+{
+    return sq_test_is(test, SQ_TEST_FAILED) && !sq_blank(test->message);
+}
+
+const char *sq_test_failures_text(sq_pool *pool, const sq_test_results *results)
+{
+    size_t count = 0, shown = 0;
+    SQ_EACH_TEST (test, results)
+        count += explains_a_failure(test);
+    size_t wanted = count < FAILURES_SHOWN ? count : FAILURES_SHOWN;
+    sq_buf text = sq_buf_new(pool);
+    SQ_EACH_TEST (test, results) {
+        if (!explains_a_failure(test) || shown == wanted || text.len >= FAILURES_BYTES)
+            continue;
+        size_t share = (FAILURES_BYTES - text.len) / (wanted - shown);
+        sq_buf_fmt(&text, "%s%s\n%s\n", shown++ ? "\n" : "", sq_test_title(pool, test),
+                   sq_text_ends(pool, test->message, share));
+    }
+    if (count > shown)
+        sq_buf_fmt(&text, "\n%zu more tests fail.\n", count - shown);
+    return text.data;
 }
 
 sq_json *sq_test_results_to_json(sq_pool *pool, const sq_test_results *results)

@@ -7,7 +7,7 @@
 
 enum {
     SQ_TESTS_LIMIT = 200000,
-    SQ_MESSAGE_LIMIT = 1000,
+    SQ_MESSAGE_LIMIT = 6000,
     SQ_LINE_LIMIT = 16384,
     SQ_NAME_LIMIT = 1000,
     SQ_REPORT_LIMIT = 128 << 20
@@ -29,9 +29,9 @@ const char *sq_reading_keep(sq_reading *reading, const char *name);
 void sq_test_set_suite(sq_reading *reading, sq_test *test, const char *suite);
 void sq_test_set_status(sq_test *test, uint32_t status);
 void sq_test_set_broken(sq_test *test);
-/* Adds to the message of a test that failed. The message must be set in no other way. */
+/* Adds to why a test failed or was skipped. The message must be set in no other way. */
 void sq_test_explain(sq_reading *reading, sq_test *test, const char *text);
-/* `message` with one more line, within the limit. */
+/* `message` with one more line. Past the limit, it loses its middle. */
 SQ_NEVER_NULL const char *sq_test_message_with(sq_pool *pool, const char *message,
                                                const char *text);
 

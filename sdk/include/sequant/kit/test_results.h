@@ -29,6 +29,8 @@ static inline bool sq_test_is(const sq_test *test, enum sq_test_status status)
 
 /* For people, such as "test/cart.test.js: total > counts each item". */
 SQ_NEVER_NULL char *sq_test_title(sq_pool *pool, const sq_test *test);
+/* The title and message of each failed test that has a message, in about 24 KiB. */
+SQ_NEVER_NULL const char *sq_test_failures_text(sq_pool *pool, const sq_test_results *results);
 /* "passed", "failed" or "skipped". */
 SQ_NEVER_NULL const char *sq_test_status_name(enum sq_test_status status);
 /* The status of that name, or 0. */
