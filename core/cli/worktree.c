@@ -7,6 +7,7 @@
 #include "core/pipeline/worker.h"
 #include "core/repo/relink.h"
 #include "core/store/store.h"
+#include "lib/command/teardown.h"
 #include "lib/command/worktree_removal.h"
 
 typedef struct request {
@@ -151,7 +152,8 @@ static int remove_worktree(const request *r, const char *name)
                        "#%d is being worked on; stop that first with 'sequant abort %d'", issue,
                        issue);
     const char *kept = idle >= 0 ? save_from_loss(r, worktree) : NULL;
-    int turn = kept ? sq_repo_lock(r->repo, r->err) : -1;
+    bool is_ready = kept && sq_teardown_worktree(r->host, issue, r->err) == 0;
+    int turn = is_ready ? sq_repo_lock(r->repo, r->err) : -1;
     bool removed = turn >= 0 &&
                    sq_git(r->pool, r->repo->checkout, r->err, "worktree", "remove", "--force",
                           "--force", path) &&

@@ -1,5 +1,7 @@
 libcore_a_SOURCES += core/pipeline/accepting.c
 libcore_a_SOURCES += core/pipeline/accepting.h
+libcore_a_SOURCES += core/pipeline/copies.c
+libcore_a_SOURCES += core/pipeline/copies.h
 libcore_a_SOURCES += core/pipeline/forgeries.c
 libcore_a_SOURCES += core/pipeline/forgeries.h
 libcore_a_SOURCES += core/pipeline/join_tests.c
@@ -20,6 +22,8 @@ libcore_a_SOURCES += core/pipeline/provision.c
 libcore_a_SOURCES += core/pipeline/provision.h
 libcore_a_SOURCES += core/pipeline/repair_loop.c
 libcore_a_SOURCES += core/pipeline/repair_loop.h
+libcore_a_SOURCES += core/pipeline/setup_traces.c
+libcore_a_SOURCES += core/pipeline/setup_traces.h
 libcore_a_SOURCES += core/pipeline/surroundings.c
 libcore_a_SOURCES += core/pipeline/surroundings.h
 libcore_a_SOURCES += core/pipeline/trust.c

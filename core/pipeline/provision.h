@@ -9,5 +9,7 @@
 int sq_provision_survey(sq_job *job, sq_error *err);
 /* The same, and then does whatever has not been done for this base. */
 int sq_provision(sq_job *job, sq_error *err);
+/* Sets the worktree up again if the branch has changed what the set-up read. */
+int sq_provision_refresh(sq_job *job, sq_error *err);
 
 #endif

@@ -3,6 +3,7 @@
 #include "core/job/job_evidence.h"
 #include "core/pipeline/join_tests.h"
 #include "core/pipeline/phase_run.h"
+#include "core/pipeline/provision.h"
 #include "core/store/store.h"
 
 int sq_repair_loop_judge(sq_job *job, sq_error *err)
@@ -23,6 +24,8 @@ int sq_repair_once(sq_job *job, sq_findings findings, sq_error *err)
     if (!job->plan.repairer)
         return sq_fail(err, SQ_ENOTFOUND,
                        "no phase that repairs is installed; see 'sequant plugins'");
+    if (sq_provision_refresh(job, err) < 0)
+        return -1;
     job->repair = findings;
     int rc = sq_phase_run(job, job->plan.repairer, err);
     job->repair = (sq_findings){0};

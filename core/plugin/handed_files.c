@@ -7,6 +7,7 @@
 #include "core/plugin/spawn.h"
 #include "core/repo/encrypted.h"
 #include "core/sandbox/needs.h"
+#include "lib/command/copy_files.h"
 
 static void add_logins(sq_list *files, const sq_need *needs)
 {
@@ -20,7 +21,12 @@ static void add_logins(sq_list *files, const sq_need *needs)
 static sq_list handed_files(sq_pool *pool, sq_core *core, const char *const *provisioned)
 {
     /* A branch that drops an ignore rule gets no new copy, but may still have the old one. */
-    sq_list files = sq_setting_list(pool, &core->host, "run.copyFiles");
+    sq_list files = sq_list_new(pool);
+    for (const char **pattern = sq_setting_list(pool, &core->host, "run.copyFiles").items; *pattern;
+         pattern++) {
+        sq_list_add(&files, *pattern);
+        sq_list_add_all(&files, sq_copy_files_find(pool, core->repo->checkout, *pattern).items);
+    }
     sq_list_add_all(&files, provisioned);
     add_logins(&files, sq_core_sandbox(core)->of_stacks.needs);
     for (sq_module *agent = sq_plugins_load_all(core, SQ_KIND_AGENT); agent; agent = agent->next)

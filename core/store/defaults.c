@@ -128,6 +128,8 @@ const sq_option sq_run_options[] = {
 const sq_option sq_file_options[] = {
     {"commands.setup", STRING, 0, NULL, NULL, NULL, NULL,
      "Installs a checkout's dependencies. Detected when unset; \"\" for none."},
+    {"commands.teardown", STRING, 0, NULL, NULL, NULL, NULL,
+     "Undoes what set-up made outside a checkout, such as a database named $SEQUANT_WORKSPACE."},
     {"commands.build", STRING, 0, NULL, NULL, NULL, NULL,
      "Builds the project. Detected when unset."},
     {"commands.lint", STRING, 0, NULL, NULL, NULL, NULL,
@@ -146,7 +148,7 @@ const sq_option sq_file_options[] = {
      "The arguments that start Sequant's own MCP server; [] to keep it from agents."},
     {"run.copyFiles", LIST, 0, NULL, NULL, NULL,
      "[\".env.local\", \".claude/settings.local.json\"]",
-     "Ignored files that each worktree and each check gets a copy of."},
+     "Ignored files, folders or patterns that each worktree and each check gets a copy of."},
     {"run.phases", OBJECT, 0, NULL, NULL, NULL, NULL,
      "An agent, model and effort for each phase, such as {\"qa\": {\"agent\": \"codex\"}}."},
     {"run.autoDetectPhases", BOOL, 0, NULL, NULL, NULL, "true",

@@ -160,35 +160,6 @@ int sq_checkout_write(sq_runner *runner, const char *tree)
     return write_repository(runner, flat);
 }
 
-/* Whether the tree could make a write to `path` land elsewhere, or has that file itself. */
-static bool is_taken(const sq_runner *runner, const char *path)
-{
-    for (size_t i = 0; i < runner->file_count; i++) {
-        size_t length = strlen(runner->files[i].path);
-        if (strncmp(path, runner->files[i].path, length) == 0 &&
-            (path[length] == '\0' || path[length] == '/'))
-            return true;
-    }
-    return false;
-}
-
-static int provide(const sq_runner *runner, const char *path)
-{
-    sq_pool *pool = runner->pool;
-    const char *from = sq_path(pool, sq_json_str(runner->job, "checkout", "/"), path);
-    if (!sq_path_is_inside(path) || !sq_is_file(from) || is_taken(runner, path))
-        return 0;
-    return sq_file_copy(from, sq_path(pool, runner->folder, path), runner->err);
-}
-
-int sq_checkout_provision(const sq_runner *runner)
-{
-    SQ_JSON_EACH (path, sq_json_arr(runner->job, "provisioned"))
-        if (provide(runner, sq_json_as_str(path, "..")) < 0)
-            return -1;
-    return 0;
-}
-
 int sq_runner_wipe(sq_runner *runner)
 {
     static const char *const parts[] = {"setup.json", "snapshot", "index", "work"};

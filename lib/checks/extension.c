@@ -36,7 +36,7 @@ static const char *switch_to(sq_checkout *self, const char *tree, uint32_t trait
 
 static int wipe(sq_checkout *self)
 {
-    return sq_runner_wipe(runner_of(self));
+    return sq_teardown_settle(runner_of(self)) < 0 ? -1 : sq_runner_wipe(runner_of(self));
 }
 
 static const char *text(sq_checkout *self, const char *blob)
@@ -73,7 +73,11 @@ static const sq_loan *lend(sq_checkout *self, const char *tree)
 
 static void close_checkout(sq_checkout *self)
 {
-    sq_pool_free(runner_of(self)->pool);
+    sq_runner *runner = runner_of(self);
+    sq_error ignored; /* a teardown that was stopped is left to the next one who takes the slot */
+    runner->err = &ignored;
+    sq_teardown_settle(runner);
+    sq_pool_free(runner->pool);
 }
 
 static sq_checkout *open_checkout(const sq_host *host, const char *job, sq_error *err)

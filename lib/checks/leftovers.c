@@ -14,7 +14,7 @@ typedef struct walk {
     sq_pool *pool;
     sq_json *tracked; /* files, and with a final "/" their folders */
     sq_list keep;
-    sq_list found;
+    sq_list found, kept;
     bool is_shallow; /* it does not enter a folder that is not tracked */
 } walk;
 
@@ -60,15 +60,16 @@ static void visit(walk *state, const char *folder)
             lstat(sq_path(pool, state->root, path), &status) < 0)
             continue;
         if (!S_ISDIR(status.st_mode)) {
-            if (!is_kept(state, path))
-                sq_list_add(&state->found, path);
+            sq_list_add(is_kept(state, path) ? &state->kept : &state->found, path);
             continue;
         }
         path = sq_fmt(pool, "%s/", path);
         bool tracked = sq_json_get(state->tracked, path);
         /* A pattern for a folder matches whatever is in it. */
-        if (!tracked && is_kept(state, sq_fmt(pool, "%s-", path)))
+        if (!tracked && is_kept(state, sq_fmt(pool, "%s-", path))) {
+            sq_list_add(&state->kept, path);
             continue;
+        }
         if ((status.st_mode & S_IRWXU) != S_IRWXU)
             chmod(sq_path(pool, state->root, path), S_IRWXU);
         if (tracked || !state->is_shallow)
@@ -78,26 +79,51 @@ static void visit(walk *state, const char *folder)
     }
 }
 
-sq_list sq_leftovers_list(const sq_runner *runner, sq_pool *pool)
+static walk walk_checkout(const sq_runner *runner, sq_pool *pool, const sq_json *keep,
+                          bool is_shallow)
 {
     walk state = {.root = runner->folder,
                   .pool = pool,
                   .tracked = tracked_paths(runner, pool),
-                  .keep = sq_json_strings(pool, sq_json_arr(runner->commands, "keep")),
-                  .found = sq_list_new(pool)};
+                  .keep = sq_json_strings(pool, keep),
+                  .found = sq_list_new(pool),
+                  .kept = sq_list_new(pool),
+                  .is_shallow = is_shallow};
     visit(&state, "");
-    return state.found;
+    return state;
+}
+
+sq_list sq_leftovers_list(const sq_runner *runner, sq_pool *pool)
+{
+    return walk_checkout(runner, pool, sq_json_arr(runner->commands, "keep"), false).found;
+}
+
+sq_list sq_leftovers_kept(const sq_runner *runner, sq_pool *pool)
+{
+    return walk_checkout(runner, pool, sq_json_arr(runner->commands, "keep"), false).kept;
 }
 
 sq_list sq_leftovers_outermost(const sq_runner *runner, sq_pool *pool)
 {
-    walk state = {.root = runner->folder,
-                  .pool = pool,
-                  .tracked = tracked_paths(runner, pool),
-                  .found = sq_list_new(pool),
-                  .is_shallow = true};
-    visit(&state, "");
-    return state.found;
+    return walk_checkout(runner, pool, NULL, true).found;
+}
+
+int sq_leftovers_remove_since(const sq_runner *runner, struct timespec since)
+{
+    sq_pool *pool = sq_pool_new();
+    int rc = 0;
+    for (const char **name = walk_checkout(runner, pool, NULL, false).found.items; *name && rc == 0;
+         name++) {
+        struct stat status;
+        const char *path = sq_path(pool, runner->folder, *name);
+        if (sq_ends(path, "/") || lstat(path, &status) < 0)
+            continue;
+        if (status.st_ctim.tv_sec != since.tv_sec ? status.st_ctim.tv_sec > since.tv_sec
+                                                  : status.st_ctim.tv_nsec > since.tv_nsec)
+            rc = sq_remove(path, runner->err);
+    }
+    sq_pool_free(pool);
+    return rc;
 }
 
 int sq_leftovers_remove(const sq_runner *runner, const sq_json *spared)

@@ -26,7 +26,7 @@ static void take_back(void *thing)
     struct stat status;
     runner->err = &ignored;
     if (lstat(runner->folder, &status) == 0 && S_ISDIR(status.st_mode) &&
-        sq_stamps_hold(runner, self->stamps) && sq_setup_drop(runner, true) == 0 &&
+        sq_stamps_hold(runner, self->stamps) && sq_setup_drop(runner) == 0 &&
         sq_remove(sq_path(runner->pool, runner->folder, ".git"), NULL) == 0)
         rename(self->saved_index, self->index);
     else
@@ -47,7 +47,8 @@ const sq_loan *sq_runner_lend(sq_runner *runner, const char *tree)
     sq_snapshot_save(runner);
     runner->tree = NULL;
     runner->holds_base = false;
-    if (sq_file_write_text(sq_path(pool, runner->slot, "tenant"), "an agent", runner->err) < 0 ||
+    if (sq_file_write_text(sq_path(pool, runner->slot, "tenant"), SQ_AGENT_TENANT, runner->err) <
+            0 ||
         sq_remove(sq_setup_record_path(runner), runner->err) < 0 ||
         (rename(self->index, self->saved_index) < 0 && sq_remove(self->index, runner->err) < 0))
         return NULL;

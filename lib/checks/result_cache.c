@@ -48,14 +48,14 @@ static bool is_incidental(const char *entry)
     return false;
 }
 
-static const char *read_context(const sq_runner *runner)
+const char *sq_cache_surroundings(sq_runner *runner)
 {
     sq_pool *pool = runner->pool;
     const sq_json *job = runner->job;
+    if (runner->surroundings)
+        return runner->surroundings;
     sq_buf text = sq_buf_new(pool);
-    sq_buf_fmt(&text, "%s\n%s\n", runner->host->version,
-               sq_json_text(pool, sq_json_obj(job, "commands")));
-    sq_buf_fmt(&text, "%s\n", sq_json_str(job, "sandbox", ""));
+    sq_buf_fmt(&text, "%s\n%s\n", runner->host->version, sq_json_str(job, "sandbox", ""));
     for (const char *const *key =
              SQ_STRINGS("variables", "setupVariables", "readable", "writable", "hidden", "network",
                         "hosts", "ports", "checkNetwork", "setupLogins");
@@ -68,14 +68,23 @@ static const char *read_context(const sq_runner *runner)
     for (size_t i = 0; i < env.len; i++)
         if (!is_incidental(env.items[i]))
             sq_buf_fmt(&text, "%s\n", env.items[i]);
+    runner->surroundings = sq_cache_digest(pool, text.data);
+    return runner->surroundings;
+}
+
+static const char *read_context(sq_runner *runner)
+{
+    sq_pool *pool = runner->pool;
+    const sq_json *job = runner->job;
+    sq_buf text = sq_buf_new(pool);
+    sq_buf_fmt(&text, "%s\n%s\n", sq_cache_surroundings(runner),
+               sq_json_text(pool, sq_json_obj(job, "commands")));
     SQ_JSON_EACH (name, sq_json_arr(job, "provisioned")) {
         const char *path = sq_json_as_str(name, "");
-        sq_buf_fmt(&text, "%s\n", path);
-        sq_file_read(&text, sq_path(pool, sq_json_str(job, "checkout", "/"), path), 1 << 20, NULL);
+        const char *real =
+            sq_path_real(pool, sq_path(pool, sq_json_str(job, "checkout", "/"), path));
+        sq_buf_fmt(&text, "%s %s\n", sq_or(sq_file_stamp(pool, sq_or(real, "")), ""), path);
     }
-    for (size_t i = 0; i < text.len; i++)
-        if (!text.data[i])
-            text.data[i] = '\n';
     return sq_cache_digest(pool, text.data);
 }
 

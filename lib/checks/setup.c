@@ -1,11 +1,10 @@
-/* Running commands.setup as seldom as is safe. */
-#include <string.h>
-
+/* Running commands.setup, and running it again as soon as anything that it read has changed. */
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/paths.h>
 
 #include "lib/checks/scratch.h"
+#include "lib/checks/setup_reads.h"
 #include "lib/detect/commands.h"
 
 /* Dependencies that no lockfile pins drift, so a set-up does not last for ever. */
@@ -70,156 +69,216 @@ static int choose_commands(sq_runner *runner, const char *inputs)
         if (!of_head)
             return -1;
         runner->head_commands = sq_json_copy(runner->pool, of_base);
-        sq_json_take(runner->head_commands, of_head, "setup env localPath keep");
+        sq_json_remove(runner->head_commands, "setupIgnores");
+        sq_json_take(runner->head_commands, of_head, "setup setupIgnores env localPath keep");
     }
     runner->commands = runner->head_commands;
     return 0;
 }
 
-static char *stem_of(sq_pool *pool, const char *path)
+/* A set-up that is wanted for the tree in the checkout. */
+typedef struct request {
+    sq_runner *runner;
+    sq_pool *pool;
+    const char *tree;
+    const char *key;   /* all that decides it, other than the files that it reads */
+    sq_file_set files; /* the tree's, and the copies */
+} request;
+
+static const char *key_of(const request *wanted, const char *inputs)
 {
-    const char *name = sq_path_name(path);
-    return sq_dup_n(pool, name, strcspn(name, "."));
+    sq_pool *pool = wanted->pool;
+    sq_json *key = sq_json_make(pool, "inputs:s surroundings:s copies:j", inputs,
+                                sq_cache_surroundings(wanted->runner),
+                                sq_json_arr(wanted->runner->job, "provisioned"));
+    sq_json_take(key, wanted->runner->commands, "setup teardown setupIgnores env localPath keep");
+    sq_json_take(key, sq_json_obj(wanted->runner->job, "commands"), "pathDependencies programs");
+    return sq_cache_digest(pool, sq_json_text(pool, key));
 }
 
-/* The names of the source files, each with and without its extension. */
-static sq_json *source_names(const sq_runner *runner, sq_pool *pool)
+static const char *state_of(const request *wanted, const sq_json *setup)
 {
-    sq_json *names = sq_json_new_obj(pool), *yes = sq_json_new_bool(pool, true);
-    for (size_t i = 0; i < runner->file_count; i++) {
-        const char *path = runner->files[i].path;
-        if (sq_file_kind_of(runner->commands, path) != SQ_FILE_SOURCE)
-            continue;
-        sq_json_set(names, sq_path_name(path), yes);
-        sq_json_set(names, stem_of(pool, path), yes);
-    }
-    return names;
+    return sq_cache_digest(
+        wanted->pool,
+        sq_setup_reads_state(wanted->pool, sq_json_obj(setup, "reads"), wanted->files));
 }
 
-/* Whether set-up seems to have made this file from the project's code, as npm's `prepare` does. */
-static bool is_built_from_source(sq_pool *pool, const sq_json *sources, const char *path)
+static bool fits(const request *wanted, const sq_json *setup)
 {
-    static const char *const compiled[] = {".o",   ".lo",  ".so",    ".js", ".cjs",
-                                           ".mjs", ".pyc", ".class", NULL};
-    if (sq_ends(path, "/"))
-        return false;
-    if (sq_starts(path, "dist/") || sq_starts(path, "out/"))
-        return true;
-    /* Deeper than that, a namesake is more likely a part of some dependency. */
-    if (sq_split(pool, path, "/").len > 4 || sq_path_is_vendored(path))
-        return false;
-    return sq_json_get(sources, sq_path_name(path)) ||
-           (sq_among(strrchr(path, '.'), compiled) && sq_json_get(sources, stem_of(pool, path)));
-}
-
-/* `pip install .` without -e puts a copy of the code among the dependencies. */
-static bool installs_a_copy(sq_pool *pool, const char *command)
-{
-    sq_list words = sq_split(pool, command, " \t\n'\";");
-    bool installing = false;
-    for (size_t i = 1; i < words.len; i++) {
-        const char *word = words.items[i], *previous = words.items[i - 1];
-        if (sq_eq(word, "install") || sq_eq(word, "&&"))
-            installing = sq_contains(previous, "pip") && !sq_eq(word, "&&");
-        if (installing && (sq_eq(word, ".") || sq_starts(word, ".[")) &&
-            !sq_among(previous, SQ_STRINGS("-e", "--editable", "-qe")))
-            return true;
-    }
-    return false;
-}
-
-/* What it built is dropped if commands.build makes it again. If not, the set-up is for one tree. */
-static void note_what_it_made(const sq_runner *runner, const char *command)
-{
-    sq_pool *pool = sq_pool_new();
-    sq_json *made = sq_json_need_obj(runner->setup, "made"), *yes = sq_json_new_bool(pool, true);
-    sq_json *sources = source_names(runner, pool);
-    bool has_build = !sq_blank(sq_json_str(runner->commands, "build", NULL));
-    bool builds = installs_a_copy(pool, command);
-    sq_list paths = sq_leftovers_list(runner, pool);
-    for (size_t i = 0; i < paths.len; i++) {
-        const char *path = paths.items[i];
-        if (sq_contains(path, "__pycache__/"))
-            continue;
-        bool built = is_built_from_source(pool, sources, path);
-        builds |= built && !has_build;
-        if (!built || !has_build)
-            sq_json_set(made, path, yes);
-    }
-    sq_json_put(runner->setup, "builds:b", builds);
-    sq_pool_free(pool);
-}
-
-static bool still_holds(const sq_json *setup, const char *key, const char *tree)
-{
-    return sq_json_is(setup, "key", key) &&
+    return sq_json_is(setup, "key", wanted->key) &&
            sq_clock_now_ms() - sq_json_long(setup, "at", 0) < SETUP_LIFE_MS &&
-           (!sq_json_bool(setup, "builds", false) || sq_json_is(setup, "tree", tree));
+           sq_json_is(setup, "state", state_of(wanted, setup));
 }
 
-/* What another set-up installed is not kept: installers add, and seldom remove. */
-static int start_bare(sq_runner *runner, const char *key)
+/* Returns -1, or 0 with the tree in the checkout again. */
+static int tear_down(sq_runner *runner, const char *tree)
 {
-    bool is_another = runner->setup && !sq_json_is(runner->setup, "key", key);
-    return sq_setup_drop(runner, is_another) < 0 ? -1 : sq_checkout_provision(runner);
+    int rc = sq_teardown_settle(runner);
+    return rc > 0 ? sq_checkout_write(runner, tree) : rc;
 }
 
-static int set_up(sq_runner *runner, const char *tree, const char *command, const char *key)
+/* What the last set-up installed goes, since installers add and seldom remove. The caches that
+ * builds have filled since then may stay. */
+static int clear(sq_runner *runner)
 {
-    runner->set_up_builds |= sq_json_bool(runner->setup, "builds", false) &&
-                             !sq_json_str(runner->setup, "failure", NULL);
-    if (start_bare(runner, key) < 0)
+    sq_json *made = sq_json_obj(runner->setup, "made");
+    if (!made)
+        return sq_setup_drop(runner);
+    runner->setup = NULL;
+    if (sq_remove(sq_setup_record_path(runner), runner->err) < 0)
         return -1;
-    sq_json *record =
-        sq_execute(runner, &(sq_check_run){.command = command, .label = "set-up"}, SQ_SPAWN_SETUP);
+    sq_pool *pool = sq_pool_new();
+    int rc = 0;
+    for (const char **path = sq_leftovers_kept(runner, pool).items; *path && rc == 0; path++)
+        if (sq_json_get(made, *path))
+            rc = sq_remove(sq_path(pool, runner->folder, *path), runner->err);
+    sq_pool_free(pool);
+    return rc < 0 ? -1 : sq_leftovers_remove(runner, NULL);
+}
+
+static sq_json *stamps_of(const request *wanted, sq_list paths)
+{
+    sq_pool *pool = wanted->pool;
+    sq_json *stamps = sq_json_new_obj(pool);
+    for (const char **path = paths.items; *path; path++) {
+        const char *stamp = sq_file_stamp(pool, sq_path(pool, wanted->runner->folder, *path));
+        sq_json_set(stamps, *path, sq_json_new_str(pool, sq_or(stamp, "")));
+    }
+    return stamps;
+}
+
+/* `caches` has the stamps of the kept paths that were there before it. */
+static sq_json *list_made(const request *wanted, const sq_json *caches)
+{
+    sq_pool *pool = wanted->pool;
+    const sq_runner *runner = wanted->runner;
+    sq_list paths = sq_leftovers_list(runner, pool), kept = sq_leftovers_kept(runner, pool);
+    sq_json *made = stamps_of(wanted, paths), *now = stamps_of(wanted, kept);
+    sq_json *present = sq_json_new_str(pool, "");
+    for (const char **path = paths.items; *path; path++) {
+        if (sq_contains(*path, "__pycache__/")) /* Python trusts one by a time in whole seconds */
+            sq_json_remove(made, *path);
+        else if (sq_ends(*path, "/") || sq_setup_is_vouched_for(runner->commands))
+            sq_json_set(made, *path, present); /* a build may make a download's notes again */
+    }
+    for (const char **path = kept.items; *path; path++)
+        if (!sq_json_is(caches, *path, sq_json_str(now, *path, "")))
+            sq_json_set(made, *path, present);
+    for (size_t i = runner->file_count; i < wanted->files.len; i++)
+        sq_json_set(made, wanted->files.items[i].path, sq_json_new_bool(pool, true));
+    return made;
+}
+
+static int note_setup(const request *wanted, const sq_json *record, const sq_seen *seen,
+                      const sq_json *caches)
+{
+    sq_pool *pool = wanted->pool;
+    sq_runner *runner = wanted->runner;
+    bool passed = sq_json_bool(record, "passed", false);
+    /* Any file that it opened may be why it failed. */
+    sq_json *reads = sq_setup_reads(pool, seen, wanted->files, passed ? runner->commands : NULL);
+    bool is_saved = sq_overlay_save(runner, seen->written);
+    sq_json *setup = sq_json_make(runner->pool, "at:l reads:j made:j written:j",
+                                  (int64_t)sq_clock_now_ms(), reads, list_made(wanted, caches),
+                                  is_saved ? sq_json_new_strings(pool, seen->written.items) : NULL);
+    sq_json_put(setup, "state:s", state_of(wanted, setup));
+    /* Each tree has a repository of its own. And what failed on the base is worth another try. */
+    if (is_saved && !sq_json_bool(reads, "git", false) &&
+        (passed || !sq_eq(wanted->tree, sq_trees_id(runner->trees, runner->base))))
+        sq_json_put(setup, "key:s", wanted->key);
+    runner->setup = setup;
+    if (!passed)
+        sq_json_put(setup, "failure:s", sq_json_str(record, "output", ""));
+    else if (sq_setup_save(runner, sq_setup_record_path(runner)) < 0)
+        return -1;
+    return sq_teardown_owe(runner, wanted->tree);
+}
+
+static int set_up(const request *wanted)
+{
+    sq_pool *pool = wanted->pool;
+    sq_runner *runner = wanted->runner;
+    sq_snapshot_outdate(runner);
+    if (tear_down(runner, wanted->tree) < 0)
+        return -1;
+    request anew = *wanted; /* a teardown has the tree's files listed again */
+    anew.files = sq_overlay_files(runner, pool);
+    if (clear(runner) < 0 || sq_overlay_copy(runner, pool, anew.files) < 0 ||
+        sq_teardown_owe(runner, wanted->tree) < 0)
+        return -1;
+    const sq_json *caches = stamps_of(wanted, sq_leftovers_kept(runner, pool));
+    sq_check_run run = {.command = sq_json_str(runner->commands, "setup", ""), .label = "set-up"};
+    const sq_watch *watch = sq_watch_start(pool, runner->folder, anew.files);
+    const sq_json *record = sq_execute(runner, &run, SQ_SPAWN_SETUP);
     if (!record)
         return -1;
-    runner->setup =
-        sq_json_make(runner->pool, "key:s tree:s at:l", key, tree, (int64_t)sq_clock_now_ms());
-    note_what_it_made(runner, command);
-    /* An installer may rewrite a lockfile, and the commands are to see the tree as it is. */
-    sq_json *setup = runner->setup;
-    if (sq_json_len(sq_json_arr(record, "modified")) && sq_checkout_write(runner, tree) < 0)
-        return -1;
-    if (sq_json_bool(record, "passed", false))
-        return sq_json_save(sq_setup_record_path(runner), setup, runner->err);
-    /* Where the tree's code may be why it failed, the next tree gets a try of its own. */
-    bool by_tree = runner->set_up_builds || sq_eq(tree, sq_trees_id(runner->trees, runner->base));
-    sq_json_put(setup, "failure:s builds:b", sq_json_str(record, "output", ""), by_tree);
-    return 0;
+    sq_seen seen = sq_watch_seen(watch);
+    return note_setup(&anew, record, &seen, caches);
 }
 
-static int take_from_snapshot(sq_runner *runner, const char *key, const char *tree)
+static bool holds(const request *wanted)
 {
+    const sq_json *setup = wanted->runner->setup;
+    return fits(wanted, setup) && sq_setup_is_intact(wanted->runner, setup);
+}
+
+static int take_from_snapshot(const request *wanted)
+{
+    sq_runner *runner = wanted->runner;
     sq_json *saved = sq_snapshot_setup(runner);
-    if (!still_holds(saved, key, tree))
+    if (!fits(wanted, saved))
         return 0;
-    if (sq_setup_drop(runner, true) < 0)
+    if (sq_setup_drop(runner) < 0)
         return -1;
     if (!sq_snapshot_restore(runner))
-        return sq_setup_drop(runner, true);
+        return sq_setup_drop(runner);
     runner->setup = saved;
-    return sq_json_save(sq_setup_record_path(runner), saved, runner->err);
+    return sq_setup_save(runner, sq_setup_record_path(runner));
 }
 
-int sq_setup_ensure(sq_runner *runner, const char *tree)
+static int ensure(sq_runner *runner, sq_pool *pool, const char *tree)
 {
     const char *inputs = all_inputs(runner, runner->files, runner->file_count);
     if (choose_commands(runner, inputs) < 0)
         return -1;
-    const char *command = sq_json_str(runner->commands, "setup", NULL);
     if (!runner->setup)
         runner->setup = sq_json_load(runner->pool, sq_setup_record_path(runner), NULL);
-    if (sq_blank(command))
-        return start_bare(runner, "");
-    const char *search = sq_env("PATH") ? sq_env("PATH") : "";
-    const char *key =
-        sq_cache_digest(runner->pool, sq_fmt(runner->pool, "%s\n%s\n%s", command, search, inputs));
-    if (!still_holds(runner->setup, key, tree) && take_from_snapshot(runner, key, tree) < 0)
+    request wanted = {runner, pool, tree, .files = sq_overlay_files(runner, pool)};
+    wanted.key = key_of(&wanted, inputs);
+    if (sq_blank(sq_json_str(runner->commands, "setup", NULL))) {
+        if (tear_down(runner, tree) < 0 || (runner->setup && clear(runner) < 0))
+            return -1;
+        wanted.files = sq_overlay_files(runner, pool);
+    } else if (!holds(&wanted)) {
+        if (take_from_snapshot(&wanted) < 0)
+            return -1;
+        if (!holds(&wanted))
+            return set_up(&wanted);
+    }
+    if (sq_leftovers_remove(runner, sq_json_obj(runner->setup, "made")) < 0 ||
+        sq_overlay_copy(runner, pool, wanted.files) < 0)
         return -1;
-    if (!still_holds(runner->setup, key, tree))
-        return set_up(runner, tree, command, key);
-    if (sq_leftovers_remove(runner, sq_json_obj(runner->setup, "made")) < 0)
+    return sq_overlay_restore(runner, sq_json_strings(pool, sq_json_arr(runner->setup, "written")));
+}
+
+int sq_setup_ensure(sq_runner *runner, const char *tree)
+{
+    sq_pool *pool = sq_pool_new();
+    int rc = ensure(runner, pool, tree);
+    sq_pool_free(pool);
+    return rc;
+}
+
+int sq_scratch_let(sq_runner *runner, const char *tree)
+{
+    const char *tenant = sq_scratch_tenant(runner, tree);
+    const char *before = sq_scratch_present_tenant(runner);
+    bool changes = !sq_eq(before, tenant);
+    if (changes && !sq_eq(before, SQ_BASE_TENANT) &&
+        (tear_down(runner, tree) < 0 || sq_setup_drop(runner) < 0 ||
+         sq_remove(sq_path(runner->pool, runner->slot, "reports"), runner->err) < 0))
         return -1;
-    return sq_checkout_provision(runner);
+    runner->holds_base = sq_eq(tenant, SQ_BASE_TENANT);
+    const char *note = sq_path(runner->pool, runner->slot, "tenant");
+    return changes ? sq_file_write_text(note, tenant, runner->err) : 0;
 }

@@ -40,8 +40,11 @@ static bool is_abandoned(sq_pool *pool, const char *slot)
     struct stat status;
     const char *owner = sq_path(pool, slot, "owner");
     const char *git_dir = sq_file_text(pool, owner, 1 << 16, NULL);
-    return git_dir && stat(owner, &status) == 0 &&
-           (!sq_is_dir(git_dir) || time(NULL) - status.st_mtime > UNUSED_SECONDS);
+    if (!git_dir || stat(owner, &status) < 0)
+        return false;
+    /* Only its own repository has the command and the settings for a teardown. */
+    return !sq_is_dir(git_dir) || (time(NULL) - status.st_mtime > UNUSED_SECONDS &&
+                                   !sq_exists(sq_path(pool, slot, SQ_TEARDOWN_NOTE)));
 }
 
 /* The lock file goes last, so that nobody takes a slot that is being removed. */
@@ -96,18 +99,21 @@ const char *sq_scratch_tenant(const sq_runner *runner, const char *tree)
     return is_base ? SQ_BASE_TENANT : sq_json_str(job, "tenant", "");
 }
 
-int sq_scratch_let(sq_runner *runner, const char *tree)
+const char *sq_scratch_present_tenant(const sq_runner *runner)
 {
-    const char *tenant = sq_scratch_tenant(runner, tree),
-               *before = tenant_of(runner->pool, runner->slot);
-    runner->holds_base = sq_eq(tenant, SQ_BASE_TENANT);
-    if (sq_eq(before, tenant))
-        return 0;
-    if (!sq_eq(before, SQ_BASE_TENANT) &&
-        (sq_setup_drop(runner, true) < 0 ||
-         sq_remove(sq_path(runner->pool, runner->slot, "reports"), runner->err) < 0))
-        return -1;
-    return sq_file_write_text(sq_path(runner->pool, runner->slot, "tenant"), tenant, runner->err);
+    return tenant_of(runner->pool, runner->slot);
+}
+
+/* One that a kill has left set up comes first, so that it gets its teardown. */
+static void try_owing_slot(sq_runner *runner, const char *root, const char *repository)
+{
+    sq_list names = sq_dir_list(runner->pool, root);
+    for (size_t i = 0; i < names.len && !runner->slot; i++) {
+        const char *slot = sq_path(runner->pool, root, names.items[i]);
+        if (sq_starts(names.items[i], repository) &&
+            sq_exists(sq_path(runner->pool, slot, SQ_TEARDOWN_NOTE)))
+            try_slot(runner, slot);
+    }
 }
 
 /* The one that this issue used last still has its set-up. */
@@ -134,8 +140,10 @@ int sq_scratch_take(sq_runner *runner)
     const char *repository = sq_cache_digest(pool, runner->git_dir);
     /* A fresh job sets up anew, which would cost an issue in progress its set-up. */
     const char *family = runner->fresh ? "fresh" : "slot";
-    if (root)
+    if (root) {
+        try_owing_slot(runner, root, sq_fmt(pool, "%.12s-", repository));
         try_own_slot(runner, root, sq_fmt(pool, "%.12s-%s", repository, family));
+    }
     for (int i = 0; root && i < SLOT_LIMIT && !runner->slot; i++)
         try_slot(runner, sq_fmt(pool, "%s/%.12s-%s%d", root, repository, family, i));
     sq_pool_defer(pool, let_go, runner);

@@ -7,6 +7,7 @@
 #include <sequant/kit/proc.h>
 
 #include "lib/checks/scratch.h"
+#include "lib/checks/setup_reads.h"
 
 static const char *path_of(const sq_runner *runner, const char *name)
 {
@@ -16,6 +17,14 @@ static const char *path_of(const sq_runner *runner, const char *name)
 sq_json *sq_snapshot_setup(const sq_runner *runner)
 {
     return runner->fresh ? NULL : sq_json_load(runner->pool, path_of(runner, "setup.json"), NULL);
+}
+
+void sq_snapshot_outdate(const sq_runner *runner)
+{
+    const sq_json *saved = sq_json_load(runner->pool, path_of(runner, "setup.json"), NULL);
+    if (!sq_setup_is_vouched_for(runner->commands) ||
+        sq_json_bool(sq_json_obj(saved, "reads"), "allNames", false))
+        sq_remove(path_of(runner, "setup.json"), NULL);
 }
 
 static bool run_tar(const sq_runner *runner, const sq_proc *tar)
@@ -34,9 +43,11 @@ static bool installs_into_checkout(const sq_runner *runner)
 static bool is_worth_saving(const sq_runner *runner)
 {
     const sq_json *setup = runner->setup;
-    return runner->holds_base && !runner->fresh && setup && !sq_json_get(setup, "failure") &&
-           !sq_json_bool(setup, "builds", false) && installs_into_checkout(runner) &&
-           sq_json_long(sq_snapshot_setup(runner), "at", 0) != sq_json_long(setup, "at", 0);
+    return runner->holds_base && !runner->fresh && sq_json_get(setup, "key") &&
+           !sq_json_get(setup, "failure") && !sq_json_len(sq_json_arr(setup, "written")) &&
+           !sq_json_get(runner->commands, "teardown") && installs_into_checkout(runner) &&
+           sq_json_long(sq_snapshot_setup(runner), "at", 0) != sq_json_long(setup, "at", 0) &&
+           sq_setup_is_intact(runner, setup);
 }
 
 void sq_snapshot_save(const sq_runner *runner)
@@ -47,8 +58,10 @@ void sq_snapshot_save(const sq_runner *runner)
         sq_leftovers_remove(runner, sq_json_obj(runner->setup, "made")) < 0)
         return;
     sq_buf names = sq_buf_new(runner->pool);
-    for (const char **path = sq_leftovers_outermost(runner, runner->pool).items; *path; path++)
-        sq_buf_fmt(&names, "./%s%c", *path, '\0');
+    for (const char **path = sq_leftovers_outermost(runner, runner->pool).items; *path; path++) {
+        sq_buf_fmt(&names, "./%s", *path);
+        sq_buf_add_n(&names, "", 1);
+    }
     /* This format keeps times to the nanosecond, which cargo compares. */
     sq_proc tar = {.argv = SQ_STRINGS("tar", "--format=pax", "-cf", path_of(runner, "files.tar"),
                                       "--null", "-T", "-"),
@@ -57,7 +70,7 @@ void sq_snapshot_save(const sq_runner *runner)
                    .input = names.data,
                    .input_length = names.len};
     if (names.len && run_tar(runner, &tar))
-        sq_json_save(path_of(runner, "setup.json"), runner->setup, NULL);
+        sq_setup_save(runner, path_of(runner, "setup.json"));
     else
         sq_remove(path_of(runner, "files.tar"), NULL);
 }

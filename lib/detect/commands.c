@@ -115,6 +115,21 @@ static void list_unused_lockfiles(sq_pool *pool, sq_found_projects projects, sq_
     }
 }
 
+/* NULL unless every set-up is vouched for. */
+static sq_json *setup_ignores(sq_pool *pool, sq_found_projects projects)
+{
+    sq_json *list = sq_json_new_arr(pool);
+    SQ_EACH (found, projects) {
+        const sq_project *project = &found->project;
+        if (project->setup && !project->setup_ignores)
+            return NULL;
+        if (project->setup)
+            sq_json_push(list, sq_json_make(pool, "folder:s patterns:s", project->folder,
+                                            project->setup_ignores));
+    }
+    return sq_json_len(list) ? list : NULL;
+}
+
 static sq_json *setting(sq_pool *pool, const sq_host *host, const char *name)
 {
     return sq_setting(pool, host, sq_fmt(pool, "commands.%s", name));
@@ -148,6 +163,11 @@ sq_json *sq_project_commands(sq_pool *pool, const sq_host *host, const char *rep
         if (!sq_blank(command))
             sq_json_set(commands, name, sq_json_new_str(scratch, command));
     }
+    const char *teardown = sq_json_as_str(setting(scratch, host, "teardown"), NULL);
+    sq_json_put(commands, "teardown:s setupIgnores:j", sq_blank(teardown) ? NULL : teardown,
+                sq_json_as_str(setting(scratch, host, "setup"), NULL)
+                    ? NULL
+                    : setup_ignores(scratch, found));
     for (const char *const *name = SQ_STRINGS("testPaths", "reports"); *name; name++)
         sq_json_push_all(sq_json_need_arr(commands, *name), setting(scratch, host, *name));
     sq_pool_free(scratch);

@@ -25,7 +25,8 @@
  *      programs?: {NAME: the text of a script that goes first in PATH},
  *      unusedLockfiles?: [{text, remedy}]: for the user,
  *      namedPaths?: as sq_path_dependencies_named gives them; a job adds `pathDependencies`,
- *      testPaths: [patterns], reports: [patterns]: the settings of those names}
+ *      setupIgnores?: [{folder, patterns}], if the stacks vouch that set-up only downloads,
+ *      teardown?, testPaths: [patterns], reports: [patterns]: the settings of those names}
  *
  * Set-up changes no tracked file, and what it leaves is ignored. It installs only into the
  * checkout, which must therefore never be moved or share those folders with another. */

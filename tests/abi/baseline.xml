@@ -729,7 +729,7 @@
         <var-decl name='after' type-id='e7cf2d59' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sq_project' size-in-bits='1280' is-struct='yes' visibility='default' id='9689199b'>
+    <class-decl name='sq_project' size-in-bits='1344' is-struct='yes' visibility='default' id='9689199b'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -795,6 +795,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1216'>
         <var-decl name='provide' type-id='35712a87' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1280'>
+        <var-decl name='setup_ignores' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sq_project_file' size-in-bits='128' is-struct='yes' visibility='default' id='6e8112ba'>

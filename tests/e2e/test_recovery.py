@@ -8,21 +8,12 @@ import subprocess
 
 import pytest
 from support.project import wait_for
-from support.runs import Gate, asked, ends, guests
+from support.runs import Gate, asked, ends, guests, kill_at
 
 pytestmark = pytest.mark.long
 
 BRANCH = "feature/1-add-feature-1"
 PLAN, BUILD = ["--phases", "spec"], ["--phases", "exec"]
-
-
-def kill_at(project, gate, *args):
-    """Runs until the gate, and there kills Sequant and its git at once, as a power cut would."""
-    run = project.start("run", 1, "--agent", project.agent, *args)
-    gate.wait()
-    os.killpg(run.pid, signal.SIGKILL)
-    run.communicate(timeout=60)
-    gate.open()
 
 
 def hook(project, name, command):

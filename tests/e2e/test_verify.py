@@ -64,7 +64,11 @@ def texts(evidence):
 
 
 # The agent's worktree is set up too, and is not counted.
-SETUP = "case $PWD in */worktrees/*) ;; *) " + logged("setup", "mkdir -p deps; : >deps/x;; esac")
+# This does not ask git for the tree, which would make it a set-up for that tree alone.
+SETUP = (
+    'case $PWD in */worktrees/*) ;; *) echo setup $(cksum <package-lock.json) >>"$OUTSIDE/runs"; '
+    "mkdir -p deps; : >deps/x;; esac"
+)
 COUNTED = case(
     base={"package-lock.json": '{"packages": {"node_modules/a": {"version": "1"}}}'}
     | sh.settings(setup=SETUP, test=logged("suite", "test -f deps/x && sh run.sh")),

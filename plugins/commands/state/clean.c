@@ -5,6 +5,7 @@
 #include <sequant/kit/git.h>
 #include <sequant/kit/term.h>
 
+#include "lib/command/teardown.h"
 #include "lib/command/worktree_removal.h"
 #include "lib/reports/issue_status.h"
 #include "state.h"
@@ -100,6 +101,8 @@ static const char *save_from_loss(const upkeep *job, const candidate *it, sq_err
 /* By force, since git would refuse any submodule, and any file that the set-up made. */
 static int remove_worktree(const upkeep *job, const candidate *it, sq_error *err)
 {
+    if (!job->dry_run && sq_teardown_worktree(job->host, it->number, err) < 0)
+        return -1;
     if (!it->worktree || job->dry_run)
         return 0;
     return sq_git(job->pool, job->checkout, err, "worktree", "remove", "--force", "--",

@@ -9,6 +9,7 @@ static int describe(sq_project *project)
     if (strstr(sq_project_text(project, "go.mod"), "\nrequire") &&
         !sq_project_has(project, "vendor/"))
         project->setup = "go mod download";
+    project->setup_ignores = "*.go";
     project->build = "go build -o /dev/null ./...";
     bool golangci =
         sq_project_find(project, "/.golangci.*") && sq_path_which(project->pool, "golangci-lint");

@@ -8,6 +8,7 @@ static int describe(sq_project *project)
     project->setup =
         sq_fmt(project->pool, "[ ! -f ~/.setup/gradle-setup.sh ] || sh ~/.setup/gradle-setup.sh %s",
                program);
+    project->setup_ignores = "*"; /* only what it downloaded is kept */
     project->test =
         sq_fmt(project->pool, "%s --no-daemon --console=plain --continue test", program);
     project->runner = project->package_manager = "gradle";

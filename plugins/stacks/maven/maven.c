@@ -9,6 +9,7 @@ static int describe(sq_project *project)
     project->setup =
         sq_fmt(project->pool, "[ ! -f ~/.setup/maven-setup.sh ] || sh ~/.setup/maven-setup.sh %s",
                program);
+    project->setup_ignores = "*"; /* it builds a copy, and keeps only what it downloaded */
     project->test = sq_fmt(project->pool, "%s --batch-mode --fail-at-end test", program);
     project->runner = project->package_manager = "maven";
     project->has_members = 1;

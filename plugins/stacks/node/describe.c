@@ -172,10 +172,40 @@ static const char *script(const package *of, const char *const *names)
     return NULL;
 }
 
+static bool has_install_script(sq_pool *pool, const sq_json *json)
+{
+    /* With HUSKY=0, these do nothing. */
+    static const char *const idle[] = {"husky", "husky install", NULL};
+    for (const char *const *name =
+             SQ_STRINGS("preinstall", "install", "postinstall", "prepublish", "preprepare",
+                        "prepare", "postprepare", "pnpm:devPreinstall");
+         *name; name++) {
+        const char *text = sq_json_str(sq_json_obj(json, "scripts"), *name, NULL);
+        if (!sq_blank(text) && !sq_among(sq_trim(pool, text), idle))
+            return true;
+    }
+    return false;
+}
+
+/* The scripts of members, and of folders that are named as dependencies, run too. */
+static bool install_runs_own_code(const package *of)
+{
+    const sq_project *project = of->project;
+    const char *own = sq_project_text(project, "package.json");
+    bool has_local = project->has_members || strstr(own, "\"file:") || strstr(own, "\"link:");
+    for (size_t i = 0; has_local && i < project->file_count; i++) {
+        const sq_project_file *file = &project->files[i];
+        if (file->text && sq_eq(sq_path_name(file->path), "package.json") &&
+            has_install_script(project->pool, sq_json_parse_loose(project->pool, file->text, NULL)))
+            return true;
+    }
+    return has_install_script(project->pool, of->json) || sq_project_has(project, "binding.gyp");
+}
+
 static const char *setup(const package *of)
 {
     sq_project *project = of->project;
-    bool needed = project->has_members;
+    bool needed = project->has_members || has_install_script(project->pool, of->json);
     for (const char *const *key = SQ_STRINGS("dependencies", "devDependencies",
                                              "optionalDependencies", "peerDependencies");
          *key; key++)
@@ -238,6 +268,7 @@ int node_describe(sq_project *project)
         sq_json_get(json, "workspaces") ||
         sq_contains(sq_project_text(project, "pnpm-workspace.yaml"), "packages:");
     project->setup = setup(&of);
+    project->setup_ignores = install_runs_own_code(&of) ? NULL : "";
     project->build = script(&of, SQ_STRINGS("build"));
     project->lint = script(&of, SQ_STRINGS("lint"));
     project->typecheck = script(&of, SQ_STRINGS("typecheck", "type-check", "check-types"));

@@ -190,6 +190,24 @@ static void install_with_poetry(const python *of, sq_buf *command)
         add_runner(of, command, " && .venv/bin/python -m pip install --quiet");
 }
 
+#define PROSE "README* LICEN[CS]E* COPYING* CHANGE* HISTORY* AUTHORS* *.md *.rst"
+
+/* An editable install points at the code, so the code has no say in it, unless the project takes
+ * part in its own build or installs another folder as a copy. */
+static const char *setup_ignores(const python *of)
+{
+    const sq_project *project = of->project;
+    if (sq_project_find(project, "/hatch_build.py /pdm_build.py /build.py") ||
+        strstr(of->pyproject, "backend-path") || strstr(of->pyproject, "hooks.custom") ||
+        sq_project_mentions(project, config_files, "cmdclass"))
+        return NULL;
+    for (const char *const *sign = SQ_STRINGS("file:", "\n./", "\n../"); *sign; sign++)
+        if (sq_contains(sq_fmt(of->pool, "\n%s", of->wanted.data), *sign))
+            return NULL;
+    bool has_sources = has_table(of, "tool.uv.sources") || strstr(of->wanted.data, "path =");
+    return has_sources || sq_project_has(project, "setup.py") ? PROSE : PROSE " *.py";
+}
+
 static void describe_setup(python *of)
 {
     sq_project *project = of->project;
@@ -204,6 +222,7 @@ static void describe_setup(python *of)
     (uv ? install_with_uv : poetry ? install_with_poetry : install_with_pip)(of, &command);
     sq_buf_add(&command, ignore_leavings);
     project->setup = command.data;
+    project->setup_ignores = setup_ignores(of);
     project->set(project, "VIRTUAL_ENV", NULL);
     project->set(project, "UV_PROJECT_ENVIRONMENT", NULL);
     if (strstr(of->legacy, "ext_modules") && !uv)

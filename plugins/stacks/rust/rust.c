@@ -10,6 +10,7 @@ static int describe(sq_project *project)
                                                                    : "cargo fetch && rm Cargo.lock";
     if (!sq_project_mentions(project, "Cargo.toml", "dependencies"))
         project->setup = NULL;
+    project->setup_ignores = "*.rs";
     project->build = project->has_members ? "cargo build --workspace" : "cargo build";
     project->test = project->has_members ? "cargo test --workspace" : "cargo test";
     if (sq_project_find(project, "/clippy.toml /.clippy.toml") ||

@@ -46,6 +46,11 @@ typedef struct sq_project {
     void (*keep)(const struct sq_project *project, const char *pattern);
     /* Gives agents and commands a program of this name, first in PATH. `text` is a script. */
     void (*provide)(const struct sq_project *project, const char *name, const char *text);
+
+    /* Also for `describe` to fill, and only where `setup` runs none of the project's own code. It
+     * vouches that a file which is added or removed has no say in it, but for a manifest, nor has
+     * the history. These are patterns of the files that it may open to no effect, or "". */
+    const char *setup_ignores;
 } sq_project;
 
 /* A file that pins a project's dependencies. The user is warned if a project has some, and none of

@@ -10,6 +10,8 @@ static char *of_package(sq_pool *pool, const char *text)
     sq_json_take(inputs, package,
                  "dependencies devDependencies optionalDependencies peerDependencies workspaces "
                  "overrides resolutions pnpm packageManager");
+    sq_json_take(inputs, sq_json_obj(package, "scripts"),
+                 "preinstall install postinstall prepublish preprepare prepare postprepare");
     return sq_json_keys(pool, inputs).len ? sq_json_text(pool, inputs) : NULL;
 }
 

@@ -17,6 +17,11 @@ static const char *search_path(sq_pool *pool, const sq_json *commands, const cha
     return sq_join(pool, parts.items, ":");
 }
 
+const char *sq_workspace_name(sq_pool *pool, const char *checkout)
+{
+    return sq_fmt(pool, "sequant_%.12s", sq_digest(pool, checkout));
+}
+
 sq_list sq_project_env(sq_pool *pool, const sq_json *commands, const char *checkout)
 {
     sq_json *env = sq_json_obj(commands, "env");
@@ -27,5 +32,6 @@ sq_list sq_project_env(sq_pool *pool, const sq_json *commands, const char *check
                                                    : sq_json_str(env, name, NULL);
         sq_list_add(&changes, value ? sq_fmt(pool, "%s=%s", name, value) : name);
     }
+    sq_list_add(&changes, sq_fmt(pool, "SEQUANT_WORKSPACE=%s", sq_workspace_name(pool, checkout)));
     return changes;
 }

@@ -1,5 +1,7 @@
 """Reading a run from outside, and scripting the agent's failures and pauses."""
 
+import os
+import signal
 import contextlib
 import json
 import shlex
@@ -53,6 +55,15 @@ class Gate:
 
     def open(self):
         self.opened.touch()
+
+
+def kill_at(project, gate, *args):
+    """Runs until the gate, and there kills Sequant and its git at once, as a power cut would."""
+    run = project.start("run", 1, "--agent", project.agent, *args)
+    gate.wait()
+    os.killpg(run.pid, signal.SIGKILL)
+    run.communicate(timeout=60)
+    gate.open()
 
 
 def alive(pid):

@@ -1,0 +1,13 @@
+/* Keeping what set-up does to a worktree out of the branch's commits. */
+#ifndef SQ_CORE_PIPELINE_SETUP_TRACES_H
+#define SQ_CORE_PIPELINE_SETUP_TRACES_H
+
+#include "core/job/job.h"
+
+/* Stores what is uncommitted now, so that a set-up which is cut short still counts as the maker of
+ * its files. */
+int sq_setup_traces_begin(sq_job *job, sq_error *err);
+/* The files that it made are never committed, and the tracked ones that it changed are put back. */
+int sq_setup_traces_end(sq_job *job, sq_error *err);
+
+#endif

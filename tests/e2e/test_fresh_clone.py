@@ -1,0 +1,255 @@
+"""A scratch checkout that is used again gives the results of a new one."""
+
+import random
+import shutil
+
+import pytest
+from support.project import SHELL_PROJECT, Project
+from support.runs import Gate, kill_at
+from support.tools import need
+
+# Each step depends on the checkout in another way.
+STEPS = {
+    "reads": "sed s/^/generated:/ schema.txt >>made/client",
+    "globs": "for file in migrations/*; do echo $file; done >>made/migrated",
+    "asks": "[ ! -e flags/a ] || echo flagged >>made/flag",
+    "asks for a size": "[ ! -s flags/b ] || echo filled >>made/flag",
+    "links": "ln data/a made/linked; cat made/linked >>made/data; rm made/linked",
+    "follows a link": "cat current >>made/data",
+    "asks git": "git show HEAD:data/b >>made/data",
+    "reads a copy": "cat .env.local >>made/env",
+    "writes a copy": "sed -i s/development/private/ .env.local",
+    "writes a tracked file": "echo set-up >>config.txt",
+    "removes a tracked file": "rm -f data/c",
+}
+FILES = ["schema.txt", "config.txt", "unread.txt", "data/a", "data/b", "data/c"]
+OPTIONAL = ["migrations/1", "migrations/2", "flags/a", "flags/b"]
+LOOK = "grep -r '' made data config.txt .env.local 2>&1 | sort"
+# The first command on each tree notes what it finds there, and then may spoil it.
+SUITE = f"""\
+if [ ! -e looked ]; then
+    look=$(mktemp -d "$OUTSIDE/looks/XXXXXX")
+    git archive HEAD >"$look/tree.tar"
+    ({LOOK}) >"$look/found"
+    touch looked
+    . ./spoil.sh
+fi
+sh run-tests.sh
+"""
+SPOILS = [":", ":", "echo spoilt | tee -a made/* .env.local", "rm -r made", "echo x >>config.txt"]
+
+
+def set_up(dice):
+    steps = dice.sample(sorted(set(STEPS) - {"asks git"}), 6)
+    steps += ["asks git"] * (dice.random() < 0.15)
+    lines = ['echo >>"$OUTSIDE/set-ups"', "mkdir -p made", *map(STEPS.get, steps), "true\n"]
+    return "\n".join(lines)
+
+
+def change(dice):
+    """A shell command that changes one thing."""
+    word, optional = dice.randrange(1000), dice.choice(OPTIONAL)
+    return dice.choice(
+        [
+            f"echo {word} >{dice.choice(FILES)}",
+            f"echo {word} >{dice.choice(FILES)}",
+            f"mkdir -p flags migrations; [ -e {optional} ] && rm {optional} || : >{optional}",
+            f"mkdir -p flags; echo {word} >flags/b",
+            f"ln -sf data/{dice.choice('ab')} current",
+            f"cat >setup.sh <<'END'\n{set_up(dice)}END",
+            f"echo '{dice.choice(SPOILS)}' >spoil.sh",
+        ]
+    )
+
+
+def in_a_new_clone(project, look):
+    clone = look / "clone"
+    clone.mkdir()
+    shutil.copy(project.path / ".env.local", clone)
+    script = "tar xf ../tree.tar; git init -q; git add -A; git commit -qm Tree; sh setup.sh"
+    project.execute(["sh", "-c", script], cwd=clone, env={"OUTSIDE": str(look)})
+    return project.execute(["sh", "-c", LOOK], cwd=clone).stdout
+
+
+def with_outside(project):
+    project.env |= {"OUTSIDE": str(project.home), "SEQUANT_SANDBOX_VARIABLES": "OUTSIDE"}
+    return project
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(3))
+def test_a_reused_checkout_gives_the_results_of_a_new_one(tmp_path, seed):
+    dice = random.Random(seed)
+    files = SHELL_PROJECT | dict.fromkeys([*FILES, "flags/b"], "")
+    files |= {"setup.sh": set_up(dice), "suite.sh": SUITE, "spoil.sh": ":\n"}
+    files |= {"data/a": "a\n", "data/b": "b\n", ".gitignore": "made/\nlooked\n.env.local\n"}
+    project = with_outside(Project(tmp_path, files))
+    project.settings(commands={"setup": "sh setup.sh", "test": "sh suite.sh"})
+    project.write({".env.local": "DB=development\n"})
+    project.execute(["ln", "-s", "data/a", "current"])
+    project.git("add", "current")
+    project.commit({"unread.txt": "first\n"})
+    looks, compared = project.home / "looks", 0
+    for turn in range(6):
+        number = dice.randint(1, 3)
+        if dice.random() < 0.25:
+            project.write({".env.local": f"DB=development{turn}\n"})
+        if dice.random() < 0.25:
+            project.execute(["sh", "-c", f"{change(dice)}\ngit add -- . ':!.sequant'"])
+            project.commit({"unread.txt": f"{turn}\n"})
+        project.add_issue(number)
+        check = {"criterion": "AC-1", "command": f"sh suite.sh; grep -qx {turn} README.md"}
+        work = f"{change(dice)}\necho {turn} >README.md"
+        project.script(exec={"shell": work, "answer": {"checks": [check]}})
+        looks.mkdir()
+        run = project.run(number, "--phases", "exec,verify", "--no-pr", "--no-rebase", code=None)
+        assert list(looks.iterdir()), run.output
+        for look in looks.iterdir():
+            assert (look / "found").read_text() == in_a_new_clone(project, look), f"turn {turn}"
+            compared += 1
+        shutil.rmtree(looks)
+    assert compared >= 10
+
+
+def count_set_ups(project):
+    return len((project.home / "set-ups").read_text().splitlines())
+
+
+COUNT = 'case $PWD in */worktrees/*) ;; *) echo >>"$OUTSIDE/set-ups" ;; esac'
+
+
+@pytest.mark.parametrize(("edited", "runs"), [("unread.txt", 1), ("schema.txt", 2)])
+def test_set_up_runs_again_only_for_what_it_read(project, edited, runs):
+    with_outside(project).commit({"schema.txt": "1\n", "unread.txt": "1\n"})
+    project.settings(commands={"setup": f"{COUNT}; cp schema.txt client.gen"})
+    project.script(exec={"files": {edited: "2\n"}, "answer": {"checks": []}})
+    project.run(1, "--phases", "exec,verify", "--no-pr", code=None)
+    assert count_set_ups(project) == runs
+
+
+def test_a_snapshot_spares_the_next_issue_the_set_up(project):
+    with_outside(project).commit({".gitignore": "deps/\ntools/\n"})
+    setup = f"{COUNT}; mkdir deps tools; touch deps/a tools/b"
+    project.settings(commands={"setup": setup, "test": "ls deps/a tools/b && sh run-tests.sh"})
+    project.add_issue(2)
+    project.script(exec={"files": {"README.md": "More\n"}, "answer": {"checks": []}})
+    for number in (1, 2):
+        project.run(number, "--phases", "exec,verify", "--no-pr", code=None)
+        assert project.evidence(number)["details"]["verify"]["suite"]["head"]["passed"] == 1
+    assert count_set_ups(project) == 1
+
+
+@pytest.mark.long
+def test_a_client_that_postinstall_generates_follows_the_schema(tmp_path):
+    need("npm")
+    scripts = '{"postinstall": "cat schema/* >client.sh", "test": "sh run-tests.sh"}'
+    files = SHELL_PROJECT | {"package.json": f'{{"scripts": {scripts}}}', "schema/0": ":\n"}
+    files |= {".gitignore": "client.sh\nnode_modules\n", ".sequant/settings.json": "{}"}
+    project = Project(tmp_path, files)
+    project.add_issue(1)
+    work = {"schema/1": "N=1\n", "tests/feature1_test.sh": '. ./client.sh; [ "$N" = 1 ]\n'}
+    project.script(exec={"files": work})
+    project.run(1, "--phases", "exec,verify", "--no-pr", code=None)
+    [criterion] = project.evidence()["criteria"]
+    assert criterion["status"] != "failed"
+    assert project.evidence()["details"]["verify"]["suite"]["head"]["failed"] == 0
+
+
+def test_the_worktree_follows_the_branch_and_the_users_files(project):
+    project.commit({"schema.txt": "1\n", ".gitignore": "client.gen\n.env*\n"})
+    project.write({".env.local": "DB=development\n", ".env.mine": "first\n"})
+    setup = "cat schema.txt .env.local >client.gen; sed -i s/development/private/ .env.local"
+    project.settings(commands={"setup": setup}, run={"copyFiles": [".env*"]})
+    project.add_issue(1)
+    project.script(exec={"files": {"schema.txt": "2\n", ".env.mine": "edited here\n"}})
+    project.run(1, "--phases", "exec", "--no-pr")
+    worktree = project.worktree()
+    project.sequant("worktree", "new", 1)
+    assert (worktree / "client.gen").read_text() == "2\nDB=development\n"
+
+    project.write({".env.local": "DB=development2\n", ".env.mine": "second\n"})
+    project.sequant("worktree", "new", 1)
+    assert (worktree / ".env.local").read_text() == "DB=private2\n"
+    assert (worktree / ".env.mine").read_text() == "edited here\n"
+
+
+def test_what_set_up_rewrites_stays_out_of_commits(project):
+    project.commit({"config.txt": "shared\n", "gone.txt": "x\n"})
+    project.settings(commands={"setup": "echo own >config.txt; rm gone.txt"})
+    project.add_issue(1)
+    project.script(exec={"shell": "echo more >>README.md; git commit -qam Work"})
+    output = project.run(1, "--phases", "exec", "--no-pr").output
+    assert project.git("diff", "--name-only", "main", cwd=project.worktree()) == "README.md"
+    assert "config.txt, gone.txt" in output
+
+
+def test_files_to_copy_are_patterns_and_folders(project):
+    ignores = ".env*\n!.env.example\nlocal/\nnode_modules/\n"
+    project.commit({".gitignore": ignores, "apps/web/.env.example": "", "apps/web/a[1]": ""})
+    copied = [".env", "apps/web/.env.local", "local/a", "local/deep/b"]
+    project.write(dict.fromkeys([*copied, "node_modules/x/.env", "notes/plain"], "KEY=1\n"))
+    patterns = ["**/.env*", "local/", "notes", "*.pem", ".env.local", "../*"]
+    project.settings(run={"copyFiles": patterns})
+    project.add_issue(1)
+    output = project.run(1, "--phases", "exec", "--no-pr").output
+    assert project.git("ls-files", "--others", cwd=project.worktree()).split() == copied
+    warnings = [line for line in output.splitlines() if "warning" in line]
+    for named, warning in zip(["notes/plain", "'*.pem'", "'../*'"], warnings, strict=True):
+        assert named in warning
+
+
+def with_databases(project, wait=":"):
+    """Set-up fails if its database is there, and teardown needs what set-up left."""
+    folder = project.home / "databases"
+    folder.mkdir()
+    database = '"$OUTSIDE/databases/$SEQUANT_WORKSPACE"'
+    with_outside(project).commit({".gitignore": ".env.local\ndrop.sh\n"})
+    project.write({".env.local": "DB=development\n"})
+    setup = f"echo 'rmdir {database}' >drop.sh; echo 'DB={database}' >.env.local; mkdir {database}"
+    commands = {"setup": f"{setup} && {{ {wait}; }}", "teardown": "sh drop.sh"}
+    commands["test"] = f'. ./.env.local; test -d "$DB" -a -d {database} && sh run-tests.sh'
+    project.settings(commands=commands)
+    project.add_issue(1)
+    return folder
+
+
+def test_all_that_is_set_up_is_torn_down(project):
+    databases = with_databases(project)
+    output = project.run(1).output
+    assert project.evidence()["verdict"] == "READY_FOR_MERGE"
+    assert "teardown failed" not in output
+    [name] = [path.name for path in databases.iterdir()]
+    assert name == project.calls("exec")[0]["env"]["SEQUANT_WORKSPACE"]
+    assert name.isidentifier()
+    project.sequant("worktree", "remove", 1)
+    assert list(databases.iterdir()) == []
+
+
+def test_teardown_runs_nothing_that_a_reviewer_wrote(project):
+    with_databases(project)
+    project.script(qa={"shell": "echo ': >$OUTSIDE/obeyed' >drop.sh"})
+    assert "teardown failed" in project.run(1).output
+    assert not (project.home / "obeyed").exists()
+
+
+@pytest.mark.parametrize("removal", [["worktree", "remove", 1], ["state", "clean", "--all"]])
+def test_a_worktree_that_is_gone_is_torn_down(project, removal):
+    databases = with_databases(project)
+    project.settings(commands={"teardown": 'rmdir "$OUTSIDE/databases/$SEQUANT_WORKSPACE"'})
+    project.sequant("worktree", "new", 1)
+    shutil.rmtree(project.worktree())
+    project.sequant("worktree", "new", 1)
+    shutil.rmtree(project.worktree())
+    project.sequant(*removal)
+    assert list(databases.iterdir()) == []
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("place", ["worktrees", "checkouts"])
+def test_a_set_up_that_was_killed_is_torn_down(project, place):
+    gate = Gate(project)
+    databases = with_databases(project, f"case $PWD in */{place}/*) {gate.shell} ;; esac")
+    kill_at(project, gate)
+    assert "teardown failed" not in project.run(1).output
+    assert project.evidence()["verdict"] == "READY_FOR_MERGE"
+    assert len(list(databases.iterdir())) == 1
