@@ -13,6 +13,7 @@
 #include "core/os/stop.h"
 #include "core/pipeline/worker.h"
 #include "core/store/store.h"
+#include "lib/command/process_age.h"
 
 enum { POLL_MS = 100, LAST_GRACE_MS = 5000, MESSAGE_MAX = 16384 };
 

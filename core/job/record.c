@@ -23,6 +23,7 @@ static SQ_LAYOUT(
     {SQ_FIELD(sq_record, "finished", finished), .traits = SQ_FIELD_ALWAYS},
     {SQ_FIELD(sq_record, "rejected", rejected), .traits = SQ_FIELD_ALWAYS},
     {SQ_FIELD(sq_record, "reason", reason)},
+    {SQ_FIELD(sq_record, "end", end), .traits = SQ_FIELD_OBJECT},
     {SQ_FIELD(sq_record, "deaf", refuses_messages), .traits = SQ_FIELD_ALWAYS},
     {SQ_STRUCT_FIELD(sq_record, "gate", gate, sq_gate_result)},
     {SQ_STRUCT_FIELD(sq_record, "loop", loop, sq_repair_state)},

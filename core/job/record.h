@@ -30,6 +30,7 @@ typedef struct sq_record {
     bool finished;         /* it came to an end, so the next one does not merely continue it */
     bool rejected;         /* with AC_NOT_MET */
     const char *reason;    /* as in the event issue_end */
+    sq_json *end;          /* {outcome, class?, error?, next?} of that event; none if killed */
     bool refuses_messages; /* it takes none from `sequant prompt` */
     sq_gate_result *gate;
     sq_repair_state *loop;

@@ -3,13 +3,11 @@
 #include "core/os/process.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 #ifdef HAVE_SUBREAPER
 #include <sys/prctl.h>
@@ -19,8 +17,7 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/proc.h>
 
-/* Start times are known to about a second, and clocks get adjusted. */
-enum { START_SLACK_MS = 5000 };
+#include "lib/command/process_age.h"
 
 static const char *self_path = "sequant";
 
@@ -81,30 +78,7 @@ bool sq_process_signal(long long pid, int signal_number)
 
 #ifdef HAVE_SUBREAPER
 
-enum { STAT_STATE = 0, STAT_PARENT = 1, STAT_STARTED = 19, CLOCK_GRAIN_MS = 100 };
-
-/* The fields of /proc/PID/stat after the program's name, which may itself hold anything. */
-static sq_list read_stat(sq_pool *pool, long long pid)
-{
-    sq_buf text = sq_buf_new(pool);
-    sq_file_read(&text, sq_fmt(pool, "/proc/%lld/stat", pid), 8192, NULL);
-    const char *end_of_name = strrchr(text.data, ')');
-    return sq_split(pool, end_of_name ? end_of_name + 1 : "", " ");
-}
-
-/* How long it has run; 0 for one that has ended, and -1 if that is hidden from us. */
-static int64_t age_ms(sq_pool *pool, long long pid)
-{
-    sq_list stat = read_stat(pool, pid);
-    int64_t ticks;
-    struct timespec up;
-    if (stat.len <= STAT_STARTED || !sq_parse_int(&ticks, stat.items[STAT_STARTED]) ||
-        clock_gettime(CLOCK_BOOTTIME, &up) < 0)
-        return -1;
-    if (sq_eq(stat.items[STAT_STATE], "Z"))
-        return 0;
-    return (up.tv_sec + 1) * 1000LL - ticks * 1000 / sysconf(_SC_CLK_TCK);
-}
+enum { CLOCK_GRAIN_MS = 100 };
 
 bool sq_process_adopt_orphans(void)
 {
@@ -130,8 +104,8 @@ void sq_process_each_child(void (*visit)(pid_t, void *), void *context)
         int64_t pid;
         if (!sq_parse_int(&pid, names.items[i]))
             continue;
-        sq_list stat = read_stat(pool, pid);
-        if (stat.len > STAT_PARENT && sq_eq(stat.items[STAT_PARENT], us))
+        sq_list stat = sq_process_stat(pool, pid);
+        if (stat.len > SQ_STAT_PARENT && sq_eq(stat.items[SQ_STAT_PARENT], us))
             visit((pid_t)pid, context);
     }
     sq_pool_free(pool);
@@ -140,8 +114,8 @@ void sq_process_each_child(void (*visit)(pid_t, void *), void *context)
 static sq_list arguments_of(sq_pool *pool, long long pid, int64_t *parent)
 {
     sq_buf words = sq_buf_new(pool);
-    sq_list stat = read_stat(pool, pid);
-    if (stat.len <= STAT_PARENT || !sq_parse_int(parent, stat.items[STAT_PARENT]))
+    sq_list stat = sq_process_stat(pool, pid);
+    if (stat.len <= SQ_STAT_PARENT || !sq_parse_int(parent, stat.items[SQ_STAT_PARENT]))
         *parent = 0;
     sq_file_read(&words, sq_fmt(pool, "/proc/%lld/cmdline", pid), 16 << 20, NULL);
     return sq_records(pool, &words);
@@ -150,10 +124,10 @@ static sq_list arguments_of(sq_pool *pool, long long pid, int64_t *parent)
 long long sq_process_birth(pid_t pid)
 {
     sq_pool *pool = sq_pool_new();
-    sq_list stat = read_stat(pool, pid);
+    sq_list stat = sq_process_stat(pool, pid);
     int64_t ticks = -1;
-    if (stat.len > STAT_STARTED)
-        sq_parse_int(&ticks, stat.items[STAT_STARTED]);
+    if (stat.len > SQ_STAT_STARTED)
+        sq_parse_int(&ticks, stat.items[SQ_STAT_STARTED]);
     sq_pool_free(pool);
     return ticks;
 }
@@ -178,7 +152,7 @@ int sq_process_find(const char *program, const char *const *folders, int64_t epo
             continue;
         const char *name =
             sq_file_text(pool, sq_fmt(pool, "/proc/%s/comm", names.items[i]), 256, NULL);
-        int64_t age = sq_starts(name, program) ? age_ms(pool, pid) : 0;
+        int64_t age = sq_starts(name, program) ? sq_process_age_ms(pool, pid) : 0;
         found = age > 0 && sq_clock_now_ms() - age <= epoch_ms + CLOCK_GRAIN_MS &&
                 works_in(pool, pid, folders);
     }
@@ -201,21 +175,6 @@ static sq_list arguments_of(sq_pool *pool, long long pid, int64_t *parent)
     else
         *parent = 0;
     return arguments;
-}
-
-/* ps prints [[days-]hours:]minutes:seconds. */
-static int64_t age_ms(sq_pool *pool, long long pid)
-{
-    static const int64_t unit_ms[] = {1000, 60000, 3600000, 86400000};
-    sq_output output;
-    sq_proc ps = {.argv = SQ_STRINGS("ps", "-o", "etime=", "-p", sq_fmt(pool, "%lld", pid))};
-    if (sq_proc_run(pool, &ps, &output, NULL) < 0 || output.code != 0)
-        return -1;
-    sq_list parts = sq_split(pool, output.out.data, " -:\n");
-    int64_t age = 1000;
-    for (size_t i = 0; i < parts.len && i < SQ_COUNT(unit_ms); i++)
-        age += unit_ms[i] * strtol(parts.items[parts.len - 1 - i], NULL, 10);
-    return age;
 }
 
 bool sq_process_adopt_orphans(void)
@@ -253,19 +212,6 @@ int sq_process_find(const char *program, const char *const *folders, int64_t epo
 }
 
 #endif
-
-bool sq_process_alive_since(long long pid, int64_t epoch_ms)
-{
-    if (pid < 1 || pid > INT_MAX)
-        return false;
-    /* Pid 1 is always there, and is never signalled, not even with 0. */
-    if (pid > 1 && !sq_process_signal(pid, 0) && errno != EPERM)
-        return false;
-    sq_pool *pool = sq_pool_new();
-    int64_t age = age_ms(pool, pid);
-    sq_pool_free(pool);
-    return age < 0 || (age > 0 && sq_clock_now_ms() - age <= epoch_ms + START_SLACK_MS);
-}
 
 bool sq_process_descends_from(const char *const *flags)
 {

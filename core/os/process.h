@@ -15,9 +15,6 @@ SQ_NEVER_NULL const char *sq_host_name(sq_pool *pool);
 /* A random UUID. */
 SQ_NEVER_NULL char *sq_uuid(sq_pool *pool);
 
-/* Whether `pid` is alive and was already running at `epoch_ms`, and so is not a later process
- * that was given the same number. */
-bool sq_process_alive_since(long long pid, int64_t epoch_ms);
 /* Whether a program whose name starts with `program` has been running since `epoch_ms` and works
  * in or under one of `folders`: 1, 0, or -1 where that cannot be known. */
 int sq_process_find(const char *program, const char *const *folders, int64_t epoch_ms);

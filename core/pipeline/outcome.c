@@ -179,6 +179,22 @@ const char *sq_outcome_reason(const sq_job *job)
                                                                      : job->trouble.reason;
 }
 
+/* The part of the event issue_end that the record keeps. */
+static sq_json *ending(const sq_job *job, const sq_evidence *evidence, const char *reason,
+                       const sq_error *failure, bool stopped)
+{
+    const char *error = failure ? failure->message : NULL;
+    if (!failure && !job->prompt)
+        error = shortfall(job, evidence);
+    bool paused = !error && (job->prompt || sq_eq(reason, "PLAN_APPROVAL"));
+    const char *outcome = error ? "failed" : "passed";
+    const char *next = failure ? remedy(job, failure) : next_after_verdict(job, evidence, reason);
+    return sq_json_make(job->pool, "outcome:s error:s class:s next:s",
+                        stopped || paused ? "stopped" : outcome, error,
+                        failure ? job->trouble.class : NULL,
+                        sq_replace(job->pool, next, "{N}", sq_fmt(job->pool, "%d", job->number)));
+}
+
 sq_json *sq_outcome_conclude(sq_job *job, const char *reason, const sq_error *failure)
 {
     sq_pool *pool = job->pool;
@@ -194,22 +210,17 @@ sq_json *sq_outcome_conclude(sq_job *job, const char *reason, const sq_error *fa
     const char *status = status_after(job, evidence, reason, failure);
     job->record->reason = reason;
     job->record->rejected = evidence && evidence->verdict == SQ_NOT_MET;
-    if ((sq_job_store_evidence(job, &unsaved) < 0 ||
-         store_end(job, status, failure || job->prompt, &unsaved) < 0) &&
-        !failure)
-        failure = &unsaved;
-    const char *error = failure ? failure->message : NULL;
-    if (!failure && !job->prompt)
-        error = shortfall(job, evidence);
-    bool paused = !error && (job->prompt || sq_eq(reason, "PLAN_APPROVAL"));
-    const char *outcome = error ? "failed" : "passed";
-    const char *next = failure ? remedy(job, failure) : next_after_verdict(job, evidence, reason);
-    sq_json *end =
-        sq_json_make(pool, "outcome:s ok:b status:s reason:s error:s class:s next:s transcript:s",
-                     stopped || paused ? "stopped" : outcome, !error, status, reason, error,
-                     failure ? job->trouble.class : NULL,
-                     sq_replace(pool, next, "{N}", sq_fmt(pool, "%d", job->number)),
-                     error ? job->transcript : NULL);
+    if (sq_job_store_evidence(job, &unsaved) < 0) {
+        failure = failure ? failure : &unsaved;
+    } else {
+        job->record->end = ending(job, evidence, reason, failure, stopped);
+        if (store_end(job, status, failure || job->prompt, &unsaved) < 0 && !failure)
+            failure = &unsaved;
+    }
+    sq_json *end = ending(job, evidence, reason, failure, stopped);
+    bool ok = !sq_json_get(end, "error");
+    sq_json_put(end, "ok:b status:s reason:s transcript:s", ok, status, reason,
+                ok ? NULL : job->transcript);
     sq_json_put(end, "iterations:i fixed:j prompt:s worktree:s branch:s resumeAt:s pull:j url:j",
                 job->iteration, sq_findings_to_json(pool, job->fixed), job->prompt, job->worktree,
                 job->branch,

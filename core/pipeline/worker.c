@@ -148,6 +148,7 @@ static int begin(sq_job *job, sq_error *err)
     job->continuing = !record->finished || sq_job_flag(job, "run.resume") || order->continuing ||
                       (job->plan.loops && job->iteration > 1);
     record->finished = false;
+    record->end = NULL;
     record->refuses_messages = !sq_job_flag(job, "run.relay");
     return enter_state(job, "in_progress", err);
 }

@@ -1,7 +1,6 @@
 #include "core/run/run_log.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
@@ -10,6 +9,7 @@
 #include "core/os/stop.h"
 #include "core/store/store.h"
 #include "lib/reports/log_rotation.h"
+#include "lib/reports/spending.h"
 
 enum { JOURNAL_ACTIVITY_MAX = 4 << 20 };
 
@@ -36,7 +36,7 @@ void sq_run_log_journal(const sq_run *run, sq_json *event)
 
 void sq_run_log_forget(const sq_run *run)
 {
-    unlink(journal_path(run->pool, run));
+    sq_spending_retire_journal(run->repo->store, run->id, NULL);
 }
 
 static const char *category_of(const char *class)

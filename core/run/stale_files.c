@@ -7,7 +7,7 @@
 #include <sequant/kit/file.h>
 
 #include "core/agent/budget.h"
-#include "core/os/process.h"
+#include "lib/command/process_age.h"
 
 void sq_stale_files_begin(sq_run *run)
 {

@@ -8,6 +8,7 @@
 
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
+#include <sequant/kit/spent.h>
 #include <sequant/kit/verdict.h>
 
 #include "core/compat/old_tool.h"
@@ -388,6 +389,9 @@ static void report_crash(sq_run_item *item, int status)
         sq_fmt(run->pool,
                "`sequant run %d` continues; if it ends this way again, suspect that phase's plugin",
                item->task.issue));
+    SQ_JSON_EACH (usage, run->usages)
+        if (sq_json_int(usage, "issue", 0) == item->task.issue)
+            sq_spent_add_call(item->end, usage);
     if (!phase)
         return;
     sq_json *event = sq_json_make(run->pool, "event:s status:s error:s class:s seconds:d",

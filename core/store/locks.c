@@ -10,6 +10,7 @@
 #include <sequant/kit/text.h>
 
 #include "core/os/process.h"
+#include "lib/command/process_age.h"
 
 enum { HOUR_MS = 3600 * 1000, HOLDER_EXIT_MS = 15000 };
 

@@ -1,11 +1,12 @@
-/* What past runs add up to. An issue counts once for each run that worked on it.
+/* What past runs add up to. An issue counts once in a group, as its latest attempt there ended,
+ * and with the time and the cost of them all. An attempt is one run's work on it.
  *
  * analysis: {runs, from?, to?, avgRunSeconds?, all: group, modes: [group], weeks: [group],
  *            labels: [group], agents: [group], phases: [group],
  *            verdicts: [share], failures: [share], gates: [share], reviewRounds: [share],
  *            firstPass: {count, of, rate?}, commonFailures: {"PHASE: error": count}}
- * group:    {name, count, passed, partial, successRate?, totalSeconds, avgSeconds?, ready,
- *            priced: how many have a cost, unpriced: how many lack all or part of theirs,
+ * group:    {name, count, attempts, passed, partial, successRate?, totalSeconds, avgSeconds?,
+ * ready, priced: how many attempts have a cost, unpriced: how many lack all or part of theirs,
  *            costUsd?, costPerReadyUsd?,
  *            reviewed: how many the host judged too, overruled, overruledRate?}
  * share:    {name, count, rate}
@@ -21,6 +22,8 @@ typedef struct sq_analysis_scope {
     const char *state_dir; /* optional: where runs/ holds their journals */
     const char *label;     /* optional */
     int64_t since_ms;
+    bool with_killed; /* count the runs of `state_dir` that were killed, and so have no log */
+    sq_json *causes;  /* optional: gets {RUNID: the first cause of failure in it} */
     sq_list *skipped; /* optional: as for sq_past_runs_each */
     /* Optional. Gets {runId, startTime, duration, issues, passed, failed, phases[]} for each run.
      */

@@ -98,6 +98,56 @@ static bool add_evidence(sources *from, sq_pool *scratch, const char *key, sq_js
     return true;
 }
 
+static bool has_phase_in_progress(sq_pool *pool, const sq_json *entry)
+{
+    sq_json *phases = sq_json_obj(entry, "phases");
+    for (const char **name = sq_json_keys(pool, phases).items; *name; name++) {
+        if (sq_json_is(sq_json_get(phases, *name), "status", "in_progress"))
+            return true;
+    }
+    return false;
+}
+
+/* For a run that left no word of its end: it was killed, or is another tool's or release's. */
+static sq_json *guess_halt(sq_pool *pool, const sq_json *entry, const sq_json *record)
+{
+    sq_json *latest =
+        sq_json_obj(sq_json_obj(entry, "phases"), sq_json_str(entry, "currentPhase", ""));
+    if (sq_json_is(latest, "status", "failed")) {
+        const char *error = sq_json_str(latest, "error", "");
+        return sq_json_make(pool, "kind:s error:s",
+                            sq_contains(error, "stopped by SIG") ? "stopped" : "failed", error);
+    }
+    bool cut_off =
+        record ? !sq_json_bool(record, "finished", false) : has_phase_in_progress(pool, entry);
+    return sq_json_make(pool, "kind:s", cut_off ? "interrupted" : "paused");
+}
+
+static sq_json *halt_of(sq_pool *pool, const sq_json *entry, const sq_json *record)
+{
+    sq_json *end = sq_json_obj(record, "end");
+    if (sq_json_is(record, "reason", "PLAN_APPROVAL") && sq_json_bool(record, "finished", false))
+        return sq_json_make(pool, "kind:s", "plan");
+    if (!end)
+        return guess_halt(pool, entry, record);
+    const char *kind = sq_json_get(end, "error") ? sq_json_str(end, "outcome", "failed") : "paused";
+    sq_json *halt = sq_json_make(pool, "kind:s", kind);
+    sq_json_take(halt, end, "error class next");
+    sq_json_take(halt, record, "reason");
+    return halt;
+}
+
+/* Read as a file, since the host would move a corrupt one aside. */
+static void add_record(const sources *from, sq_pool *scratch, const char *key, sq_json *entry)
+{
+    sq_json *record = sq_json_load(
+        scratch, sq_fmt(scratch, "%s/work/%s/record.json", from->state_dir, key), NULL);
+    sq_json_take(entry, record, "spent");
+    if (!sq_json_bool(entry, "isRunning", false) &&
+        sq_among(sq_json_str(entry, "status", ""), SQ_STRINGS("in_progress", "blocked")))
+        sq_json_put(entry, "halt:j", halt_of(scratch, entry, record));
+}
+
 static bool add_logged_verdicts(void *context, sq_pool *scratch, sq_json *log)
 {
     sources *from = context;
@@ -130,7 +180,6 @@ static const char *next_for_finished(sq_pool *pool, const sq_json *entry, int nu
 static const char *next_action(sq_pool *pool, const sq_json *entry, int number)
 {
     const char *status = sq_json_str(entry, "status", "");
-    const char *phase = sq_json_str(entry, "currentPhase", "");
     const char *resume_at = sq_json_str(sq_json_obj(entry, "windowHalt"), "resumeAt", NULL);
     const char *wake_at = sq_json_str(sq_json_obj(entry, "autoWait"), "wakeAt", NULL);
     if (sq_json_bool(entry, "isRunning", false))
@@ -142,13 +191,20 @@ static const char *next_action(sq_pool *pool, const sq_json *entry, int number)
         return next_for_finished(pool, entry, number);
     if (resume_at)
         return sq_fmt(pool, "after %s: sequant resume %d", resume_at, number);
+    sq_json *halt = sq_json_obj(entry, "halt");
+    if (sq_json_is(halt, "kind", "plan"))
+        return sq_fmt(
+            pool, "read and edit the plan in .sequant/plans/%d.md; to approve it: sequant run %d",
+            number, number);
+    /* With a cause, the run knew the remedy. */
+    if (sq_json_get(halt, "class") ||
+        (sq_json_get(halt, "reason") && !sq_json_is(entry, "verdict", "AC_NOT_MET")))
+        return sq_replace(pool, sq_json_str(halt, "next", ""), "`", "");
     if (sq_json_is(entry, "verdict", "AC_NOT_MET"))
         return sq_fmt(pool, "repair what it lacks: sequant run %d --quality-loop", number);
-    sq_json *latest = sq_json_obj(sq_json_obj(entry, "phases"), phase);
-    if (sq_json_is(latest, "status", "failed") &&
-        !sq_contains(sq_json_str(latest, "error", ""), "stopped by SIG"))
-        return sq_fmt(pool, "see why %s failed (sequant status %d), then: sequant run %d", phase,
-                      number, number);
+    if (sq_json_is(halt, "kind", "failed"))
+        return sq_fmt(pool, "see why it failed (sequant status %d), then: sequant run %d", number,
+                      number);
     if (sq_eq(status, "blocked"))
         return sq_fmt(pool, "see what blocks it (sequant status %d), then: sequant run %d", number,
                       number);
@@ -171,6 +227,7 @@ void sq_issue_status_add(sq_pool *pool, const sq_host *host, sq_json *issues)
         sq_pool *scratch = sq_pool_new();
         sq_json *entry = sq_json_obj(issues, *key);
         sq_json_put(entry, "isRunning:b", sq_json_bool(running, *key, false));
+        add_record(&from, scratch, *key, entry);
         if (!add_evidence(&from, scratch, *key, entry))
             sq_json_set(from.unjudged, *key, sq_json_new_bool(scratch, true));
         sq_pool_free(scratch);

@@ -14,7 +14,11 @@
  *
  *   isRunning, nextAction, verdict?, verdictSource?: evidence, or log if there is no evidence,
  *   stale?: true if the branch has moved since, proof?: such as "2 of 3 criteria proven",
- *   concern?: the first finding that holds the verdict down */
+ *   concern?: the first finding that holds the verdict down,
+ *   spent?: by all its runs, as in spent.h,
+ *   halt?: why unfinished work is not running: {kind, error?, and class?, reason? and next? as in
+ *     the event issue_end}. kind is failed, stopped, interrupted (its run left no word), plan (one
+ *     waits for approval) or paused (the run did all that it was asked). */
 void sq_issue_status_add(sq_pool *pool, const sq_host *host, sq_json *issues);
 
 /* Removes from `issues` those resolved longer ago than run.resolvedIssueTTL. */

@@ -8,7 +8,7 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/past_runs.h>
 
-#define LOG_PREFIX "run-YYYY-MM-DDTHH-MM-SS-"
+#include "lib/reports/spending.h"
 
 typedef struct log_file {
     const char *name;
@@ -44,10 +44,8 @@ static int remove_run(sq_pool *pool, const char *state_dir, const char *folder, 
 {
     if (sq_remove(sq_path(pool, folder, name), err) < 0)
         return -1;
-    if (!state_dir || strlen(name) <= strlen(LOG_PREFIX ".json"))
-        return 0;
-    /* RUNID.json and one more letter is RUNID.jsonl. */
-    return sq_remove(sq_fmt(pool, "%s/runs/%sl", state_dir, name + strlen(LOG_PREFIX)), err);
+    const char *run = sq_past_runs_id(pool, name);
+    return state_dir && run ? sq_spending_retire_journal(state_dir, run, err) : 0;
 }
 
 int sq_log_rotation_apply(sq_pool *pool, const sq_host *host, const char *folder, bool dry_run,

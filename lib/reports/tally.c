@@ -24,6 +24,7 @@ void sq_tally_add(sq_pool *pool, sq_tallies *table, const char *name, const sq_t
 {
     sq_tally *row = need_row(pool, table, name);
     row->count += amounts->count;
+    row->attempts += amounts->attempts;
     row->passed += amounts->passed;
     row->partial += amounts->partial;
     row->ready += amounts->ready;
@@ -66,9 +67,9 @@ void sq_tally_sort_by_count(sq_tallies *table)
 
 sq_json *sq_tally_group(sq_pool *pool, const sq_tally *row)
 {
-    sq_json *group =
-        sq_json_make(pool, "name:s count:i passed:i partial:i successRate:d", row->name, row->count,
-                     row->passed, row->partial, sq_ratio(100.0 * row->passed, row->count));
+    sq_json *group = sq_json_make(
+        pool, "name:s count:i attempts:i passed:i partial:i successRate:d", row->name, row->count,
+        row->attempts, row->passed, row->partial, sq_ratio(100.0 * row->passed, row->count));
     sq_json_put(group, "totalSeconds:d avgSeconds:d", sq_ratio(row->seconds, 1),
                 sq_ratio(row->seconds, row->count));
     sq_json_put(group, "ready:i priced:i unpriced:i costUsd:d costPerReadyUsd:d", row->ready,

@@ -6,7 +6,8 @@
 
 typedef struct sq_tally {
     const char *name;
-    int count, passed, partial, ready, priced, unpriced, priced_ready, reviewed, overruled;
+    int count, attempts, passed, partial, ready, priced, unpriced, priced_ready, reviewed,
+        overruled;
     double seconds, cost_usd;
 } sq_tally;
 

@@ -10,7 +10,7 @@ fuzz_patterns = tests/fuzz/*.c core/issue/*.c core/cli/flags.c core/store/option
 	core/store/settings.c lib/checks/probe.c lib/checks/readings.c plugins/stacks/*/*.c lib/setup/jsonc.c \
 	lib/detect/projects.c plugins/languages/*/*.c plugins/phases/verify/harness/*.c \
 	$(addprefix lib/command/, loopback.c predicted_files.c version.c) \
-	$(addprefix lib/reports/, analytics.c tally.c) \
+	$(addprefix lib/reports/, analytics.c killed_runs.c tally.c) \
 	$(addprefix sdk/kit/, agent/*.c files/*.c forge/*.c rest/*.c secrets/*.c \
 	    stack/*.c syntax/*.c types/*.c view/*.c) \
 	$(addprefix sdk/kit/phase/, diff.c shape.c) \

@@ -35,6 +35,18 @@ static const char board_js[] = {
 static const char issue_js[] = {
 #include "web/issue.js.inc"
 };
+static const char review_js[] = {
+#include "web/review.js.inc"
+};
+static const char diff_js[] = {
+#include "web/diff.js.inc"
+};
+static const char place_js[] = {
+#include "web/place.js.inc"
+};
+static const char stream_js[] = {
+#include "web/stream.js.inc"
+};
 static const char stats_js[] = {
 #include "web/stats.js.inc"
 };
@@ -50,6 +62,10 @@ static const struct {
     {"/parts.js", "text/javascript", parts_js},
     {"/board.js", "text/javascript", board_js},
     {"/issue.js", "text/javascript", issue_js},
+    {"/review.js", "text/javascript", review_js},
+    {"/diff.js", "text/javascript", diff_js},
+    {"/place.js", "text/javascript", place_js},
+    {"/stream.js", "text/javascript", stream_js},
     {"/stats.js", "text/javascript", stats_js},
 };
 
@@ -69,8 +85,10 @@ static void answer_stats(const board *self, sq_visit *visit)
 {
     sq_list skipped = sq_list_new(visit->pool);
     const char *folder = sq_past_runs_folder(visit->pool, self->host, NULL, NULL);
-    sq_analysis_scope scope = {
-        .folder = folder ? folder : "", .state_dir = self->state_dir, .skipped = &skipped};
+    sq_analysis_scope scope = {.folder = folder ? folder : "",
+                               .state_dir = self->state_dir,
+                               .with_killed = true,
+                               .skipped = &skipped};
     sq_json *analysis = sq_analyse(visit->pool, &scope);
     sq_json_set(analysis, "skipped", sq_json_new_strings(visit->pool, skipped.items));
     sq_visit_json(visit, analysis);
@@ -78,11 +96,12 @@ static void answer_stats(const board *self, sq_visit *visit)
 
 static void answer_events(board *self, sq_visit *visit)
 {
-    board_follow_issues(self);
     journals_follow(self);
+    board_follow_issues(self);
     int stream = sq_visit_stream(visit);
-    sq_loopback_send(self->http, stream, "issues", self->issues_sent.data);
     journals_send_all(self, stream);
+    /* Last, so that a page which has them has all. */
+    sq_loopback_send(self->http, stream, "issues", self->issues_sent.data);
 }
 
 static void on_visit(void *context, sq_visit *visit)
@@ -133,8 +152,8 @@ static void serve(board *self)
         bool watched = sq_loopback_is_open(self->http, SQ_EVERY_STREAM);
         if (watched && sq_clock_steady_ms() - followed_ms >= FOLLOW_MS) {
             followed_ms = sq_clock_steady_ms();
-            board_follow_issues(self);
             journals_follow(self);
+            board_follow_issues(self);
         }
         sq_loopback_turn(self->http, NULL, 0, watched ? FOLLOW_MS : IDLE_MS);
     }

@@ -1,14 +1,12 @@
-/* One issue's page: its evidence, its diff and its screenshots. */
+/* One issue's page: its evidence, plan, pull request and screenshots. */
 #include <string.h>
 #include <sys/stat.h>
 
 #include <sequant/kit/file.h>
-#include <sequant/kit/git.h>
-#include <sequant/kit/text.h>
 
 #include "board.h"
 
-enum { DIFF_MAX = 1 << 20, PICTURE_MAX = 32 << 20, PICTURES_MAX = 200 };
+enum { TEXT_MAX = 1 << 20, PICTURE_MAX = 32 << 20, PICTURES_MAX = 200 };
 
 /* Never SVG, which can hold a script. */
 static const char *picture_type(sq_pool *pool, const char *name)
@@ -45,24 +43,26 @@ static sq_list list_pictures(sq_pool *pool, const char *work)
     return pictures;
 }
 
-static bool is_commit_id(const char *text)
+static const char *stored_text(sq_pool *pool, const board *self, const char *folder, int number)
 {
-    return *text && !text[strspn(text, "0123456789abcdef")];
+    return sq_file_text(pool, sq_fmt(pool, "%s/%s/%d.md", self->state_dir, folder, number),
+                        TEXT_MAX, NULL);
 }
 
-static void put_diff(sq_pool *pool, const board *self, sq_json *page, const sq_json *evidence)
+static sq_json *page_of(sq_pool *pool, const board *self, int number)
 {
-    const char *base = sq_json_str(evidence, "base", "");
-    const char *commit = sq_json_str(evidence, "commit", "");
-    if (!is_commit_id(base) || !is_commit_id(commit))
-        return;
-    const char *diff = sq_git(pool, self->checkout, NULL, "-c", "core.quotePath=false", "diff",
-                              "--no-color", "--no-ext-diff", "--no-textconv", "--src-prefix=a/",
-                              "--dst-prefix=b/", base, commit, "--");
-    if (!diff)
-        return;
-    size_t length = sq_utf8_fit(diff, DIFF_MAX);
-    sq_json_put(page, "diff:s diffCut:b", sq_dup_n(pool, diff, length), diff[length] != '\0');
+    const char *key = sq_fmt(pool, "%d", number);
+    sq_json *evidence = sq_host_read(pool, self->host, sq_fmt(pool, "evidence/%d", number), NULL);
+    sq_json *entry = sq_json_get(sq_json_get(board_issues(pool, self, key), "issues"), key);
+    sq_json *page = sq_json_make(pool, "entry:j evidence:j", entry, evidence);
+    sq_json *pull = sq_json_obj(entry, "pr");
+    if (sq_starts(sq_json_str(pull, "url", ""), "file:"))
+        sq_json_put(page, "pull:s",
+                    stored_text(pool, self, "pulls", sq_json_int(pull, "number", 0)));
+    if (sq_json_is(sq_json_obj(entry, "halt"), "kind", "plan"))
+        sq_json_put(page, "plan:s", stored_text(pool, self, "plans", number));
+    changes_put(pool, self, page, evidence);
+    return page;
 }
 
 void detail_answer(const board *self, sq_visit *visit, const char *path)
@@ -72,7 +72,6 @@ void detail_answer(const board *self, sq_visit *visit, const char *path)
     int number;
     if (sq_issue_number(&number, sq_dup_n(pool, path, (size_t)(rest - path)), NULL) < 0)
         return;
-    const char *key = sq_fmt(pool, "%d", number);
     const char *work = sq_fmt(pool, "%s/work/%d", self->state_dir, number);
     sq_list pictures = list_pictures(pool, work);
     if (sq_starts(rest, "/screenshots/")) {
@@ -83,12 +82,8 @@ void detail_answer(const board *self, sq_visit *visit, const char *path)
                          NULL) == 0)
             sq_visit_reply(visit, 200, picture_type(pool, name), picture.data, picture.len);
     } else if (!*rest) {
-        sq_json *evidence =
-            sq_host_read(pool, self->host, sq_fmt(pool, "evidence/%d", number), NULL);
-        sq_json *entry = sq_json_get(sq_json_get(board_issues(pool, self, key), "issues"), key);
-        sq_json *page = sq_json_make(pool, "entry:j evidence:j screenshots:j", entry, evidence,
-                                     sq_json_new_strings(pool, pictures.items));
-        put_diff(pool, self, page, evidence);
+        sq_json *page = page_of(pool, self, number);
+        sq_json_put(page, "screenshots:j", sq_json_new_strings(pool, pictures.items));
         sq_visit_json(visit, page);
     }
 }

@@ -1,8 +1,6 @@
 /* Reading the journals of recent runs as they grow. */
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
@@ -10,6 +8,7 @@
 #include <sequant/kit/text.h>
 
 #include "board.h"
+#include "lib/command/process_age.h"
 
 enum {
     RECENT_RUNS = 40,
@@ -62,17 +61,19 @@ static void on_line(void *context, const char *line, size_t length)
 
 static bool has_died(const journal *self)
 {
-    pid_t pid = sq_json_int(self->view, "pid", 0);
-    return pid > 0 && getpgid(pid) < 0 && errno == ESRCH;
+    long long pid = sq_json_long(self->view, "pid", 0);
+    return pid > 0 && !sq_process_alive_since(pid, sq_json_long(self->view, "startedMs", 0));
 }
 
 /* Returns whether its view changed. */
-static bool read_on(const board *owner, journal *self)
+static bool read_on(board *owner, journal *self)
 {
     if (sq_json_get(self->view, "end"))
         return false;
-    bool died = has_died(self); /* asked first: a run writes its end before it exits */
+    /* Asked first: a run writes its end before it exits. */
+    bool died = !sq_json_get(self->view, "lost") && has_died(self);
     off_t before = self->read_to;
+    double cost = sq_json_num(self->view, "costUsd", 0);
     sq_pool *scratch = sq_pool_new();
     FILE *file = fopen(sq_path(scratch, owner->state_dir, self->name), "re");
     sq_pool_free(scratch);
@@ -85,7 +86,9 @@ static bool read_on(const board *owner, journal *self)
         self->read_to += (off_t)length;
     }
     fclose(file);
-    if (!died || sq_json_get(self->view, "end") || sq_json_get(self->view, "lost"))
+    /* Neither changes a file that the board watches. */
+    owner->is_outdated |= died || sq_json_num(self->view, "costUsd", 0) > cost;
+    if (!died || sq_json_get(self->view, "end"))
         return self->read_to != before;
     sq_json_put(self->view, "lost:b", true);
     return true;

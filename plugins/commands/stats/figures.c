@@ -39,12 +39,15 @@ static void put_or_null(sq_pool *pool, sq_json *object, const char *key, double 
     sq_json_set(object, key, isnan(value) ? NULL : sq_json_new_num(pool, value));
 }
 
-static sq_json *failure_categories(sq_pool *pool, sq_json *runs)
+static sq_json *failure_categories(sq_pool *pool, sq_json *runs, const sq_json *by_run)
 {
     sq_tallies causes = {0};
     SQ_JSON_EACH (run, runs) {
+        const char *cause = sq_json_str(run, "failureCategory", "unknown");
+        if (sq_eq(cause, "unknown"))
+            cause = sq_json_str(by_run, sq_json_str(run, "id", ""), cause);
         if (!sq_json_is(run, "outcome", "success"))
-            sq_tally_count(pool, &causes, sq_json_str(run, "failureCategory", "unknown"));
+            sq_tally_count(pool, &causes, cause);
     }
     sq_json *list = sq_json_new_arr(pool);
     SQ_JSON_EACH (share, sq_tally_shares(pool, &causes))
@@ -91,7 +94,8 @@ static void put_insights(sq_pool *pool, sq_json *out)
                    chain, single));
 }
 
-sq_json *stats_of_metrics(sq_pool *pool, const sq_json *metrics, int64_t since_ms)
+sq_json *stats_of_metrics(sq_pool *pool, const sq_json *metrics, int64_t since_ms,
+                          const sq_json *causes)
 {
     sq_json *runs = sq_json_new_arr(pool), *chains = sq_json_new_arr(pool);
     sq_json *singles = sq_json_new_arr(pool);
@@ -110,7 +114,7 @@ sq_json *stats_of_metrics(sq_pool *pool, const sq_json *metrics, int64_t since_m
                                 (int)sq_json_len(runs), success_rate(runs));
     sq_json_put(out, "successCount:i partialCount:i failedCount:i failureCategories:j",
                 count_outcome(runs, "success"), count_outcome(runs, "partial"),
-                count_outcome(runs, "failed"), failure_categories(pool, runs));
+                count_outcome(runs, "failed"), failure_categories(pool, runs, causes));
     sq_json_put(out, "avgFilesChanged:d avgLinesAdded:d avgDuration:d",
                 mean(runs, "metrics.filesChanged"), mean(runs, "metrics.linesAdded"),
                 mean(runs, "duration"));

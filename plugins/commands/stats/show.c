@@ -102,9 +102,10 @@ static void add_headline(sq_page *page, const sq_json *analysis)
              sq_json_int(all, "overruled", 0), sq_json_int(all, "reviewed", 0));
     add_value(page, "Average run", span(pool, analysis, "avgRunSeconds"));
     add_value(page, "Spent",
-              priced && unpriced ? sq_fmt(pool, "at least %s: %d of %d have unknown costs",
-                                          money(pool, all, "costUsd"), unpriced, count)
-                                 : money(pool, all, "costUsd"));
+              priced && unpriced
+                  ? sq_fmt(pool, "at least %s: %d of %d attempts lack a cost",
+                           money(pool, all, "costUsd"), unpriced, sq_json_int(all, "attempts", 0))
+                  : money(pool, all, "costUsd"));
     add_value(page, "Cost for each ready PR", money(pool, all, "costPerReadyUsd"));
 }
 

@@ -45,6 +45,8 @@ static int read_scope(sq_analysis_scope *scope, sq_pool *pool, const sq_host *ho
     scope->since_ms = since ? sq_clock_parse(since) : 0;
     if (scope->since_ms < 0)
         return sq_fail(err, SQ_EINPUT, "--since takes a date such as 2030-01-31, not '%s'", since);
+    scope->with_killed = !sq_setting(pool, host, "stats.path");
+    scope->causes = sq_json_new_obj(pool);
     scope->label = sq_setting_str(pool, host, "stats.label");
     scope->state_dir = sq_json_str(sq_host_read(pool, host, "repo", NULL), "stateDir", NULL);
     scope->folder = sq_past_runs_folder(pool, host, sq_setting_str(pool, host, "stats.path"), err);
@@ -60,7 +62,7 @@ static sq_json *metrics_in(sq_pool *pool, const sq_host *host, const sq_analysis
     sq_json *metrics = sq_host_read(pool, host, "metrics", &err);
     if (!metrics)
         fprintf(stderr, "warning: skipped %s\n", sq_term_safe(pool, err.message));
-    return stats_of_metrics(pool, metrics, scope->since_ms);
+    return stats_of_metrics(pool, metrics, scope->since_ms, scope->causes);
 }
 
 static void print_page(sq_pool *pool, const sq_host *host, const sq_json *analysis,

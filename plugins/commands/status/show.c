@@ -155,6 +155,7 @@ void show_issue(sq_page *page, const sq_json *entry, const sq_json *evidence)
     add_field(page, "Branch", entry, "branch");
     add_field(page, "Worktree", entry, "worktree");
     add_field(page, "Pull request", sq_json_obj(entry, "pr"), "url");
+    add_field(page, "Why it ended", sq_json_obj(entry, "halt"), "error");
     add_field(page, "Next", entry, "nextAction");
     add_phases(page, sq_json_obj(entry, "phases"));
     if (evidence)

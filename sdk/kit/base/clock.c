@@ -72,5 +72,6 @@ char *sq_clock_span(sq_pool *pool, double seconds)
         return sq_fmt(pool, "%llds", whole);
     if (whole < 3600)
         return sq_fmt(pool, "%lldm %02llds", whole / 60, whole % 60);
-    return sq_fmt(pool, "%lldh %02lldm", whole / 3600, whole % 3600 / 60);
+    long long minutes = (whole + 30) / 60;
+    return sq_fmt(pool, "%lldh %02lldm", minutes / 60, minutes % 60);
 }

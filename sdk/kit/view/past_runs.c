@@ -101,6 +101,17 @@ sq_json *sq_past_runs_usual(sq_pool *pool, const char *folder)
     return usual;
 }
 
+sq_list sq_past_runs_journals(sq_pool *pool, const char *state_dir)
+{
+    sq_list runs = sq_list_new(pool);
+    for (const char **name = sq_dir_list(pool, sq_path(pool, state_dir, "runs")).items; *name;
+         name++) {
+        if (sq_ends(*name, ".jsonl"))
+            sq_list_add(&runs, sq_dup_n(pool, *name, strlen(*name) - strlen(".jsonl")));
+    }
+    return runs;
+}
+
 sq_json *sq_past_runs_events(sq_pool *pool, const char *state_dir, const char *run,
                              const char *event)
 {
@@ -144,4 +155,12 @@ const char *sq_past_runs_verdict(const sq_json *issue, const sq_json *ends)
 bool sq_past_runs_is_log(const char *name)
 {
     return sq_starts(name, "run-") && sq_ends(name, ".json");
+}
+
+const char *sq_past_runs_id(sq_pool *pool, const char *name)
+{
+    size_t lead = strlen("run-YYYY-MM-DDTHH-MM-SS-"), around = lead + strlen(".json");
+    return sq_past_runs_is_log(name) && strlen(name) > around
+               ? sq_dup_n(pool, name + lead, strlen(name) - around)
+               : NULL;
 }

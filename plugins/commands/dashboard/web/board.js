@@ -5,47 +5,77 @@ import {
   ago,
   badge,
   bar,
+  clock,
   cost,
   h,
   issueLink,
   label,
-  money,
   plural,
   pullLink,
   secondsSince,
   section,
+  shadeOf,
   sign,
   span,
+  standing,
+  stateOf,
   tile,
   tone,
-  verdictBadges,
 } from "/parts.js";
 
 const CARDS_SHOWN = 60;
 const CRITERIA_SHOWN = 6;
-const DAY_SECONDS = 86400;
 
 const isLive = (run) => !run.end && !run.lost;
 
-/** Sorts every issue into one group. `latest` is its part in the newest run that has it. */
-export function sortOut({ board, runs }) {
+/** {issue: its parts in these runs, the newest first}. */
+function partsByIssue(runs) {
+  const parts = new Map();
+  for (const run of runs)
+    for (const part of run.issues)
+      parts.set(part.issue, [...(parts.get(part.issue) ?? []), { ...part, isLive: isLive(run) }]);
+  return parts;
+}
+
+/** By all its runs. Its record lags by a phase, and the runs are only the recent ones. */
+function spentOn(entry, parts = []) {
+  const priced = parts.filter((part) => part.costUsd !== undefined);
+  const costUsd = priced.reduce((sum, part) => sum + part.costUsd, 0);
+  if (!priced.length || entry?.spent?.costUsd >= costUsd) return entry?.spent;
+  return { costUsd, unpriced: parts.some((part) => part.unpriced) };
+}
+
+/** Of a worker that died, only the run's journal says how. */
+function resting(entry, parts = []) {
+  const latest = parts.find((part) => part.heardMs && part.outcome !== "skipped");
+  const crashed = entry.halt?.kind === "interrupted" && latest?.outcome === "failed";
+  const halt = crashed ? { kind: "failed", error: latest.error } : entry.halt;
+  return { ...entry, halt, problem: halt?.error, spent: spentOn(entry, parts) };
+}
+
+/** Sorts every issue of a live run, and each of `entries`, into one group. */
+export function sortOut({ board, runs }, entries = Object.values(board.issues)) {
   const groups = { running: [], queued: [], needy: [], ready: [], closed: [] };
-  const latest = new Map();
+  const parts = partsByIssue(runs);
   const busy = new Set();
-  for (const run of runs) {
-    for (const issue of run.issues) {
-      if (!latest.has(issue.issue) && issue.startedMs) latest.set(issue.issue, issue);
-      if (isLive(run) && ["running", "queued"].includes(issue.outcome) && !busy.has(issue.issue)) {
-        busy.add(issue.issue);
-        groups[issue.outcome].push(issue);
-      }
-    }
+  for (const [number, all] of parts) {
+    const part = all.find((each) => each.isLive && ["running", "queued"].includes(each.outcome));
+    if (!part) continue;
+    const entry = board.issues[number];
+    const isSettingUp = part.outcome === "queued" && entry?.isRunning;
+    const activity = isSettingUp ? "setting up" : part.activity;
+    busy.add(number);
+    groups[isSettingUp ? "running" : part.outcome].push({
+      ...part,
+      activity,
+      spent: spentOn(entry, all),
+    });
   }
   const newestFirst = (a, b) => String(b.lastActivity).localeCompare(a.lastActivity);
-  for (const entry of Object.values(board.issues).sort(newestFirst)) {
+  for (const entry of entries.toSorted(newestFirst)) {
     if (busy.has(entry.number)) continue;
-    const card = { ...entry, latest: latest.get(entry.number) };
-    if (entry.isRunning) groups.running.push(heldElsewhere(entry));
+    const card = resting(entry, parts.get(entry.number));
+    if (entry.isRunning) groups.running.push(heldElsewhere(card));
     else if (["merged", "abandoned"].includes(entry.status)) groups.closed.push(card);
     else if (entry.status === "ready_for_merge" && !entry.stale) groups.ready.push(card);
     else groups.needy.push(card);
@@ -53,13 +83,31 @@ export function sortOut({ board, runs }) {
   return groups;
 }
 
+/** The groups with only the issues that have every word of `query`. "#4" is that issue alone. */
+function narrow(groups, query) {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const matches = (group) => (item) => {
+    const number = item.number ?? item.issue;
+    const states = [stateOf(item) ?? group, item.verdict ?? ""];
+    const text = [number, item.title, item.branch, states, states.map(label)].join(" ");
+    return words.every((word) =>
+      /^#\d+$/.test(word) ? word === `#${number}` : text.toLowerCase().includes(word),
+    );
+  };
+  return Object.fromEntries(
+    Object.entries(groups).map(([name, items]) => [name, items.filter(matches(name))]),
+  );
+}
+
+const keyed = (number) => ({ "data-issue": number, "data-key": `issue ${number}` });
+
 /** An issue whose lock is held by something that keeps no journal, such as a skill. */
 function heldElsewhere(entry) {
   const phases = Object.entries(entry.phases ?? {}).map(([phase, { status }]) => ({
     phase,
     status,
   }));
-  return { issue: entry.number, title: entry.title, phases };
+  return { issue: entry.number, title: entry.title, phases, spent: entry.spent };
 }
 
 function step(row, issue, usual) {
@@ -76,7 +124,7 @@ function step(row, issue, usual) {
     h("b", row.phase),
     h(
       "small",
-      seconds !== undefined && span(seconds),
+      seconds !== undefined && (running ? clock(seconds) : span(seconds)),
       running && pace >= 1 && ` of ~${span(pace)}`,
     ),
   );
@@ -84,7 +132,7 @@ function step(row, issue, usual) {
 
 function doing(issue) {
   if (issue.wakeAtMs) {
-    const left = span(-secondsSince(issue.wakeAtMs));
+    const left = clock(-secondsSince(issue.wakeAtMs));
     return h("p.doing.warn", `Waiting, ${left} left: ${issue.waitReason ?? ""}`);
   }
   const silence = secondsSince(issue.heardMs);
@@ -97,16 +145,16 @@ export function runningCard(issue, usual) {
   const more = criteria.length - CRITERIA_SHOWN;
   return h(
     "article.card.wide",
-    { "data-issue": issue.issue },
+    keyed(issue.issue),
     h(
       "div.heading",
       h("h3", issueLink(issue.issue, issue.title)),
       h(
         "p.meta",
         issue.iteration > 1 && badge("running", `round ${issue.iteration}`),
-        pullLink(issue.pull, issue.url),
-        issue.startedMs && h("span", span(secondsSince(issue.startedMs))),
-        h("span", cost(issue)),
+        pullLink(issue.issue, { number: issue.pull, url: issue.url }),
+        issue.startedMs && h("span", clock(secondsSince(issue.startedMs))),
+        h("span", cost(issue.spent ?? {})),
       ),
     ),
     h(
@@ -125,25 +173,21 @@ export function runningCard(issue, usual) {
 }
 
 function restingCard(entry) {
-  const { latest } = entry;
-  const error = latest?.error ?? entry.phases?.[entry.currentPhase]?.error;
-  const shade = entry.stale ? "warn" : error ? "bad" : tone(entry.verdict);
+  const isPlan = entry.halt?.kind === "plan";
+  const plan = h("a", { href: `/issues/${Number(entry.number)}#plan` }, "Read the plan");
   return h(
-    `article.card.edge.${shade}`,
-    { "data-issue": entry.number },
+    `article.card.edge.${shadeOf(entry)}`,
+    keyed(entry.number),
     h("h3", issueLink(entry.number, entry.title)),
+    h("p.meta", standing(entry), entry.proof && h("span", entry.proof)),
+    entry.problem
+      ? h("p.problem.brief", entry.problem)
+      : entry.concern && h("p.concern", entry.concern),
+    isPlan ? h("p.next", plan, ", and then approve it.") : advice(entry.nextAction),
     h(
       "p.meta",
-      verdictBadges(entry),
-      entry.status !== entry.verdict?.toLowerCase() && h("span", label(entry.status)),
-      entry.proof && h("span", entry.proof),
-    ),
-    error ? h("p.problem", error) : entry.concern && h("p.concern", entry.concern),
-    advice(entry.nextAction),
-    h(
-      "p.meta",
-      pullLink(entry.pr?.number, entry.pr?.url),
-      latest?.costUsd !== undefined && h("span", cost(latest)),
+      pullLink(entry.number, entry.pr),
+      entry.spent?.costUsd !== undefined && h("span", cost(entry.spent)),
       entry.lastActivity && h("span", ago(entry.lastActivity)),
     ),
   );
@@ -152,13 +196,15 @@ function restingCard(entry) {
 const restingRow = (entry) =>
   h(
     "li",
+    keyed(entry.number),
     issueLink(entry.number, entry.title),
-    h("span.meta", verdictBadges(entry), label(entry.status)),
+    h("span.meta", standing(entry)),
   );
 
 const queuedRow = (issue) =>
   h(
     "li",
+    keyed(issue.issue),
     issueLink(issue.issue, issue.title),
     h("span.meta", issue.after?.length > 0 && `after #${issue.after.join(", #")}`),
   );
@@ -204,6 +250,7 @@ function feed(runs) {
     });
     return h(
       "li",
+      { "data-key": [event.time, event.issue, event.event, text].join(" ") },
       sign(word),
       h("span", event.issue > 0 && issueLink(event.issue), text),
       h("time", time),
@@ -226,12 +273,8 @@ function runRow(run) {
   );
 }
 
-function tiles(groups, runs) {
-  const recent = runs.filter((run) => isLive(run) || secondsSince(run.startedMs) < DAY_SECONDS);
-  const priced = recent.filter((run) => run.costUsd !== undefined);
-  const total = priced.reduce((sum, run) => sum + run.costUsd, 0);
-  const partial = recent.some((run) => run.unpriced);
-  const spent = priced.length ? `${partial ? "≥ " : ""}${money(total)}` : "unknown";
+function tiles(groups, spent) {
+  const total = spent.costUsd === undefined ? "unknown" : cost(spent);
   const shade = (group, name) => (group.length ? name : "plain");
   return h(
     "dl.tiles",
@@ -243,25 +286,32 @@ function tiles(groups, runs) {
     ),
     tile("Need you", groups.needy.length, "failed or to look at", shade(groups.needy, "warn")),
     tile("Ready to merge", groups.ready.length, "reviewed", shade(groups.ready, "good")),
-    tile("Spent", recent.length ? spent : "–", `${plural(recent.length, "run")} in 24 hours`),
+    tile("Spent", spent.runs ? total : "–", `${plural(spent.runs, "run")} in 24 hours`),
   );
 }
 
-export function boardPage(model) {
+export function boardPage(model, query) {
   const { board, runs } = model;
-  const groups = sortOut(model);
+  const all = sortOut(model);
+  const groups = narrow(all, query);
+  const count = (some) => Object.values(some).flat().length;
+  const isNarrowed = query.trim() !== "";
+  const found = `${count(groups)} of ${plural(count(all), "issue")} shown`;
   const running = groups.running.map((issue) => runningCard(issue, board.usual));
   const idle = h("p.card.empty", "Nothing is running. Start with ", h("code", "sequant run ISSUE"));
   return [
     h("h1.unseen", "Board"),
     board.error && h("p.card.problem", { role: "alert" }, board.error),
-    tiles(groups, runs),
+    h("p.found", { role: "status", "data-key": "found" }, isNarrowed && found),
+    !isNarrowed && tiles(all, board.spent),
     h(
       "div.columns",
+      { "data-key": "columns" },
       h(
         "div",
-        section("Running", running.length || null, running.length ? running : idle),
-        h("div.pair", cards("Needs you", groups.needy), cards("Ready to merge", groups.ready)),
+        (running.length > 0 || !isNarrowed) &&
+          section("Running", running.length || null, running.length ? running : idle),
+        h("div.pair", { "data-key": "pair" }, cards("Needs you", groups.needy), cards("Ready to merge", groups.ready)),
         rows("Queued", groups.queued, queuedRow),
         rows("Closed", groups.closed, restingRow),
       ),

@@ -1,140 +1,81 @@
-// One issue: its criteria with their evidence, the findings, screenshots and the diff.
+// The top of an issue's page: where it stands, why, and what to do next.
 
 import { runningCard, sortOut } from "/board.js";
-import {
-  advice,
-  ago,
-  badge,
-  h,
-  label,
-  pullLink,
-  section,
-  sign,
-  tone,
-  verdictBadges,
-} from "/parts.js";
+import { advice, ago, cost, h, pullLink, shadeOf, sign, standing } from "/parts.js";
 
-const CEILINGS = ["AC_NOT_MET", "NEEDS_VERIFICATION", "AC_MET_BUT_NOT_A_PLUS", "READY_FOR_MERGE"];
-const OPEN_DIFF_LINES = 400;
+/** The steps that are no phase, by the class or the reason of their failure. */
+const OTHER_STEPS = {
+  setup: "set-up",
+  publish: "push",
+  PUSH_VETOED: "push",
+  GUARD_BROKEN: "push",
+  UNSIGNED_COMMIT: "push",
+};
+const HEADLINES = {
+  failed: "The last run failed.",
+  stopped: "The last run was stopped.",
+  interrupted: "The last run was cut off before it could end.",
+  plan: "The plan below waits for your approval.",
+  paused: "The last run did what it was asked, and the work is not finished.",
+};
 
-const fact = (name, value) => value && [h("dt", name), h("dd", value)];
 const code = (text) => text && h("code", text);
-const output = (text) =>
-  text && h("details", h("summary", "Output"), h("pre", { tabindex: 0 }, text));
+const otherStep = (halt) => OTHER_STEPS[halt?.class] ?? OTHER_STEPS[halt?.reason];
 
-const criterion = (row) =>
-  h(
-    `article.card.edge.${tone(row.status)}`,
+function phases({ phases = {}, halt }, problem) {
+  const rows = Object.entries(phases).map(([name, { status, error }]) =>
     h(
-      "div.heading",
-      h("h3", h("span.number", row.id), " ", row.text),
-      h("p.meta", row.kind, badge(row.status)),
-    ),
-    h(
-      "dl.facts",
-      fact("Check", code(row.command)),
-      fact("Without the change", row.before),
-      fact("With the change", row.after),
-      fact("Why", row.why),
-    ),
-    output(row.output),
-  );
-
-const finding = (row) =>
-  h(
-    `article.card.edge.${tone(row.ceiling)}`,
-    h(
-      "p.meta",
-      badge(row.ceiling, row.ceiling === "READY_FOR_MERGE" ? "Remark" : label(row.ceiling)),
-      h("span", row.gate),
-      code(row.file && (row.line ? `${row.file}:${row.line}` : row.file)),
-    ),
-    h("p.prose", row.text),
-    row.command && h("p", code(row.command)),
-    output(row.output),
-  );
-
-function diffFile(text) {
-  const lines = text.replace(/\n$/, "").split("\n");
-  const firstHunk = lines.findIndex((line) => line.startsWith("@@"));
-  const body = lines.slice(Math.max(1, firstHunk));
-  const kinds = { "+": "added", "-": "removed", "@": "hunk" };
-  const count = (mark) => body.filter((line) => line[0] === mark).length;
-  return h(
-    "details.card.diff",
-    body.length < OPEN_DIFF_LINES ? { open: "" } : {},
-    h(
-      "summary",
-      h("b", lines[0].replace(/^.* "?b\//, "")),
-      h("span.good", ` +${count("+")}`),
-      h("span.bad", ` −${count("-")}`),
-    ),
-    h(
-      "pre",
-      { tabindex: 0 },
-      body.map((line) => h(`span.${kinds[line[0]] ?? "same"}`, `${line}\n`)),
+      "li",
+      sign(status === "in_progress" ? "interrupted" : status),
+      h("span", name, error && !problem?.includes(error) && h("p.problem", error)),
     ),
   );
+  const other = otherStep(halt) && h("li", sign("failed"), h("span", otherStep(halt)));
+  return halt?.class === "setup" ? [other, rows] : [rows, other];
 }
 
-function screenshot(number, name) {
-  const url = `/api/issues/${number}/screenshots/${name.split("/").map(encodeURIComponent).join("/")}`;
-  return h(
-    "figure.card",
-    h("a", { href: url }, h("img", { src: url, alt: name })),
-    h("figcaption", name),
-  );
+function headline({ halt, stale }) {
+  if (halt?.class === "setup") return "The set-up failed.";
+  if (otherStep(halt)) return "The work has not been delivered: its push or pull request failed.";
+  return HEADLINES[halt?.kind] ?? (stale && "The branch has moved since this evidence was made.");
 }
 
-const phases = (entry) =>
-  Object.entries(entry.phases ?? {}).map(([name, phase]) =>
-    h("li", sign(phase.status), h("span", name, phase.error && h("p.problem", phase.error))),
+function restingCard(entry) {
+  const title = headline(entry);
+  return h(
+    `article.card.edge.standing.${shadeOf(entry)}`,
+    title && h("h2", title),
+    entry.problem && h("pre.problem", { tabindex: 0 }, entry.problem),
+    entry.halt?.kind !== "plan" && advice(entry.nextAction),
+    h("ul.checklist.inline", phases(entry, entry.problem)),
   );
-
-const listing = (title, items, wrapper = "div") =>
-  items.length > 0 && section(title, items.length, h(wrapper, items));
-
-/** All that changes only when the evidence does. */
-export function evidenceSections(number, { evidence = {}, screenshots, diff, diffCut }) {
-  const gravestFirst = (a, b) => CEILINGS.indexOf(a.ceiling) - CEILINGS.indexOf(b.ceiling);
-  return [
-    listing("Criteria", (evidence.criteria ?? []).map(criterion)),
-    listing("Findings", (evidence.findings ?? []).toSorted(gravestFirst).map(finding)),
-    listing(
-      "Screenshots",
-      screenshots.map((name) => screenshot(number, name)),
-      "div.grid",
-    ),
-    listing(
-      "Changed files",
-      (diff ?? "")
-        .split(/^diff --git /m)
-        .slice(1)
-        .map(diffFile),
-    ),
-    diffCut && h("p.card.empty", "The diff is cut after 1 MiB."),
-    !evidence.commit && h("p.card.empty", "There is no evidence yet."),
-  ];
 }
 
 export function issueSummary(model, number, { entry, evidence }) {
-  const live = sortOut(model).running.find((issue) => issue.issue === number);
-  if (!entry && !live)
-    return [h("h1", `#${number}`), h("p.card.empty", "This issue is not tracked.")];
-  if (!entry) return [h("h1", `#${number}`), runningCard(live, model.board.usual)];
+  const groups = sortOut(model, entry ? [entry] : []);
+  const live = groups.running.find((issue) => issue.issue === number);
+  const title = entry?.title ?? live?.title ?? evidence?.title;
+  const heading = h("h1", h("span.number", `#${number}`), " ", title);
+  const queued = groups.queued.some((issue) => issue.issue === number);
+  const resting = [...groups.needy, ...groups.ready, ...groups.closed][0];
+  const known = resting ?? { ...entry, halt: null, status: live ? "running" : "queued" };
+  if (!entry && !live && !queued)
+    return [
+      heading,
+      evidence ? h("p.meta", standing(evidence)) : h("p.card.empty", "This issue is not tracked."),
+    ];
   return [
-    h("h1", h("span.number", `#${number}`), " ", entry.title),
+    heading,
     h(
       "p.meta",
-      verdictBadges(entry),
-      h("span", label(entry.status)),
-      pullLink(entry.pr?.number, entry.pr?.url),
-      code(entry.branch),
+      { "data-key": "about" },
+      standing(known),
+      pullLink(number, known.pr),
+      code(known.branch),
       evidence?.commit && h("span", "checked at ", code(evidence.commit.slice(0, 10))),
-      entry.lastActivity && h("span", ago(entry.lastActivity)),
+      resting?.spent?.costUsd !== undefined && h("span", cost(resting.spent)),
+      known.lastActivity && h("span", ago(known.lastActivity)),
     ),
-    live
-      ? runningCard(live, model.board.usual)
-      : h("div.card", advice(entry.nextAction), h("ul.checklist.inline", phases(entry))),
+    live ? runningCard(live, model.board.usual) : resting && restingCard(resting),
   ];
 }

@@ -1,26 +1,31 @@
 // Listens to the server, and keeps the page that the address names up to date.
 
 import { boardPage, sortOut } from "/board.js";
-import { evidenceSections, issueSummary } from "/issue.js";
+import { issueSummary } from "/issue.js";
 import { h, morph } from "/parts.js";
+import { keepingFocus, restorePlace } from "/place.js";
+import { reviewSections } from "/review.js";
 import { statsPage } from "/stats.js";
-
-const RUNS_KEPT = 200;
-const RECONNECT_MS = 2000;
 
 const byId = (id) => document.getElementById(id);
 const number = Number(location.pathname.match(/^\/issues\/(\d+)$/)?.[1]);
 const source = number ? `/api/issues/${number}` : location.pathname === "/stats" && "/api/stats";
-const model = { board: null, runs: [] };
 // The first is drawn every second; the second only when what was fetched changes.
 const [ticking, steady] = [h("div"), h("div")];
-let events = null;
+const filter = h("input", {
+  type: "search",
+  "aria-label": "Filter the issues",
+  placeholder: "Filter by number, title or state (press /)",
+});
+let model = {};
 let fetched = null;
+let fetchedText = "";
 let fetches = 0;
-let drawing = false;
+let isPlaced = false;
+
+const show = (part, content) => keepingFocus(() => morph(part, h("div", content)));
 
 function draw() {
-  drawing = false;
   if (!model.board) return;
   const { running, needy } = sortOut(model);
   const news = [
@@ -31,57 +36,75 @@ function draw() {
     .filter(Boolean)
     .join(" · ");
   byId("project").textContent = model.board.project;
-  if (!source) morph(ticking, h("div", boardPage(model)));
-  else if (number && fetched) morph(ticking, h("div", issueSummary(model, number, fetched)));
-}
-
-function drawSoon() {
-  if (!drawing) setTimeout(draw, 30);
-  drawing = true;
+  if (source && !fetched) return;
+  if (!source) show(ticking, boardPage(model, filter.value));
+  else if (number) show(ticking, issueSummary(model, number, fetched));
+  if (!isPlaced) restorePlace();
+  isPlaced = true;
 }
 
 async function refetch() {
+  if (!source || (document.hidden && fetched)) return;
   const mine = ++fetches;
-  const reply = await fetch(source).then(
-    (response) => response.json(),
-    () => null,
-  );
-  if (!reply || mine !== fetches) return;
-  fetched = reply;
-  morph(steady, h("div", number ? evidenceSections(number, reply) : statsPage(reply)));
-  drawSoon();
+  const text = await fetch(source)
+    .then((response) => response.ok && response.text())
+    .catch(() => null);
+  if (!text || mine !== fetches || text === fetchedText) return;
+  [fetchedText, fetched] = [text, JSON.parse(text)];
+  show(steady, number ? reviewSections(number, fetched) : statsPage(fetched));
+  draw();
 }
 
-function showConnection(text, shade) {
-  byId("connection").textContent = text;
+function hear({ data }) {
+  if (data.online === undefined) return;
+  const isNew = data.edition !== model.edition;
+  model = data;
+  const [text, shade] = data.online ? ["Live", "good"] : ["Offline", "bad"];
+  if (byId("connection").textContent !== text) byId("connection").textContent = text;
   byId("connection").className = `connection ${shade}`;
+  if (isNew) refetch();
+  draw();
 }
 
-// A browser has six connections for one site, so of the hidden tabs only the board keeps its own.
 function listen() {
-  events?.close();
-  if (source && document.hidden) return;
-  events = new EventSource("/events");
-  events.addEventListener("open", () => {
-    model.runs = [];
-    showConnection("Live", "good");
+  const stream = window.SharedWorker
+    ? new SharedWorker("/stream.js").port
+    : new Worker("/stream.js");
+  stream.onmessage = hear;
+  stream.postMessage("join");
+  addEventListener("pagehide", () => stream.postMessage("leave"));
+  addEventListener("pageshow", () => stream.postMessage("join"));
+  // A plan that is edited in place makes no event.
+  addEventListener("focus", refetch);
+  document.addEventListener("visibilitychange", refetch);
+}
+
+// The filter is kept in the address, so that Back and a reload find it again.
+function offerFilter() {
+  filter.value = new URLSearchParams(location.search).get("q") ?? "";
+  filter.addEventListener("input", () => {
+    const query = filter.value && `?${new URLSearchParams({ q: filter.value })}`;
+    history.replaceState(null, "", `/${query}`);
+    draw();
   });
-  events.addEventListener("error", () => {
-    events.close();
-    showConnection("Offline", "bad");
-    setTimeout(listen, RECONNECT_MS);
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target === filter || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    filter.select();
+    filter.focus();
   });
-  events.addEventListener("issues", ({ data }) => {
-    model.board = JSON.parse(data);
-    if (source) refetch();
-    drawSoon();
-  });
-  events.addEventListener("run", ({ data }) => {
-    const run = JSON.parse(data);
-    const runs = [run, ...model.runs.filter((other) => other.run !== run.run)];
-    model.runs = runs.sort((a, b) => b.startedMs - a.startedMs).slice(0, RUNS_KEPT);
-    drawSoon();
-  });
+  ticking.before(h("search", { "data-key": "filter" }, filter));
+}
+
+async function copyCommand({ target }) {
+  if (!target.matches("button.copy")) return;
+  const command = target.previousSibling;
+  getSelection().selectAllChildren(command);
+  target.textContent = await navigator.clipboard.writeText(command.textContent).then(
+    () => "Copied",
+    () => "Selected",
+  );
+  target.addEventListener("blur", () => target.replaceChildren("Copy"), { once: true });
 }
 
 function offerThemes() {
@@ -100,5 +123,7 @@ document.querySelector(`nav a[href="${source === "/api/stats" ? "/stats" : "/"}"
   number ? null : "page";
 offerThemes();
 listen();
-if (source) document.addEventListener("visibilitychange", listen);
-setInterval(() => document.hidden || drawSoon(), 1000);
+if (!source) offerFilter();
+byId("main").addEventListener("click", copyCommand);
+byId("main").classList.toggle("review", Boolean(number));
+setInterval(() => document.hidden || draw(), 1000);

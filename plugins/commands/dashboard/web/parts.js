@@ -15,15 +15,29 @@ export function h(selector, ...rest) {
   return element;
 }
 
-/** Makes `shown` look like `wanted` in place, so that focus, selection and scrolling survive. */
+const keyOf = (node) => node.dataset?.key;
+
+/**
+ * Makes `shown` look like `wanted` in place, so that focus, selection and scrolling survive. An
+ * element with a data-key is never reused for another key.
+ */
 export function morph(shown, wanted) {
   const children = [...wanted.childNodes];
-  children.forEach((next, index) => {
-    const current = shown.childNodes[index];
-    if (!current) shown.append(next);
-    else if (current.nodeName !== next.nodeName) current.replaceWith(next);
-    else if (!current.isEqualNode(next)) morphNode(current, next);
-  });
+  const keys = new Set(children.map(keyOf));
+  const byKey = new Map();
+  for (const node of [...shown.childNodes].filter(keyOf)) {
+    if (keys.has(keyOf(node))) byKey.set(keyOf(node), node);
+    else node.remove();
+  }
+  let here = shown.firstChild;
+  for (const next of children) {
+    const match = keyOf(next) ? byKey.get(keyOf(next)) : here && !keyOf(here) && here;
+    const node = match && match.nodeName === next.nodeName ? match : next;
+    byKey.delete(keyOf(next));
+    if (node === here) here = here.nextSibling;
+    else shown.insertBefore(node, here);
+    if (node !== next && !node.isEqualNode(next)) morphNode(node, next);
+  }
   while (shown.childNodes.length > children.length) shown.lastChild.remove();
 }
 
@@ -47,7 +61,7 @@ const TONES = {
   good: "READY_FOR_MERGE ready_for_merge merged passed success completed proven holds",
   bad: "AC_NOT_MET failed failure timeout blocked error",
   warn: `NEEDS_VERIFICATION AC_MET_BUT_NOT_A_PLUS waiting_for_human_merge unproven stopped
-         warning waiting stale lost`,
+         warning waiting stale lost interrupted plan`,
   live: "running in_progress",
 };
 const toneOf = new Map(
@@ -59,6 +73,7 @@ const LABELS = new Map([
   ["AC_MET_BUT_NOT_A_PLUS", "Met, with remarks"],
   ["NEEDS_VERIFICATION", "Needs verification"],
   ["AC_NOT_MET", "Criteria not met"],
+  ["plan", "plan to approve"],
 ]);
 
 export const tone = (word) => toneOf.get(word) ?? "idle";
@@ -68,18 +83,28 @@ export const sign = (word) =>
 export const badge = (word, text = label(word)) =>
   h(`span.badge.${tone(word)}`, { title: word }, text);
 
-export function span(seconds) {
-  const whole = Math.max(0, Math.floor(seconds ?? 0));
-  const two = (number) => String(Math.floor(number)).padStart(2, "0");
+/** As the terminal shows a duration: rounded to the last unit that is named. */
+export function span(given) {
+  const seconds = Math.max(0, given ?? 0);
+  const [whole, minutes] = [Math.round(seconds), Math.round(seconds / 60)];
+  const two = (number) => String(number % 60).padStart(2, "0");
+  if (seconds < 9.95) return `${seconds.toFixed(1)}s`;
   if (whole < 60) return `${whole}s`;
-  if (whole < 3600) return `${Math.floor(whole / 60)}m ${two(whole % 60)}s`;
-  if (whole < 172800) return `${Math.floor(whole / 3600)}h ${two((whole % 3600) / 60)}m`;
-  return `${Math.floor(whole / 86400)} days`;
+  if (whole < 3600) return `${Math.floor(whole / 60)}m ${two(whole)}s`;
+  if (minutes < 48 * 60) return `${Math.floor(minutes / 60)}h ${two(minutes)}m`;
+  return `${Math.round(seconds / 86400)} days`;
 }
 
+/** For a time that is counting, where tenths would only flicker. */
+export const clock = (seconds) => span(Math.round(seconds)).replace(".0s", "s");
 export const secondsSince = (time) => (Date.now() - new Date(time)) / 1000;
-export const ago = (time) =>
-  secondsSince(time) < 60 ? "just now" : `${span(secondsSince(time)).replace(/ \d+s$/, "")} ago`;
+
+export function ago(time) {
+  const seconds = secondsSince(time);
+  const minutes = span(60 * Math.round(seconds / 60)).replace(" 00s", "");
+  return seconds < 60 ? "just now" : `${minutes} ago`;
+}
+
 export const percent = (rate) => (rate === undefined ? "unknown" : `${Math.round(rate)}%`);
 export const money = (usd) =>
   usd === undefined ? "unknown" : usd > 0 && usd < 0.005 ? "<$0.01" : `$${usd.toFixed(2)}`;
@@ -101,19 +126,33 @@ export const tile = (name, value, note, shade = "plain") =>
   h(`div.tile.${shade}`, h("dt", name), h("dd.figure", value), h("dd.note", note));
 
 export const section = (title, count, ...content) =>
-  h("section", h("h2", title, count !== null && h("span.count", count)), content);
+  h(
+    "section",
+    { id: title.toLowerCase().replace(/\W+/g, "-"), "data-key": title },
+    h("h2", title, count !== null && h("span.count", count)),
+    content,
+  );
 
 export const issueLink = (number, title) =>
   h("a.issue", { href: `/issues/${Number(number)}` }, h("span.number", `#${number}`), " ", title);
 
-/** Only a web address becomes a link. */
-export function pullLink(number, url) {
+/** Only a web address becomes a link of its own. A local pull request is on its issue's page. */
+export function pullLink(issue, { number, url } = {}) {
   if (!number) return null;
   const text = `PR #${number}`;
-  return /^https?:\/\//.test(url)
-    ? h("a", { href: url, rel: "noreferrer" }, text)
-    : h("span", text);
+  if (/^https?:\/\//.test(url)) return h("a", { href: url, rel: "noreferrer" }, text);
+  const href = `/issues/${Number(issue)}#pull-request`;
+  return /^file:/.test(url) ? h("a", { href }, text) : h("span", text);
 }
+
+/** A command for the reader to run. The dashboard runs none. */
+export const command = (purpose, text) =>
+  h(
+    "p.command",
+    h("span", purpose),
+    h("code", text),
+    h("button.copy", { type: "button", title: `Copy ${text}` }, "Copy"),
+  );
 
 /** A next action, with each command in it set as code. */
 export const advice = (text) =>
@@ -125,9 +164,24 @@ export const advice = (text) =>
       .map((part, index) => (index % 2 ? h("code", part) : part)),
   );
 
-/** The verdict, and whatever weakens it. */
-export const verdictBadges = (entry) => [
-  entry.verdict ? badge(entry.verdict) : badge("no_verdict"),
-  entry.stale && badge("stale", "stale evidence"),
-  entry.verdictSource === "log" && badge("stale", "no evidence"),
-];
+/** The word for where an issue stands. "in_progress" is also the stored status of one that failed. */
+export const stateOf = ({ halt, status }) => (halt && status !== "blocked" ? halt.kind : status);
+
+export function shadeOf(entry) {
+  if (entry.halt) return tone(stateOf(entry));
+  return entry.stale ? "warn" : tone(entry.verdict);
+}
+
+/** The state, the verdict, and whatever weakens that. Unfinished work is never "ready". */
+export function standing(entry) {
+  const { verdict, halt, status } = entry;
+  const state = stateOf(entry);
+  const isEarly = verdict === "READY_FOR_MERGE" && (halt || ["running", "queued"].includes(status));
+  return [
+    halt && badge(state),
+    isEarly ? badge("checks_passed") : verdict ? badge(verdict) : !halt && badge("no_verdict"),
+    entry.stale && badge("stale", "stale evidence"),
+    entry.verdictSource === "log" && badge("stale", "no evidence"),
+    !halt && state && state !== verdict?.toLowerCase() && h("span", label(state)),
+  ];
+}

@@ -96,7 +96,7 @@ function tiles({ all, firstPass, runs }) {
     tile(
       "Passed",
       percent(all.successRate),
-      `${all.passed} of ${all.count}, in ${plural(runs, "run")}`,
+      `${all.passed} of ${plural(all.count, "issue")}, in ${plural(runs, "run")}`,
     ),
     tile("Ready at first review", percent(firstPass.rate), `${firstPass.count} of ${firstPass.of}`),
     tile(

@@ -21,6 +21,8 @@ void sq_past_runs_warn(const sq_list *skipped);
 /* {PHASE: the median seconds that it took to succeed in recent runs}. */
 SQ_NEVER_NULL sq_json *sq_past_runs_usual(sq_pool *pool, const char *folder);
 
+/* The ids of the runs that have a journal. */
+sq_list sq_past_runs_journals(sq_pool *pool, const char *state_dir);
 /* The events named `event` in a run's journal; none if there is no journal. */
 SQ_NEVER_NULL sq_json *sq_past_runs_events(sq_pool *pool, const char *state_dir, const char *run,
                                            const char *event);
@@ -32,5 +34,7 @@ sq_json *sq_past_runs_end(const sq_json *issue, const sq_json *ends);
 
 /* Whether a file of that folder is a run log. */
 bool sq_past_runs_is_log(const char *name);
+/* The run's id in the name of such a file, or NULL. */
+const char *sq_past_runs_id(sq_pool *pool, const char *name);
 
 #endif
