@@ -197,8 +197,9 @@ static const char *next_action(sq_pool *pool, const sq_json *entry, int number)
             pool, "read and edit the plan in .sequant/plans/%d.md; to approve it: sequant run %d",
             number, number);
     /* With a cause, the run knew the remedy. */
-    if (sq_json_get(halt, "class") ||
-        (sq_json_get(halt, "reason") && !sq_json_is(entry, "verdict", "AC_NOT_MET")))
+    bool has_cause = sq_json_get(halt, "class") ||
+                     (sq_json_get(halt, "reason") && !sq_json_is(entry, "verdict", "AC_NOT_MET"));
+    if (has_cause && sq_json_get(halt, "error"))
         return sq_replace(pool, sq_json_str(halt, "next", ""), "`", "");
     if (sq_json_is(entry, "verdict", "AC_NOT_MET"))
         return sq_fmt(pool, "repair what it lacks: sequant run %d --quality-loop", number);

@@ -24,6 +24,26 @@ ISSUES = {
     44: ("Reject expired reset links", "A link older than one hour is refused"),
     45: ("Page the audit log", "A page holds at most 100 entries"),
 }
+UPLOAD = 'upload() {\n    send "$1"\n}\n'
+RETRYING_UPLOAD = """\
+upload() {
+    for try in 1 2 3; do
+        send "$1"
+        if [ $? != 124 ]; then
+            echo "sent $1 on try $try"
+            return 0
+        fi
+    done
+    return 1
+}
+"""
+UPLOAD_TEST = """\
+. ./lib/upload.sh
+send() {{ calls=$((calls + 1)); return 124; }}
+upload report.pdf
+echo "calls: $calls"
+[ "$calls" = {} ]
+"""
 COLOURS = {"31": "#ff7c82", "32": "#4cc787", "33": "#e9b44c", "36": "#6cc5e0"}
 STYLES = {"1": "font-weight:bold", "2": "opacity:.6"} | {
     k: f"color:{v}" for k, v in COLOURS.items()
@@ -52,10 +72,15 @@ def script(project, gate):
     def held(doing):
         return {"shell": f"echo {doing} >/proc/$PPID/fd/1; {gate.shell}"}
 
-    hollow = {"answer": {"checks": [{"criterion": "AC-1", "command": "true"}]}}
+    project.commit({"lib/upload.sh": UPLOAD, "tests/upload_test.sh": UPLOAD_TEST.format(1)})
+    check = {"criterion": "AC-1", "command": "sh tests/upload_test.sh"}
+    files = {"lib/upload.sh": RETRYING_UPLOAD, "tests/upload_test.sh": UPLOAD_TEST.format(3)}
+    reason = {"id": "AC-1", "met": True, "why": "The test counts the calls of a send that hangs."}
+    review = {"summary": "Only a timeout is tried again.", "criteria": [reason]}
     turns = {
         "41:exec": work(41),
-        "42:exec": work(42) | hollow,
+        "42:exec": work(42) | {"files": files, "answer": {"checks": [check]}},
+        "42:qa": paid(0.27) | {"answer": review},
         "43:exec": work(43),
         "43:qa": held("Reading lib/prices.sh"),
     }
@@ -113,7 +138,7 @@ def main(folder, scratch):
         home = f"http://127.0.0.1:{port}"
         shoot(js, home, folder / "dashboard.png")
         shoot(js, home, folder / "phone.png", "light", 375)
-        shoot(js, f"{home}/issues/42", folder / "issue.png", "light")
+        shoot(js, f"{home}/issues/42", folder / "issue.png", "light", 960)
         shoot(js, f"{home}/stats", folder / "stats.png", "light")
         terminal.tmux("send-keys", "C-c")
         terminal.shows("Spent: ")

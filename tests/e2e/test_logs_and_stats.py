@@ -18,7 +18,7 @@ def printed(project, *args):
 
 @pytest.fixture
 def past(project):
-    """Three runs of five issues, over two weeks. The first has no journal."""
+    """Three runs over two weeks, with five attempts at four issues. The first has no journal."""
     broke = phase("exec", 40, "failure", error=HOSTILE, errorContext={"category": "build_error"})
     write_log(project, "2030-01-06T23:00:00.000Z", [issue(1, [broke], "failure", ["Bug"])])
     opus = {"agent": "claude", "model": "opus"}
@@ -106,7 +106,7 @@ def table(rows, *keys):
 def test_stats_add_up(past):
     stats = printed(past, "stats")
     top = ("source", "totalRuns", "totalIssues", "passed", "failed", "partial", "successRate")
-    assert [stats[key] for key in top] == ["logs", 3, 5, 3, 1, 1, 60]
+    assert [stats[key] for key in top] == ["logs", 3, 4, 3, 0, 1, 75]
     assert stats["phaseDurations"]["exec"] == {"total": 2140, "count": 5, "avg": 428}
     sums = stats["analysis"]
     assert table(sums["modes"], "successRate") == {
@@ -115,7 +115,7 @@ def test_stats_add_up(past):
         "several": (50,),
     }
     assert table(sums["weeks"], "count") == {"2029-12-31": (1,), "2030-01-07": (4,)}
-    assert table(sums["labels"], "passed", "count") == {"bug": (1, 2), "docs": (1, 1)}
+    assert table(sums["labels"], "passed", "count") == {"bug": (1, 1), "docs": (1, 1)}
     assert table(sums["verdicts"], "count") == {READY: (3,), NOT_MET: (1,)}
     assert set(table(sums["failures"])) == {"build_error", "timeout", "criteria_not_met"}
     assert (sums["firstPass"]["count"], sums["firstPass"]["of"]) == (2, 3)
@@ -126,15 +126,15 @@ def test_stats_add_up(past):
 
 
 def test_stats_are_narrowed_and_drawn(past):
-    assert printed(past, "stats", "--label", "BUG")["totalIssues"] == 2
+    assert printed(past, "stats", "--label", "BUG")["totalIssues"] == 1
     assert printed(past, "stats", "--since", "2030-01-08")["totalRuns"] == 1
     assert "No run matches" in past.sequant("stats", "--label", "none").stdout
     assert "takes a date" in past.sequant("stats", "--since", "2030-02-30", code=1).stderr
     assert "not a folder" in past.sequant("stats", "--path", "nowhere", code=1).stderr
     shown = past.sequant("stats").stdout
-    assert re.search(r"Issues that passed +█+░+ +60.0%  3 of 5", shown)
+    assert re.search(r"Issues that passed +█+░+ +75.0%  3 of 4", shown)
     assert re.search(r"Passed +▁▆  0.0% → 75.0%", shown)
-    assert "at least $6.00: 2 of 5 have unknown costs" in shown
+    assert "at least $6.00: 2 of 5 attempts lack a cost" in shown
     assert max(map(len, shown.splitlines())) <= 80
     detailed = past.sequant("stats", "--detailed").stdout
     assert "1 × exec: <script>" in detailed and "\x1b" not in detailed

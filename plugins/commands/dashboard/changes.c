@@ -6,7 +6,7 @@
 #include "board.h"
 
 /* Each file has a limit of its own, so that a lock file cannot crowd out the code after it. */
-enum { DIFF_MAX = 1 << 20, FILE_MAX = 256 << 10 };
+enum { DIFF_MAX = 1 << 20, FILE_MAX = 256 << 10, FILE_LINES_MAX = 3000 };
 
 typedef struct reader {
     const char *at, *end;
@@ -65,7 +65,7 @@ static bool read_patch(reader *in, sq_json *file)
         removed += in_hunk && *in->at == '-';
         const char *stop = memchr(in->at, '\n', (size_t)(in->end - in->at));
         size_t length = (size_t)((stop ? stop : in->end) - in->at);
-        cut = cut || in->kept.len + length >= limit;
+        cut = cut || lines == FILE_LINES_MAX || in->kept.len + length >= limit;
         if (!cut)
             keep_line(in, length);
         lines += !cut;

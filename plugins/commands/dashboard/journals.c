@@ -42,7 +42,7 @@ static void add_to_feed(sq_pool *pool, sq_json *feed, const sq_json *event)
         pool, "text:s", sq_text_clip(pool, sq_json_str(event, "text", ""), FEED_TEXT_MAX));
     sq_json_take(entry, event,
                  "event time issue phase status seconds id wakeAtMs number created level outcome "
-                 "verdict");
+                 "verdict reason");
     sq_json_push(feed, entry);
     if (sq_json_len(feed) > FEED_MAX)
         json_object_array_del_idx(feed, 0, 1);

@@ -105,19 +105,24 @@ const { chromium } = await load("playwright-core");
 const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking"];
 const browser = await chromium.launch({ executablePath, args });
 it.close = () => browser.close();
-it.page = await browser.newPage({ viewport: { width: 1280, height: 860 } });
-it.page.setDefaultTimeout(90000);
-it.problems = [];
-it.urls = [];
-it.page.on("pageerror", (error) => it.problems.push(error.message));
-it.page.on("console", (line) => line.type() === "error" && it.problems.push(line.text()));
-it.page.on("request", (request) => it.urls.push(request.url()));
+it.fresh = async () => {
+  await it.context?.close();
+  it.context = await browser.newContext({ viewport: { width: 1280, height: 860 } });
+  it.context.setDefaultTimeout(90000);
+  it.problems = [];
+  it.urls = [];
+  it.context.on("weberror", (event) => it.problems.push(event.error().message));
+  it.context.on("console", (line) => line.type() === "error" && it.problems.push(line.text()));
+  it.context.on("request", (request) => it.urls.push(request.url()));
+  it.page = await it.context.newPage();
+};
+await it.fresh();
 """
 
 
 @contextlib.contextmanager
 def browser(project):
-    """Yields js(), in which `it.page` is a page of headless Chromium."""
+    """Yields js(), in which `it.page` is a page of headless Chromium. `it.fresh()` starts anew."""
     tools.need("chromium")
     env = {name: value for name, value in project.env.items() if name != "TMPDIR"}
     with node_in(tools.npm("playwright-core@1.64.1"), env) as js:

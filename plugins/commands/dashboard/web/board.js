@@ -21,6 +21,7 @@ import {
   stateOf,
   tile,
   tone,
+  withCode,
 } from "/parts.js";
 
 const CARDS_SHOWN = 60;
@@ -182,7 +183,7 @@ function restingCard(entry) {
     h("p.meta", standing(entry), entry.proof && h("span", entry.proof)),
     entry.problem
       ? h("p.problem.brief", entry.problem)
-      : entry.concern && h("p.concern", entry.concern),
+      : entry.concern && h("p.concern", withCode(entry.concern)),
     isPlan ? h("p.next", plan, ", and then approve it.") : advice(entry.nextAction),
     h(
       "p.meta",
@@ -233,10 +234,13 @@ const TELLINGS = {
   waiting: (e) => (e.wakeAtMs ? ["waiting", "is waiting"] : ["running", "goes on"]),
   pull: (e) => ["success", `PR #${e.number} ${e.created ? "opened" : "updated"}`],
   message: (e) => [e.level, e.text],
-  issue_end: (e) => [
-    e.outcome === "passed" ? e.verdict : e.outcome,
-    e.verdict ? `${e.outcome}: ${label(e.verdict).toLowerCase()}` : e.outcome,
-  ],
+  issue_end: (e) => {
+    if (e.reason === "PLAN_APPROVAL") return ["plan", "has a plan to approve"];
+    const explains = e.verdict && (e.outcome === "passed" || e.verdict === "AC_NOT_MET");
+    return explains
+      ? [e.verdict, `${e.outcome}: ${label(e.verdict).toLowerCase()}`]
+      : [e.outcome, e.outcome];
+  },
 };
 
 function feed(runs) {

@@ -9,6 +9,7 @@ const STATES = new Map([
   ["reached", ["warn", "~", "it ran, but no test was seen to mind a fault in it"]],
   ["unreached", ["bad", "✕", "no test ran it"]],
 ]);
+const UNMARKED = "it was not probed, as tests, comments and documents are not";
 const STATUSES = { A: "added", D: "deleted", R: "renamed", T: "type changed" };
 const MODES = { 100755: "executable", 120000: "symbolic link", 160000: "submodule" };
 
@@ -145,7 +146,7 @@ function overview(changes, files) {
   return h(
     "div.card.overview",
     { "data-key": "overview" },
-    h("ul.legend", legend),
+    h("ul.legend", legend, h("li", h("small", "no mark"), h("small", UNMARKED))),
     links.length > 0 && h("h3", "Lines to read"),
     links.length > 0 && h("ul.ranges", links, more > 0 && h("li", plural(more, "more range"))),
   );

@@ -26,7 +26,7 @@ function phases({ phases = {}, halt }, problem) {
   const rows = Object.entries(phases).map(([name, { status, error }]) =>
     h(
       "li",
-      sign(status === "in_progress" ? "interrupted" : status),
+      sign(status === "in_progress" ? (halt?.kind ?? "interrupted") : status),
       h("span", name, error && !problem?.includes(error) && h("p.problem", error)),
     ),
   );
@@ -34,7 +34,8 @@ function phases({ phases = {}, halt }, problem) {
   return halt?.class === "setup" ? [other, rows] : [rows, other];
 }
 
-function headline({ halt, stale }) {
+function headline({ halt, stale, status }) {
+  if (status === "blocked" && halt?.kind === "paused") return "The work is blocked.";
   if (halt?.class === "setup") return "The set-up failed.";
   if (otherStep(halt)) return "The work has not been delivered: its push or pull request failed.";
   return HEADLINES[halt?.kind] ?? (stale && "The branch has moved since this evidence was made.");

@@ -154,6 +154,10 @@ export const command = (purpose, text) =>
     h("button.copy", { type: "button", title: `Copy ${text}` }, "Copy"),
   );
 
+/** A finding's text, with what it has between backticks set as code. */
+export const withCode = (text = "") =>
+  text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? h("code", part) : part));
+
 /** A next action, with each command in it set as code. */
 export const advice = (text) =>
   h(

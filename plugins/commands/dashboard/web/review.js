@@ -1,7 +1,7 @@
 // What a reviewer reads of an issue, the most pressing first.
 
 import { changesSection, placeLink, readChanges } from "/diff.js";
-import { badge, command, h, label, section, sign, tone } from "/parts.js";
+import { badge, command, h, label, section, sign, tone, withCode } from "/parts.js";
 
 const CEILINGS = ["AC_NOT_MET", "NEEDS_VERIFICATION", "AC_MET_BUT_NOT_A_PLUS", "READY_FOR_MERGE"];
 const EXAMPLE_TONES = { passes: "passed", fails: "failed" };
@@ -46,7 +46,7 @@ function criterion(row) {
       fact("Check", code(row.command)),
       fact("Without the change", row.before),
       fact("With the change", row.after),
-      fact("Why", row.why),
+      fact("Why", row.why && withCode(row.why)),
     ),
     row.outputBefore || row.outputAfter
       ? fold(`output ${row.id}`, "Output before and after", outputs, !isMet)
@@ -80,14 +80,14 @@ function finding({ number, changes, canAccept }, row) {
       h("span", row.gate),
       row.file && placeLink(changes, row.file, row.line),
     ),
-    h("p.prose", row.text),
+    h("p.prose", withCode(row.text)),
     row.command && h("p", code(row.command)),
     (row.changes ?? []).map((change) => testChange(changes, change)),
     row.output && fold(`${key} output`, "Output", block(row.output)),
     row.advice?.length > 0 &&
       h(
         "ul.ways",
-        row.advice.map((way) => h("li.prose", way)),
+        row.advice.map((way) => h("li.prose", withCode(way))),
       ),
     row.accepted && acceptance(row.accepted),
     isOpen && canAccept && command("To accept it", `sequant accept ${number} ${row.point}`),
