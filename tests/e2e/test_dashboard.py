@@ -165,9 +165,7 @@ def test_a_browser_follows_a_run_by_keyboard_and_shows_markup_as_text(project, p
     sees(js, ".tile", "$0.42")
     sees(js, "th", title)
     assert js("return it.page.locator('.chart rect').count()") > 2 and fits_a_phone(js)
-    background = (
-        "return it.page.evaluate(() => getComputedStyle(document.body).backgroundColor)"
-    )
+    background = "return it.page.evaluate(() => getComputedStyle(document.body).backgroundColor)"
     light = js(background)
     js("await it.page.emulateMedia({ colorScheme: 'dark' })")
     assert js(background) != light
@@ -195,7 +193,11 @@ def script_a_change_to_review(project):
     project.add_issue(1, body=body)
     test = f'. ./lib/greet.sh\necho "{MARKUP} $(greet you)"\n[ "$(greet you)" = "hi you" ]\n'
     files = {"lib/greet.sh": GREET, "tests/greet_test.sh": test, "gone.md": None}
-    files |= {"old name.md": None, "new name.md": "Moved as it is.\n", "a.lock": ("x" * 999 + "\n") * 1100}
+    files |= {
+        "old name.md": None,
+        "new name.md": "Moved as it is.\n",
+        "a.lock": ("x" * 999 + "\n") * 1100,
+    }
     files[ODD] = "one\rdiff --git a/fake b/fake\n\u202eturned\n"
     check = {"criterion": "AC-1", "command": "sh tests/greet_test.sh"}
     example = {"criterion": "AC-1", "why": "Nobody is greeted too.", "command": "sh tests/no.sh"}

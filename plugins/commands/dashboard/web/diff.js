@@ -9,7 +9,7 @@ const STATES = new Map([
   ["reached", ["warn", "~", "it ran, but no test was seen to mind a fault in it"]],
   ["unreached", ["bad", "✕", "no test ran it"]],
 ]);
-const UNMARKED = "it was not probed, as tests, comments and documents are not";
+const UNMARKED = "it has no probe of its own, like a comment, a test or a document";
 const STATUSES = { A: "added", D: "deleted", R: "renamed", T: "type changed" };
 const MODES = { 100755: "executable", 120000: "symbolic link", 160000: "submodule" };
 
