@@ -1,7 +1,7 @@
 """Makes the pictures of docs/images from a real run with a scripted agent, on a made-up history.
 
 Usage: python3 tests/e2e/pictures.py FOLDER
-Then shrink each with: convert FOLDER/NAME.png +dither -colors 128 -strip PNG8:docs/images/NAME.png
+Reduce each to 256 colours before you commit it.
 """
 
 import html
