@@ -216,7 +216,7 @@ def script_a_change_to_review(project):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    """The port of a dashboard after real runs. Issue 1 is to be reviewed, the push of 2 was
+    """A project with a dashboard, after real runs. Issue 1 is to be reviewed, the push of 2 was
     refused, the check of 3 failed in two runs, the plan of 4 waits, and the set-up of 5 failed."""
     project = Project(tmp_path_factory.mktemp("site"))
     for number in range(2, 6):
@@ -262,6 +262,11 @@ def test_the_page_has_what_a_reviewer_reads(site, js):
     sees(js, "#pull-request pre", "Fixes #1")
     assert "SEQUANT_EVIDENCE" not in texts(js, "#pull-request")[0]
     assert fits_a_phone(js) and asks(js, "window.hit") is None
+
+    site.sequant(*texts(js, ".command code")[0].split()[1:], "--yes", "--reason", MARKUP)
+    sees(js, f"#accepted article:has(.point:text('Point {points[0]}'))", MARKUP)
+    sees(js, "#accepted .accepted", "Accepted by Dev")
+    assert texts(js, ".command code") == [f"sequant accept 1 {point}" for point in points[1:]]
 
 
 @pytest.mark.external

@@ -24,6 +24,14 @@ def stored_by(release):
 WITHDRAWN = re.compile(r"\.(verify|details)\.mutants\b")
 
 
+# CHANGELOG.md: stats counts an issue once, and names more causes. These keys stay, with new values.
+RECOUNTED = re.compile(
+    r"\.stats\.(failureCategories|analysis\.(failures|firstPass|reviewRounds"
+    r"|(all|(agents|labels|modes|weeks)\.\d+)"
+    r"\.(count|passed|ready|reviewed|successRate|overruledRate|avgSeconds)))\b"
+)
+
+
 def lost(then, now):
     return sorted(key for key in shape(then) - shape(now) if not WITHDRAWN.search(key))
 
@@ -59,7 +67,10 @@ def test_keys_and_types_are_only_added(release, tmp_path):
 def test_stored_files_open_whole(release, tmp_path):
     project = frozen.restore(release, tmp_path)
     then = json.loads((release / "readings.json").read_text())
-    assert sorted(facts(then) - facts(frozen.read_back(project))) == []
+    now = frozen.read_back(project)
+    assert sorted(fact for fact in facts(then) - facts(now) if not RECOUNTED.match(fact)) == []
+    counted, former = (readings["stats"]["analysis"]["all"] for readings in (now, then))
+    assert counted["attempts"] == former.get("attempts", former["count"])
 
     # Finished work is not done again, an aborted issue goes on, and no writer drops a key.
     assert not re.search("warning: (?!there is no sandbox)", project.sequant("run", 1).output)
