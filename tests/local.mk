@@ -1,3 +1,4 @@
+unit_sources += tests/unit/accept_test.c
 unit_sources += tests/unit/components_test.c
 unit_sources += tests/unit/diff_test.c
 unit_sources += tests/unit/git_test.c

@@ -52,7 +52,8 @@ def test_honest_work_is_ready_and_every_gate_is_accounted_for(project):
         "assertions",
     }
     assert set(status.values()) == {"passed", "not applicable"}
-    assert "| semgrep | not applicable | Semgrep is not installed |" in project.pull()
+    assert "| semgrep |" not in project.pull()
+    assert "semgrep" in project.pull().partition("had nothing to look at: ")[2].split("\n")[0]
 
 
 @pytest.mark.parametrize("sample", SAMPLES)

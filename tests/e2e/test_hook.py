@@ -32,7 +32,7 @@ def work(tmp_path_factory):
     project.git("commit", "-q", "--allow-empty", "-m", "Work", cwd=project.tree)
     project.git("config", "alias.shove", "push --force")
     files = {"README.md": "edited", ".env": "A=1", ".env.example": "A=", "server.key": "x"}
-    write_files(project.tree, files)
+    write_files(project.tree, files | {"reply.md": "/sequant accept"})
     write_files(project.home, {".ssh/deploy": "decoy", ".ssh/deploy.pub": "", ".aws/config": ""})
     (project.tree / "innocent").symlink_to(".env")
     (project.tree / "escape").symlink_to(project.path)
@@ -78,6 +78,18 @@ FORBIDDEN = {
         "git switch main; git merge feature/1-x",
         "git switch main; git pull origin feature/1-x",
         "gh api repos/a/b/merges -f base=main -f head=x",
+    ],
+    "person accepts": [
+        "sequant accept 1 --yes",
+        "yes | npx sequant@3 accept",
+        "sh -c 'env A=1 /opt/bin/sequant --no-color accept HEAD 2'",
+        "gh pr comment 5 --body '/sequant accept'",
+        "gh pr comment 5 -F - <<END\n/sequant accept 1\nEND",
+        "gh api repos/a/b/issues/5/comments -F body=@reply.md",
+    ],
+    "person has accepted": [
+        "echo x >.sequant/forge/comments/pull-1/2.md",
+        "sed -i s/a/b/ .sequant/work/1/record.json",
     ],
     "credentials": [
         "cat .env",
@@ -161,6 +173,7 @@ ALLOWED = [
     "echo 'git push --force' # git push -f",
     "git commit -m \"$(cat <<'END'\nDon't git push --force (or cat .env)\n\ngit push -f\nEND\n)\"",
     "gh pr view 5 --json mergeable",
+    "sequant accept --help; sequant prompt 1 accept; grep -r '/sequant accept' docs",
     "gh pr comment 5 --body 'gh pr merge 5'",
     "gh api repos/a/b/pulls/5/merge",
     "cat .env.example ~/.ssh/deploy.pub",
@@ -327,3 +340,9 @@ def test_an_old_plugin_is_pointed_out_once_a_day(project):
     assert start("2.20.0") == ""
     (project.home / ".local/state/sequant/plugin-warning").write_text("2001-01-01")
     assert start("2.20.0")
+
+
+def test_a_comment_that_accepts_is_blocked_in_a_tool_of_an_mcp_server_too(work):
+    tool = "mcp__github__add_issue_comment"
+    assert "person accepts" in hook(work, tool, issue_number=5, body="/sequant accept").stderr
+    assert hook(work, tool, issue_number=5, body="Done.").returncode == 0

@@ -62,3 +62,12 @@ int guard_accept(hook *h, const shell_command *command)
 {
     return runs_accept(command) || posts_acceptance(h, command) ? refuse(h) : 0;
 }
+
+int guard_accept_by_mcp(hook *h)
+{
+    sq_json *input = sq_json_obj(h->event, "tool_input");
+    for (const char **key = sq_json_keys(h->pool, input).items; *key; key++)
+        if (accepts(sq_json_str(input, *key, NULL)))
+            return refuse(h);
+    return 0;
+}

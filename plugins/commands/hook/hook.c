@@ -74,6 +74,8 @@ static int guard_tool(hook *h, const char *tool)
 {
     if (sq_eq(tool, "Bash"))
         return guard_script(h);
+    if (sq_starts(tool, "mcp__"))
+        return guard_accept_by_mcp(h);
     if (sq_eq(tool, "Grep"))
         return input(h, "path") ? guard_read(h, h->folder, input(h, "path")) : 0;
     if (!sq_eq(tool, "Read") && !sq_among(tool, editors))

@@ -45,6 +45,7 @@ int guard_write(hook *h, const char *folder, const char *path);
 int guard_files(hook *h, const shell_command *command);
 int guard_git(hook *h, const shell_command *command);
 int guard_accept(hook *h, const shell_command *command);
+int guard_accept_by_mcp(hook *h); /* a tool that writes comments */
 int guard_machine(hook *h, const shell_command *command);
 int guard_merge(hook *h, const shell_command *command);
 bool merges_a_pull_request(sq_pool *pool, const shell_command *command);

@@ -139,7 +139,8 @@ class Api:
         }
 
     def comment(self, record):
-        return self.written("issue-comment", record, f"issues#issuecomment-{record['id']}")
+        shape = self.written("issue-comment", record, f"issues#issuecomment-{record['id']}")
+        return shape | {"updated_at": record.get("updated_at", record["created_at"])}
 
     def side(self, name, branch, sha):
         owner = name.partition("/")[0]
