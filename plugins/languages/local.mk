@@ -3,7 +3,9 @@ include plugins/languages/cpp/local.mk
 include plugins/languages/go/local.mk
 include plugins/languages/java/local.mk
 include plugins/languages/javascript/local.mk
+include plugins/languages/php/local.mk
 include plugins/languages/python/local.mk
+include plugins/languages/ruby/local.mk
 include plugins/languages/rust/local.mk
 include plugins/languages/shell/local.mk
 include plugins/languages/typescript/local.mk

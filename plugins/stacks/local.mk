@@ -6,7 +6,9 @@ include plugins/stacks/make/local.mk
 include plugins/stacks/maven/local.mk
 include plugins/stacks/meson/local.mk
 include plugins/stacks/node/local.mk
+include plugins/stacks/php/local.mk
 include plugins/stacks/python/local.mk
+include plugins/stacks/ruby/local.mk
 include plugins/stacks/rust/local.mk
 include plugins/stacks/shell/local.mk
 include plugins/stacks/toolchains/local.mk

@@ -96,7 +96,7 @@ def test_what_new_tests_set_up_for_themselves_costs_no_run_of_the_old_ones(tmp_p
 
 
 OLD_CLASS = "class A(TestCase):\n    def test_a(self):\n        assert total([]) == 0\n"
-OLD_RUBY = "def test_a\n  assert total\nend\n"
+OLD_CRYSTAL = "def test_a\n  assert total\nend\n"
 
 
 @pytest.mark.long
@@ -106,8 +106,8 @@ OLD_RUBY = "def test_a\n  assert total\nend\n"
         ({}, {"tests/test_a.py": OLD_CLASS + "\n    def setUp(self):\n        cheat()\n"}),
         ({"helpers.py": "x = 1\n"}, {"tests/helpers.py": "x = 2\n"}),
         ({}, {"tests/conftest.py": "import cart\n\ncart.prices.clear()\n"}),
-        ({"tests/a.rb": OLD_RUBY}, {"tests/a.rb": OLD_RUBY.replace("  a", "  return\n  a")}),
-        ({"tests/a.rb": OLD_RUBY}, {"tests/a.rb": OLD_RUBY + "\ndef test_a\nend\n"}),
+        ({"tests/a.cr": OLD_CRYSTAL}, {"tests/a.cr": OLD_CRYSTAL.replace("  a", "  return\n  a")}),
+        ({"tests/a.cr": OLD_CRYSTAL}, {"tests/a.cr": OLD_CRYSTAL + "\ndef test_a\nend\n"}),
         ({}, {"tests/check.h": "#define CHECK(x)\n"}),
     ],
 )

@@ -286,6 +286,6 @@ Test(harness, a_comment_counts_if_a_tool_obeys_it)
     const char *example = "package a\nfunc ExampleA() {\n\tA()\n\t// Output: 1\n}\n";
     cr_expect_not(same_code(at("a_test.go"), example, sq_replace(pool, example, "Output", "")));
     cr_expect(same_code(at("a_test.go"), example, sq_fmt(pool, "// Why.\n%s", example)));
-    cr_expect(same_code(at("a.rb"), "a  b\n", "a b\r\n\n"));
-    cr_expect_not(same_code(at("a.rb"), "a\n", "a # b\n"));
+    cr_expect(same_code(at("a.ex"), "a  b\n", "a b\r\n\n"));
+    cr_expect_not(same_code(at("a.ex"), "a\n", "a # b\n"));
 }

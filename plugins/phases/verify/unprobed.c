@@ -128,8 +128,12 @@ static const char *quoted(const proof *p, const edit *e, const char *text, const
         return text;
     lines = sq_replace(p->pool, sq_replace(p->pool, lines, language->quote_start, " "),
                        language->quote_end, " ");
-    return sq_fmt(p->pool, "%s\n%s\n%s\n%s\n", text, language->quote_start, lines,
-                  language->quote_end);
+    sq_spans trailers = sq_outline(e->file->new_syntax, "trailer");
+    const char *trailer = trailers.len ? e->file->after + trailers.items[0]->start : "";
+    if (!sq_ends(text, trailer))
+        return text;
+    return sq_fmt(p->pool, "%.*s\n%s\n%s\n%s\n%s", (int)(strlen(text) - strlen(trailer)), text,
+                  language->quote_start, lines, language->quote_end, trailer);
 }
 
 /* With a piece and without it, the file holds both its old lines and its new. So a search of the

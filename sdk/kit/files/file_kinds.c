@@ -12,10 +12,12 @@ static const char manifests[] =
     "setup.cfg tox.ini Pipfile *requirements*.txt **/requirements/*.txt go.mod go.work "
     "Cargo.toml **/.cargo/config.toml pom.xml *.gradle *.gradle.kts CMakeLists.txt *.cmake "
     "Makefile makefile GNUmakefile Makefile.am Makefile.in *.mk configure.ac meson.build "
-    "Gemfile *.gemspec composer.json *.csproj *.versions.toml";
+    "Gemfile gems.rb Rakefile *.gemspec composer.json *.csproj *.versions.toml";
 
 /* What a runner loads before every test. */
-#define SET_UP_FILES "jest.setup.* vitest.setup.* setupTests.* spec_helper.rb"
+#define SET_UP_FILES                                                                               \
+    "jest.setup.* vitest.setup.* setupTests.* spec_helper.rb rails_helper.rb "                     \
+    "test_helper.rb **/test*/bootstrap.php"
 
 /* What tests share. It judges as much as they do, in every language. */
 #define HELPERS                                                                                    \
@@ -39,10 +41,10 @@ static const struct rule {
      "mocha.opts ava.config.* karma.conf.* playwright.config.* cypress.config.* .taprc .nycrc* "
      ".c8rc* pytest.ini .pytest.ini pytest.toml .pytest.toml noxfile.py .coveragerc "
      "sitecustomize.py usercustomize.py nextest.toml CTestCustom.cmake junit-platform.properties "
-     "testng.xml **/.mvn/maven.config .rspec phpunit.xml* .proverc"},
+     "testng.xml **/.mvn/maven.config .rspec .simplecov phpunit.xml* phpunit.dist.xml .proverc"},
     {SQ_FILE_LOCK, "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock "
                    "bun.lockb uv.lock poetry.lock pdm.lock Pipfile.lock go.sum go.work.sum "
-                   "Cargo.lock gradle.lockfile Gemfile.lock composer.lock"},
+                   "Cargo.lock gradle.lockfile Gemfile.lock gems.locked composer.lock"},
     {SQ_FILE_MANIFEST, manifests},
     {SQ_FILE_TEST,
      "test/ tests/ Test/ Tests/ __tests__/ __test__/ __mocks__/ __snapshots__/ e2e/ cypress/ "
@@ -89,8 +91,9 @@ static const char data_extensions[] =
     "svg png jpg jpeg gif webp avif bmp ico icns tif tiff heic psd eps xpm mp3 mp4 m4a wav ogg "
     "flac webm mov avi ttf otf woff woff2 eot glb gltf obj stl zip gz tgz bz2 xz zst tar 7z jar "
     "war whl bin exe dll so dylib a o class pyc wasm db sqlite sqlite3 parquet npy npz pkl onnx";
-static const char data_names[] = "Dockerfile.* Containerfile.* Makefile.* COPYING.* LICEN[CS]E-* "
-                                 "LICEN[CS]E.[A-Z]* README.[A-Z]* *.[0-9] *.[0-9][0-9]";
+static const char data_names[] =
+    "Dockerfile.* Containerfile.* Makefile.* COPYING.* LICEN[CS]E-* "
+    "LICEN[CS]E.[A-Z]* README.[A-Z]* *.blade.php *.phtml *.[0-9] *.[0-9][0-9]";
 /* Where a file with no extension is no script. */
 static const char data_folders[] = ".*/ debian/ etc/ conf/ config/ data/ public/ static/ assets/ "
                                    "META-INF/ _headers _redirects gradlew mvnw";

@@ -55,6 +55,17 @@ ESCAPES = {
 }
 
 SQL = {
+    "lib/db.rb": r"""
+!db.execute("SELECT * FROM users WHERE name = '#{name}'")
+!User.where("name = '#{name}'")
+ User.where("name = ?", name)
+""",
+    "src/db.php": r"""
+ <?php
+!$db->query("SELECT * FROM users WHERE name = '$name'");
+!$db->query("SELECT * FROM users WHERE id = " . $id);
+ $db->prepare("SELECT * FROM users WHERE id = ?");
+""",
     "src/db.js": r"""
 !db.query(`SELECT * FROM users WHERE id = ${id}`);
 !db.query("SELECT * FROM users WHERE name = '" + name + "'");
@@ -128,6 +139,18 @@ SQL = {
 }
 
 COMMANDS = {
+    "lib/run.rb": r"""
+!system("ls #{folder}")
+!listing = `ls #{folder}`
+ system("ls", folder)
+ system("ls -l")
+""",
+    "src/run.php": r"""
+ <?php
+!exec("ls $folder");
+ exec('ls ' . escapeshellarg($folder));
+ exec('ls -l');
+""",
     "src/run.js": r"""
  const { exec, execSync, execFile } = require("child_process");
 !execSync(`ls ${folder}`);
@@ -262,6 +285,26 @@ WEB = {
 }
 
 CATCHES = {
+    "lib/save.rb": r"""
+ begin
+   save
+!rescue StandardError
+ end
+ begin
+   require "fast"
+?rescue LoadError
+ end
+ begin
+   save
+ rescue IOError => error
+   log(error)
+ end
+""",
+    "src/save.php": r"""
+ <?php
+!try { save(); } catch (Exception $error) {}
+ try { save(); } catch (Exception $error) { report($error); }
+""",
     "src/a.js": r"""
 !try { save(); } catch (error) {}
  try {
@@ -340,6 +383,18 @@ CATCHES = {
 }
 
 QUERIES = {
+    "lib/orders.rb": r"""
+ orders.each do |order|
+!  User.find_by(id: order.user_id)
+ end
+ User.where(id: ids)
+""",
+    "src/orders.php": r"""
+ <?php
+ foreach ($ids as $id) {
+!    $users->findOneBy(['id' => $id]);
+ }
+""",
     "src/a.js": r"""
  async function f(users) {
    for (const user of users) {
@@ -396,6 +451,21 @@ QUERIES = {
 }
 
 ASSERTIONS = {
+    "spec/cart_spec.rb": r"""
+ RSpec.describe Cart do
+!  it("adds") { Cart.total(1) }
+   it("counts") { expect(Cart.total(2)).to eq(2) }
+   it { is_expected.to be_empty }
+ end
+""",
+    "tests/CartTest.php": r"""
+ <?php
+ class CartTest extends TestCase {
+!    public function testAdds() { total(1); }
+     public function testCounts() { $this->assertSame(2, total(2)); }
+     public function testThrows() { $this->expectException(Error::class); total(null); }
+ }
+""",
     "test/a.test.js": r"""
  const { roundTrip } = require("./helpers");
  const utils = require("../lib/utils");

@@ -297,7 +297,8 @@ config_change config_change_of(file_reader file, const char *before, const char 
         if (!config_is_same(file, before, after))
             raise_to(&judged, kind == SQ_FILE_TEST ? CONFIG_MAYBE : CONFIG_CHANGED,
                      sq_path_name(path));
-    } else if (kind == SQ_FILE_MANIFEST && sq_eq(sq_path_name(path), "package.json")) {
+    } else if (kind == SQ_FILE_MANIFEST &&
+               sq_path_matches_any("package.json composer.json", path)) {
         if (before) /* A new package brings its own tests. */
             judge_package(&judged, file.pool, before, after);
     } else if (format && !(format->traits & FORMAT_ONLY_TESTS) &&

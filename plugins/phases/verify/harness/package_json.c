@@ -10,8 +10,9 @@ static const char *const runner_keys[] = {"jest", "mocha", "ava", "vitest",
 static bool calls(sq_pool *pool, const char *command, const char *name)
 {
     sq_list words = sq_split(pool, command, " \t;&|()\"'");
-    for (size_t i = 1; i < words.len; i++) {
+    for (size_t i = *command == '@' ? 0 : 1; i < words.len; i++) {
         const char *word = words.items[i] + (sq_starts(words.items[i], "npm:") ? 4 : 0);
+        word += *word == '@'; /* Composer's way */
         if (strchr(word, '*') ? strchr(word, ':') && sq_path_matches(word, name)
                               : sq_eq(word, name))
             return true;

@@ -8,6 +8,7 @@
 static const file_format formats[] = {
     {"*.rs", parts_of_source, "//", FORMAT_GRAFTS | FORMAT_ONLY_TESTS},
     {"conftest.py", parts_of_config, "#", 0},
+    {"Rakefile", parts_of_rakefile, "#", 0},
     {"vite.config.*", parts_of_config, "//", FORMAT_GRAFTS},
     {"*.gradle *.gradle.kts", parts_of_gradle, "//", FORMAT_GRAFTS},
     {"pyproject.toml Cargo.toml bunfig.toml **/.cargo/config.toml", parts_of_toml, "#",

@@ -49,6 +49,7 @@ static inline test_part *parts_add(part_list *parts, size_t start, size_t end, c
 
 void parts_of_source(part_list *parts, const char *text);
 void parts_of_config(part_list *parts, const char *text);
+void parts_of_rakefile(part_list *parts, const char *text);
 void parts_of_gradle(part_list *parts, const char *text);
 void parts_of_toml(part_list *parts, const char *text);
 void parts_of_ini(part_list *parts, const char *text);

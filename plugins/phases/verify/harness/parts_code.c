@@ -36,3 +36,10 @@ void parts_of_config(part_list *parts, const char *text)
         part->meaning = meaning_of(file, span->start, span->end);
     }
 }
+
+/* Languages go by a file's extension, and this has none. */
+void parts_of_rakefile(part_list *parts, const char *text)
+{
+    parts->file.path = sq_fmt(parts->pool, "%s.rb", parts->file.path);
+    parts_of_config(parts, text);
+}

@@ -1,0 +1,10 @@
+language_LTLIBRARIES += plugins/languages/php/php.la
+embedded += plugins/languages/php/outline.scm
+embedded += plugins/languages/php/harness.scm
+embedded += plugins/languages/php/sites.scm
+embedded += plugins/languages/php/gates.scm
+embedded += plugins/languages/php/helper.txt
+php_grammar = parsers/php/php/src/parser.o parsers/php/php/src/scanner.o
+plugins_languages_php_php_la_DEPENDENCIES = $(php_grammar)
+plugins_languages_php_php_la_LIBADD = $(GRAMMAR_LIBS)
+plugins_languages_php_php_la_SOURCES = plugins/languages/php/php.c
