@@ -54,8 +54,13 @@ static void add_alias(sq_list *argv, sq_list *last, const sq_view *view, const s
         if (!sq_path_within(rule->path, alias->path))
             continue;
         const char *rest = rule->path + strlen(alias->path);
-        if (*rest && (!alias->copy || sq_exists(sq_fmt(view->pool, "%s%s", alias->copy, rest))))
-            add_mount(argv, last, view, rule, sq_fmt(view->pool, "%s%s", alias->place, rest));
+        if (!*rest || (alias->copy && !sq_exists(sq_fmt(view->pool, "%s%s", alias->copy, rest))))
+            continue;
+        const char *place = sq_fmt(view->pool, "%s%s", alias->place, rest);
+        if (alias->copy && rule->access == SQ_READ && !rule->link)
+            sq_list_add_all(argv, SQ_STRINGS("--ro-bind-try", rule->path, place));
+        else
+            add_mount(argv, last, view, rule, place);
     }
 }
 

@@ -29,19 +29,30 @@ static void show_without_dot_files(sq_view *view, const char *source, const char
         rule->is_listed |= sq_eq(rule->path, real);
 }
 
-static const char *make_copy(const sq_guest *guest, const char *real, sq_error *err)
+/* What the package has installed itself is large, so that is mounted in the copy, read-only. */
+static int copy_entry(sq_guest *guest, const char *from, const char *to, sq_error *err)
+{
+    sq_pool *pool = guest->pool;
+    if (sq_view_access(&guest->view, from) == SQ_HIDDEN)
+        return 0;
+    if (!sq_path_holds_others_code(pool, from) || !sq_is_dir(from) ||
+        !sq_eq(sq_path_real(pool, from), from))
+        return sq_mirror(from, to, err);
+    if (sq_view_access(&guest->view, from) == SQ_READ)
+        sq_view_set(&guest->view, from, SQ_READ);
+    return sq_dir_make(to, err);
+}
+
+static const char *make_copy(sq_guest *guest, const char *real, sq_error *err)
 {
     sq_pool *pool = guest->pool;
     const char *copy = sq_path(pool, guest->scratch, sq_digest(pool, real));
     sq_list names = sq_dir_list(pool, real);
     if (sq_dir_make(copy, err) < 0)
         return NULL;
-    for (const char **name = names.items; *name; name++) {
-        const char *path = sq_path(pool, real, *name);
-        if (sq_view_access(&guest->view, path) != SQ_HIDDEN &&
-            sq_mirror(path, sq_path(pool, copy, *name), err) < 0)
+    for (const char **name = names.items; *name; name++)
+        if (copy_entry(guest, sq_path(pool, real, *name), sq_path(pool, copy, *name), err) < 0)
             return NULL;
-    }
     return copy;
 }
 
@@ -53,7 +64,7 @@ static int mount_beside(sq_guest *guest, const sq_json *row, const char *real, s
     const char *place = sq_path_tidy(guest->pool, sq_path(guest->pool, guest->folder, path));
     sq_alias *alias = sq_view_alias(&guest->view, real, place);
     if (!alias || guest->asked.kind != SQ_GUEST_SETUP || !sq_json_bool(row, "copied", false) ||
-        !sq_is_dir(real))
+        !sq_is_dir(real) || sq_view_access(&guest->view, real) == SQ_WRITE)
         return 0;
     alias->copy = make_copy(guest, real, err);
     return alias->copy ? 0 : -1;

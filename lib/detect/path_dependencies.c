@@ -138,8 +138,7 @@ static const char *stamp_of(sq_pool *pool, const char *path, int depth)
     struct stat status;
     if (lstat(path, &status) < 0 || sq_exists(sq_path(pool, path, "CACHEDIR.TAG")))
         return "";
-    if (!S_ISDIR(status.st_mode) || depth == DEPTH_LIMIT ||
-        sq_path_is_vendored(sq_fmt(pool, "%s/file", sq_path_name(path))))
+    if (!S_ISDIR(status.st_mode) || depth == DEPTH_LIMIT || sq_path_holds_others_code(pool, path))
         return sq_fmt(pool, "%lld %lld.%ld", (long long)status.st_size,
                       (long long)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
     sq_pool *scratch = sq_pool_new();
@@ -180,8 +179,9 @@ static sq_json *admit(sq_pool *pool, const reading *from, const sq_json *row, sq
         return NULL;
     }
     follow(pool, from, path, real);
-    return sq_json_make(pool, "path:s source:s copied:b", path, source,
-                        (from->stack->traits & SQ_STACK_BUILDS_IN_PLACE) != 0);
+    bool is_copied =
+        (from->stack->traits & SQ_STACK_BUILDS_IN_PLACE) && !sq_json_bool(row, "above", false);
+    return sq_json_make(pool, "path:s source:s copied:b", path, source, is_copied);
 }
 
 static const sq_stack *stack_named(const sq_stack *const *stacks, const char *name)

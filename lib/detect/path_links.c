@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <sequant/kit/file.h>
+#include <sequant/kit/paths.h>
 
 const char *sq_path_tidy(sq_pool *pool, const char *path)
 {
@@ -16,6 +17,12 @@ const char *sq_path_tidy(sq_pool *pool, const char *path)
             sq_list_add(&kept, *name);
     }
     return sq_fmt(pool, "%s%s", *path == '/' ? "/" : "", sq_join(pool, kept.items, "/"));
+}
+
+/* It is asked about as an inner folder, since at the top build output counts as vendored too. */
+bool sq_path_holds_others_code(sq_pool *pool, const char *folder)
+{
+    return sq_path_is_vendored(sq_fmt(pool, "package/%s/file", sq_path_name(folder)));
 }
 
 const char *sq_path_links_padding(sq_pool *pool, sq_json *found)

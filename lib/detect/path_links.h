@@ -8,6 +8,9 @@
 /* Without "." and, but for the start of a relative path, without "..". Links are not looked at. */
 SQ_NEVER_NULL const char *sq_path_tidy(sq_pool *pool, const char *path);
 
+/* Whether a folder of this name has what a package has installed, and not its own work. */
+bool sq_path_holds_others_code(sq_pool *pool, const char *folder);
+
 /* Folders, each with a slash after it, to put between a folder of ours and a checkout in it, so
  * that all the links fit inside. */
 SQ_NEVER_NULL const char *sq_path_links_padding(sq_pool *pool, sq_json *found);

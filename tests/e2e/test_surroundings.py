@@ -153,8 +153,9 @@ REAL = {
     "npm-node-test": {
         "package.json": package("a", dependencies={"b": "file:../b"}),
         "tests/uses_test.sh": "node -e 'require(\"b\")'\n",
-        "../b/package.json": package("b"),
-        "../b/index.js": "exports.one = 1;\n",
+        "../b/package.json": package("b", bin="index.js", scripts={"prepare": "node . >built"}),
+        "../b/node_modules/c/index.js": "",
+        "../b/index.js": "require('c');\n",
     },
     "pip-pytest": {
         "requirements.txt": "-e ../b\n",

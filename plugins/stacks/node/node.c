@@ -97,7 +97,7 @@ static const sq_lockfile lockfiles[] = {
 static const sq_stack stack = {
     .head = {SQ_HEAD(sq_stack, SQ_KIND_STACK), .name = "node",
              .summary = "Node projects, with npm, pnpm, Yarn or Bun."},
-    .traits = SQ_STACK_LABELS_MEMBERS,
+    .traits = SQ_STACK_LABELS_MEMBERS | SQ_STACK_BUILDS_IN_PLACE,
     .order = 100,
     .markers = "package.json",
     .reads = "pnpm-lock.yaml .yarnrc.yml",
