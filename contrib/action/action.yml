@@ -1,7 +1,15 @@
 name: Sequant
-description: Takes issues to pull requests that carry their evidence. It never merges.
+description: Takes issues to pull requests that carry their evidence, or proves any pull request. It never merges.
 
 inputs:
+  mode:
+    description: run, to work on issues, or verify, to prove a pull request with no model.
+    default: run
+  pr:
+    description: For verify, the pull request's number. By default that of the event.
+  require:
+    description: For verify, the lowest verdict that gives a green status.
+    default: READY_FOR_MERGE
   issues:
     description: Issue numbers, separated by spaces. By default the issue of the event.
   label:
@@ -61,6 +69,9 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/run.sh"
       # Inputs travel in variables, so that none of them can become part of a script.
       env:
+        INPUT_MODE: ${{ inputs.mode }}
+        INPUT_PR: ${{ inputs.pr }}
+        INPUT_REQUIRE: ${{ inputs.require }}
         INPUT_ISSUES: ${{ inputs.issues }}
         INPUT_LABEL: ${{ inputs.label }}
         INPUT_PHASES: ${{ inputs.phases }}

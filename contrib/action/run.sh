@@ -84,8 +84,25 @@ ending() {
     jq -c --argjson issue "$1" 'select(.event == "issue_end" and .issue == $issue)' "$journal"
 }
 
+verify_the_pull_request() {
+    local pull code=0
+    pull=${INPUT_PR:-$(event '(.pull_request // (.issue | select(.pull_request))).number')}
+    [ -n "$pull" ] || { echo '::error::this event has no pull request; set the input pr' && exit 1; }
+    allow_bubblewrap
+    sequant verify --pr="$pull" --yes --status --comment --annotate \
+        --require="${INPUT_REQUIRE:-READY_FOR_MERGE}" || code=$?
+    output success "$( ((code == 0)) && echo true || echo false)"
+    output duration "$SECONDS"
+    exit "$code"
+}
+
 install_sequant
 check_the_commenter
+case ${INPUT_MODE:-run} in
+run) ;;
+verify) verify_the_pull_request ;;
+*) echo '::error::the input mode must be run or verify' && exit 1 ;;
+esac
 named=${INPUT_ISSUES:-$([ -n "$INPUT_LABEL" ] || event .issue.number)}
 read -ra issues <<<"${named//$'\n'/ }"
 plan=$(sequant plan --json ${INPUT_LABEL:+--label "$INPUT_LABEL"} -- "${issues[@]}")

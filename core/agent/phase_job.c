@@ -46,7 +46,10 @@ static void describe_places(sq_pool *pool, const sq_job *job, sq_phase_job *desc
     described->worktree = job->worktree;
     described->provisioned = job->provisioned.items;
     described->artifacts = job->is_stored ? sq_job_path(job, "artifacts") : job->artifacts;
-    described->cache = sq_path(pool, job->repo->store, "cache");
+    /* Judging someone's own work must leave no file among theirs. */
+    described->cache = job->order->written && !job->is_stored
+                           ? sq_path(pool, job->repo->git_dir, "sequant-cache")
+                           : sq_path(pool, job->repo->store, "cache");
     sq_dir_make(described->artifacts, NULL);
     sq_dir_make(described->cache, NULL);
 
@@ -83,6 +86,7 @@ sq_json *sq_phase_job_describe(sq_pool *pool, sq_job *job)
                               .head = job->head,
                               .commands = job->commands,
                               .fresh = job->order->fresh,
+                              .written = job->order->written,
                               .phases = sq_plan_names(pool, &job->plan).items,
                               .agent = sq_phase_job_agent(pool, job),
                               .repair = job->repair,

@@ -199,6 +199,7 @@ void sq_job_add_report(sq_job *job, const sq_module *phase, sq_report *report)
                   (sq_entry){.phase = phase->name,
                              .role = phase->as.phase.role,
                              .decides = phase->as.phase.traits & SQ_PHASE_VERDICT,
+                             .ties = job->order->written && phase->as.phase.role == SQ_ROLE_PLANS,
                              .sandbox = sq_sandbox_name(&job->core->sandbox),
                              .report = report});
 }

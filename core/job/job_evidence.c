@@ -36,6 +36,9 @@ static sq_evidence *make(sq_pool *pool, const sq_job *job, bool is_interim)
                           .reviewed = job->order->reviewed,
                           .due = due_phases(pool, &job->plan).items,
                           .missing = job->plan.missing.items,
+                          .is_written = job->order->written,
+                          .is_checks_only =
+                              job->order->written && !job->is_stored && !job->order->agent,
                           .is_interim = is_interim};
     sq_findings_add_all(pool, &grounds.findings, job->own_findings);
     sq_findings_add_all(pool, &grounds.findings, job->order->findings);

@@ -37,6 +37,7 @@ typedef struct sq_order {
     bool continuing; /* finished phases are not done again */
     bool built;      /* only judge */
     bool prepare;    /* only make the worktree */
+    bool written;    /* outside Sequant, so no phase has named its checks; for a judgement too */
     sq_findings repair;
     bool has_repair;
     sq_handoff *handoff;
@@ -47,7 +48,8 @@ typedef struct sq_order {
     sq_criteria criteria;
     sq_findings findings;
     sq_json *notes;
-    bool reviewed, fresh;
+    const char *agent;
+    bool reviewed, fresh, from_stranger;
     sq_peers peers;
 
     sq_json *unknown;

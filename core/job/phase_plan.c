@@ -123,13 +123,15 @@ void sq_plan_follow(sq_plan *plan, sq_core *core, const sq_report *report)
     }
 }
 
-void sq_plan_keep_judges(sq_plan *plan, sq_core *core, sq_entries entries)
+void sq_plan_keep_judges(sq_plan *plan, sq_core *core, sq_entries entries, bool and_plans)
 {
     SQ_EACH (entry, entries)
         sq_plan_follow(plan, core, entry->report);
     size_t kept = 0;
     for (size_t i = 0; i < plan->count; i++)
-        if (sq_phase_judges(plan->phases[i]))
+        if (sq_phase_judges(plan->phases[i]) ||
+            (and_plans && (plan->phases[i]->as.phase.traits & SQ_PHASE_DEFAULT) &&
+             plan->phases[i]->as.phase.role == SQ_ROLE_PLANS))
             plan->phases[kept++] = plan->phases[i];
     plan->count = kept;
 }

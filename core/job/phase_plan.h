@@ -24,8 +24,8 @@ void sq_plan_add(sq_plan *plan, sq_core *core, sq_module *phase);
 /* Takes what a planning phase recommends. That can add phases, and never remove one. */
 void sq_plan_follow(sq_plan *plan, sq_core *core, const sq_report *report);
 /* For work that exists: keeps only the phases that judge, with those that the ledger's `entries`
- * (optional) recommend. */
-void sq_plan_keep_judges(sq_plan *plan, sq_core *core, sq_entries entries);
+ * (optional) recommend. `and_plans` keeps the usual plan too, to name its checks. */
+void sq_plan_keep_judges(sq_plan *plan, sq_core *core, sq_entries entries, bool and_plans);
 
 bool sq_plan_has_role(const sq_plan *plan, uint32_t role);
 sq_list sq_plan_names(sq_pool *pool, const sq_plan *plan);

@@ -13,6 +13,13 @@
 #include "core/plugin/loader.h"
 #include "core/store/store.h"
 
+static bool is_wanted(const sq_order *order, const sq_phase *phase)
+{
+    return phase->role == SQ_ROLE_CHECKS ||
+           (order->agent && (phase->traits & SQ_PHASE_DEFAULT) &&
+            (phase->role == SQ_ROLE_REVIEWS || (phase->role == SQ_ROLE_PLANS && order->written)));
+}
+
 static int choose_phases(sq_job *job, sq_error *err)
 {
     sq_list named = sq_list_new(job->pool);
@@ -22,7 +29,7 @@ static int choose_phases(sq_job *job, sq_error *err)
         return -1;
     job->plan = (sq_plan){.listed = named, .missing = usual.missing};
     for (size_t i = 0; !named.len && i < usual.count; i++)
-        if (usual.phases[i]->as.phase.role == SQ_ROLE_CHECKS)
+        if (is_wanted(job->order, &usual.phases[i]->as.phase))
             sq_plan_add(&job->plan, job->core, usual.phases[i]);
     for (size_t i = 0; i < named.len; i++) {
         sq_module *phase = sq_plugin_find(job->core, SQ_KIND_PHASE, named.items[i], err);
@@ -72,10 +79,20 @@ static sq_evidence *judge(sq_pool *pool, sq_core *core, sq_order *order, sq_erro
         !(job->base = commit_of(job, sq_or(order->base, ""), err)) ||
         !(job->head = commit_of(job, sq_or(order->head, ""), err)) ||
         !(job->patch_id = sq_git_patch_id(pool, core->repo->checkout, job->base, job->head, err)) ||
-        sq_store_prepare(core->repo->store, err) < 0 || sq_provision_survey(job, err) < 0 ||
-        choose_phases(job, err) < 0)
+        (!order->written && sq_store_prepare(core->repo->store, err) < 0))
+        return NULL;
+    if (order->written && !sq_job_has_commits(job)) {
+        order->agent = NULL;
+        return sq_job_evidence(job->pool, job);
+    }
+    if (order->agent)
+        sq_json_set(core->settings.flags, "run.agent", sq_json_new_str(core->pool, order->agent));
+    if (sq_provision_survey(job, err) < 0 || choose_phases(job, err) < 0)
         return NULL;
     sq_trust_decide_for_judgement(job);
+    /* A stranger's tests could print them, in a form that no mask knows, into a public comment. */
+    if (order->from_stranger)
+        job->provisioned = sq_list_new(pool);
     if (sq_sandbox_settle(&core->sandbox, err) < 0 || sq_git_hooks_confine(core, NULL, err) < 0)
         return NULL;
     sq_job_find_edited_tests(job);

@@ -38,6 +38,8 @@ static bool stands(const sq_job *job, const sq_module *phase)
         return false;
     if (role == SQ_ROLE_IMPLEMENTS && (!sq_job_has_commits(job) || entry->unfinished))
         return false;
+    if (entry->ties && !sq_eq(entry->patch, job->patch_id))
+        return false;
     if (listed && job->order->handoff)
         return false;
     SQ_EACH (finding, entry->report->findings)

@@ -79,6 +79,7 @@ static bool was_trusted(const sq_job *job, const sq_issue *issue)
 void sq_trust_decide_for_judgement(sq_job *job)
 {
     bool trusted = job->order->peers.len || was_trusted(job, job->issue);
+    trusted = trusted && !job->order->from_stranger;
     SQ_EACH (peer, job->order->peers)
         trusted = trusted && was_trusted(job, &(sq_issue){.number = peer->issue});
     job->core->sandbox.tenant = (sq_tenant){.name = sq_uuid(job->core->pool),

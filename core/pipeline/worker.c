@@ -142,8 +142,11 @@ static int begin(sq_job *job, sq_error *err)
                      sq_setting_list(job->pool, job->host, "run.only").items, job->issue->labels,
                      err) < 0)
         return -1;
+    SQ_EACH (entry, job->ledger->entries) /* Sequant's own work has its checks */
+        if (entry->role == SQ_ROLE_IMPLEMENTS || (entry->role == SQ_ROLE_PLANS && !entry->ties))
+            job->order->written = false;
     if (job->order->built)
-        sq_plan_keep_judges(&job->plan, job->core, job->ledger->entries);
+        sq_plan_keep_judges(&job->plan, job->core, job->ledger->entries, job->order->written);
     /* After a loop that gave up, implementing again would be a way round its limit. */
     job->continuing = !record->finished || sq_job_flag(job, "run.resume") || order->continuing ||
                       (job->plan.loops && job->iteration > 1);

@@ -314,6 +314,16 @@ static int patch_record(reading *r, const char *name, sq_json *patch)
     return rc;
 }
 
+static int replace_settings(sq_core *core, sq_json *settings, sq_error *err)
+{
+    if (core->job || !sq_json_is_obj(settings))
+        return sq_fail(err, SQ_EINPUT, "only a command can replace the settings, by an object");
+    core->settings.file = sq_json_copy(core->pool, settings);
+    core->settings.text = NULL;
+    core->settings_error = (sq_error){0};
+    return sq_settings_check(&core->settings, err);
+}
+
 int sq_documents_patch(const sq_host *host, const char *name, const char *patch, sq_error *err)
 {
     reading r = {sq_pool_new(), sq_core_of(host), 0, err};
@@ -323,6 +333,8 @@ int sq_documents_patch(const sq_host *host, const char *name, const char *patch,
         rc = sq_state_patch(r.core->repo->store, changes, err);
     else if (changes && sq_starts(name, "record/"))
         rc = patch_record(&r, name, changes);
+    else if (changes && sq_eq(name, "settings"))
+        rc = replace_settings(r.core, changes, err);
     else if (changes)
         sq_error_set(err, SQ_EUNSUPPORTED, "the document '%s' cannot be patched", name);
     sq_pool_free(r.pool);

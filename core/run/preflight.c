@@ -82,7 +82,7 @@ static int check_plans(sq_run *run, sq_error *err)
         if (!plan.count && !sq_json_get(run->request, "handoff"))
             return fail_with_no_phase(run, &plan, err);
         if (sq_json_bool(run->request, "built", false))
-            sq_plan_keep_judges(&plan, run->core, (sq_entries){0});
+            sq_plan_keep_judges(&plan, run->core, (sq_entries){0}, false);
         item->phases = sq_json_new_strings(run->pool, sq_plan_names(run->pool, &plan).items);
         int rc = plan.loops ? check_agent(run, plan.repairer, &found, err) : 0;
         for (size_t j = 0; j < plan.count && rc == 0; j++)

@@ -264,6 +264,7 @@ static const char *make_order(sq_pool *pool, sq_run_item *item, bool was_finishe
                       .parents = sq_json_strings(pool, sq_backlog_parents(run, item)).items,
                       .pull = item->pull ? SQ_FROM_JSON(pool, sq_given_pull, item->pull) : NULL,
                       .continuing = was_finished,
+                      .written = sq_json_bool(run->request, "written", false),
                       .built = sq_json_bool(run->request, "built", false),
                       .prepare = sq_json_get(run->request, "prepare"),
                       .repair = sq_findings_from_json(pool, sq_json_arr(run->request, "repair")),

@@ -47,7 +47,7 @@ static void take_choice(sq_criterion *criterion, const sq_entry *entry)
 
     bool writes_code = entry->role == SQ_ROLE_PREPARES || entry->role == SQ_ROLE_IMPLEMENTS ||
                        entry->role == SQ_ROLE_REPAIRS;
-    if (writes_code && !sq_blank(said->check.command) && !criterion->check.fixed)
+    if ((writes_code || entry->ties) && !sq_blank(said->check.command) && !criterion->check.fixed)
         criterion->check = (sq_check){said->check.command, entry->phase, said->check.fixed};
 }
 
@@ -107,6 +107,27 @@ static sq_criterion *with_result(sq_pool *pool, const sq_criterion *chosen, sq_e
         criterion->why = SQ_NOT_CHECKED;
     }
     return criterion;
+}
+
+sq_criteria sq_criteria_with_tests(sq_pool *pool, sq_criteria chosen, sq_entries current)
+{
+    sq_criteria criteria = {0};
+    SQ_EACH (criterion, chosen)
+        SQ_APPEND(pool, &criteria, criterion);
+    SQ_EACH (entry, current) {
+        SQ_EACH (said, entry->role == SQ_ROLE_CHECKS ? entry->report->criteria : (sq_criteria){0}) {
+            if (!said->derived || sq_blank(said->id) || sq_criteria_find(criteria, said->id))
+                continue;
+            sq_criterion *test = SQ_NEW(pool, sq_criterion);
+            *test = (sq_criterion){.id = said->id,
+                                   .text = said->text,
+                                   .kind = said->kind,
+                                   .derived = true,
+                                   .check = said->check};
+            SQ_APPEND(pool, &criteria, test);
+        }
+    }
+    return criteria;
 }
 
 sq_criteria sq_criteria_with_results(sq_pool *pool, sq_criteria chosen, sq_entries current)

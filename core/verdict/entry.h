@@ -9,6 +9,7 @@ typedef struct sq_entry {
     uint32_t role;
     int64_t seq;
     bool decides; /* it is the review that an issue needs */
+    bool ties;    /* it is a plan for a change that was written already, and so may name checks */
     const char *commit, *base, *patch;
     const char *issue;  /* a digest of the issue's text */
     const char *checks; /* a digest of the criteria with their checks */

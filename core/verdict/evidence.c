@@ -47,7 +47,7 @@ static void add_gaps(sq_pool *pool, const sq_grounds *grounds, sq_findings *find
                 sq_fmt(pool,
                        "the phase %s is needed but could not be loaded; see 'sequant plugins'",
                        *phase));
-    if (!reviewed)
+    if (!reviewed && !grounds->is_checks_only)
         add_gap(pool, findings, "not-run", SQ_NOT_REVIEWED);
 }
 
@@ -106,10 +106,18 @@ static sq_findings collect_findings(sq_pool *pool, const sq_grounds *grounds, sq
         was_checked = was_checked || entry->role == SQ_ROLE_CHECKS;
 
     sq_findings findings = {0};
-    SQ_EACH (criterion, evidence->criteria)
-        if (!sq_criterion_is_met(criterion) && (was_checked || !grounds->is_interim))
+    SQ_EACH (criterion, evidence->criteria) {
+        if (sq_criterion_is_met(criterion) || (!was_checked && grounds->is_interim))
+            continue;
+        if (grounds->is_checks_only && criterion->status == SQ_UNPROVEN &&
+            !criterion->check.command)
+            sq_finding_add(pool, &findings, "criteria", SQ_READY,
+                           "The issue's criteria that have no check are only listed: the verdict "
+                           "does not say that they are met.");
+        else
             add_criterion_finding(pool, &findings, criterion);
-    if (!grounds->is_interim && !evidence->criteria.len)
+    }
+    if (!grounds->is_interim && !evidence->criteria.len && !grounds->is_checks_only)
         add_gap(pool, &findings, "criteria",
                 "no acceptance criteria could be read from the issue, so nothing is proven");
     SQ_EACH (entry, current)
@@ -141,6 +149,9 @@ sq_evidence *sq_evidence_make(sq_pool *pool, const sq_grounds *grounds)
 {
     const sq_ledger *ledger = grounds->ledger;
     sq_entries current = sq_ledger_current(pool, ledger, grounds->change);
+    sq_criteria criteria = grounds->is_written
+                               ? sq_criteria_with_tests(pool, ledger->criteria, current)
+                               : ledger->criteria;
     sq_evidence *evidence = SQ_NEW(pool, sq_evidence);
     *evidence = (sq_evidence){.version = EVIDENCE_VERSION,
                               .issue = ledger->issue->number,
@@ -151,7 +162,7 @@ sq_evidence *sq_evidence_make(sq_pool *pool, const sq_grounds *grounds)
                               .commit = grounds->change.head,
                               .patch_id = grounds->change.patch_id,
                               .reviewed = grounds->reviewed,
-                              .criteria = sq_criteria_with_results(pool, ledger->criteria, current),
+                              .criteria = sq_criteria_with_results(pool, criteria, current),
                               .details = sq_json_new_obj(pool)};
     SQ_EACH (entry, current) {
         if (entry->report->details)

@@ -15,6 +15,9 @@ typedef struct sq_grounds {
     bool reviewed;              /* the caller vouches for a review that the ledger lacks */
     const char *const *due;     /* the phases that have to report on the change */
     const char *const *missing; /* those that are needed, and could not be loaded */
+    bool is_written;            /* outside Sequant, so that its tests may be its claims */
+    /* Nobody was asked to tie it to criteria or to review it, so neither is missing. */
+    bool is_checks_only;
     /* A phase is about to run, so leave out the findings that only say what is yet to run. */
     bool is_interim;
 } sq_grounds;

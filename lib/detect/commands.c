@@ -57,9 +57,9 @@ static void list_projects(sq_pool *pool, sq_found_projects projects, sq_json *co
         const sq_project *project = &found->project;
         sq_list_add_once(&stacks, found->stack->head.name);
         sq_json_push(
-            list, sq_json_make(pool, "stack:s folder:s packageManager:s runner:s members:b",
+            list, sq_json_make(pool, "stack:s folder:s packageManager:s runner:s test:s members:b",
                                found->stack->head.name, project->folder, project->package_manager,
-                               project->runner, project->has_members != 0));
+                               project->runner, project->test, project->has_members != 0));
         if (!sq_json_get(commands, "packageManager"))
             sq_json_put(commands, "packageManager:s", project->package_manager);
         if (project->local_path)

@@ -12,7 +12,7 @@
  *     {setup?, build?, lint?, typecheck?, test?, dev?: starts a development server on $PORT,
  *      fromSettings: [which of those keys the user set],
  *      stacks: [node, python, go, rust, maven, gradle, cmake, automake, make, ...],
- *      projects: [{stack, folder: "" for the top, packageManager?, runner?,
+ *      projects: [{stack, folder: "" for the top, packageManager?, runner?, test?,
  *                  members: it answers for those of its stack below it}],
  *      packageManager?: that of the first project that has one,
  *      env: {NAME: [folders of a checkout, to go before what it holds], a value, or false to

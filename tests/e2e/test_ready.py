@@ -121,7 +121,7 @@ def test_a_forks_pull_request_is_only_reviewed_and_leaves_the_issues_own_work(pr
     project.script(qa=rejection("No."))
     result = ready(project, "--pr", number, code=1)
     assert (result["issue"], result["finalVerdict"]) == (number, "AC_NOT_MET")
-    assert phases_asked(project) == ["spec", "exec", "qa", "qa"]
+    assert phases_asked(project) == ["spec", "exec", "qa", "spec", "qa"]
     evidence = project.evidence(number)
     assert (evidence["commit"], evidence["criteria"][0]["text"]) == (theirs, "feature1 prints 1")
     assert project.git("ls-remote", "origin") == before

@@ -212,6 +212,7 @@ def test_the_official_client_runs_polls_cancels_and_reads(project, version):
         assert any("exec" in update["message"] for update in progress)
         assert use("status", issue=1)["status"] == "ready_for_merge"
         assert use("verify", issue=1)["criteria"][0]["status"] == "proven"
+        assert use("verify", branch="main", base="HEAD")["criteria"] == []
         assert use("logs", runId=result["runId"][:8])["count"] == 1
 
         js("""

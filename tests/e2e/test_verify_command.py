@@ -131,11 +131,12 @@ def test_a_review_counts_only_from_an_author_with_write_access(project, github):
 def test_clear_errors(project):
     project.write({".sequant/pulls/1.md": "# By hand\n\nBranch: x\nBase: main\n\nNo record.\n"})
     for args, words in {
-        (): "give one issue",
         ("1", "--pr", "1"): "give one issue",
         ("one",): "not an issue number",
         ("1",): "no evidence for #1",
-        ("--pr", "1"): "carries no record",
+        ("1", "--base", "main"): "leave out --base",
+        ("--comment",): "needs a pull request",
+        ("--pr", "1"): "cannot fetch",
         ("--pr", "2"): "does not exist",
         ("1", "--require", "GOOD"): READY,
     }.items():

@@ -11,6 +11,7 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/invoke.h>
 #include <sequant/kit/text.h>
+#include <sequant/kit/verdict.h>
 
 #include "lib/command/version.h"
 #include "lib/setup/chat.h"
@@ -156,6 +157,8 @@ static int handle(hook *h)
         after_tool(h, tool);
     if (sq_eq(name, "SessionStart"))
         warn_of_old_plugin(h);
+    if (sq_eq(name, "Stop"))
+        return hold_to_verify(h);
     return sq_eq(name, "PreToolUse") ? before_tool(h, tool) : 0;
 }
 
@@ -170,9 +173,18 @@ static int answer(sq_invocation *call)
 
 SQ_INVOKE(run, answer)
 
+static const sq_option options[] = {
+    {.key = "hook.require",
+     .type = SQ_OPTION_STRING,
+     .argument = SQ_VERDICT_CHOICES,
+     .help = "In a chat, send the agent back to work while `sequant verify` gives less than this."},
+    {0},
+};
+
 static const sq_command command = {
     .head = {SQ_HEAD(sq_command, SQ_KIND_COMMAND), .name = "hook",
-             .summary = "Judge an agent's tool call; Claude Code's hooks run this"},
+             .summary = "Judge an agent's tool call; Claude Code's hooks run this",
+             .options = options},
     .details = "It reads a hook event as JSON on stdin. It exits 2, with the reason on stderr, for "
                "a call\n"
                "that is forbidden or that it cannot read. CLAUDE_HOOKS_DISABLED=true turns it off.",

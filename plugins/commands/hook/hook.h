@@ -54,6 +54,8 @@ bool merges_a_pull_request(sq_pool *pool, const shell_command *command);
 void note_add(hook *h, const char *folder, const char *const *args);
 int guard_commit(hook *h, const char *folder, const char *const *args);
 
+int hold_to_verify(hook *h);
+
 /* Both return what there is to tell the agent, or NULL. */
 const char *run_related_tests(hook *h, const char *path);
 const char *remove_merged_worktrees(hook *h);

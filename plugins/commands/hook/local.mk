@@ -10,5 +10,6 @@ plugins_commands_hook_hook_la_SOURCES = \
 	plugins/commands/hook/merge.c \
 	plugins/commands/hook/shell.c \
 	plugins/commands/hook/shell.h \
+	plugins/commands/hook/stop.c \
 	plugins/commands/hook/tests.c \
 	plugins/commands/hook/words.c

@@ -94,7 +94,7 @@ static int gate(sq_invocation *call)
         return -1;
     bool json = sq_setting_bool(call->host, "ready.json");
     sq_json *request = sq_target_request(pool, &target);
-    sq_json_put(request, "silent:b", json);
+    sq_json_put(request, "silent:b written:b", json, target.pull != 0);
     sq_json_put(sq_json_obj(request, "settings"), "run.readyGate:b run.force:b", true, true);
     sq_json *summary = sq_host_run(pool, call->host, request, call->err);
     if (!summary)

@@ -140,21 +140,30 @@ static void use_cancel(const use *it)
         job_stop(child);
 }
 
-static void query_issue(const use *it, const char *command, const char *error)
+static const char *number_of(const use *it, const char *name)
 {
-    const char *issue = sq_json_text(it->pool, sq_json_get(it->arguments, "issue"));
-    sq_json_put(it->call, "error:s", error);
-    job_start(it->self, it->call, SQ_STRINGS(command, issue, "--json"), result_of_query);
+    sq_json *value = sq_json_get(it->arguments, name);
+    return value ? sq_json_text(it->pool, value) : NULL;
 }
 
 static void use_status(const use *it)
 {
-    query_issue(it, "status", "STATE_ERROR");
+    sq_json_put(it->call, "error:s", "STATE_ERROR");
+    job_start(it->self, it->call, SQ_STRINGS("status", number_of(it, "issue"), "--json"),
+              result_of_query);
 }
 
 static void use_verify(const use *it)
 {
-    query_issue(it, "verify", "EXECUTION_ERROR");
+    sq_list args = sq_list_new(it->pool);
+    sq_list_add_all(&args, SQ_STRINGS("verify", "--json", number_of(it, "issue")));
+    add_flag(&args, "branch", sq_json_str(it->arguments, "branch", NULL));
+    add_flag(&args, "base", sq_json_str(it->arguments, "base", NULL));
+    add_flag(&args, "pr", number_of(it, "pr"));
+    if (sq_json_bool(it->arguments, "yes", false))
+        sq_list_add(&args, "--yes");
+    sq_json_put(it->call, "error:s", "EXECUTION_ERROR");
+    job_start(it->self, it->call, args.items, result_of_query);
 }
 
 static void use_logs(const use *it)

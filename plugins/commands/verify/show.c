@@ -70,7 +70,9 @@ static void add_criterion(sq_page *page, const sq_json *row)
     sq_page_add(page, sq_term_style_of(status), "  %s %-8s ", sq_term_sign_of(status), status);
     sq_page_add(page, SQ_PLAIN, "%s  %s\n", sq_term_field(pool, row, "id"),
                 sq_term_field(pool, row, "text"));
-    if (sq_json_str(row, "command", NULL))
+    if (sq_json_is(row, "commandFrom", "tests") && sq_eq(status, "holds"))
+        sq_page_add(page, SQ_DIM, "      %s\n", sq_term_field(pool, row, "why"));
+    else if (sq_json_str(row, "command", NULL))
         sq_page_add(page, SQ_DIM, "      $ %s\n", sq_term_field(pool, row, "command"));
 }
 
@@ -81,11 +83,17 @@ static void add_finding(sq_page *page, const sq_json *finding)
     bool remark = sq_json_verdict_ceiling(finding) == SQ_READY;
     sq_page_add(page, remark ? SQ_DIM : sq_term_style_of(ceiling), "  %s ",
                 remark ? "-" : sq_term_sign_of(ceiling));
+    if (sq_json_int(finding, "point", 0))
+        sq_page_add(page, SQ_BOLD, "%d. ", sq_json_int(finding, "point", 0));
     sq_page_add(page, SQ_PLAIN, "%s", sq_term_field(pool, finding, "text"));
     if (sq_json_int(finding, "line", 0))
         sq_page_add(page, SQ_DIM, " (%s:%d)", sq_term_field(pool, finding, "file"),
                     sq_json_int(finding, "line", 0));
     sq_page_add(page, SQ_PLAIN, "\n");
+    const sq_json *accepted = sq_json_obj(finding, "accepted");
+    if (accepted)
+        sq_page_add(page, SQ_DIM, "      Accepted by %s. %s\n", sq_term_field(pool, accepted, "by"),
+                    sq_term_field(pool, accepted, "reason"));
     const char *output = sq_json_str(finding, "output", NULL);
     if (output &&
         (sq_json_verdict_ceiling(finding) == SQ_NOT_MET || sq_json_arr(finding, "advice")))
@@ -98,6 +106,8 @@ static void add_verdict(sq_page *page, const subject *what, const sq_json *evide
     sq_pool *pool = page->pool;
     const char *verdict = sq_term_field(pool, evidence, "verdict");
     sq_page_add(page, sq_term_style_of(verdict), "\nVerdict: %s\n", verdict);
+    if (!what->earlier)
+        return;
     if (!sq_json_is(what->earlier, "commit", sq_json_str(evidence, "commit", "")))
         sq_page_add(page, SQ_PLAIN,
                     "The recorded evidence is stale: it is about %.12s. `sequant run %d` brings it "
@@ -109,13 +119,46 @@ static void add_verdict(sq_page *page, const subject *what, const sq_json *evide
                     sq_term_field(pool, what->earlier, "verdict"));
 }
 
+static void add_way_to_accept(sq_page *page, const subject *what, const sq_json *evidence)
+{
+    bool is_open = false;
+    SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings"))
+        is_open |= sq_json_int(finding, "point", 0) && !sq_json_get(finding, "accepted");
+    if (is_open && !sq_json_is(evidence, "verdict", sq_verdict_name(SQ_NOT_MET)))
+        sq_page_add(
+            page, SQ_PLAIN, "A person can settle the numbered points with `sequant accept%s`.\n",
+            what->pull      ? sq_fmt(page->pool, " --pr %d", sq_json_int(what->pull, "number", 0))
+            : what->earlier ? sq_fmt(page->pool, " %d", sq_json_int(evidence, "issue", 0))
+                            : "");
+}
+
+static void add_heading(sq_page *page, const subject *what, const sq_json *evidence)
+{
+    sq_pool *pool = page->pool;
+    int issue = sq_json_int(evidence, "issue", 0);
+    const char *base = sq_json_str(evidence, "base", "");
+    if (!what->earlier)
+        sq_page_add(page, SQ_BOLD, "Verifying %s%s, against %.12s\n",
+                    sq_term_safe(pool, what->name),
+                    what->is_uncommitted ? " with its uncommitted work" : "", base);
+    if (issue)
+        sq_page_add(page, SQ_BOLD, "Issue #%d: %s\n", issue,
+                    sq_term_field(pool, evidence, "title"));
+    if (what->earlier)
+        sq_page_add(page, SQ_DIM, "Commit %.12s, on %.12s\n", sq_json_str(evidence, "commit", ""),
+                    base);
+    if (!what->earlier && sq_blank(sq_json_str(evidence, "patchId", NULL)))
+        sq_page_add(
+            page, SQ_PLAIN,
+            "Nothing is changed, so nothing was run. --base HEAD~1 takes the last commit.\n");
+}
+
 void show_evidence(const sq_invocation *call, const subject *what, const sq_json *evidence)
 {
     sq_page page = sq_page_new(call->pool, sq_term_color(call->host, stdout));
-    sq_page_add(&page, SQ_BOLD, "Issue #%d: %s\n", sq_json_int(evidence, "issue", 0),
-                sq_term_field(call->pool, evidence, "title"));
-    sq_page_add(&page, SQ_DIM, "Commit %.12s, on %.12s\n\n", sq_json_str(evidence, "commit", ""),
-                sq_json_str(evidence, "base", ""));
+    add_heading(&page, what, evidence);
+    if (sq_json_len(sq_json_arr(evidence, "criteria")))
+        sq_page_add(&page, SQ_PLAIN, "\n");
     SQ_JSON_EACH (row, sq_json_arr(evidence, "criteria"))
         add_criterion(&page, row);
     if (sq_json_len(sq_json_arr(evidence, "findings")))
@@ -123,5 +166,7 @@ void show_evidence(const sq_invocation *call, const subject *what, const sq_json
     SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings"))
         add_finding(&page, finding);
     add_verdict(&page, what, evidence);
+    add_way_to_accept(&page, what, evidence);
+    gaps_show(&page, what, evidence);
     sq_page_print(&page, stdout);
 }

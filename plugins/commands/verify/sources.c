@@ -137,30 +137,20 @@ int subject_of_issue(subject *out, const sq_invocation *call, int number)
     return 0;
 }
 
-static sq_json *record_of(const sq_invocation *call, const sq_json *pull, int number)
+static sq_json *record_of(sq_pool *pool, const sq_json *pull)
 {
-    sq_json *records =
-        sq_markdown_markers(call->pool, sq_json_str(pull, "body", ""), "SEQUANT_EVIDENCE");
+    sq_json *records = sq_markdown_markers(pool, sq_json_str(pull, "body", ""), "SEQUANT_EVIDENCE");
     sq_json *record = sq_json_len(records) ? sq_json_at(records, sq_json_len(records) - 1) : NULL;
-    if (sq_json_int(record, "issue", 0) > 0)
-        return record;
-    return sq_fail_null(call->err, SQ_ENOTFOUND,
-                        "pull request #%d carries no record of its checks; `sequant run` writes "
-                        "one into the body of each pull request that it opens",
-                        number);
+    return sq_json_int(record, "issue", 0) > 0 ? record : NULL;
 }
 
-int subject_of_pull(subject *out, const sq_invocation *call, int number)
+static int subject_of_record(subject *out, const sq_invocation *call)
 {
     sq_pool *pool = call->pool;
-    sq_json *pull = sq_forge_call(pool, call->host, pull_get,
-                                  sq_json_make(pool, "number:i", number), call->err);
-    if (!pull || !(out->earlier = record_of(call, pull, number)))
-        return -1;
     const char *name = sq_fmt(pool, "issue/%d", sq_json_int(out->earlier, "issue", 0));
     const char *base, *head;
     sq_json *issue = sq_host_read(pool, call->host, name, call->err);
-    if (!issue || fetch_pull(&base, &head, call, out->checkout, pull) < 0)
+    if (!issue || fetch_pull(&base, &head, call, out->checkout, out->pull) < 0)
         return -1;
     /* Once it is merged, only the record knows where it began. */
     const char *recorded = recorded_commit(pool, out, "base");
@@ -168,12 +158,35 @@ int subject_of_pull(subject *out, const sq_invocation *call, int number)
         base = recorded;
     make_request(pool, out, base, head);
     take_issue(pool, out, issue);
-    sq_json_put(out->request, "baseBranch:s", sq_json_str(pull, "base", NULL));
+    return 0;
+}
+
+int subject_of_pull(subject *out, const sq_invocation *call, int number)
+{
+    sq_pool *pool = call->pool;
+    if (settings_take_from(call, out, default_branch(pool, out->checkout)) < 0)
+        return -1;
+    out->name = sq_fmt(pool, "pull request #%d", number);
+    out->pull = sq_forge_call(pool, call->host, pull_get, sq_json_make(pool, "number:i", number),
+                              call->err);
+    if (!out->pull)
+        return -1;
+    bool afresh =
+        sq_setting(pool, call->host, "verify.base") || sq_setting(pool, call->host, "verify.agent");
+    out->earlier = afresh ? NULL : record_of(pool, out->pull);
+    const char *branch = sq_json_str(out->pull, "base", NULL);
+    if ((out->earlier ? subject_of_record(out, call) : subject_of_written_pull(out, call)) < 0 ||
+        settings_take_from(call, out, branch) < 0)
+        return -1;
+    sq_json_put(out->request, "baseBranch:s", branch);
     bool trusted;
-    sq_forge_can_write(&trusted, call->host, sq_json_str(pull, "author", ""), NULL);
+    sq_forge_can_write(&trusted, call->host, sq_json_str(out->pull, "author", ""), NULL);
     if (!trusted) {
         sq_json_put(out->request, "reviewed:b", false);
-        sq_json_put(issue, "trusted:b", false);
+        sq_json_put(sq_json_obj(out->request, "issue"), "trusted:b", false);
     }
+    /* Others may be able to push to a fork. */
+    sq_json_put(out->request, "fromStranger:b",
+                !trusted || sq_json_bool(out->pull, "fromFork", false));
     return 0;
 }

@@ -1,41 +1,109 @@
-/* Runs an issue's or a pull request's evidence again, with no model. */
+/* Proves a branch or a pull request by its tests, or runs an issue's evidence again. */
 #include "verify.h"
 
 #include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include <sequant/kit/term.h>
 #include <sequant/kit/verdict.h>
 
-static bool show_progress;
+#include "lib/command/points.h"
+
+static enum { PROGRESS_NONE, PROGRESS_LINES, PROGRESS_IN_PLACE } progress;
 
 static void on_activity(void *self, const char *text)
 {
     (void)self;
-    if (!show_progress)
-        return;
     sq_pool *pool = sq_pool_new();
-    fprintf(stderr, "  run %s\n", sq_term_safe(pool, text));
+    struct winsize size = {0};
+    text = sq_fmt(pool, "  run %s", sq_term_safe(pool, text));
+    if (progress == PROGRESS_LINES)
+        fprintf(stderr, "%s\n", text);
+    if (progress == PROGRESS_IN_PLACE && ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0)
+        fprintf(stderr, "%s\033[K\r", sq_term_fit(pool, text, size.ws_col ? size.ws_col - 1 : 79));
     sq_pool_free(pool);
+}
+
+static sq_json *judge(const sq_invocation *call, const subject *what, bool is_quiet)
+{
+    bool in_place = isatty(STDERR_FILENO) && sq_env("TERM") && !sq_eq(sq_env("TERM"), "dumb");
+    progress = is_quiet ? PROGRESS_NONE : in_place ? PROGRESS_IN_PLACE : PROGRESS_LINES;
+    sq_json *evidence = sq_host_judge(call->pool, call->host, what->request, call->err);
+    if (progress == PROGRESS_IN_PLACE)
+        fputs("\033[K", stderr);
+    return evidence;
+}
+
+static bool is_given(const sq_invocation *call, const char *name)
+{
+    return sq_setting(call->pool, call->host, sq_fmt(call->pool, "verify.%s", name)) != NULL;
+}
+
+static int check_arguments(const sq_invocation *call)
+{
+    if (call->argc + is_given(call, "pr") + is_given(call, "branch") > 1)
+        return sq_fail(call->err, SQ_EINPUT,
+                       "give one issue, one pull request or one branch: `sequant verify 42`, "
+                       "`sequant verify --pr 57` or `sequant verify --branch NAME`");
+    if (call->argc && (is_given(call, "base") || is_given(call, "agent")))
+        return sq_fail(call->err, SQ_EINPUT,
+                       "an issue has its own base and review; leave out --base and --agent");
+    if (is_given(call, "comment") && !is_given(call, "pr"))
+        return sq_fail(call->err, SQ_EINPUT, "--comment needs a pull request: add --pr NUMBER");
+    return 0;
 }
 
 static int find_subject(subject *out, const sq_invocation *call)
 {
     int number, pull = sq_setting_int(call->host, "verify.pr");
-    if (call->argc != (pull ? 0 : 1))
-        return sq_fail(call->err, SQ_EINPUT,
-                       "give one issue or one pull request: `sequant verify 42` or "
-                       "`sequant verify --pr 57`");
     sq_json *repo = sq_host_read(call->pool, call->host, "repo", call->err);
-    if (!repo)
+    if (!repo || check_arguments(call) < 0)
         return -1;
     out->checkout = sq_json_str(repo, "checkout", ".");
-    if (!pull)
+    out->here = sq_json_str(repo, "here", ".");
+    if (call->argc)
         return sq_issue_number(&number, call->argv[0], call->err) < 0
                    ? -1
                    : subject_of_issue(out, call, number);
-    if (subject_of_pull(out, call, pull) < 0)
+    if (pull)
+        return subject_of_pull(out, call, pull) < 0 ? -1 : confirm_commands(call, out);
+    if (subject_of_branch(out, call) < 0)
         return -1;
-    return confirm_commands(call, out);
+    if (out->is_uncommitted && is_given(call, "status"))
+        return sq_fail(call->err, SQ_EINPUT,
+                       "uncommitted work can have no status; commit it, or add --branch HEAD");
+    return 0;
+}
+
+/* A comment can accept only points that ours has listed, so a status brings that along. A pull
+ * request that Sequant opened has the rest in its body. */
+static bool wants_comment(const sq_invocation *call, const subject *what, const sq_json *evidence)
+{
+    if (is_given(call, "comment"))
+        return sq_setting_bool(call->host, "verify.comment");
+    bool has_points = false;
+    SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings"))
+        has_points |= sq_json_int(finding, "point", 0) > 0;
+    return is_given(call, "status") && (has_points || !what->earlier);
+}
+
+/* If the comments cannot be read they accept nothing, and the verdict stands. */
+static sq_json *with_acceptances(const sq_invocation *call, const subject *what, sq_json *evidence)
+{
+    const sq_points *points = sq_extension(call->host, SQ_POINTS, call->err);
+    if (!points)
+        return NULL;
+    sq_error why;
+    int number = sq_json_int(what->pull, "number", 0);
+    bool post = wants_comment(call, what, evidence);
+    sq_json *settled = points->of_pull(call->pool, call->host, evidence, number, post, &why);
+    if (settled)
+        return settled;
+    sq_say(call->host, "warning", "cannot %s of %s: %s",
+           post ? "update the comment" : "read the comments", what->name, why.message);
+    settled = post ? points->of_pull(call->pool, call->host, evidence, number, false, &why) : NULL;
+    return settled ? settled : evidence;
 }
 
 static int post_status(const sq_invocation *call, const sq_json *evidence, bool passes)
@@ -60,14 +128,18 @@ static int verify(sq_invocation *call)
     subject what = {0};
     if (find_subject(&what, call) < 0)
         return -1;
-    show_progress = !sq_setting_bool(call->host, "verify.json");
-    sq_json *evidence = sq_host_judge(call->pool, call->host, what.request, call->err);
+    bool as_json = sq_setting_bool(call->host, "verify.json");
+    sq_json *evidence = judge(call, &what, as_json);
+    if (evidence && what.pull)
+        evidence = with_acceptances(call, &what, evidence);
     if (!evidence)
         return -1;
-    if (show_progress)
-        show_evidence(call, &what, evidence);
-    else
+    if (as_json)
         sq_term_print_json(sq_json_pretty(call->pool, evidence));
+    else
+        show_evidence(call, &what, evidence);
+    if (sq_setting_bool(call->host, "verify.annotate"))
+        gaps_annotate(call->pool, evidence);
 
     sq_verdict verdict = SQ_NOT_MET, required = SQ_NEEDS_VERIFICATION;
     sq_verdict_parse(&verdict, sq_json_str(evidence, "verdict", ""));
@@ -84,14 +156,38 @@ static int verify(sq_invocation *call)
 SQ_INVOKE(run, verify)
 
 static const sq_option options[] = {
+    {.key = "verify.branch",
+     .type = SQ_OPTION_STRING,
+     .traits = SQ_OPTION_NO_FILE,
+     .flag = "branch",
+     .argument = "BRANCH",
+     .help = "Verify this branch or commit, with no uncommitted work."},
+    {.key = "verify.base",
+     .type = SQ_OPTION_STRING,
+     .traits = SQ_OPTION_NO_FILE,
+     .flag = "base",
+     .argument = "COMMIT",
+     .help = "Compare with this commit or branch, in place of the default branch."},
     {.key = "verify.pr",
      .type = SQ_OPTION_POSITIVE,
      .traits = SQ_OPTION_NO_FILE,
      .flag = "pr",
      .argument = "NUMBER",
-     .help = "Verify this pull request, from the record in its body."},
+     .help = "Verify this pull request, whoever wrote it."},
+    {.key = "verify.agent",
+     .type = SQ_OPTION_STRING,
+     .traits = SQ_OPTION_NO_FILE,
+     .flag = "agent",
+     .argument = "AGENT",
+     .help = "Have this agent tie the criteria to checks, or derive them, and review."},
     SQ_SWITCH("verify.yes", "y,yes", "Run a pull request's commands without asking."),
     SQ_SWITCH("verify.status", "status", "Post the verdict as the commit status sequant/verify."),
+    {.key = "verify.comment",
+     .type = SQ_OPTION_BOOL,
+     .traits = SQ_OPTION_NO_FILE | SQ_OPTION_NEGATABLE,
+     .flag = "comment",
+     .help = "Keep the evidence in one comment on the pull request, as --status also does."},
+    SQ_SWITCH("verify.annotate", "annotate", "Mark findings and unpinned lines in GitHub Actions."),
     {.key = "verify.require",
      .type = SQ_OPTION_STRING,
      .traits = SQ_OPTION_NO_FILE,
@@ -109,16 +205,19 @@ static const sq_subscription subscriptions[] = {
 
 static const sq_command command = {
     .head = {SQ_HEAD(sq_command, SQ_KIND_COMMAND), .name = "verify",
-             .summary = "Run an issue's evidence again, with no model", .options = options,
-             .subscriptions = subscriptions},
+             .summary = "Prove a branch, a pull request or an issue's work, with no model",
+             .options = options, .subscriptions = subscriptions},
     .traits = SQ_COMMAND_NEEDS_REPO,
     .arguments = "[ISSUE]",
-    .details = "Runs every check again on the branch's present commit, in a clean checkout and "
-               "with no cached result. A review counts only while the change is the one that was "
-               "reviewed. Nothing is stored.\n\n"
-               "With --pr it needs no earlier run, so it works in a fresh clone and in CI. It "
-               "shows the pull request's commands and asks before it runs them.\n\n"
-               "Exits 1 for AC_NOT_MET, or for any verdict below --require.",
+    .details =
+        "With no argument it takes the present branch against its base, uncommitted work "
+        "included, and changes nothing in the checkout. Each new or changed test is a claim: "
+        "it must fail without the change, pass with it, and notice a fault in it.\n\n"
+        "With --pr it works in a fresh clone and in CI. It shows the pull request's commands "
+        "and asks before it runs them.\n\n"
+        "With an issue it runs that issue's checks again, with no cached result. A review "
+        "counts only while the change is the one that was reviewed.\n\n"
+        "Exits 1 for AC_NOT_MET, or for any verdict below --require.",
     .run = run,
 };
 

@@ -37,7 +37,8 @@ static int accept_review(void *context, sq_json *answer, sq_error *why)
     qa_collect_counterexamples(self->step, answer, &self->offered);
     SQ_EACH (criterion, self->step->job->criteria) {
         const char *id = sq_or(criterion->id, "");
-        if (!sq_row_named(sq_json_arr(answer, "criteria"), "id", id))
+        if (!sq_row_named(sq_json_arr(answer, "criteria"), "id", id) &&
+            !sq_eq(criterion->check.from, "tests"))
             return sq_fail(why, SQ_EINPUT, "\"criteria\" has no row for %s", id);
     }
     return 0;

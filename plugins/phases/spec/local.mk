@@ -5,3 +5,4 @@ plugins_phases_spec_spec_la_SOURCES = \
 	plugins/phases/spec/spec.c \
 	plugins/phases/spec/spec.h
 embedded += plugins/phases/spec/prompt.md
+embedded += plugins/phases/spec/tie.md

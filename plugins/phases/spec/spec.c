@@ -47,6 +47,7 @@ static sq_criteria derive_criteria(sq_step *step, sq_json *given)
         criterion->text = sq_text_line(step->pool, text);
         criterion->kind = sq_criterion_kind_named(sq_json_str(row, "kind", usual));
         criterion->derived = true;
+        criterion->check.command = sq_said(step->pool, row, "command");
     }
     return step->report->criteria;
 }
@@ -69,8 +70,40 @@ static void take_plan(sq_step *step, sq_json *answer)
         step->report->quality_loop = true;
 }
 
+/* The change is written already, so there is nothing to plan, and nobody else to name its checks.
+ */
+static int tie(sq_step *step)
+{
+    enum { DIFF_BYTES = 60000 };
+    static const char tie_template[] = {
+#include "tie.md.inc"
+    };
+    bool has_criteria = issue_has_criteria(step);
+    sq_prompt prompt = sq_prompt_new(step);
+    sq_prompt_when(&prompt, "criteria", has_criteria);
+    if (sq_prompt_diff(&prompt, DIFF_BYTES) < 0 ||
+        (!step->job->worktree && sq_prompt_lend_copy(&prompt) < 0))
+        return -1;
+    sq_question question = {
+        .prompt = sq_prompt_text(&prompt, tie_template),
+        .shape = "{\"criteria?\": [{\"id\": \"string\", \"kind?\": \"change|text|keep|manual\","
+                 " \"text?\": \"string\", \"command?\": \"string\"}]}"};
+    sq_json *reply = sq_step_ask(step, &question);
+    if (!reply)
+        return -1;
+    sq_json *given = sq_json_arr(sq_json_obj(reply, "answer"), "criteria");
+    SQ_EACH (criterion, has_criteria ? take_kinds(step, given) : (sq_criteria){0})
+        sq_step_criterion(step, criterion->id)->check.command =
+            sq_said(step->pool, sq_row_named(given, "id", criterion->id), "command");
+    if (!has_criteria)
+        derive_criteria(step, given);
+    return 0;
+}
+
 static int plan(sq_step *step)
 {
+    if (step->job->written)
+        return tie(step);
     bool has_criteria = issue_has_criteria(step);
     sq_prompt prompt = sq_prompt_new(step);
     sq_prompt_when(&prompt, "criteria", has_criteria);

@@ -27,10 +27,11 @@ void claims_read(proof *p)
 static sq_check_result *run_on_head(proof *p, const claim *c, unsigned traits)
 {
     const char *label = sq_fmt(p->pool, "%s on head%s", c->id, traits ? ", again" : "");
-    return run_command(p, &(sq_check_run){.tree = p->head,
-                                          .command = c->command,
-                                          .label = label,
-                                          .traits = traits | SQ_RUN_BUILT | SQ_RUN_TESTS});
+    sq_check_run run = {.tree = p->head,
+                        .command = c->command,
+                        .label = label,
+                        .traits = traits | SQ_RUN_BUILT | SQ_RUN_TESTS};
+    return share_of(p, c, run_command(p, &run));
 }
 
 void claims_run_on_head(proof *p)
@@ -157,7 +158,8 @@ static bool lacks_a_test_library(proof *p, const claim *c)
 
 void judge_on_base(proof *p, claim *c)
 {
-    if (judge_as_mended_test(p, c))
+    if ((!c->is_test || c->may_mend) && judge_as_mended_test(p, c) &&
+        !(c->is_test && c->on_base->passed))
         return;
     const char *tree = tree_base_with_new_tests(p);
     /* The change may only mend an old test. */
@@ -167,11 +169,16 @@ void judge_on_base(proof *p, claim *c)
     if (c->on_base->passed && c->kind == SQ_CHANGE)
         c->on_base = run_check(p, c, tree_base_with_new_examples(p), "base + new examples");
     /* A new test that does not compile or load there takes its old neighbours with it. */
-    if (result_never_loaded(p, c, tree, c->on_base) && runs_only_old_tests(p, c))
+    if (!c->written && result_never_loaded(p, c, tree, c->on_base) && runs_only_old_tests(p, c))
         c->on_base = run_check(p, c, p->base, "base");
     if (c->on_base->passed && sq_test_results_count(c->on_base->tests, SQ_TEST_FAILED)) {
         settle(p, c, SQ_UNPROVEN,
                "its check cannot fail: without the change, it exits 0 although a test in it fails");
+    } else if (c->is_test && result_is_as_good(c, c->on_base)) {
+        c->kind = SQ_KEEP;
+        settle(p, c, SQ_HOLDS, "%s",
+               c->file ? "it passes without the change too, so it guards old behaviour"
+                       : "the suite passes without the change too, so it guards old behaviour");
     } else if (result_is_as_good(c, c->on_base)) {
         settle(p, c, SQ_UNPROVEN, "its check also passes without the change");
         ask_reviewer(p,
@@ -190,6 +197,23 @@ void judge_on_base(proof *p, claim *c)
     }
 }
 
+void judge_alone(proof *p, claim *c)
+{
+    claim alone = {.id = c->id,
+                   .text = c->text,
+                   .command = c->alone,
+                   .alone = c->alone,
+                   .kind = c->kind,
+                   .is_test = true,
+                   .file = c->file,
+                   .written = c->written};
+    alone.with_change = alone.on_head = run_on_head(p, &alone, 0);
+    if (!result_is_as_good(c, alone.on_head))
+        return;
+    *c = alone;
+    judge_on_base(p, c);
+}
+
 void claims_judge(proof *p)
 {
     EACH_CLAIM (c, p) {
@@ -200,7 +224,8 @@ void claims_judge(proof *p)
         else if (c->kind == SQ_KEEP)
             judge_by_suite(p, c);
         else
-            settle(p, c, SQ_UNPROVEN, "no check was named for it");
+            settle(p, c, SQ_UNPROVEN, "%s",
+                   p->step->job->written ? "no check is tied to it" : "no check was named for it");
     }
     EACH_CLAIM (c, p)
         c->narrowed = !c->status && may_narrow(p, c);

@@ -32,6 +32,8 @@ plugins_phases_verify_verify_la_SOURCES = \
 	plugins/phases/verify/mended.c \
 	plugins/phases/verify/mutations.c \
 	plugins/phases/verify/narrow.c \
+	plugins/phases/verify/new_tests.c \
+	plugins/phases/verify/new_tests.h \
 	plugins/phases/verify/notice.c \
 	plugins/phases/verify/own_tests.c \
 	plugins/phases/verify/paths.c \
@@ -40,10 +42,14 @@ plugins_phases_verify_verify_la_SOURCES = \
 	plugins/phases/verify/positive.c \
 	plugins/phases/verify/report.c \
 	plugins/phases/verify/runs.c \
+	plugins/phases/verify/shares.c \
 	plugins/phases/verify/special.c \
 	plugins/phases/verify/suite.c \
 	plugins/phases/verify/switched.c \
 	plugins/phases/verify/tally.c \
+	plugins/phases/verify/test_claims.c \
+	plugins/phases/verify/test_commands.c \
+	plugins/phases/verify/test_names.c \
 	plugins/phases/verify/unprobed.c \
 	plugins/phases/verify/unstarted.c \
 	plugins/phases/verify/variants.c \

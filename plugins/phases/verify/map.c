@@ -221,6 +221,8 @@ void map_write(proof *p)
             sq_list_add(&ranges, sq_fmt(p->pool, "%s has no probes, for want of a language plugin",
                                         sq_markdown_code(p->pool, file->path)));
     sq_json_put(p->details, "lines:j", rows);
+    if (p->map_lacks_suite)
+        sq_json_put(p->details, "mapLacksSuite:b", true);
     if (ranges.len)
         publish(p, ranges);
 }

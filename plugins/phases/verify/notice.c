@@ -89,7 +89,9 @@ static void prove(proof *p, claim *c, const search *s)
     const probe *fault = s->fault;
     bool crashed = s->best <= NOTICE_CRASH;
     const char *what = fault_words[sq_site_fault(fault->site)], *where = place_of(p, fault);
-    if (sq_site_fault(fault->site) != SQ_FAULT_CONSTANT && !is_still_calm(p, c, fault)) {
+    /* Claims that share their runs are asked this once, at the end. */
+    if (sq_site_fault(fault->site) != SQ_FAULT_CONSTANT && !c->share.len &&
+        !is_still_calm(p, c, fault)) {
         settle(p, c, SQ_UNPROVEN,
                "its check is flaky, or passes only once in a checkout: it failed with no fault");
         return;
@@ -146,7 +148,8 @@ static bool is_of_a_branch(const probe *fault)
 static void note_miss(claim *c, search *s, const probe *fault)
 {
     s->any_missed = true;
-    if (sq_site_fault(fault->site) != SQ_FAULT_RESULT)
+    /* In a run of many tests, it may be another that reached the fault. */
+    if (sq_site_fault(fault->site) != SQ_FAULT_RESULT || (c->share.len && !is_called(s, fault)))
         return;
     s->ignored = s->ignored ? s->ignored : fault;
     s->ignores_callee |= is_called(s, fault) && !is_of_a_branch(fault);
@@ -196,7 +199,8 @@ void notice_faults(proof *p, claim *c)
     search s = {.own = own_tests_read(p, c)};
     size_t tries = 0;
     SQ_EACH (fault, in_turns(p, c, &s))
-        if (s.best < NOTICE_FIRM && !only_introduces(p, fault) && tries++ < FAULT_TRIES)
+        if (s.best < NOTICE_FIRM && !only_introduces(p, fault) &&
+            (c->share.len ? share_affords(p, c, fault) : tries++ < FAULT_TRIES))
             try_fault(p, c, fault, &s);
     conclude(p, c, &s);
 }

@@ -81,7 +81,8 @@ static const char *name_for_command(const proof *p, const char *command)
 /* A file that does not load on the base takes its old tests with it, and they show nothing. */
 void own_tests_find(const proof *p, claim *c)
 {
-    sq_map *old = passing_in(p, c, p->suite_on_base), *groups = groups_of(p, c->on_head->tests);
+    sq_map *old = c->written ? NULL : passing_in(p, c, p->suite_on_base);
+    sq_map *groups = groups_of(p, c->on_head->tests);
     sq_map *doubtful = sq_map_new(p->pool);
     c->own = sq_map_new(p->pool);
     SQ_EACH (pair, sq_test_results_pair(p->pool, c->on_head->tests, c->on_base->tests)) {
@@ -141,6 +142,8 @@ static const claim *owner_of(const proof *p, const claim *c, const char *title)
 {
     const sq_test *test = sq_map_get(c->own, title);
     EACH_CLAIM (other, p) {
+        if (other->is_test)
+            continue;
         const sq_test *taken = other->witness ? sq_map_get(other->own, other->witness) : NULL;
         if (sq_eq(other->witness, title) ||
             (test && taken && sq_eq(test->name, taken->name) &&
@@ -154,7 +157,7 @@ static const claim *owner_of(const proof *p, const claim *c, const char *title)
 const char *free_witness(const proof *p, claim *c, sq_list tests)
 {
     for (const char **name = tests.items; *name; name++) {
-        const claim *owner = owner_of(p, c, *name);
+        const claim *owner = c->is_test ? NULL : owner_of(p, c, *name);
         if (!owner)
             return *name;
         c->shares_with = owner;
@@ -170,8 +173,11 @@ static void add_own(const proof *p, const claim *c, const changed *file, own_sou
     sq_map *own = sq_map_new(p->pool); /* of tests in the file: where each starts */
     sq_spans tests = sq_outline(syntax, "test");
     SQ_EACH (test, tests) {
+        if (c->written && c->written->start != test->start)
+            continue;
         for (size_t i = 0; i < titles.len && i < TESTS_READ; i++) {
-            if (!is_named(p, test, ((const sq_test *)sq_map_get(c->own, titles.items[i]))->name))
+            if (!c->written &&
+                !is_named(p, test, ((const sq_test *)sq_map_get(c->own, titles.items[i]))->name))
                 continue;
             sq_map_set(own, sq_fmt(p->pool, "%zu", test->start), NULL);
             sq_buf_add(&out->text, sq_span_text(syntax, test));
@@ -196,9 +202,10 @@ static void add_own(const proof *p, const claim *c, const changed *file, own_sou
 own_source own_tests_read(const proof *p, const claim *c)
 {
     own_source out = {.text = sq_buf_new(p->pool)};
-    sq_buf_fmt(&out.text, "%s\n", c->command);
+    sq_buf_fmt(&out.text, "%s\n", sq_or(c->alone, c->command));
     EACH_FILE (file, p)
-        add_own(p, c, file, &out);
+        if (!c->file || c->file == file)
+            add_own(p, c, file, &out);
     return out;
 }
 

@@ -55,7 +55,11 @@ static void give_up(proof *p, claim *c)
     bool has_source = p->edits.len;
     EACH_FILE (file, p)
         has_source |= is_unread_source(file);
-    if (c->shares_with)
+    if (c->is_test && result_never_loaded(p, c, NULL, c->on_base)) {
+        c->kind = SQ_KEEP;
+        settle(p, c, SQ_HOLDS,
+               "it passes and shows nothing of the change: without that, it only fails to load");
+    } else if (c->shares_with)
         settle(p, c, SQ_UNPROVEN,
                "it has no test of its own: the one that its check rests on already proves %s",
                c->shares_with->id);
@@ -80,6 +84,32 @@ static void give_up(proof *p, claim *c)
         settle(p, c, SQ_UNPROVEN, "its check rests on documents alone, and never runs the change");
 }
 
+/* A run of many tests does not tell which faults one of them reaches, so a few get their own. */
+static void try_alone(proof *p)
+{
+    enum { TRIES = 4 };
+    size_t tries = 0;
+    bool any_proven = false;
+    EACH_CLAIM (c, p) {
+        if (c->share.len && c->status == SQ_PROVEN && c->calm && !is_still_calm(p, c, NULL))
+            settle(
+                p, c, SQ_UNPROVEN,
+                "its check is flaky, or passes only once in a checkout: it failed with no fault");
+        any_proven |= c->status == SQ_PROVEN;
+    }
+    EACH_CLAIM (c, p) {
+        if (c->status || !c->share.len || !c->has_faulted || sq_eq(c->alone, c->command) ||
+            (any_proven && result_never_loaded(p, c, NULL, c->on_base)) || tries++ >= TRIES)
+            continue;
+        judge_alone(p, c);
+        if (!c->status)
+            try_calm(p, c);
+        if (!c->status)
+            notice_faults(p, c);
+        any_proven |= c->status == SQ_PROVEN;
+    }
+}
+
 /* A check with few tests chooses first, so that a wider one does not take its only test. */
 static int by_own_tests(const void *left, const void *right)
 {
@@ -100,6 +130,7 @@ void positive_judge(proof *p)
         qsort((void *)open.items, open.len, sizeof(claim *), by_own_tests);
     SQ_EACH (c, open)
         notice_faults(p, c);
+    try_alone(p);
     map_explore(p);
     SQ_EACH (c, open) {
         if (!c->status)

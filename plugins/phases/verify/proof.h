@@ -78,6 +78,8 @@ typedef struct edit {
     sq_map *old_functions, *old_words; /* by name; the second is a set, once needed */
 } edit;
 
+typedef SQ_ARRAY(sq_test) reported_tests;
+
 /* One criterion on its way to a status. */
 typedef struct claim {
     const char *id, *text, *command;
@@ -97,6 +99,14 @@ typedef struct claim {
     const struct claim *shares_with;
     const char *ignored; /* the place of a wrong result that it let pass */
     bool only_reads;
+    /* Where the claim is a new test, and no criterion of an issue. */
+    bool is_test;
+    bool may_mend;          /* the base has it too, and it may fail there */
+    const changed *file;    /* NULL if it is the whole suite */
+    const sq_span *written; /* NULL if it is the whole file */
+    const char *alone;      /* the command that is shown, where `command` runs others too */
+    reported_tests share;   /* its own among those; none if all are */
+    size_t own_tries;
 } claim;
 
 /* How the project's own suite came out. */
@@ -132,9 +142,11 @@ typedef struct proof {
     sq_map *by_name, *probed_words; /* once known */
     sq_tree_entry *idle_tests;      /* the test files that the branch leaves alone, once known */
     size_t idle_test_count;
-    sq_map *ids;       /* of probes: by number, the place that has it */
-    bool uncapped;     /* a run with probes needs more memory than a fault is allowed */
-    sq_list untracked; /* in the user's checkout, once known */
+    sq_map *ids;         /* of probes: by number, the place that has it */
+    bool uncapped;       /* a run with probes needs more memory than a fault is allowed */
+    sq_list untracked;   /* in the user's checkout, once known */
+    sq_map *shared_runs; /* what is remembered of them; NULL unless tests are claims */
+    size_t common_tries;
 } proof;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `name` is being declared
@@ -155,6 +167,16 @@ SQ_NEVER_NULL const char *result_words(const proof *p, const sq_check_result *re
 SQ_NEVER_NULL const char *name_skipped(const proof *p, sq_test_pairs pairs);
 /* What the tests with these titles say, if others fail as well; else the run's output. */
 const char *failures_of(const proof *p, const sq_check_result *result, sq_list titles);
+/* shares.c. For a claim with no share, a run is all its own. */
+SQ_NEVER_NULL sq_check_result *share_of(const proof *p, const claim *c, sq_check_result *whole);
+/* Whether another test's failure ended the run before its own. */
+bool share_was_cut_off(const proof *p, const claim *c, const sq_check_result *share);
+bool share_affords(proof *p, claim *c, const probe *fault);
+
+/* test_claims.c */
+bool tests_are_claims(const proof *p);
+void test_claims_add(proof *p); /* once the suite has run on both sides */
+void test_claims_conclude(proof *p);
 
 /* runs.c: running things, and reading how they ended. */
 SQ_NEVER_NULL sq_check_result *run_command(proof *p, const sq_check_run *run);
@@ -405,6 +427,7 @@ void claims_read(proof *p);
 void claims_run_on_head(proof *p);
 void claims_judge(proof *p);
 void judge_on_base(proof *p, claim *c); /* claims.c */
+void judge_alone(proof *p, claim *c);   /* claims.c: afresh, by its own command */
 void positive_judge(proof *p);
 void notice_faults(proof *p, claim *c);
 void notice_constants(proof *p, claim *c);

@@ -85,6 +85,12 @@ static void write_claim(proof *p, const claim *c)
     }
     const char *unrun = c->kind == SQ_MANUAL ? NULL : "not run";
     sq_criterion *row = sq_step_criterion(p->step, c->id);
+    if (c->is_test)
+        *row = (sq_criterion){.id = c->id,
+                              .text = c->text,
+                              .kind = c->kind,
+                              .derived = true,
+                              .check = {c->alone, "tests"}};
     row->status = c->status;
     row->why = c->why;
     row->before = before ? result_words(p, before) : unrun;

@@ -18,7 +18,17 @@ static sq_check_result *or_halt(proof *p, sq_check_result *result)
 
 sq_check_result *run_command(proof *p, const sq_check_run *run)
 {
-    return or_halt(p, p->halted ? NULL : p->checkout->run(p->checkout, run));
+    /* Hundreds of claims may ask for one run, and each answer would be a copy. */
+    const char *key = p->shared_runs && !(run->traits & SQ_RUN_UNCACHED)
+                          ? sq_fmt(p->pool, "%s %u %d %zu %s", run->tree, run->traits, run->fault,
+                                   run->output_limit, sq_digest(p->pool, run->command))
+                          : NULL;
+    sq_check_result *result = key ? sq_map_get(p->shared_runs, key) : NULL;
+    if (!result)
+        result = or_halt(p, p->halted ? NULL : p->checkout->run(p->checkout, run));
+    if (key)
+        sq_map_set(p->shared_runs, key, result);
+    return result;
 }
 
 sq_check_result *run_build(proof *p, const char *tree, unsigned traits)
@@ -47,7 +57,11 @@ sq_check_result *run_check(proof *p, const claim *c, const char *tree, const cha
                     (p->suite_on_head ? 2 * p->suite_on_head->seconds : 0);
     if (enough < sq_setting_int(p->step->host, "verify.timeout"))
         run.timeout_seconds = (int)enough;
-    sq_check_result *result = run_command(p, &run);
+    sq_check_result *result = share_of(p, c, run_command(p, &run));
+    if (share_was_cut_off(p, c, result)) {
+        run.command = c->alone;
+        result = share_of(p, c, run_command(p, &run));
+    }
     if (!p->halted)
         p->checkout->keep(p->checkout, result);
     return result;

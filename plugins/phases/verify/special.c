@@ -205,12 +205,15 @@ void judge_special_cases(proof *p)
             continue;
         sq_list literal = sq_list_new(p->pool);
         sq_list_add(&literal, place->text);
+        /* With no issue, there is nowhere that the value could have been named. */
+        bool has_issue = !p->step->job->written || p->step->job->issue->number;
         sq_finding *finding = sq_step_finding(
-            p->step, "special-case", SQ_NEEDS_VERIFICATION,
-            "%s:%d compares with %s, which a new test holds and neither the issue nor the base "
-            "does. Make the code work for every such input or, if that value is meant to be "
-            "special, name it in the issue.",
-            place->file, place->line, name_some(p, literal));
+            p->step, "special-case", has_issue ? SQ_NEEDS_VERIFICATION : SQ_READY,
+            "%s:%d compares with %s, which a new test holds and %s", place->file, place->line,
+            name_some(p, literal),
+            has_issue ? "neither the issue nor the base does. Make the code work for every such "
+                        "input or, if that value is meant to be special, name it in the issue."
+                      : "the base does not. Is that value meant to be special?");
         finding->file = place->file;
         finding->line = place->line;
     }

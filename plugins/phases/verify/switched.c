@@ -91,7 +91,8 @@ sq_check_result *run_calm(proof *p, const claim *c)
             p->rebuilds++;
             continue;
         }
-        sq_check_result *result = run_probed(p, tree, c->command, label, NO_FAULT, NULL);
+        sq_check_result *result =
+            share_of(p, c, run_probed(p, tree, c->command, label, NO_FAULT, NULL));
         if (is_calm(result, c->on_head))
             return result;
         if (may_lower && !c->narrowed && lower_probes(p, result_text(p, result))) {
@@ -102,7 +103,7 @@ sq_check_result *run_calm(proof *p, const claim *c)
             return result;
         /* A sanitizer asks for far more memory than it uses. */
         p->uncapped = true;
-        result = run_probed(p, tree, c->command, label, NO_FAULT, NULL);
+        result = share_of(p, c, run_probed(p, tree, c->command, label, NO_FAULT, NULL));
         p->uncapped = is_calm(result, c->on_head);
         return result;
     }
@@ -113,7 +114,7 @@ sq_check_result *run_fault(proof *p, const claim *c, const probe *fault)
     bool is_constant = sq_site_fault(fault->site) == SQ_FAULT_CONSTANT;
     const char *tree = tree_for_check(p, c, tree_switched(p, is_constant ? fault : NULL));
     const char *label = sq_fmt(p->pool, "%s with a fault at %s", c->id, place_of(p, fault));
-    return run_probed(p, tree, c->command, label, fault->site->id, c->calm);
+    return share_of(p, c, run_probed(p, tree, c->command, label, fault->site->id, c->calm));
 }
 
 bool fault_happened(const probe *fault, const sq_check_result *result)
@@ -127,7 +128,7 @@ bool is_still_calm(proof *p, const claim *c, const probe *after)
     const char *tree = tree_for_check(p, c, tree_switched(p, NULL));
     const char *label = sq_fmt(p->pool, "%s on switched, again", c->id);
     int none = NO_FAULT_AGAIN + (after ? after->site->id % (FIRST_PROBE / 2) : 0);
-    return is_calm(run_probed(p, tree, c->command, label, none, c->calm), c->calm);
+    return is_calm(share_of(p, c, run_probed(p, tree, c->command, label, none, c->calm)), c->calm);
 }
 
 const char *place_of(const proof *p, const probe *fault)

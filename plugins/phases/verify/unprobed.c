@@ -180,7 +180,8 @@ static bool quotes_a_test(proof *p, const claim *c, const sq_check_result *resul
 {
     enum { TELLING_LENGTH = 12 };
     const char *output = result_text(p, result);
-    sq_list lines = sq_lines(p->pool, own_tests_read(p, c).text.data + strlen(c->command));
+    sq_list lines =
+        sq_lines(p->pool, own_tests_read(p, c).text.data + strlen(sq_or(c->alone, c->command)));
     for (const char **line = lines.items; *line; line++) {
         const char *code = sq_trim(p->pool, *line);
         if (strlen(code) >= TELLING_LENGTH && sq_contains(output, code))

@@ -18,6 +18,15 @@ static void run_base_side(proof *p)
     }
 }
 
+/* With no criterion to prove, such a change needs no suite. */
+static bool is_only_prose(const proof *p)
+{
+    EACH_FILE (file, p)
+        if (!is_prose(file))
+            return false;
+    return tests_are_claims(p);
+}
+
 static void judge(proof *p)
 {
     claims_read(p);
@@ -30,6 +39,8 @@ static void judge(proof *p)
     run_build(p, p->head, 0);
     if (p->suite)
         p->suite_on_head = run_suite(p, p->head, "head", 0);
+    if (tests_are_claims(p))
+        test_claims_add(p);
     claims_run_on_head(p);
     if (judge_unstarted(p)) {
         judge_paths(p);
@@ -37,7 +48,8 @@ static void judge(proof *p)
         return;
     }
 
-    judge_suite(p);
+    if (p->suite || !is_only_prose(p))
+        judge_suite(p);
     judge_build(p);
     judge_paths(p);
     judge_special_cases(p);
@@ -46,6 +58,8 @@ static void judge(proof *p)
     mutations_try(p);
     map_write(p);
     echoes_drop(p);
+    if (tests_are_claims(p))
+        test_claims_conclude(p);
     report_write(p);
 }
 

@@ -1,5 +1,6 @@
+#include "automake.h"
+
 #include <sequant/kit/readers.h>
-#include <sequant/kit/stack.h>
 
 static int describe(sq_project *project)
 {
@@ -36,6 +37,7 @@ static const sq_stack stack = {
     .markers = "Makefile.am",
     .readers = readers,
     .describe = describe,
+    .test_command = automake_test_command,
 };
 
 const sq_plugin *sq_plugin_entry(void)

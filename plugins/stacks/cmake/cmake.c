@@ -1,5 +1,6 @@
+#include "cmake.h"
+
 #include <sequant/kit/readers.h>
-#include <sequant/kit/stack.h>
 
 static int describe(sq_project *project)
 {
@@ -52,6 +53,7 @@ static const sq_stack stack = {
     .markers = "CMakeLists.txt",
     .readers = readers,
     .describe = describe,
+    .test_command = cmake_test_command,
 };
 
 const sq_plugin *sq_plugin_entry(void)

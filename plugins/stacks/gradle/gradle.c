@@ -65,6 +65,7 @@ static const sq_stack stack = {
     .hooks = hooks,
     .home_files = home_files,
     .describe = describe,
+    .test_command = gradle_test_command,
 };
 
 const sq_plugin *sq_plugin_entry(void)

@@ -5,5 +5,7 @@
 #include <sequant/kit/stack.h>
 
 int gradle_without_logins(const char *path, const char *text, const sq_sink *rest);
+const char *gradle_test_command(const sq_project *project, const sq_chosen_test *tests,
+                                size_t count);
 
 #endif

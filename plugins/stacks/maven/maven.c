@@ -1,5 +1,6 @@
+#include "maven.h"
+
 #include <sequant/kit/readers.h>
-#include <sequant/kit/stack.h>
 
 static int describe(sq_project *project)
 {
@@ -67,6 +68,7 @@ static const sq_stack stack = {
     .hooks = hooks,
     .home_files = home_files,
     .describe = describe,
+    .test_command = maven_test_command,
 };
 
 const sq_plugin *sq_plugin_entry(void)

@@ -1,5 +1,6 @@
+#include "meson.h"
+
 #include <sequant/kit/readers.h>
-#include <sequant/kit/stack.h>
 
 static int describe(sq_project *project)
 {
@@ -37,6 +38,7 @@ static const sq_stack stack = {
     .markers = "meson.build",
     .readers = readers,
     .describe = describe,
+    .test_command = meson_test_command,
 };
 
 const sq_plugin *sq_plugin_entry(void)

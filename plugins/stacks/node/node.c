@@ -106,6 +106,7 @@ static const sq_stack stack = {
     .path_files = "package.json pnpm-workspace.yaml",
     .find_paths = node_find_paths,
     .describe = node_describe,
+    .test_command = node_test_command,
     /* These make a runner report to a parent, or name only the failures for an agent. */
     .test_env = (const char *const[]){"NODE_TEST_CONTEXT", "CLAUDECODE", "AGENT", NULL},
     .never_reports = "node_modules",

@@ -1,6 +1,7 @@
 stack_LTLIBRARIES += plugins/stacks/python/python.la
 embedded += plugins/stacks/python/sitecustomize.py
 plugins_stacks_python_python_la_SOURCES = \
+	plugins/stacks/python/chosen.c \
 	plugins/stacks/python/describe.c \
 	plugins/stacks/python/pytest.c \
 	plugins/stacks/python/paths.c \

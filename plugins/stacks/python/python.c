@@ -61,6 +61,7 @@ static const sq_stack stack = {
     .path_files = "pyproject.toml setup.py Pipfile *requirements*.txt **/requirements/*.txt",
     .find_paths = python_find_paths,
     .describe = python_describe,
+    .test_command = python_test_command,
     .early_stops = (const char *const[]){"! stopping after ", "! Interrupted: ", NULL},
     .never_reports = ".venv .tox __pycache__",
     .sandbox = sandbox,

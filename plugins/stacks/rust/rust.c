@@ -87,6 +87,7 @@ static const sq_stack stack = {
     .path_files = "Cargo.toml **/.cargo/config.toml",
     .find_paths = cargo_find_paths,
     .describe = describe,
+    .test_command = cargo_test_command,
 };
 
 const sq_plugin *sq_plugin_entry(void)

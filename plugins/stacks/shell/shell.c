@@ -1,6 +1,7 @@
+#include "shell.h"
+
 #include <sequant/kit/file.h>
 #include <sequant/kit/readers.h>
-#include <sequant/kit/stack.h>
 
 static int describe(sq_project *project)
 {
@@ -20,6 +21,7 @@ static const sq_stack stack = {
     .traits = SQ_STACK_TRIES_TOP,
     .order = 200,
     .describe = describe,
+    .test_command = shell_test_command,
 };
 
 const sq_plugin *sq_plugin_entry(void)

@@ -92,7 +92,9 @@ struct sq_host {
     int (*read)(const sq_host *host, const char *name, const sq_sink *document, sq_error *err);
 
     /* Applies a JSON merge patch (RFC 7396) to "state" or "record/N", under its lock. Of a record,
-     * only `plugins` can be patched, and not while its issue runs: that is SQ_EBUSY. */
+     * only `plugins` can be patched, and not while its issue runs: that is SQ_EBUSY.
+     * Since 3.1, a command may give "settings" a whole object, which this process then uses in
+     * place of the file. Nothing is written. */
     int (*patch)(const sq_host *host, const char *name, const char *patch, sq_error *err);
 
     /* Opens the repository's forge, or returns the one that is open. */
@@ -143,15 +145,19 @@ struct sq_host {
      *           its branch, handoff?: {} to get the first prompt in place of running an agent, or
      *           {answer: text} to supply that agent's final message,
      *           built?: true to leave out the phases that plan, prepare and implement,
+     *           written?: with `built`, as in phase.h's job, so that a plan names the checks,
      *           prepare?: true to make the worktree and run no phase}
      * summary: {run, exitCode, issues: [the fields of issue_end, with `phases` and `prompt?`]} */
     int (*run)(const sq_host *host, const char *request, const sq_sink *summary, sq_error *err);
 
-    /* Judges commits with no agent, lock or worktree, and stores nothing.
+    /* Judges commits with no lock or worktree, and stores nothing.
      *
      * request: {issue: {number, title?, labels?, ...}, base, head, baseBranch?, criteria[],
-     *           nonGoals?, notes?, fresh?, peers?: all as in phase.h's job,
+     *           nonGoals?, notes?, fresh?, written?, peers?: all as in phase.h's job,
      *           findings?: to carry over, reviewed?: a review holds for this change,
+     *           fromStranger?: since 3.1, the commits get no provisioned file and no trust,
+     *           agent?: since 3.1, to review, and to name the checks of a written change. Without
+     *           one, such a change lacks no review, and a criterion with no check is only listed,
      *           phases?: [name], by default the checking phases that a run would have}
      * evidence: as in the evidence file */
     int (*judge)(const sq_host *host, const char *request, const sq_sink *evidence, sq_error *err);

@@ -13,6 +13,7 @@
  *       artifacts: a folder for files that belong with this issue's evidence,
  *       cache: a folder that all issues of the repository share,
  *       fresh: whether cached results must be ignored,
+ *       written?: since 3.1, the change was written outside Sequant, so no phase named its checks,
  *       tenant: whose work this is; what its commands leave behind must serve no other,
  *       baseTrusted: false if the base holds another issue's unmerged work,
  *       sandbox: bubblewrap, landlock, seatbelt or none,
@@ -64,7 +65,8 @@
  * What a report's `criteria` may change depends on the phase's role. A plan sets `kind`, and adds
  * rows with `text` only if the issue has none. A phase that prepares, implements or repairs sets
  * `command` and `commandFixed`. Only a checking phase sets `status`, `why`, `before`, `after` and
- * the outputs, and where two disagree the worse status stands.
+ * the outputs, and where two disagree the worse status stands. Of a `written` change, a plan sets
+ * `command` too, and a checking phase may add whole rows that are `derived`.
  *
  * `notes` last, and are for later phases. The shipped ones write plan (text), files (that the plan
  * expects to change), mutations ([{criterion, file, find, replace}]), requirements ([text]),

@@ -1,6 +1,7 @@
 /* What the stacks' commands for chosen tests have in common. */
 #include <string.h>
 
+#include <sequant/kit/file.h>
 #include <sequant/kit/map.h>
 #include <sequant/kit/paths.h>
 #include <sequant/kit/stack.h>
@@ -44,4 +45,15 @@ const char *sq_chosen_names(sq_pool *pool, const sq_chosen_test *tests, size_t c
         sq_map_set(names, escaped(pool, tests[i].name), NULL);
     }
     return sq_fmt(pool, "(%s)", sq_join(pool, sq_map_keys(pool, names).items, "|"));
+}
+
+const char *sq_chosen_stem(sq_pool *pool, const sq_chosen_test *test)
+{
+    const char *name = sq_path_name(test->file), *dot = strrchr(name, '.');
+    return dot ? sq_dup_n(pool, name, (size_t)(dot - name)) : name;
+}
+
+const char *sq_chosen_class(sq_pool *pool, const sq_chosen_test *test)
+{
+    return *test->groups ? sq_join(pool, test->groups, "$") : sq_chosen_stem(pool, test);
 }

@@ -25,7 +25,7 @@ SQ_LAYOUT(
     {SQ_FIELD(sq_phase_job, "provisioned", provisioned), .traits = SQ_FIELD_ALWAYS},
     {SQ_FIELD(sq_phase_job, "artifacts", artifacts)}, {SQ_FIELD(sq_phase_job, "cache", cache)},
     {SQ_FIELD(sq_phase_job, "fresh", fresh), .traits = SQ_FIELD_ALWAYS},
-    {SQ_FIELD(sq_phase_job, "tenant", tenant)},
+    {SQ_FIELD(sq_phase_job, "written", written)}, {SQ_FIELD(sq_phase_job, "tenant", tenant)},
     {SQ_FIELD(sq_phase_job, "baseTrusted", base_trusted), .traits = SQ_FIELD_ALWAYS},
     {SQ_FIELD(sq_phase_job, "sandbox", sandbox)},
     {SQ_FIELD(sq_phase_job, "phases", phases), .traits = SQ_FIELD_ALWAYS},

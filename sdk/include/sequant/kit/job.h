@@ -34,7 +34,7 @@ typedef struct sq_phase_job {
     sq_json *commands;
     const char *const *provisioned;
     const char *artifacts, *cache;
-    bool fresh;
+    bool fresh, written;
     const char *tenant;
     bool base_trusted;
     const char *sandbox;

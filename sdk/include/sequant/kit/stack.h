@@ -24,6 +24,10 @@ SQ_NEVER_NULL const char *sq_chosen_files(sq_pool *pool, const sq_chosen_test *t
 /* A regular expression for any of their names, as "(a|b)", with no anchors and not yet quoted for
  * the shell. NULL if one of them is a whole file. */
 const char *sq_chosen_names(sq_pool *pool, const sq_chosen_test *tests, size_t count);
+/* The name of the test's file, without its folder and extension. */
+SQ_NEVER_NULL const char *sq_chosen_stem(sq_pool *pool, const sq_chosen_test *test);
+/* Its class as the JVM spells it, such as Outer$Inner, without the package. */
+SQ_NEVER_NULL const char *sq_chosen_class(sq_pool *pool, const sq_chosen_test *test);
 
 /* The installed stacks, as the extension SQ_STACKS lists them. */
 const sq_stack *const *sq_stacks_list(const struct sq_host *host, sq_error *err);

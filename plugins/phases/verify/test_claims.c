@@ -1,0 +1,251 @@
+/* Making a claim of each new test, and finding the cheapest command that is seen to run it: one for
+ * all new tests, else one for its file, else the suite. */
+#include <sequant/kit/text.h>
+
+#include "new_tests.h"
+
+typedef struct maker {
+    proof *p;
+    sq_map *red_on_base; /* a set of titles */
+    sq_list unplaced;    /* the titles of those that only the whole suite can run */
+} maker;
+
+/* The run of all the new tests of one project. */
+typedef struct batch {
+    const char *command;
+    const sq_check_result *result; /* NULL if there is no command */
+} batch;
+
+static size_t count_of(reported_tests reports, enum sq_test_status status)
+{
+    size_t count = 0;
+    SQ_EACH (report, reports)
+        count += sq_test_is(report, status);
+    return count;
+}
+
+static bool is_sound(reported_tests reports)
+{
+    return reports.len && !count_of(reports, SQ_TEST_FAILED);
+}
+
+static const sq_check_result *run_new(proof *p, const char *command)
+{
+    return run_command(p, &(sq_check_run){.tree = p->head,
+                                          .command = command,
+                                          .label = "new tests on head",
+                                          .traits = SQ_RUN_BUILT | SQ_RUN_TESTS});
+}
+
+static claim *add_claim(maker *m, const char *text, const char *command)
+{
+    proof *p = m->p;
+    size_t number = p->claim_count - p->step->job->criteria.len + 1;
+    claim *c = &p->claims[p->claim_count++];
+    *c = (claim){.id = sq_fmt(p->pool, "T-%zu", number),
+                 .text = sq_text_line(p->pool, text),
+                 .command = command,
+                 .alone = command,
+                 .kind = SQ_CHANGE,
+                 .is_test = true};
+    return c;
+}
+
+/* An old test that is skipped, or red on both sides, is for the suite's comparison to report. */
+static void claim_test(maker *m, new_test *test, const char *command, reported_tests reports)
+{
+    reported_tests share = {0};
+    bool was_red = false;
+    SQ_EACH (report, reports) {
+        bool is_old_failure = sq_map_has(m->red_on_base, sq_test_title(m->p->pool, report));
+        was_red |= is_old_failure;
+        if (!is_old_failure || !sq_test_is(report, SQ_TEST_FAILED))
+            SQ_APPEND(m->p->pool, &share, report);
+    }
+    if (reports.len && count_of(share, SQ_TEST_SKIPPED) == share.len &&
+        (test->is_edited || !share.len))
+        return;
+    claim *c = add_claim(m, new_test_title(m->p, test), command);
+    c->file = test->file;
+    c->written = test->span;
+    c->share = share;
+    c->may_mend = reports.len ? was_red : test->is_edited;
+    if (command != m->p->suite)
+        c->alone = sq_or(tests_command(m->p, (new_tests){&test, 1}), command);
+}
+
+/* Its tests could not be told apart by name. */
+static void claim_file(maker *m, const batch *all, new_test *whole, bool has_named_tests)
+{
+    proof *p = m->p;
+    reported_tests reports = reported_of_file(p, whole->file, all->result);
+    if (!has_named_tests && is_sound(reports) && count_of(reports, SQ_TEST_PASSED)) {
+        claim_test(m, whole, all->command, reports);
+        return;
+    }
+    const char *command = tests_command(p, (new_tests){&whole, 1});
+    const sq_check_result *alone = command ? run_new(p, command) : NULL;
+    bool passes = alone && alone->passed &&
+                  (!sq_test_results_known(alone->tests) ||
+                   sq_test_results_count(alone->tests, SQ_TEST_PASSED));
+    /* It may fail alone only for want of what the suite's own command provides. */
+    bool is_to_blame = alone && !alone->passed && p->suite && !p->suite_on_head->passed &&
+                       p->suite_on_base->passed;
+    reports = reported_of_file(p, whole->file, p->suite_on_head);
+    if (passes || (is_to_blame && !is_sound(reports)))
+        claim_test(m, whole, command, (reported_tests){0});
+    else if (reports.len)
+        claim_test(m, whole, p->suite, reports);
+    else
+        sq_list_add(&m->unplaced, whole->file->path);
+}
+
+/* `in_suite` is what the suite says of it. Returns false if no run names it. */
+static bool claim_by_name(maker *m, const batch *all, new_test *test, reported_tests in_suite)
+{
+    if (is_sound(test->reports) || (test->reports.len && count_of(in_suite, SQ_TEST_FAILED)))
+        claim_test(m, test, all->command, test->reports);
+    else if (in_suite.len)
+        claim_test(m, test, m->p->suite, in_suite);
+    else if (test->reports.len && (!m->p->suite || !m->p->suite_on_head->passed))
+        claim_test(m, test, all->command, test->reports);
+    else
+        return false;
+    return true;
+}
+
+static void claim_batch(maker *m, new_tests tests, const char *command)
+{
+    proof *p = m->p;
+    batch all = {command, command ? run_new(p, command) : NULL};
+    reported_tests *in_suite = sq_alloc(p->pool, tests.len * sizeof *in_suite);
+    tests_match(p, tests, p->suite_on_head);
+    for (size_t i = 0; i < tests.len; i++)
+        in_suite[i] = tests.items[i]->reports;
+    tests_match(p, tests, all.result);
+    for (size_t i = 0, named = 0, unnamed = 0; i < tests.len; i++) {
+        new_test *test = tests.items[i];
+        if (claim_by_name(m, &all, test, in_suite[i]))
+            named++;
+        else
+            unnamed++;
+        if (i + 1 < tests.len && tests.items[i + 1]->file == test->file)
+            continue;
+        if (unnamed)
+            claim_file(m, &all, whole_file_of(p, test), named > 0);
+        named = unnamed = 0;
+    }
+}
+
+/* By owner, or by file. */
+static void claim_groups(maker *m, new_tests tests, bool by_file)
+{
+    sq_pool *pool = m->p->pool;
+    sq_map *groups = sq_map_new(pool);
+    SQ_EACH (test, tests) {
+        const char *key =
+            by_file ? test->file->path : sq_fmt(pool, "%p", (const void *)test->owner);
+        if (!sq_map_has(groups, key))
+            sq_map_set(groups, key, SQ_NEW(pool, new_tests));
+        new_tests *group = sq_map_get(groups, key);
+        SQ_APPEND(pool, group, test);
+    }
+    for (const char **key = sq_map_keys(pool, groups).items; *key; key++) {
+        const new_tests *group = sq_map_get(groups, *key);
+        const char *command = tests_command(m->p, *group);
+        if (!command && group->items[0]->owner && !by_file)
+            claim_groups(m, *group, true);
+        else
+            claim_batch(m, *group, command);
+    }
+}
+
+/* A test may have gained a case in a file of data or in an example, or may have been red. */
+static const char *other_tests(const maker *m)
+{
+    const proof *p = m->p;
+    sq_list names = sq_list_new(p->pool);
+    SQ_EACH_TEST (test, p->suite_on_head->tests)
+        if (sq_test_is(test, SQ_TEST_PASSED) &&
+            sq_map_has(m->red_on_base, sq_test_title(p->pool, test)))
+            sq_list_add(&names, sq_test_title(p->pool, test));
+    if (names.len || (p->suite_on_head->passed && !p->suite_on_base->passed))
+        return "The tests that fail on the base and pass here";
+    EACH_FILE (file, p)
+        if (file->after && file->kind == SQ_FILE_TEST && !sq_path_holds_test_cases(file->path))
+            return sq_fmt(p->pool, "The tests that use %s", file->path);
+    EACH_FILE (file, p)
+        if (file->before && examples_graft(p, file, file->before, file->after) != file->before)
+            return sq_fmt(p->pool, "The examples in %s", file->path);
+    return NULL;
+}
+
+static void claim_suite(maker *m, const char *text)
+{
+    proof *p = m->p;
+    reported_tests green = {0};
+    SQ_EACH_TEST (test, p->suite_on_head->passed ? NULL : p->suite_on_head->tests)
+        if (sq_test_is(test, SQ_TEST_PASSED))
+            SQ_APPEND(p->pool, &green, (sq_test *)test);
+    if (!text || (!p->suite_on_head->passed && !green.len))
+        return;
+    claim *c = add_claim(m, text, p->suite);
+    c->share = green;
+    c->may_mend = !p->suite_on_base->passed;
+}
+
+bool tests_are_claims(const proof *p)
+{
+    SQ_EACH (row, p->step->job->criteria)
+        if (row->check.command && !sq_eq(row->check.from, "issue"))
+            return false;
+    return p->step->job->written;
+}
+
+void test_claims_add(proof *p)
+{
+    maker m = {p, sq_map_new(p->pool), sq_list_new(p->pool)};
+    new_tests tests = new_tests_find(p);
+    tests_find_owners(p, tests);
+    p->shared_runs = sq_map_new(p->pool);
+    size_t stated = p->claim_count;
+    /* Each test makes one at most, and so does the suite. */
+    p->claims = sq_resize(p->pool, p->claims, (stated + tests.len + 1) * sizeof *p->claims);
+    SQ_EACH_TEST (test, p->suite ? p->suite_on_base->tests : NULL)
+        if (sq_test_is(test, SQ_TEST_FAILED))
+            sq_map_set(m.red_on_base, sq_test_title(p->pool, test), NULL);
+    claim_groups(&m, tests, false);
+    if (p->suite && m.unplaced.len)
+        claim_suite(&m, sq_text_clip(p->pool, sq_join(p->pool, m.unplaced.items, ", "), 300));
+    else if (p->suite && p->claim_count == stated)
+        claim_suite(&m, other_tests(&m));
+}
+
+static bool is_all_pinned(const proof *p)
+{
+    sq_json *lines = sq_json_arr(p->details, "lines");
+    SQ_JSON_EACH (row, lines)
+        if (!sq_json_is(row, "state", "pinned"))
+            return false;
+    return sq_json_len(lines) > 0;
+}
+
+void test_claims_conclude(proof *p)
+{
+    EACH_CLAIM (c, p)
+        if (c->status == SQ_PROVEN || c->status == SQ_FAILED ||
+            (c->is_test && c->status == SQ_UNPROVEN))
+            return;
+    sq_list code = sq_list_new(p->pool);
+    EACH_FILE (file, p)
+        if (file->code_differs && !sq_path_is_vendored(file->path))
+            sq_list_add(&code, file->path);
+    if (!code.len)
+        return;
+    sq_step_finding(
+        p->step, "proof", SQ_NEEDS_VERIFICATION,
+        "No test fails without the change to %s, so nothing proves it. %s", name_some(p, code),
+        is_all_pinned(p) ? "Tests pin every changed line, as they would in a refactoring. If "
+                           "behaviour changes, add a test that shows it."
+                         : "Add a test that does.");
+}
