@@ -93,5 +93,8 @@ sq_json *sq_phase_job_describe(sq_pool *pool, sq_job *job)
                               .peers = job->order->peers};
     describe_places(pool, job, &described);
     describe_progress(pool, job, &described);
-    return SQ_TO_JSON(pool, sq_phase_job, &described);
+    sq_json *object = SQ_TO_JSON(pool, sq_phase_job, &described);
+    if (job->phase_began_ms)
+        sq_json_put(object, "startedAt:l", job->phase_began_ms);
+    return object;
 }

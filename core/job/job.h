@@ -39,6 +39,7 @@ typedef struct sq_job {
     bool continuing; /* finished phases are not done again */
     int iteration;
     sq_module *phase;
+    int64_t phase_began_ms;
     const char *transcript; /* the latest */
     sq_findings repair;     /* what the running repair was given */
     sq_findings fixed;      /* what repairs have mended in this run */

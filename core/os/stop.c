@@ -74,6 +74,16 @@ void sq_stop_with_parent(void)
     sq_process_die_with_parent(SIGTERM);
 }
 
+void sq_stop_after_fork(int fd)
+{
+    sq_fd_close(&alarm_pipe[1]);
+    sq_fd_close(&alarm_pipe[0]);
+    sq_fd_close(&lifeline);
+    sq_stop_with(fd);
+    sq_stop_catch();
+    sq_stop_with_parent();
+}
+
 void sq_stop_wake_on(int signal_number)
 {
     handle(signal_number, on_wake, SA_RESTART);

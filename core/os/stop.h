@@ -13,6 +13,8 @@ void sq_stop_with(int fd);
 /* Also stop when our parent dies, where the system tells us; and then die in a few seconds,
  * whatever we are doing. */
 void sq_stop_with_parent(void);
+/* In a child that does not exec: stop with `fd` and with the parent, and no longer wake that. */
+void sq_stop_after_fork(int fd);
 /* Makes this signal wake sq_stop_poll without asking to stop. */
 void sq_stop_wake_on(int signal_number);
 

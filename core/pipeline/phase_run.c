@@ -9,6 +9,7 @@
 #include "core/compat/old_tool.h"
 #include "core/job/job_evidence.h"
 #include "core/pipeline/forgeries.h"
+#include "core/pipeline/head_start.h"
 #include "core/pipeline/outside_changes.h"
 #include "core/plugin/events.h"
 #include "core/plugin/loader.h"
@@ -17,6 +18,12 @@
 /* With a sandbox, a change to the user's files can only be the user's own. */
 static sq_report *call_guarded(sq_job *job, sq_error *err)
 {
+    if (job->phase->as.phase.role == SQ_ROLE_IMPLEMENTS)
+        sq_head_start_begin(job);
+    else if (sq_phase_judges(job->phase))
+        sq_head_start_await(job);
+    if (sq_core_may_go_on(job->core, err) < 0)
+        return NULL;
     sq_json *outside = job->worktree && !sq_sandbox_is_on(&job->core->sandbox)
                            ? sq_outside_changes_look(job)
                            : NULL;
@@ -50,6 +57,7 @@ static int note_phase(sq_job *job, const char *status, const char *error, sq_err
 static int begin(sq_job *job, sq_module *phase, sq_error *err)
 {
     job->phase = phase;
+    job->phase_began_ms = sq_clock_now_ms();
     job->core->phase = phase->name;
     job->trouble = (sq_trouble){0};
     if (phase->as.phase.role != SQ_ROLE_REPAIRS && phase->as.phase.role != SQ_ROLE_IMPLEMENTS)

@@ -12,6 +12,7 @@
 #include "core/os/orphans.h"
 #include "core/os/process.h"
 #include "core/os/stop.h"
+#include "core/pipeline/head_start.h"
 #include "core/pipeline/outcome.h"
 #include "core/pipeline/pipeline.h"
 #include "core/pipeline/trust.h"
@@ -173,6 +174,7 @@ static bool work(sq_core *core, sq_order *order)
         end = prepare_only(job);
     } else {
         int rc = record && begin(job, &err) == 0 ? sq_pipeline_run(job, &reason, &err) : -1;
+        sq_head_start_end();
         end = sq_outcome_conclude(job, reason, rc < 0 ? &err : NULL);
     }
     sq_json_put(end, "seconds:d", (double)(sq_clock_steady_ms() - start) / 1000);

@@ -180,6 +180,7 @@ SLOT(sq_phase, needs, 96, 8);
 SLOT(sq_phase, enabled_by, 104, 8);
 SLOT(sq_phase, run, 112, 8);
 SLOT(sq_phase, before_push, 120, 8);
+SLOT(sq_phase, meanwhile, 128, 8);
 
 /* renderer.h */
 VALUE(SQ_RENDERER_ALONGSIDE, 1);

@@ -36,6 +36,12 @@ bool sq_network_is_listed(const sq_sandbox *sandbox)
            (sq_eq(mode, "listed") || sandbox->tenant.is_stranger);
 }
 
+bool sq_network_is_isolated(const sq_sandbox *sandbox)
+{
+    return sandbox->mechanism == SQ_BUBBLEWRAP && !sq_eq(mode_of(sandbox), "shared") &&
+           !sq_json_len(sq_setting(sandbox->pool, sandbox->host, "sandbox.ports"));
+}
+
 static bool is_listed(const sq_guest *guest)
 {
     return !guest->asked.is_base && sq_network_is_listed(guest->sandbox);

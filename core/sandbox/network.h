@@ -9,6 +9,8 @@
 int sq_network_check(const sq_guest *guest, sq_error *err);
 /* Whether all but the base's commands reach only listed hosts. */
 bool sq_network_is_listed(const sq_sandbox *sandbox);
+/* Whether guests share no port and no service of this machine. */
+bool sq_network_is_isolated(const sq_sandbox *sandbox);
 bool sq_network_is_own(const sq_guest *guest);
 /* Whether it is to reach nothing outside. */
 bool sq_network_is_cut(const sq_guest *guest);

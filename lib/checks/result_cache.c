@@ -111,6 +111,13 @@ static bool is_older(const char *path, int seconds)
     return stat(path, &status) == 0 && time(NULL) - status.st_mtime > seconds;
 }
 
+bool sq_cache_is_news(const sq_runner *runner, const sq_json *record)
+{
+    int64_t ended_ms = sq_json_long(record, "endedAt", 0);
+    return ended_ms > sq_json_long(runner->job, "startedAt", INT64_MAX) &&
+           ended_ms <= sq_clock_now_ms();
+}
+
 sq_json *sq_cache_get(sq_runner *runner, const char *key)
 {
     sq_json *record = sq_json_get(runner->results, key);
@@ -119,8 +126,9 @@ sq_json *sq_cache_get(sq_runner *runner, const char *key)
         return record;
     record = sq_json_load(runner->pool, path, NULL);
     int64_t owner = sq_json_long(record, "process", 0);
+    bool is_ours = owner == getpid() && !is_older(path, OWN_LIFE_SECONDS);
     if (!sq_json_str(record, "output", NULL) ||
-        (owner && (owner != getpid() || is_older(path, OWN_LIFE_SECONDS))))
+        (owner && !is_ours && !sq_cache_is_news(runner, record)))
         return NULL;
     sq_json_set(runner->results, key, record);
     return record;

@@ -1,5 +1,6 @@
 #include "lib/checks/runner.h"
 
+#include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/test_results.h>
 
@@ -81,7 +82,7 @@ static sq_json *run_here(sq_runner *runner, const char *key, const sq_check_run 
     if (!record)
         return NULL;
     const char *failure = sq_json_str(runner->setup, "failure", NULL);
-    sq_json_put(record, "setupFailure:s", failure);
+    sq_json_put(record, "setupFailure:s endedAt:l", failure, (int64_t)sq_clock_now_ms());
     if (!(run->traits & SQ_RUN_UNCACHED))
         sq_cache_put(runner, key, record, !failure && lasts(run, record));
     return record;
@@ -151,10 +152,12 @@ sq_check_result *sq_runner_run(sq_runner *runner, const sq_check_run *run)
     if (wanted && !runner->fresh && sq_eq(tree, sq_trees_id(runner->trees, runner->base)) &&
         (turn = sq_cache_lock(runner, key)) < 0 && runner->err->code == SQ_ESTOPPED)
         return NULL;
+    bool is_seen = sq_json_get(runner->results, key);
     sq_json *known = wanted ? sq_cache_get(runner, key) : NULL;
     sq_json *record = known ? known : run_on(runner, tree, key, run);
     sq_fd_close(&turn);
-    return record ? result_of(runner, key, record, known != NULL) : NULL;
+    bool cached = known && (is_seen || !sq_cache_is_news(runner, known));
+    return record ? result_of(runner, key, record, cached) : NULL;
 }
 
 sq_check_result *sq_runner_build(sq_runner *runner, const char *tree, unsigned traits)

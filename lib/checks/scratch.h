@@ -146,6 +146,8 @@ SQ_NEVER_NULL const char *sq_faults_cap(sq_pool *pool, const char *command);
 SQ_NEVER_NULL const char *sq_cache_surroundings(sq_runner *runner);
 const char *sq_cache_key(sq_runner *runner, const char *tree, const sq_check_run *run);
 sq_json *sq_cache_get(sq_runner *runner, const char *key);
+/* Whether its run ended during this phase, which makes it as good as the phase's own. */
+bool sq_cache_is_news(const sq_runner *runner, const sq_json *record);
 /* Unless `lasting`, other processes do not see it. */
 void sq_cache_put(sq_runner *runner, const char *key, sq_json *record, bool lasting);
 /* Takes a lock in the job's cache, for as long as that takes. Returns a descriptor, or -1. */

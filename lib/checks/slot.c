@@ -116,6 +116,13 @@ static void try_owing_slot(sq_runner *runner, const char *root, const char *repo
     }
 }
 
+static bool was_last_for_branch(const sq_runner *runner, const char *slot)
+{
+    const char *last =
+        sq_file_text(runner->pool, sq_path(runner->pool, slot, "branch"), 1 << 16, NULL);
+    return last && sq_json_is(runner->job, "branch", last);
+}
+
 /* The one that this issue used last still has its set-up. */
 static void try_own_slot(sq_runner *runner, const char *root, const char *prefix)
 {
@@ -123,7 +130,8 @@ static void try_own_slot(sq_runner *runner, const char *root, const char *prefix
     for (size_t i = 0; i < names.len && !runner->slot; i++) {
         const char *slot = sq_path(runner->pool, root, names.items[i]);
         if (sq_starts(names.items[i], prefix) &&
-            sq_json_is(runner->job, "tenant", tenant_of(runner->pool, slot)))
+            (sq_json_is(runner->job, "tenant", tenant_of(runner->pool, slot)) ||
+             was_last_for_branch(runner, slot)))
             try_slot(runner, slot);
     }
 }
@@ -149,6 +157,8 @@ int sq_scratch_take(sq_runner *runner)
     sq_pool_defer(pool, let_go, runner);
     if (runner->slot) {
         remove_abandoned(root, runner->slot);
+        sq_file_write_text(sq_path(pool, runner->slot, "branch"),
+                           sq_json_str(runner->job, "branch", ""), NULL);
     } else {
         const char *temporary = sq_dir_temp(pool, "checkout", runner->err);
         if (!temporary)

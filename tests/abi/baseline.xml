@@ -651,7 +651,7 @@
         <var-decl name='help' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sq_phase' size-in-bits='1024' is-struct='yes' visibility='default' id='2a099d11'>
+    <class-decl name='sq_phase' size-in-bits='1088' is-struct='yes' visibility='default' id='2a099d11'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='head' type-id='695b2bb6' visibility='default'/>
       </data-member>
@@ -678,6 +678,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='960'>
         <var-decl name='before_push' type-id='83d6a144' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='meanwhile' type-id='83d6a144' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sq_plugin' size-in-bits='576' is-struct='yes' visibility='default' id='2fe2fd15'>

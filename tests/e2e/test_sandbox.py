@@ -159,8 +159,8 @@ def test_a_phase_that_only_reads_cannot_write_its_worktree(either):
         "commit-that-is-dropped": "git commit --allow-empty -m Mine",
     }
     turn = {"shell": trying(attempts | allowed, log)}
-    either.script(spec=turn)
-    either.run(1, "--phases", "spec")
+    either.script({"security-review": turn})
+    either.run(1, "--phases", "security-review")
     assert log.read_text().split() == [*allowed, "tried"]
     assert "Mine" not in either.git("log", "--all", "--format=%s")
 

@@ -107,6 +107,8 @@ static int plan(sq_step *step)
     bool has_criteria = issue_has_criteria(step);
     sq_prompt prompt = sq_prompt_new(step);
     sq_prompt_when(&prompt, "criteria", has_criteria);
+    if (sq_prompt_lend_copy(&prompt) < 0)
+        return -1;
     sq_question question = {.prompt = sq_prompt_text(&prompt, template), .shape = shape};
     sq_json *reply = sq_step_ask(step, &question);
     if (!reply)

@@ -29,6 +29,7 @@ plugins_phases_verify_verify_la_SOURCES = \
 	plugins/phases/verify/known.c \
 	plugins/phases/verify/lacks.c \
 	plugins/phases/verify/map.c \
+	plugins/phases/verify/meanwhile.c \
 	plugins/phases/verify/mended.c \
 	plugins/phases/verify/mutations.c \
 	plugins/phases/verify/narrow.c \

@@ -414,6 +414,9 @@ const char *setting_to_add(const proof *p, const char *section, const char *key,
 /* paths.c */
 bool names_the_worktree(const proof *p, const char *text);
 
+/* meanwhile.c */
+int prepare_base(sq_step *step);
+
 /* The stages, each in the file of that name. */
 void judge_setup(proof *p); /* build.c */
 void report_unbuildable(proof *p);

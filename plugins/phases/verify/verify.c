@@ -94,6 +94,7 @@ static int verify(sq_step *step)
 }
 
 SQ_STEP(run, verify)
+SQ_STEP(meanwhile, prepare_base)
 
 static const sq_option options[] = {
     {.key = "verify.timeout",
@@ -126,6 +127,7 @@ static const sq_phase phase = {
     .traits = SQ_PHASE_DEFAULT,
     .order = 500,
     .run = run,
+    .meanwhile = meanwhile,
 };
 
 const sq_plugin *sq_plugin_entry(void)

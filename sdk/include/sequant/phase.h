@@ -1,7 +1,7 @@
 /* A phase is a function from a job to a report. The host keeps each phase's latest report, stamped
  * with the commit that it is about, and derives the evidence, the verdict and the PR from them.
  *
- * job: {phase, iteration: from 1,
+ * job: {phase, iteration: from 1, startedAt?: when the phase began, in milliseconds since 1970,
  *       issue: {number, title, body, labels[], url?, author?, trusted: has write access},
  *       criteria: [criterion], nonGoals: [text],
  *       checkout: the user's own folder, which no phase may change,
@@ -126,6 +126,12 @@ typedef struct sq_phase {
     /* Optional. Called before every push, whether or not the phase is planned. Writes {findings};
      * any finding stops the push, and so does a failure. */
     sq_phase_fn *before_push;
+
+    /* Optional, since 3.1. For a planned phase, called while the agent implements, in a copy of the
+     * process that ends afterwards. It may fill caches, but not ask an agent or touch the worktree.
+     * Its report and its failure are ignored. Judging begins once it has returned. Its job also has
+     * `isolated`: whether commands share no port or service with the agent's. */
+    sq_phase_fn *meanwhile;
 } sq_phase;
 
 #endif
