@@ -76,6 +76,7 @@ static void close_checkout(sq_checkout *self)
     sq_runner *runner = runner_of(self);
     sq_error ignored; /* a teardown that was stopped is left to the next one who takes the slot */
     runner->err = &ignored;
+    sq_snapshot_save(runner); /* the next one cannot know that only the base's code ran here */
     sq_teardown_settle(runner);
     sq_pool_free(runner->pool);
 }

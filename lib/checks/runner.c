@@ -1,5 +1,7 @@
 #include "lib/checks/runner.h"
 
+#include <string.h>
+
 #include <sequant/kit/clock.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/test_results.h>
@@ -101,6 +103,14 @@ static bool is_build(const sq_runner *runner, const sq_check_run *run)
     return sq_eq(run->command, sq_json_str(runner->commands, "build", NULL));
 }
 
+/* One that throws its output away, as Go's does, only tells whether the tree compiles. */
+static bool prepares_nothing(const sq_runner *runner, const char *build)
+{
+    sq_list chosen = sq_json_strings(runner->pool, sq_json_arr(runner->commands, "fromSettings"));
+    return sq_blank(build) || (sq_contains(build, " -o /dev/null ") && !strpbrk(build, ";&|\n") &&
+                               !sq_among("build", chosen.items));
+}
+
 static int enter(sq_runner *runner, const char *tree, unsigned traits)
 {
     if (!sq_eq(runner->tree, tree) || (traits & SQ_RUN_AGAIN)) {
@@ -114,7 +124,7 @@ static int enter(sq_runner *runner, const char *tree, unsigned traits)
         runner->tree = tree;
     }
     sq_check_run build = build_run(runner, tree, traits);
-    if (!(traits & SQ_RUN_BUILT) || runner->built || sq_blank(build.command))
+    if (!(traits & SQ_RUN_BUILT) || runner->built || prepares_nothing(runner, build.command))
         return 0;
     runner->built = true;
     return run_here(runner, sq_cache_key(runner, tree, &build), &build) ? 0 : -1;

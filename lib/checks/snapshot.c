@@ -40,14 +40,32 @@ static bool installs_into_checkout(const sq_runner *runner)
     return sq_json_len(sq_json_arr(runner->commands, "keep")) || sq_among("setup", chosen.items);
 }
 
+/* Whether a build has added to what is kept. */
+static bool has_caches(const sq_runner *runner)
+{
+    sq_pool *pool = sq_pool_new();
+    bool found = false;
+    for (const char **path = sq_leftovers_kept(runner, pool).items; *path && !found; path++)
+        found = !sq_json_get(sq_json_obj(runner->setup, "made"), *path);
+    sq_pool_free(pool);
+    return found;
+}
+
+/* One that was saved for the planner lacks the caches of the base's build. */
+static bool is_saved(const sq_runner *runner)
+{
+    const sq_json *saved = sq_snapshot_setup(runner);
+    return sq_json_long(saved, "at", 0) == sq_json_long(runner->setup, "at", 0) &&
+           (sq_json_bool(saved, "hasCaches", false) || !has_caches(runner));
+}
+
 static bool is_worth_saving(const sq_runner *runner)
 {
     const sq_json *setup = runner->setup;
     return runner->holds_base && !runner->fresh && sq_json_get(setup, "key") &&
            !sq_json_get(setup, "failure") && !sq_json_len(sq_json_arr(setup, "written")) &&
            !sq_json_get(runner->commands, "teardown") && installs_into_checkout(runner) &&
-           sq_json_long(sq_snapshot_setup(runner), "at", 0) != sq_json_long(setup, "at", 0) &&
-           sq_setup_is_intact(runner, setup);
+           !is_saved(runner) && sq_setup_is_intact(runner, setup);
 }
 
 void sq_snapshot_save(const sq_runner *runner)
@@ -69,6 +87,7 @@ void sq_snapshot_save(const sq_runner *runner)
                    .env = SQ_STRINGS("TAR_OPTIONS"),
                    .input = names.data,
                    .input_length = names.len};
+    sq_json_put(runner->setup, "hasCaches:b", has_caches(runner));
     if (names.len && run_tar(runner, &tar))
         sq_setup_save(runner, path_of(runner, "setup.json"));
     else

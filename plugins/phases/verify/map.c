@@ -4,10 +4,41 @@
 
 #include "proof.h"
 
-enum { RANGES_LISTED = 30 };
+enum { RANGES_LISTED = 30, LEAST_SECONDS = 2, MOST_SECONDS = 60 };
+
+/* The commands' own time is counted apart, since a busy machine stretches the rest far more. */
+typedef struct budget {
+    int64_t deadline_ms;
+    double seconds;
+} budget;
 
 static const char *const state_names[] = {
     [LINE_UNREACHED] = "unreached", [LINE_REACHED] = "reached", [LINE_PINNED] = "pinned"};
+
+/* Unless the user says, the map is to cost little beside the rest of the proof. */
+static budget map_budget(proof *p)
+{
+    const sq_host *host = p->step->host;
+    double most = MOST_SECONDS, seconds = 0;
+    if (sq_setting(p->pool, host, "verify.mutantSeconds")) {
+        most = seconds = sq_setting_int(host, "verify.mutantSeconds");
+    } else {
+        seconds = p->suite_on_head ? p->suite_on_head->seconds / 2 : 0;
+        seconds = seconds > LEAST_SECONDS ? seconds : LEAST_SECONDS;
+    }
+    return (budget){sq_clock_steady_ms() + (int64_t)(1000 * most), seconds};
+}
+
+bool map_is_wanted(proof *p)
+{
+    return p->edits.len && map_budget(p).seconds > 0;
+}
+
+static bool affords(const budget *left, double seconds)
+{
+    return seconds < left->seconds &&
+           sq_clock_steady_ms() + (int64_t)(1000 * seconds) < left->deadline_ms;
+}
 
 static bool line_is_pinned(const edit *e, size_t index)
 {
@@ -21,8 +52,10 @@ static bool line_is_pinned(const edit *e, size_t index)
 }
 
 /* One pinned site is enough for its line. */
-static void pin_by(proof *p, const claim *c, int64_t deadline)
+static void pin_by(proof *p, const claim *c, budget *left)
 {
+    /* The first run on a tree may have had to compile. */
+    double cost = c->calm->seconds < c->on_head->seconds ? c->calm->seconds : c->on_head->seconds;
     probes pinned = {0};
     SQ_EACH (e, p->edits) {
         for (size_t i = 0; i < e->probes.len && !p->halted; i++) {
@@ -30,11 +63,12 @@ static void pin_by(proof *p, const claim *c, int64_t deadline)
             if (!was_reached(c->calm, fault->site->id) ||
                 sq_site_fault(fault->site) >= SQ_FAULT_CONSTANT || line_is_pinned(e, i))
                 continue;
-            if (sq_clock_steady_ms() + (int64_t)(1000 * c->calm->seconds) > deadline) {
+            if (!affords(left, cost)) {
                 p->map_is_partial = true;
                 continue;
             }
             const sq_check_result *result = run_fault(p, c, fault);
+            left->seconds -= result->cached ? 0 : result->seconds;
             fault->pinned = fault_happened(fault, result) && !is_calm(result, c->calm);
             if (fault->pinned)
                 SQ_APPEND(p->pool, &pinned, fault);
@@ -63,31 +97,30 @@ static bool all_pinned(const proof *p)
 }
 
 /* Not where the suite would need a build of its own, its tree being another than the checks'. */
-static bool can_afford_suite(const proof *p, int64_t deadline)
+static bool can_afford_suite(const proof *p, const budget *left)
 {
     bool is_built = !sq_blank(sq_json_str(p->commands, "build", NULL));
     EACH_CLAIM (c, p)
         if (c->narrowed && is_built)
             return false;
     return p->suite_on_head && p->outcome != SUITE_BROKEN && p->outcome != SUITE_UNKNOWN &&
-           sq_clock_steady_ms() + (int64_t)(1000 * p->suite_on_head->seconds) < deadline;
+           affords(left, p->suite_on_head->seconds);
 }
 
 void map_explore(proof *p)
 {
-    int64_t seconds = sq_setting_int(p->step->host, "verify.mutantSeconds");
-    int64_t deadline = sq_clock_steady_ms() + 1000 * seconds;
+    budget left = map_budget(p);
     EACH_CLAIM (c, p) {
         if (!c->calm)
             continue;
         p->has_map = true;
         mark_reached(p, c);
-        pin_by(p, c, deadline);
+        pin_by(p, c, &left);
     }
     if (all_pinned(p))
         return;
     claim suite = {.id = "suite", .command = p->suite, .on_head = p->suite_on_head};
-    if (can_afford_suite(p, deadline))
+    if (can_afford_suite(p, &left))
         suite.calm = run_calm(p, &suite);
     if (!suite.calm || !is_calm(suite.calm, suite.on_head)) {
         p->map_lacks_suite = true;
@@ -95,7 +128,8 @@ void map_explore(proof *p)
     }
     p->has_map = true;
     mark_reached(p, &suite);
-    pin_by(p, &suite, deadline);
+    left.seconds -= suite.calm->seconds;
+    pin_by(p, &suite, &left);
 }
 
 static void raise_to(line_state *state, line_state more)

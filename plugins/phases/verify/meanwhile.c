@@ -20,7 +20,8 @@ int prepare_base(sq_step *step)
     /* Otherwise the base's tests and the agent's could meet, at a port or in a database. */
     bool may_test = sq_json_bool(job->unknown, "isolated", false) &&
                     !sq_setting_bool(step->host, "verify.exclusive");
-    bool installs = !sq_blank(sq_json_str(p.commands, "setup", NULL));
+    bool installs = !sq_blank(sq_json_str(p.commands, "setup", NULL)) &&
+                    !sq_json_get(p.commands, "teardown"); /* which would undo it at once */
     /* What a base that is not trusted leaves behind would not serve the finished branch. */
     if (job->fresh || !job->base_trusted || (!may_test && (!installs || has_own_setup(&p))))
         return 0;

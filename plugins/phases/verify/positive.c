@@ -28,7 +28,7 @@ static void try_calm(proof *p, claim *c)
 /* The checks of `keep` criteria serve only the map. */
 static void try_all_calm(proof *p)
 {
-    bool maps = sq_setting_int(p->step->host, "verify.mutantSeconds") && p->edits.len;
+    bool maps = map_is_wanted(p);
     const char *tree;
     do { /* One check may take back a probe that the others ran with. */
         tree = p->switched;

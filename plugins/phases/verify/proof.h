@@ -435,6 +435,7 @@ void positive_judge(proof *p);
 void notice_faults(proof *p, claim *c);
 void notice_constants(proof *p, claim *c);
 void unprobed_judge(proof *p, claim *c);
+bool map_is_wanted(proof *p);
 void map_explore(proof *p);
 void map_write(proof *p);
 void mutations_try(proof *p);

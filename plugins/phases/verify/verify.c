@@ -110,8 +110,8 @@ static const sq_option options[] = {
      .help = "Run one suite or check at a time across all issues, as for a shared database."},
     {.key = "verify.mutantSeconds",
      .type = SQ_OPTION_COUNT,
-     .fallback = "60",
-     .help = "Seconds to spend on the map of changed lines that no test pins; 0 for none."},
+     .help = "Seconds to spend on the map of changed lines that no test pins; 0 for none. Without "
+             "it, half the suite's time, from 2 to 60."},
     {.key = "verify.checkouts",
      .type = SQ_OPTION_STRING,
      .variable = "SEQUANT_CHECKOUTS",
