@@ -22,9 +22,9 @@ def output(*argv: str, cwd: Path) -> str:
     return done.stdout
 
 
-def unpack(folder: Path) -> Path:
+def unpack(folder: Path, pattern: str = "*gz") -> Path:
     """Unpacks the folder's one archive, and returns that archive's top folder."""
-    with tarfile.open(next(folder.glob("*gz"))) as archive:
+    with tarfile.open(next(folder.glob(pattern))) as archive:
         archive.extractall(folder / "unpacked", filter="data")
     return next((folder / "unpacked").iterdir())
 
@@ -53,11 +53,27 @@ def from_crates(name: str, version: str, folder: Path) -> Path:
     return next(Path(row["manifest_path"]).parent for row in packages if row["name"] == name)
 
 
+def from_debian(name: str, suite: str, folder: Path) -> Path:
+    """The upstream archive in that release of Debian, which has the tests that others leave out."""
+    keys = "signed-by=/usr/share/keyrings/debian-archive-keyring.gpg"
+    targets = ("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian")
+    mirror = output(*targets, cwd=folder).split()[0]
+    (folder / "source.list").write_text(f"deb-src [{keys}] {mirror} {suite} main\n")
+    (folder / "lists/partial").mkdir(parents=True)
+    places = {"Etc::SourceList": "source.list", "Etc::SourceParts": "none", "State::Lists": "lists"}
+    apt = ["apt-get", *(f"-oDir::{key}={folder / path}" for key, path in places.items())]
+    apt.append(f"-oDir::Cache={folder}")
+    output(*apt, "update", cwd=folder)
+    output(*apt, "source", "--download-only", name, cwd=folder)
+    return unpack(folder, "*.orig.tar.?z")
+
+
 SOURCES: dict[str, Callable[[str, str, Path], Path]] = {
     "npm": from_npm,
     "pypi": from_pypi,
     "go": from_go,
     "crates": from_crates,
+    "debian": from_debian,
 }
 
 

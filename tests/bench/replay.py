@@ -35,6 +35,7 @@ if [ "$SEQUANT_PHASE" = exec ]; then
     git rm -rq . && cp -R {folder}/release/. . &&
         (cd {folder}/release && find . -type f -print0) |
         git add --force --pathspec-from-file=- --pathspec-file-nul || exit
+    {after_work}
 fi
 printf '```json\\n%s\\n```\\n' "$(cat {folder}/"$SEQUANT_PHASE".json)"
 """
@@ -52,13 +53,28 @@ class Change:
     accepted: dict[str, str] = field(default_factory=dict)
     # What the project's maintainer would have put in the settings.
     commands: dict[str, str] = field(default_factory=dict)
+    # Where the older release has no tests: the newer, with `folder` from that release of `name` in
+    # `registry`, and without the file that it `lacks`.
+    old_from: dict[str, str] = field(default_factory=dict)
 
     @property
     def title(self) -> str:
         return f"{self.name.removeprefix('github.com/')} {self.old} to {self.new}"
 
 
-def write_agent(change: Change, release: Path, folder: Path) -> Path:
+def releases_of(change: Change, cache: Path, scratch: Path) -> tuple[Path, Path]:
+    new = fetch(change.registry, change.name, change.new, cache)
+    if not (part := change.old_from):
+        return fetch(change.registry, change.name, change.old, cache), new
+    older, old = fetch(part["registry"], part["name"], change.old, cache), scratch / "old"
+    shutil.copytree(new, old)
+    shutil.rmtree(old / part["folder"])
+    shutil.copytree(older / part["folder"], old / part["folder"])
+    (old / part["lacks"]).unlink()
+    return old, new
+
+
+def write_agent(change: Change, release: Path, folder: Path, after_work: str = "") -> Path:
     """All that it reads lies beside it, since the sandbox shows a program's own folder."""
     shutil.copytree(release, folder / "release")
     answers = {
@@ -72,7 +88,7 @@ def write_agent(change: Change, release: Path, folder: Path) -> Path:
     for phase, answer in answers.items():
         (folder / f"{phase}.json").write_text(json.dumps(answer))
     agent = folder / "agent"
-    agent.write_text(AGENT.format(folder=shlex.quote(str(folder))))
+    agent.write_text(AGENT.format(folder=shlex.quote(str(folder)), after_work=after_work))
     agent.chmod(0o755)
     return agent
 
@@ -94,7 +110,7 @@ def make_repository(change: Change, release: Path, repo: Path) -> None:
 
 def replay(change: Change, sequant: str, cache: Path, scratch: Path) -> dict[str, Any]:
     """The evidence for the change."""
-    old, new = (fetch(change.registry, change.name, v, cache) for v in (change.old, change.new))
+    old, new = releases_of(change, cache, scratch)
     repo = scratch / "app"
     make_repository(change, old, repo)
     agent = write_agent(change, new, scratch / "agent")
