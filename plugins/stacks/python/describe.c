@@ -8,7 +8,7 @@
 
 static const char test_files[] = "test_*.py *_test.py test.py tests.py";
 static const char config_files[] = "/pyproject.toml /setup.cfg /setup.py /tox.ini /pytest.ini "
-                                   "/*requirements*.txt /requirements/*.txt";
+                                   "/tox.toml /noxfile.py /*requirements*.txt /requirements/*.txt";
 static const char *const groups[] = {"test", "tests", "testing", "dev", NULL};
 static const char *const requirement_files[] = {
     "requirements.txt",
@@ -39,6 +39,7 @@ typedef struct python {
     const char *pyproject, *legacy; /* the latter is setup.py and setup.cfg */
     sq_toml toml;                   /* of pyproject */
     sq_list extras, groups, files;
+    python_session session;
     sq_buf wanted; /* the text of all that would be installed */
     bool pytest;
 } python;
@@ -96,6 +97,33 @@ static void gather_requirements(python *of)
             sq_buf_fmt(&of->wanted, "%s = %s\n", entry->key, entry->value);
 }
 
+/* An extra or a group that the project does not have would stop the installer. */
+static void gather_session(python *of)
+{
+    python_session *session = &of->session;
+    for (const char **name = session->extras.items; *name; name++)
+        if (want(of, "project.optional-dependencies", *name) || names_extra(of, *name)) {
+            sq_list_add_once(&of->extras, *name);
+            sq_buf_add(&of->wanted, of->legacy);
+        }
+    for (const char **name = session->groups.items; *name; name++)
+        if (want(of, "dependency-groups", *name))
+            sq_list_add_once(&of->groups, *name);
+}
+
+/* They come last and by themselves, since they may pin other versions than the project's files. */
+static const char *session_arguments(const python *of)
+{
+    sq_buf words = sq_buf_new(of->pool);
+    for (const char **file = of->session.files.items; *file; file++)
+        if (!sq_among(*file, of->files.items))
+            sq_buf_fmt(&words, " -r %s", sq_shell_quote(of->pool, *file));
+    for (const char **name = of->session.requirements.items; *name; name++)
+        if (!of->pytest || !sq_eq(*name, "pytest")) /* that is seen to anyway */
+            sq_buf_fmt(&words, " %s", sq_shell_quote(of->pool, *name));
+    return words.data;
+}
+
 static bool is_installable(const python *of)
 {
     return sq_project_has(of->project, "setup.py") ||
@@ -122,7 +150,7 @@ static bool needs_installing(const python *of)
 static void add_each(sq_buf *command, const char *flag, const sq_list *names)
 {
     for (size_t i = 0; i < names->len; i++)
-        sq_buf_fmt(command, " %s %s", flag, names->items[i]);
+        sq_buf_fmt(command, " %s %s", flag, sq_shell_quote(command->pool, names->items[i]));
 }
 
 /* A pytest from outside the environment would not see what is installed in it. */
@@ -154,7 +182,7 @@ static void install_with_pip(const python *of, sq_buf *command)
     add_each(command, "--group", &of->groups);
     if (is_installable(of)) {
         const char *extras = sq_join(pool, of->extras.items, ",");
-        sq_buf_fmt(command, " -e %s", *extras ? sq_fmt(pool, "'.[%s]'", extras) : ".");
+        sq_buf_fmt(command, " -e %s", *extras ? sq_shell_quote(pool, sq_fmt(pool, ".[%s]", extras)) : ".");
     } else { /* An application, whose folder need not make a package. */
         add_listed(of, command, "project", "dependencies");
         for (size_t i = 0; i < of->extras.len; i++)
@@ -215,11 +243,15 @@ static void describe_setup(python *of)
     bool poetry = (sq_project_has(project, "poetry.lock") || has_table(of, "tool.poetry")) &&
                   sq_path_which(of->pool, "poetry");
     project->package_manager = uv ? "uv" : poetry ? "poetry" : "pip";
-    if (sq_blank(of->wanted.data) && !needs_installing(of) && !has_table(of, "tool.uv.workspace") &&
+    /* A lockfile that has the runner has what the tests need. */
+    const char *more = (uv || poetry) && strstr(of->wanted.data, "pytest") ? "" : session_arguments(of);
+    if (sq_blank(of->wanted.data) && !*more && !needs_installing(of) && !has_table(of, "tool.uv.workspace") &&
         !(of->pytest && !sq_path_which(of->pool, "pytest")))
         return;
     sq_buf command = sq_buf_new(of->pool);
     (uv ? install_with_uv : poetry ? install_with_poetry : install_with_pip)(of, &command);
+    if (*more)
+        sq_buf_fmt(&command, " && %s install --quiet%s", uv ? "uv pip" : ".venv/bin/python -m pip", more);
     sq_buf_add(&command, ignore_leavings);
     project->setup = command.data;
     project->setup_ignores = setup_ignores(of);
@@ -324,6 +356,8 @@ int python_describe(sq_project *project)
     project->only_tests = !has_table(&of, "project") && !is_installable(&of);
     of.pytest = tested && uses_pytest(project);
     gather_requirements(&of);
+    of.session = python_read_session(project);
+    gather_session(&of);
     describe_setup(&of);
     describe_tools(&of);
     describe_paths(project);

@@ -4,12 +4,22 @@ static const char unittest_hook[] = {
 #include "sitecustomize.py.inc"
 };
 
+static const char sessions_hook[] = {
+#include "sequant_sessions.py.inc"
+};
+static const char launcher[] = {
+#include "launcher.sh.inc"
+};
+
 static const sq_hook hooks[] = {
-    {"python python3", "python/sitecustomize.py", unittest_hook, "PYTHONPATH", "@/python", ":",
+    {"python python3 tox nox", .file = "python/sequant_sessions.py", .text = sessions_hook},
+    {"tox", "tox/tox", launcher, "PATH", "@/tox", ":", .program = "tox"},
+    {"nox", "nox/nox", launcher, "PATH", "@/nox", ":", .program = "nox"},
+    {"python python3 tox nox", "python/sitecustomize.py", unittest_hook, "PYTHONPATH", "@/python", ":",
      .survives_assignment = 1},
     /* pytest expands $PWD, so the path of a report says where it ran. Under its default family of
      * reports, a test that uses record_property would get a warning. */
-    {"python python3 pytest py.test", .variable = "PYTEST_ADDOPTS",
+    {"python python3 pytest py.test tox nox", .variable = "PYTEST_ADDOPTS",
      .value = "\"--junitxml=@/reports$PWD/report.pytest\" -o junit_family=xunit1 --maxfail=0 "
               "--continue-on-collection-errors",
      .separator = " "},
@@ -28,7 +38,7 @@ static const sq_reader readers[] = {
 
 /* clang-format off */
 static const sq_need sandbox[] = {
-    {SQ_NEED_VARIABLE, .names = "PYTHON* PYTEST_ADDOPTS PYENV_ROOT PYENV_VERSION PIP_* UV_* POETRY_* "
+    {SQ_NEED_VARIABLE, .names = "PYTHON* PYTEST_ADDOPTS PYENV_ROOT PYENV_VERSION PIP_* UV_* POETRY_* TOXENV NOXSESSION "
                                 "!*_CACHE_DIR !*_CONFIG_DIR !*_CONFIG_FILE !PYTHONPYCACHEPREFIX !UV_PUBLISH_* !POETRY_PYPI_TOKEN_*"},
     {SQ_NEED_SECRET, .names = "UV_INDEX_*_USERNAME UV_INDEX_*_PASSWORD POETRY_HTTP_BASIC_*"},
     {SQ_NEED_PATH, .names = "VIRTUAL_ENV PIP_CERT PIP_CONSTRAINT PIP_FIND_LINKS UV_PYTHON_INSTALL_DIR"},
@@ -54,7 +64,7 @@ static const sq_stack stack = {
     .traits = SQ_STACK_TRIES_TOP | SQ_STACK_BUILDS_IN_PLACE,
     .order = 200,
     .markers = "pyproject.toml setup.py setup.cfg requirements.txt pytest.ini manage.py",
-    .reads = ".flake8 mypy.ini **/requirements/**/*.txt",
+    .reads = ".flake8 mypy.ini tox.toml noxfile.py **/requirements/**/*.txt",
     .samples = "test_*.py *_test.py test.py tests.py",
     .drives = "/pyproject.toml /setup.py",
     .lockfiles = lockfiles,
@@ -62,8 +72,9 @@ static const sq_stack stack = {
     .find_paths = python_find_paths,
     .describe = python_describe,
     .test_command = python_test_command,
+    .setup_files = "tox.toml noxfile.py",
     .early_stops = (const char *const[]){"! stopping after ", "! Interrupted: ", NULL},
-    .never_reports = ".venv .tox __pycache__",
+    .never_reports = ".venv .tox .nox __pycache__",
     .sandbox = sandbox,
     .readers = readers,
     .hooks = hooks,

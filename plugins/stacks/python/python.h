@@ -4,6 +4,14 @@
 #include <sequant/kit/readers.h>
 #include <sequant/kit/stack.h>
 
+/* What tox or nox would install for the tests. */
+typedef struct python_session {
+    sq_list requirements, files, extras, groups;
+} python_session;
+
+/* Also gives the project the variables that they set. */
+python_session python_read_session(sq_project *project);
+
 int python_describe(sq_project *project);
 void python_read_pytest(sq_reading *reading, const char *path);
 void python_find_paths(const sq_manifest *manifest);

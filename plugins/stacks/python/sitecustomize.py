@@ -1,4 +1,5 @@
-"""Makes unittest write one line of JSON for each test. Python loads this file as it starts."""
+"""Makes unittest write one line of JSON for each test, and tox and nox pass our variables on.
+Python loads this file as it starts."""
 
 from __future__ import annotations
 
@@ -87,11 +88,23 @@ def patch(runner: Any) -> None:
     runner.run = run_and_report
 
 
+def watch_sessions() -> None:
+    from importlib.util import module_from_spec
+
+    spec: Any = PathFinder.find_spec("sequant_sessions", [HERE])
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.watch()
+
+
 class Finder:
-    """Waits for unittest to be imported, since most programs never do."""
+    """Waits for unittest, tox or nox to be imported, since most programs never do."""
 
     @staticmethod
     def find_spec(name: str, path: Any = None, target: Any = None) -> Any:
+        # The tests of a project may import tox themselves, as those of its plugins do.
+        if name in ("tox", "nox") and not {"_pytest", "unittest"} & set(sys.modules):
+            watch_sessions()
         spec: Any = PathFinder.find_spec(name, path) if name == "unittest.runner" else None
         if spec:
             load = spec.loader.exec_module
