@@ -71,6 +71,39 @@ Test(stack, nothing_to_install_means_no_set_up)
     expect(python, "test", "pytest");
 }
 
+Test(stack, only_compiled_parts_are_installed_for_each_tree)
+{
+    const char *setup = "ext_modules = []\nsetup(ext_modules=ext_modules)\n";
+    sq_json *pure = detect("setup.py", setup, "test_a.py", "");
+    expect(pure, "setup", "(none)");
+    expect(pure, "build", "(none)");
+    expect_start(detect("setup.py", setup, "test_a.py", "", "a.pyx", ""), "build", ".venv/bin/");
+}
+
+#define expect_part(commands, key, text)                                                           \
+    cr_expect(sq_contains(sq_json_str(commands, key, ""), text), "%s", sq_json_str(commands, key, ""))
+
+Test(stack, set_up_installs_what_tox_or_nox_would)
+{
+    const char *wanted = "--quiet -r more.txt 'mock>=4' six &&";
+    sq_json *ini = detect("test_a.py", "", "more.txt", "x", "tox.ini",
+                          "[base]\ndeps = six\n  {[base]none}\n[testenv]\ndeps =\n  pytest\n\n# why\n"
+                          "  mock>=4  # old\n  py27,pypy: enum34\n  -r{toxinidir}/more.txt\n"
+                          "  {[base]deps}\nsetenv =\n  MODE = test\n  OUT = {envdir}\n"
+                          "[testenv:docs]\ndeps = sphinx\n");
+    expect_part(ini, "setup", wanted);
+    cr_expect(sq_json_is(sq_json_obj(ini, "env"), "MODE", "test"));
+    cr_expect_null(sq_json_get(sq_json_obj(ini, "env"), "OUT"));
+    expect_part(detect("test_a.py", "", "more.txt", "x", "pyproject.toml",
+                       "[tool.tox.env_run_base]\ndeps = ['mock>=4', '-r more.txt', 'six']\n"),
+                "setup", wanted);
+    expect_part(detect("test_a.py", "", "more.txt", "x", "noxfile.py",
+                       "MORE = ['six']\ndef docs(s):\n  s.install('sphinx')\ndef tests(s):\n"
+                       "  s.install('-e', '.', '-c', 'pins.txt',  # it's (pinned\n    'mock>=4')\n"
+                       "  s.install('-r', 'more.txt', *MORE)\n  s.run('pytest')\n"),
+                "setup", wanted);
+}
+
 Test(stack, the_lockfile_chooses_the_package_manager)
 {
     static const char *const cases[][2] = {

@@ -137,7 +137,11 @@ int change_load(struct change *out, sq_pool *pool, const sq_phase_job *job, sq_p
     out->sources = sq_alloc(pool, out->diff.len * sizeof *out->sources);
     for (size_t i = 0; i < out->diff.len; i++) {
         const sq_diff_file *diff = &out->diff.files[i];
-        if (!diff->blob || !diff->hunk_count || sq_path_is_vendored(diff->path))
+        if (!diff->blob || sq_path_is_vendored(diff->path))
+            continue;
+        if (diff->large && sq_parser_knows(parser, diff->path, NULL))
+            sq_list_add(&out->too_large, diff->path);
+        if (!diff->hunk_count)
             continue;
         source file = {
             .path = diff->path, .diff = diff, .kind = sq_file_kind_of(job->commands, diff->path)};

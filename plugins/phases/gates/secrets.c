@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
@@ -10,7 +11,7 @@
 
 #include "gate.h"
 
-enum { POINTER_LINES = 10, PIECE_BYTES = 4 << 20, OVERLAP_BYTES = 32 << 10 };
+enum { POINTER_LINES = 10, PIECE_BYTES = 1 << 20, OVERLAP_BYTES = 32 << 10 };
 
 struct search {
     struct gate *gate;
@@ -182,18 +183,45 @@ static int scan_pieces(struct search *search, FILE *object, const char *path)
     struct search piece = *search;
     char *data = sq_alloc(search->pool, PIECE_BYTES + 1);
     size_t length = fread(data, 1, PIECE_BYTES, object);
-    for (bool wide = is_utf16(data);;) {
+    bool wide = is_utf16(data);
+    for (int line = 1;;) {
+        size_t counted = 0;
+        line = line < INT32_MAX - PIECE_BYTES && (wide || !memchr(data, 0, length)) ? line : 0;
         piece.pool = sq_pool_new();
-        scan(&piece, as_text(piece.pool, data, length, wide), path, 0);
+        scan(&piece, as_text(piece.pool, data, length, wide), path, line);
         sq_pool_free(piece.pool);
         if (length < PIECE_BYTES)
             return 0;
         if (step->host->wait(step->host, 0, step->err) < 0)
             return -1;
+        line = line_at(data, &counted, length - OVERLAP_BYTES, line);
         memmove(data, data + length - OVERLAP_BYTES, OVERLAP_BYTES);
         length =
             OVERLAP_BYTES + fread(data + OVERLAP_BYTES, 1, PIECE_BYTES - OVERLAP_BYTES, object);
     }
+}
+
+static int scan_large(struct search *search, const sq_diff_file *file)
+{
+    sq_error *err = search->gate->step->err;
+    int ends[2];
+    if (sq_proc_pipe(ends, err) < 0)
+        return -1;
+    sq_proc git = {SQ_STRINGS("git", "-c", "safe.bareRepository=all", "--no-replace-objects", "cat-file", "blob", file->blob),
+.env = SQ_STRINGS("GIT_DIR", "GIT_COMMON_DIR"),
+                   .folder = search->git_dir, .ends_with_us = true};
+    pid_t pid = sq_proc_start(&git, (int[]){-1, ends[1], -1}, 3, err);
+    close(ends[1]);
+    FILE *blob = fdopen(ends[0], "rb");
+    int rc = pid < 0 ? -1 : blob ? scan_pieces(search, blob, file->path) : 0;
+    bool whole = blob && feof(blob);
+    if (blob)
+        fclose(blob); /* which ends git, if it had more to say */
+    else
+        close(ends[0]);
+    if (pid > 0 && (sq_proc_wait(pid) != 0 || !whole) && rc == 0)
+        return sq_fail(err, SQ_EIO, "git cannot read %s of %.12s", file->path, search->commit);
+    return rc;
 }
 
 static int scan_lfs(struct search *search, const sq_diff_file *file)
@@ -246,7 +274,7 @@ static int scan_commit(struct search *search, const char *parent)
             scan_name(search, file->path);
         if (!file->blob || (!file->binary && !may_be_a_key_file(file)))
             scan_added_lines(search, file);
-        else if (scan_whole(search, file) < 0)
+        else if ((file->large ? scan_large : scan_whole)(search, file) < 0)
             return -1;
         if (scan_lfs(search, file) < 0)
             return -1;

@@ -51,8 +51,12 @@ static sq_json *merge_two(struct merger *merger, const char *ours, const char *t
 int merger_commit_of(const char **commit, struct merger *merger, const char *which,
                      sq_list *conflicts)
 {
-    *commit = merger->base;
-    for (size_t i = 0; i < merger->count && *commit; i++) {
+    /* Most sets are the combination so far, or that and one more. */
+    const char *last = strrchr(merger->combined, IN);
+    size_t done = last ? (size_t)(last + 1 - merger->combined) : 0;
+    done = strncmp(which, merger->combined, done) == 0 ? done : 0;
+    *commit = done ? merger->commit : merger->base;
+    for (size_t i = done; i < merger->count && *commit; i++) {
         if (which[i] != IN)
             continue;
         const char *key = sq_fmt(merger->pool, "%s %s", *commit, merger->peers[i].head);

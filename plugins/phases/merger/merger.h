@@ -3,6 +3,7 @@
 #define MERGER_MERGER_H
 
 #include <sequant/kit/diff.h>
+#include <sequant/kit/map.h>
 #include <sequant/kit/step.h>
 
 struct peer {
@@ -25,8 +26,11 @@ struct merger {
     subset combined;    /* those that merge without a conflict */
     const char *commit; /* their combination */
     sq_json *merges;    /* "OURS THEIRS": the result */
+    sq_map *histories;  /* ancestry.c's, by commit */
     sq_json *details;
 };
+
+bool merger_is_ancestor(const struct merger *merger, const char *ancestor, const char *commit);
 
 /* Fills `peers`, each after those that it builds or depends on. */
 int merger_order(struct merger *merger);

@@ -1,6 +1,4 @@
 /* The order to merge in: as given, except that a branch follows those that it needs. */
-#include <sequant/kit/git.h>
-
 #include "merger.h"
 
 /* The lower branch may have moved on since the upper one started from it. */
@@ -9,11 +7,11 @@ bool merger_builds_on(const struct merger *merger, const struct peer *upper,
 {
     if (upper == lower || sq_eq(upper->head, lower->head))
         return false;
-    return sq_git_is_ancestor(merger->git_dir, lower->head, upper->head) ||
+    return merger_is_ancestor(merger, lower->head, upper->head) ||
            (!sq_eq(upper->base, lower->base) &&
-            sq_git_is_ancestor(merger->git_dir, upper->base, lower->head) &&
-            !sq_git_is_ancestor(merger->git_dir, upper->base, lower->base) &&
-            !sq_git_is_ancestor(merger->git_dir, upper->base, merger->base));
+            !merger_is_ancestor(merger, upper->base, merger->base) &&
+            merger_is_ancestor(merger, upper->base, lower->head) &&
+            !merger_is_ancestor(merger, upper->base, lower->base));
 }
 
 static bool needs(const struct merger *merger, const struct peer *upper, const struct peer *lower)
@@ -38,8 +36,9 @@ static void place(struct merger *merger, struct peer *given, bool *seen, size_t 
 static int load_own_work(struct merger *merger, struct peer *upper)
 {
     for (const struct peer *lower = merger->peers; lower < upper; lower++)
-        if (sq_git_is_ancestor(merger->git_dir, lower->head, upper->head) &&
-            sq_git_is_ancestor(merger->git_dir, upper->base, lower->head))
+        if (merger_is_ancestor(merger, lower->head, upper->head) &&
+            (sq_eq(upper->base, lower->base) ||
+             merger_is_ancestor(merger, upper->base, lower->head)))
             upper->base = lower->head;
     return sq_diff_load(&upper->diff, merger->pool, merger->git_dir, upper->base, upper->head,
                         merger->step->err);

@@ -25,33 +25,47 @@ static int shared_line(const sq_diff_file *one, const sq_diff_file *other)
     return 0;
 }
 
-static void compare(struct merger *merger, const struct peer *one, const struct peer *other)
+/* One branch's change to a file. */
+typedef struct touch {
+    const struct peer *peer;
+    const sq_diff_file *file;
+} touch;
+
+typedef SQ_ARRAY(touch) touches;
+
+static void report(struct merger *merger, const touch *early, const touch *late)
 {
-    for (const sq_diff_file *a = one->diff.files; a < one->diff.files + one->diff.len; a++) {
-        for (const sq_diff_file *b = other->diff.files; b < other->diff.files + other->diff.len;
-             b++) {
-            if (!sq_eq(path_before(a), path_before(b)))
-                continue;
-            int line = shared_line(a, b);
-            subset pair = subset_of(merger, one, other);
-            sq_json *finding = merger_note(
-                merger, "overlap-detection", "warning", pair, "%s both change %s, %s.",
-                subset_names(merger, pair), path_before(a),
-                line ? "in the same place (conflicting)" : "in different places (additive)");
-            sq_json_put(finding, "kind:s file:s", line ? "conflicting" : "additive",
-                        path_before(a));
-            if (line)
-                sq_json_put(finding, "line:i", line);
-        }
-    }
+    const char *path = path_before(early->file);
+    int line = shared_line(early->file, late->file);
+    subset pair = subset_of(merger, early->peer, late->peer);
+    sq_json *finding = merger_note(
+        merger, "overlap-detection", "warning", pair, "%s both change %s, %s.",
+        subset_names(merger, pair), path,
+        line ? "in the same place (conflicting)" : "in different places (additive)");
+    sq_json_put(finding, "kind:s file:s", line ? "conflicting" : "additive", path);
+    if (line)
+        sq_json_put(finding, "line:i", line);
+}
+
+static void add_touch(struct merger *merger, sq_map *by_path, touch change)
+{
+    touches *earlier = sq_map_get(by_path, path_before(change.file));
+    if (!earlier)
+        sq_map_set(by_path, path_before(change.file), earlier = SQ_NEW(merger->pool, touches));
+    SQ_EACH (early, *earlier)
+        if (early->peer != change.peer && !merger_builds_on(merger, change.peer, early->peer))
+            report(merger, early, &change);
+    touch *kept = SQ_NEW(merger->pool, touch);
+    *kept = change;
+    SQ_APPEND(merger->pool, earlier, kept);
 }
 
 int merger_overlap(struct merger *merger)
 {
-    for (const struct peer *late = merger->peers; late < merger->peers + merger->count; late++)
-        for (const struct peer *early = merger->peers; early < late; early++)
-            if (!merger_builds_on(merger, late, early))
-                compare(merger, early, late);
+    sq_map *by_path = sq_map_new(merger->pool);
+    for (const struct peer *peer = merger->peers; peer < merger->peers + merger->count; peer++)
+        for (size_t i = 0; i < peer->diff.len; i++)
+            add_touch(merger, by_path, (touch){peer, &peer->diff.files[i]});
     return 0;
 }
 

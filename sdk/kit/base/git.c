@@ -147,17 +147,18 @@ char *sq_git_patch_id(sq_pool *pool, const char *folder, const char *base, const
                       sq_error *err)
 {
     sq_output diff, id;
-    sq_proc make = {.argv = SQ_STRINGS("diff-tree", "-p", "--binary", base, head),
+    sq_proc make = {.argv = SQ_STRINGS(SQ_GIT_SKIP_LARGE, "diff-tree", "-p", "--full-index", base, head),
                     .folder = folder};
     if (sq_git_check(pool, &make, &diff, err) < 0)
         return NULL;
     /* `git patch-id` ignores white space, which is meaning in some languages. So hash the diff
-     * itself, without the parts that a rebase changes: blob ids and line numbers. */
+     * itself, without the parts that a rebase changes: blob ids and line numbers. A binary
+     * file has no lines, so there the ids stay. */
     sq_buf kept = sq_buf_new(pool);
     for (const char *line = diff.out.data, *end = line + diff.out.len; line < end;) {
         const char *newline = memchr(line, '\n', (size_t)(end - line));
         const char *next = newline ? newline + 1 : end;
-        if (!sq_starts(line, "index ") && !sq_starts(line, "@@ "))
+        if (sq_starts(line, "index ") ? sq_starts(next, "Binary files ") : !sq_starts(line, "@@ "))
             sq_buf_add_n(&kept, line, (size_t)(next - line));
         line = next;
     }

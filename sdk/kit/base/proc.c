@@ -213,10 +213,15 @@ static bool has_exited(pid_t pid)
 static int converse(exchange *io, pid_t pid, const sq_proc *proc, sq_output *output, sq_error *err)
 {
     int64_t deadline = sq_clock_steady_ms() + proc->timeout_seconds * 1000LL;
+    int64_t next_look = sq_clock_steady_ms() + LOOK_EVERY_MS;
     while (io->fds[1].fd >= 0 || io->fds[2].fd >= 0) {
         int ready = poll(io->fds, 3, LOOK_EVERY_MS);
-        if (ready <= 0 && is_stopped && is_stopped())
-            return sq_fail(err, SQ_ESTOPPED, "stopped while '%s' was running", proc->argv[0]);
+        /* A quick command may finish, as cleaning up needs. One that keeps printing may not. */
+        if (ready <= 0 || sq_clock_steady_ms() >= next_look) {
+            if (is_stopped && is_stopped())
+                return sq_fail(err, SQ_ESTOPPED, "stopped while '%s' was running", proc->argv[0]);
+            next_look = sq_clock_steady_ms() + LOOK_EVERY_MS;
+        }
         if (proc->timeout_seconds && sq_clock_steady_ms() > deadline)
             return sq_fail(err, SQ_EIO, "'%s' did not finish in %d s", proc->argv[0],
                            proc->timeout_seconds);

@@ -5,10 +5,12 @@
 #include <sequant/kit/diff.h>
 #include <sequant/kit/error.h>
 #include <sequant/kit/git.h>
+#include <sequant/kit/map.h>
 
 typedef struct reader {
     sq_pool *pool;
     char *at, *end;
+    bool left_out; /* git has called a file binary, and shown no line of it */
 } reader;
 
 /* Makes room for one more of `count` items. The capacity is the next power of two. */
@@ -85,6 +87,8 @@ static void read_patch(sq_diff_file *file, reader *in)
             old_line = hunk->old_start;
             new_line = hunk->new_start;
             in_hunk = true;
+        } else if (!in_hunk && sq_starts(line, "Binary files ")) {
+            file->binary = in->left_out = true;
         } else if (in_hunk && line[0] == '+') {
             add_line(in->pool, &file->added, new_line++, line + 1);
         } else if (in_hunk && line[0] == '-') {
@@ -97,19 +101,32 @@ static void read_patch(sq_diff_file *file, reader *in)
         file->added.len = file->removed.len = file->hunk_count = 0;
 }
 
-int sq_diff_load(sq_diff *out, sq_pool *pool, const char *folder, const char *base,
-                 const char *head, sq_error *err)
+typedef struct comparison {
+    sq_pool *pool;
+    const char *folder, *base, *head;
+    sq_error *err;
+} comparison;
+
+/* Returns 1 if git left out the lines of a file. With `as_text_but`, which are pathspecs, it
+ * leaves out none. */
+static int compare(sq_diff *out, const comparison *of, const sq_list *as_text_but)
 {
+    sq_pool *pool = of->pool;
+    sq_error *err = of->err;
     *out = (sq_diff){0};
     sq_buf output;
-    /* --text, because a `-diff` attribute would otherwise hide a file's lines. */
-    sq_proc git = {.argv = SQ_STRINGS("diff-tree", "-r", "-z", "--raw", "-p", "-U0", "-M", "--text",
-                                      "--ignore-submodules=none", base, head, "--"),
-                   .folder = folder,
-                   .env = SQ_STRINGS("GIT_DIFF_OPTS")};
-    if (sq_git_compare(&output, pool, &git, base, head, err) < 0)
+    sq_list words = sq_list_new(pool);
+    sq_list_add_all(&words, SQ_STRINGS(SQ_GIT_SKIP_LARGE, "diff-tree", "-r", "-z", "--raw", "-p",
+                                       "-U0", "-M", "--ignore-submodules=none"));
+    sq_list_add_all(&words, as_text_but ? SQ_STRINGS("--text") : NULL);
+    sq_list_add_all(&words, SQ_STRINGS(of->base, of->head, "--"));
+    sq_list_add_all(&words, as_text_but ? as_text_but->items : NULL);
+    sq_proc git = {.argv = words.items,
+                   .folder = of->folder,
+                   .env = SQ_STRINGS("GIT_DIFF_OPTS", "GIT_LITERAL_PATHSPECS")};
+    if (sq_git_compare(&output, pool, &git, of->base, of->head, err) < 0)
         return -1;
-    reader in = {pool, output.data, output.data + output.len};
+    reader in = {pool, output.data, output.data + output.len, false};
     while (in.at < in.end && *in.at == ':') {
         out->files = grow(pool, out->files, out->len, sizeof *out->files);
         if (read_entry(&out->files[out->len++], &in, err) < 0)
@@ -122,7 +139,61 @@ int sq_diff_load(sq_diff *out, sq_pool *pool, const char *folder, const char *ba
         if (out->files[i].status == 'T')
             read_patch(&out->files[i], &in);
     }
+    return in.left_out;
+}
+
+static int mark_large(sq_diff *diff, const comparison *of)
+{
+    sq_buf ids = sq_buf_new(of->pool);
+    for (const sq_diff_file *file = diff->files; file < diff->files + diff->len; file++)
+        if (file->binary)
+            sq_buf_fmt(&ids, "%s\n%s\n", sq_or(file->blob, ""), sq_or(file->old_blob, ""));
+    sq_output sizes;
+    sq_proc git = {.argv = SQ_STRINGS("cat-file", "--batch-check=%(objectsize)"),
+                   .folder = of->folder,
+                   .input = ids.data};
+    if (sq_git_check(of->pool, &git, &sizes, of->err) < 0)
+        return -1;
+    const char **line = sq_lines(of->pool, sizes.out.data).items;
+    for (sq_diff_file *file = diff->files; file < diff->files + diff->len; file++)
+        for (int side = 0; file->binary && side < 2 && *line; side++)
+            file->large |= strtoull(*line++, NULL, 10) > SQ_GIT_LARGE_BYTES;
     return 0;
+}
+
+/* Git also calls a file binary for a `-diff` attribute, which would hide its lines. */
+static int add_hidden_lines(sq_diff *diff, const comparison *of)
+{
+    sq_list large = sq_list_new(of->pool);
+    sq_map *hidden = sq_map_new(of->pool);
+    bool any = false;
+    for (sq_diff_file *file = diff->files; file < diff->files + diff->len; file++) {
+        const char *const *paths = SQ_STRINGS(file->path, file->old_path);
+        for (; file->large && *paths; paths++)
+            sq_list_add(&large, sq_fmt(of->pool, ":(top,exclude,literal)%s", *paths));
+        if (file->binary && !file->large)
+            sq_map_set(hidden, file->path, file);
+        any |= file->binary && !file->large;
+    }
+    sq_diff whole = {0};
+    if (any && compare(&whole, of, &large) < 0)
+        return -1;
+    for (size_t i = 0; i < whole.len; i++) {
+        sq_diff_file *file = sq_map_get(hidden, whole.files[i].path);
+        if (file)
+            *file = whole.files[i];
+    }
+    return 0;
+}
+
+int sq_diff_load(sq_diff *out, sq_pool *pool, const char *folder, const char *base,
+                 const char *head, sq_error *err)
+{
+    comparison of = {pool, folder, base, head, err};
+    int left_out = compare(out, &of, NULL);
+    if (left_out <= 0)
+        return left_out;
+    return mark_large(out, &of) < 0 ? -1 : add_hidden_lines(out, &of);
 }
 
 const sq_diff_file *sq_diff_find(const sq_diff *diff, const char *path)
@@ -148,11 +219,17 @@ bool sq_diff_adds(const sq_diff_file *file, int first, int last)
 
 bool sq_diff_touches(const sq_diff_file *file, int first, int last)
 {
-    for (size_t i = 0; i < file->hunk_count; i++) {
-        const sq_diff_hunk *hunk = &file->hunks[i];
-        if (!hunk->new_count && hunk->new_start >= first && hunk->new_start < last)
-            return true;
+    size_t low = 0, high = file->hunk_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (file->hunks[middle].new_start < first)
+            low = middle + 1;
+        else
+            high = middle;
     }
+    for (; low < file->hunk_count && file->hunks[low].new_start < last; low++)
+        if (!file->hunks[low].new_count)
+            return true;
     return sq_diff_adds(file, first, last);
 }
 

@@ -27,6 +27,7 @@ typedef struct sq_diff_file {
     const char *blob, *old_blob; /* NULL where that side has no regular file */
     unsigned mode;               /* 0 for a deleted file */
     bool binary;                 /* it has no lines or hunks then */
+    bool large;                  /* a side is over 16 MiB, and so it counts as binary */
     sq_diff_lines added, removed;
     sq_diff_hunk *hunks;
     size_t hunk_count;

@@ -4,6 +4,11 @@
 
 #include <sequant/kit/proc.h>
 
+/* Git takes several times a file's size to compare its lines. With these first arguments it takes
+ * one of more than SQ_GIT_LARGE_BYTES for binary, and does not read it. */
+enum { SQ_GIT_LARGE_BYTES = 16 << 20 };
+#define SQ_GIT_SKIP_LARGE "-c", "core.bigFileThreshold=16m"
+
 /* From now on a command with no time limit of its own has this one, but at least a few seconds. */
 void sq_git_limit(int seconds);
 
