@@ -4,8 +4,8 @@
 
 #include <sequant/kit/git.h>
 
-/* The hunks of one file, from its "diff" line on, without blob ids and numbers of lines. Moves
- * `*at` past them. A file whose type changes has the same "diff" line twice. */
+/* The hunks of one file, from its "diff" line on, without numbers of lines, and without blob ids
+ * unless it is binary. Moves `*at` past them. A file whose type changes has the same "diff" line twice. */
 static const char *digest_of_file(sq_pool *pool, const char **at, const char *end)
 {
     sq_pool *scratch = sq_pool_new();
@@ -18,7 +18,7 @@ static const char *digest_of_file(sq_pool *pool, const char **at, const char *en
             break;
         if (sq_starts(line, "@@ "))
             sq_buf_add(&kept, "@@\n");
-        else if (!sq_starts(line, "index "))
+        else if (!sq_starts(line, "index ") || sq_starts(next, "Binary files "))
             sq_buf_add_n(&kept, line, (size_t)(next - line));
     }
     /* Git takes a file for text if it has no NUL near its start. */
@@ -35,7 +35,7 @@ static bool read_content(sq_content *out, sq_pool *pool, const char *checkout, c
                          const char *head)
 {
     sq_buf diff, names;
-    sq_proc show = {SQ_STRINGS("diff-tree", "-p", "-U1", "--binary", base, head),
+    sq_proc show = {SQ_STRINGS(SQ_GIT_SKIP_LARGE, "diff-tree", "-p", "-U1", "--full-index", base, head),
                     .folder = checkout};
     sq_proc list = {SQ_STRINGS("diff-tree", "-r", "-z", "--name-only", base, head),
                     .folder = checkout};

@@ -131,13 +131,13 @@ static search search_in(struct gate *gate, const pattern_gate *how, const source
 static const char *identity(const search *s, const hit *found, const sq_diff_file *diff,
                             bool is_old)
 {
-    for (const sq_diff_hunk *hunk = diff->hunks; hunk < diff->hunks + diff->hunk_count; hunk++) {
-        int into = found->line - (is_old ? hunk->old_start : hunk->new_start);
-        if (into >= 0 && into < (is_old ? hunk->old_count : hunk->new_count))
-            return sq_fmt(s->file->pool, "%d %s %s", hunk->new_start, found->message,
-                          sq_syntax_essence(s->file, found->start, found->end));
-    }
-    return NULL;
+    size_t next = sq_diff_hunk_from(diff, found->line + 1, is_old);
+    const sq_diff_hunk *hunk = next ? &diff->hunks[next - 1] : NULL;
+    if (!hunk || found->line >= (is_old ? hunk->old_start + hunk->old_count
+                                        : hunk->new_start + hunk->new_count))
+        return NULL;
+    return sq_fmt(s->file->pool, "%d %s %s", hunk->new_start, found->message,
+                  sq_syntax_essence(s->file, found->start, found->end));
 }
 
 /* How often each hit was on the lines that the change replaced. */

@@ -41,11 +41,5 @@ bool source_changed(const source *file, int first, int last)
     for (int line = first; line <= last; line++)
         if (file->is_new[line])
             return true;
-    for (size_t i = 0; i < file->diff->hunk_count; i++) {
-        const sq_diff_hunk *hunk = &file->diff->hunks[i];
-        bool inside = hunk->new_start >= first && hunk->new_start + !hunk->new_count <= last;
-        if (inside && !hunk->new_count)
-            return true;
-    }
-    return false;
+    return sq_diff_removes(file->diff, first, last);
 }

@@ -162,10 +162,8 @@ static void states_of_sites(const edit *e, line_state of_file)
 /* A line with no site is at best reached: if the code around it is, or a piece of it was proven. */
 static line_state state_without_site(const edit *e, const sq_token *token, line_state of_file)
 {
-    SQ_EACH (part, e->pieces)
-        if (part->pinned && (size_t)token->line > part->lines.new_start &&
-            (size_t)token->line <= part->lines.new_start + part->lines.new_count)
-            return LINE_PINNED;
+    if (e->lines[token->line].in_pinned_piece)
+        return LINE_PINNED;
     const sq_span *function = sq_span_at(sq_outline(e->file->new_syntax, "function"), token->start);
     for (int line = token->line; function && line <= function->last_line; line++) {
         if (!e->lines[line].starts_site)
@@ -184,6 +182,9 @@ static void fill_states(const edit *e)
     SQ_EACH (each, e->probes)
         raise_to(&of_file, each->reached ? LINE_REACHED : LINE_UNREACHED);
     states_of_sites(e, of_file);
+    SQ_EACH (part, e->pieces)
+        for (size_t i = 1; part->pinned && i <= part->lines.new_count; i++)
+            e->lines[part->lines.new_start + i].in_pinned_piece = true;
     sq_tokens tokens = sq_syntax_tokens(syntax);
     for (const sq_token *token = tokens.items; token < tokens.items + tokens.len; token++) {
         line_mark *line = &e->lines[token->line];

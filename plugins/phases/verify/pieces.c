@@ -16,10 +16,19 @@ const char *lines_of(const proof *p, const char *text, size_t start, size_t coun
     return sq_dup_n(p->pool, from, (size_t)(skip_lines(from, count) - from));
 }
 
+const char *next_lines(const proof *p, line_reader *from, size_t start, size_t count)
+{
+    if (!count)
+        return "";
+    *from = (line_reader){skip_lines(sq_or(from->rest, ""), start - from->passed), start};
+    return lines_of(p, from->rest, 0, count);
+}
+
 const char *pieces_undo(const proof *p, const changed *file, const piece *pieces, size_t count)
 {
     sq_buf text = sq_buf_new(p->pool);
     const char *rest = sq_or(file->after, "");
+    line_reader old = {file->before, 0};
     size_t done = 0;
     for (size_t i = 0; i < count; i++) {
         const text_hunk *lines = &pieces[i].lines;
@@ -27,7 +36,7 @@ const char *pieces_undo(const proof *p, const changed *file, const piece *pieces
             continue;
         const char *start = skip_lines(rest, lines->new_start - done);
         sq_buf_add_n(&text, rest, (size_t)(start - rest));
-        sq_buf_add(&text, lines_of(p, file->before, lines->old_start, lines->old_count));
+        sq_buf_add(&text, next_lines(p, &old, lines->old_start, lines->old_count));
         if (text.len && text.data[text.len - 1] != '\n')
             sq_buf_add_char(&text, '\n');
         rest = skip_lines(start, lines->new_count);

@@ -61,7 +61,7 @@ typedef SQ_ARRAY(probe) probes;
 typedef enum line_state { LINE_NONE, LINE_UNREACHED, LINE_REACHED, LINE_PINNED } line_state;
 
 typedef struct line_mark {
-    bool is_new, starts_new_function, starts_site, is_shown;
+    bool is_new, starts_new_function, starts_site, is_shown, in_pinned_piece;
     line_state state;
 } line_mark;
 
@@ -247,6 +247,12 @@ sq_tokens tokens_on(sq_syntax *syntax, size_t start, size_t count); /* none for 
 
 /* pieces.c */
 SQ_NEVER_NULL const char *lines_of(const proof *p, const char *text, size_t start, size_t count);
+/* For taking many runs of lines from one text, in order. It starts as {text}. */
+typedef struct line_reader {
+    const char *rest;
+    size_t passed;
+} line_reader;
+SQ_NEVER_NULL const char *next_lines(const proof *p, line_reader *from, size_t start, size_t count);
 /* The file without its pieces that are marked `undone`. */
 const char *pieces_undo(const proof *p, const changed *file, const piece *pieces, size_t count);
 

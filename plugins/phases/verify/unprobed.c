@@ -141,9 +141,10 @@ static const char *quoted(const proof *p, const edit *e, const char *text, const
 const char *with_old_pieces_quoted(proof *p, const edit *e, const char *text)
 {
     sq_buf old = sq_buf_new(p->pool);
+    line_reader before = {e->before, 0};
     SQ_EACH (part, e->pieces)
         if (tokens_on(e->file->old_syntax, part->lines.old_start, part->lines.old_count).len)
-            sq_buf_add(&old, lines_of(p, e->before, part->lines.old_start, part->lines.old_count));
+            sq_buf_add(&old, next_lines(p, &before, part->lines.old_start, part->lines.old_count));
     text = quoted(p, e, text, old.data);
     return e->sites.len ? text : with_first_line(p, text, "");
 }

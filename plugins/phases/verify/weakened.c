@@ -373,11 +373,37 @@ static void report(proof *p, const written_test *test, const char *what)
         p->outcome = SUITE_DOUBTED;
 }
 
-/* How a run lists the test; 0 if it does not. */
-static enum sq_test_status status_in(const sq_check_result *result, const written_test *test)
+typedef SQ_ARRAY(const sq_test) listed_tests;
+static const char between_words[] = " .:/[(";
+
+/* The tests of a run under each word of their names, and all of them under "". */
+static sq_map *by_word(sq_pool *pool, const sq_check_result *result)
 {
+    sq_map *index = sq_map_new(pool);
+    SQ_EACH_TEST (run, result->tests) {
+        sq_list words = sq_split(pool, run->name, between_words);
+        sq_list_add(&words, "");
+        for (const char **word = words.items; *word; word++) {
+            listed_tests *with = sq_map_get(index, *word);
+            if (!with)
+                sq_map_set(index, *word, with = SQ_NEW(pool, listed_tests));
+            SQ_APPEND(pool, with, run);
+        }
+    }
+    return index;
+}
+
+/* How a run lists the test; 0 if it does not. Only those with its rarest word can be it. */
+static enum sq_test_status status_in(sq_pool *pool, const sq_map *index, const written_test *test)
+{
+    const listed_tests *fewest = sq_map_get(index, "");
+    sq_list words = sq_split(pool, test->name, between_words);
+    for (const char **word = words.items; fewest && *word && !strpbrk(*word, "%$"); word++) {
+        const listed_tests *with = sq_map_get(index, *word);
+        fewest = !with || with->len < fewest->len ? with : fewest;
+    }
     enum sq_test_status status = 0;
-    SQ_EACH_TEST (run, result->tests)
+    SQ_EACH (run, fewest ? *fewest : (listed_tests){0})
         if (status != SQ_TEST_PASSED && is_run_of(test, run))
             status = run->status;
     return status;
@@ -402,13 +428,14 @@ bool judge_old_assertions(proof *p, const char *old_tree, const sq_check_result 
 {
     contest c = {p, .definitions = sq_map_new(p->pool), .faults = sq_map_new(p->pool)};
     bool by_name = sq_test_results_known(old_run->tests);
+    const sq_map *listed = by_word(p->pool, old_run);
     SQ_EACH (test, tests_altered(p, NULL)) {
-        enum sq_test_status status = status_in(old_run, test);
+        enum sq_test_status status = status_in(p->pool, listed, test);
         bool is_reported = false; /* as a test that no longer runs */
-        for (const char **title = gone.items; *title; title++)
+        for (const char **title = gone.items; *title && !test->twin && !is_reported; title++)
             is_reported |=
                 is_run_of(test, &(sq_test){.name = *title}) || sq_starts(*title, test->file->path);
-        if ((is_reported && !test->twin) || (by_name && !test->span && !test->lost))
+        if (is_reported || (by_name && !test->span && !test->lost))
             continue;
         if (is_deleted(test) && status != SQ_TEST_PASSED) {
             report(p, test, "was deleted");

@@ -217,20 +217,31 @@ bool sq_diff_adds(const sq_diff_file *file, int first, int last)
     return low < file->added.len && file->added.items[low].number <= last;
 }
 
-bool sq_diff_touches(const sq_diff_file *file, int first, int last)
+size_t sq_diff_hunk_from(const sq_diff_file *file, int line, bool is_old)
 {
     size_t low = 0, high = file->hunk_count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (file->hunks[middle].new_start < first)
+        if ((is_old ? file->hunks[middle].old_start : file->hunks[middle].new_start) < line)
             low = middle + 1;
         else
             high = middle;
     }
-    for (; low < file->hunk_count && file->hunks[low].new_start < last; low++)
-        if (!file->hunks[low].new_count)
+    return low;
+}
+
+bool sq_diff_removes(const sq_diff_file *file, int first, int last)
+{
+    for (size_t i = sq_diff_hunk_from(file, first, false);
+         i < file->hunk_count && file->hunks[i].new_start < last; i++)
+        if (!file->hunks[i].new_count)
             return true;
-    return sq_diff_adds(file, first, last);
+    return false;
+}
+
+bool sq_diff_touches(const sq_diff_file *file, int first, int last)
+{
+    return sq_diff_removes(file, first, last) || sq_diff_adds(file, first, last);
 }
 
 int sq_diff_blob(sq_buf *out, sq_pool *pool, const char *folder, const char *name, sq_error *err)

@@ -7,7 +7,7 @@
 
 #include "sdk/kit/syntax/parser.h"
 
-enum { PARSE_MICROSECONDS = 20 * 1000 * 1000, DEEPEST = 1000 };
+enum { SLICE_MICROSECONDS = 100 * 1000, SLICES = 200, DEEPEST = 1000 };
 
 sq_parser *sq_parser_of(sq_pool *pool, const sq_language *const *languages)
 {
@@ -23,7 +23,16 @@ sq_parser *sq_parser_new(sq_pool *pool, const sq_host *host, sq_error *err)
 {
     const sq_languages *table = sq_extension(host, SQ_LANGUAGES, err);
     const sq_language *const *languages = table ? table->list(host, err) : NULL;
-    return languages ? sq_parser_of(pool, languages) : NULL;
+    sq_parser *parser = languages ? sq_parser_of(pool, languages) : NULL;
+    if (parser && host->wait)
+        parser->host = host;
+    return parser;
+}
+
+bool sq_parser_is_stopped(sq_parser *parser)
+{
+    return parser->stop.code ||
+           (parser->host && parser->host->wait(parser->host, 0, &parser->stop) < 0);
 }
 
 void sq_parser_blame(const sq_syntax *file, const char *format, ...)
@@ -40,6 +49,8 @@ void sq_parser_blame(const sq_syntax *file, const char *format, ...)
 
 int sq_parser_check(const sq_parser *parser, sq_error *err)
 {
+    if (parser->stop.code)
+        return sq_fail(err, parser->stop.code, "%s", parser->stop.message);
     return parser->fault ? sq_fail(err, SQ_EPLUGIN, "%s", parser->fault) : 0;
 }
 
@@ -149,8 +160,10 @@ static bool parse(sq_syntax *file)
     if (ts_parser_set_language(parser, file->language->grammar(file->extension))) {
         if (file->is_template)
             keep_to_scripts(parser, file);
-        ts_parser_set_timeout_micros(parser, PARSE_MICROSECONDS);
-        tree = ts_parser_parse_string(parser, NULL, file->text, (uint32_t)file->length);
+        ts_parser_set_timeout_micros(parser, SLICE_MICROSECONDS);
+        /* Each call goes on where the last ran out of time. */
+        for (int i = 0; i < SLICES && !tree && !sq_parser_is_stopped(file->parser); i++)
+            tree = ts_parser_parse_string(parser, NULL, file->text, (uint32_t)file->length);
     } else {
         sq_parser_blame(file, "its grammar was made for another version of tree-sitter");
     }

@@ -10,7 +10,12 @@ struct sq_parser {
     sq_map *queries;     /* by grammar and text */
     sq_map *expressions; /* regular ones, by text */
     const char *fault;   /* the first thing that was wrong with a language */
+    const sq_host *host; /* optional */
+    sq_error stop;       /* why the host wants no more work, once it does */
 };
+
+/* From then on nothing is parsed or found, and sq_parser_check fails. */
+bool sq_parser_is_stopped(sq_parser *parser);
 
 SQ_PRINTF(2, 3) void sq_parser_blame(const sq_syntax *file, const char *format, ...);
 

@@ -3,6 +3,8 @@
 
 #include "sdk/kit/syntax/parser.h"
 
+enum { MATCHES_BETWEEN_LOOKS = 2048 };
+
 typedef struct query {
     TSQuery *compiled;          /* NULL if it is empty or broken */
     sq_directives *of_patterns; /* one for each */
@@ -127,7 +129,10 @@ sq_matches sq_syntax_matches(sq_syntax *file, const char *topic)
         return *all;
     TSQueryCursor *cursor = ts_query_cursor_new();
     ts_query_cursor_exec(cursor, asked->compiled, file->root);
+    size_t count = 0;
     for (TSQueryMatch found; ts_query_cursor_next_match(cursor, &found);) {
+        if (count++ % MATCHES_BETWEEN_LOOKS == 0 && sq_parser_is_stopped(file->parser))
+            break;
         sq_match *match = match_of(file->pool, asked, &found);
         if (predicates_hold(file, match))
             SQ_APPEND(file->pool, all, match);

@@ -24,7 +24,7 @@ typedef struct sq_parser sq_parser;
 sq_parser *sq_parser_new(sq_pool *pool, const sq_host *host, sq_error *err);
 SQ_NEVER_NULL sq_parser *sq_parser_of(sq_pool *pool, const sq_language *const *languages);
 /* A grammar that is refused or a query that does not compile finds nothing. So ask this after the
- * work and before trusting it: -1 if that has happened. */
+ * work and before trusting it: -1 if that has happened, or if the host was stopped meanwhile. */
 int sq_parser_check(const sq_parser *parser, sq_error *err);
 /* Whether a language has this file, by its extension or the "#!" line of `text` (optional). */
 bool sq_parser_knows(const sq_parser *parser, const char *path, const char *text);
