@@ -5,7 +5,8 @@
 #include <sequant/kit/git.h>
 
 /* The hunks of one file, from its "diff" line on, without numbers of lines, and without blob ids
- * unless it is binary. Moves `*at` past them. A file whose type changes has the same "diff" line twice. */
+ * unless it is binary. Moves `*at` past them. A file whose type changes has the same "diff" line
+ * twice. */
 static const char *digest_of_file(sq_pool *pool, const char **at, const char *end)
 {
     sq_pool *scratch = sq_pool_new();
@@ -35,8 +36,9 @@ static bool read_content(sq_content *out, sq_pool *pool, const char *checkout, c
                          const char *head)
 {
     sq_buf diff, names;
-    sq_proc show = {SQ_STRINGS(SQ_GIT_SKIP_LARGE, "diff-tree", "-p", "-U1", "--full-index", base, head),
-                    .folder = checkout};
+    sq_proc show = {
+        SQ_STRINGS(SQ_GIT_SKIP_LARGE, "diff-tree", "-p", "-U1", "--full-index", base, head),
+        .folder = checkout};
     sq_proc list = {SQ_STRINGS("diff-tree", "-r", "-z", "--name-only", base, head),
                     .folder = checkout};
     if (sq_git_compare(&diff, pool, &show, base, head, NULL) < 0 ||

@@ -100,8 +100,8 @@ static const char *status_after(const sq_job *job, const sq_evidence *evidence, 
 
 static void add_change_size(const sq_job *job, sq_json *end)
 {
-    const char *numbers = sq_git(job->pool, job->repo->checkout, NULL, SQ_GIT_SKIP_LARGE, "diff-tree", "-r",
-                                 "--numstat", job->base, job->head);
+    const char *numbers = sq_git(job->pool, job->repo->checkout, NULL, SQ_GIT_SKIP_LARGE,
+                                 "diff-tree", "-r", "--numstat", job->base, job->head);
     sq_list lines = sq_lines(job->pool, numbers ? numbers : "");
     int64_t added = 0;
     for (size_t i = 0; i < lines.len; i++) {

@@ -1,6 +1,7 @@
 #include "lib/detect/projects.h"
 
 #include <sequant/kit/file.h>
+#include <sequant/kit/paths.h>
 
 enum { PROJECTS_LIMIT = 256 };
 
@@ -105,9 +106,12 @@ static void consider(search *self, const sq_stack *stack, uint32_t rank, const c
 static sq_list marked_folders(const search *self, const char *markers)
 {
     sq_list folders = sq_list_new(self->pool), names = sq_split(self->pool, markers, " ");
+    bool has_patterns = sq_contains(markers, "*");
     for (size_t i = 0; names.len && i < self->survey->count; i++) {
         const char *path = self->survey->files[i].path, *name = sq_path_name(path);
-        if (sq_among(name, names.items) && !sq_survey_skips(path))
+        bool is_marker =
+            has_patterns ? sq_path_matches_any(markers, name) : sq_among(name, names.items);
+        if (is_marker && !sq_survey_skips(path))
             sq_list_add_once(&folders,
                              sq_dup_n(self->pool, path, (size_t)(name - path) - (name > path)));
     }

@@ -1,5 +1,6 @@
 include plugins/languages/c/local.mk
 include plugins/languages/cpp/local.mk
+include plugins/languages/csharp/local.mk
 include plugins/languages/go/local.mk
 include plugins/languages/java/local.mk
 include plugins/languages/javascript/local.mk

@@ -1,5 +1,6 @@
 include plugins/stacks/automake/local.mk
 include plugins/stacks/cmake/local.mk
+include plugins/stacks/dotnet/local.mk
 include plugins/stacks/go/local.mk
 include plugins/stacks/gradle/local.mk
 include plugins/stacks/make/local.mk

@@ -215,3 +215,17 @@ def test_ci_that_has_not_started_is_pending_until_the_timeout(project, github):
     (finding,) = found(report, "error")
     assert (finding["issues"], "no check has started" in finding["message"]) == ([1], True)
     assert report["checks"][-1]["verdict"] == "NOT_RUN"
+
+
+def test_git_is_not_started_for_each_pair_of_branches(project, tmp_path):
+    for issue in range(1, 9):
+        branch(project, issue, {f"note{issue}.md": "A note.\n"})
+
+    def starts(count):
+        trace = tmp_path / f"trace{count}"
+        project.env["GIT_TRACE"] = str(trace)
+        merge(project, *map(str, range(1, count + 1)), code=0)
+        lines = trace.read_text().splitlines()
+        return sum(" merge-base " in line or " rev-list " in line for line in lines)
+
+    assert 0 < starts(8) <= 4 * starts(2)

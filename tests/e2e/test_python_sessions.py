@@ -35,7 +35,9 @@ def runner(name):
 
 def behind(name, check, files):
     render = python("src/cart/__init__.py")
-    return Stack(name, render, f"{check} -- {CHOSEN}", FILES | files, install=lambda: [only(runner(name))])
+    return Stack(
+        name, render, f"{check} -- {CHOSEN}", FILES | files, install=lambda: [only(runner(name))]
+    )
 
 
 @pytest.mark.slow_stack

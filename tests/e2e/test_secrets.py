@@ -185,6 +185,12 @@ def test_a_secret_in_a_large_lfs_file_is_refused(trusting, secret):
     assert not list(trusting.origin.glob("lfs/objects/*"))
 
 
+def test_a_secret_in_a_file_too_large_to_compare_is_refused(trusting):
+    across_two_pieces = f"(yes '' | head -c {(1 << 20) - 5}; echo {SECRET}; head -c 16M /dev/zero)"
+    trusting.script(exec={"files": FEATURE, "shell": f"{across_two_pieces} >dump.dat"})
+    assert "dump.dat" in assert_refused(trusting, SECRET)
+
+
 def test_a_value_is_masked_in_all_that_is_stored_posted_or_printed(trusting):
     test = '. ./.env.local; echo "expected $SESSION_SECRET"; echo "not ok - $SESSION_SECRET"; false'
     in_two_pieces = f"printf {SECRET[:9]}; sleep 0.1; echo {SECRET[9:]}"

@@ -4,7 +4,7 @@
 /* clang-format off */
 #define STACKS(X) \
     X(node) X(python) X(go) X(rust) X(maven) X(gradle) X(cmake) X(automake) X(meson) X(make) X(shell) \
-    X(php) X(ruby)
+    X(php) X(ruby) X(dotnet)
 /* clang-format on */
 #define DECLARE(name) const sq_plugin *entry_of_##name(void);
 #define ADD(name) *next++ = (const sq_stack *)entry_of_##name();

@@ -12,6 +12,7 @@ static const char history[] =
     "git add .; git commit -qm one\n"
     "printf 'a\\n++ B\\r\\nc\\ne\\nf' >edited; mv old 'new name'; rm gone link; ln -s edited link\n"
     "printf 'a\\0b\\n' >image; echo '* -diff' >.gitattributes; : >empty; echo last >z\n"
+    "yes line | head -c 17000000 >'large [1]'\n"
     "git add -A; git commit -qm two\n";
 
 Test(diff, reads_every_kind_of_change)
@@ -25,7 +26,7 @@ Test(diff, reads_every_kind_of_change)
     cr_assert(sq_proc_run(pool, &make, &output, NULL) == 0 && output.code == 0);
     sq_diff diff;
     cr_assert_eq(sq_diff_load(&diff, pool, folder, "HEAD~", "HEAD", NULL), 0);
-    cr_assert_eq(diff.len, 8);
+    cr_assert_eq(diff.len, 9);
 
     const sq_diff_file *edited = sq_diff_find(&diff, "edited");
     cr_assert_str_eq(edited->added.items[0].text, "++ B");
@@ -37,6 +38,8 @@ Test(diff, reads_every_kind_of_change)
     cr_assert_eq(sq_diff_find(&diff, "new name")->added.len, 0);
     cr_assert_eq(sq_diff_find(&diff, "gone")->status, 'D');
     cr_assert(sq_diff_find(&diff, "image")->binary);
+    cr_assert(sq_diff_find(&diff, "large [1]")->large && !sq_diff_find(&diff, "image")->large);
+    cr_assert_eq(sq_diff_find(&diff, "large [1]")->added.len, 0);
     cr_assert_null(sq_diff_find(&diff, "link")->blob);
     cr_assert_str_eq(sq_diff_find(&diff, "z")->added.items[0].text, "last");
 

@@ -81,16 +81,18 @@ Test(stack, only_compiled_parts_are_installed_for_each_tree)
 }
 
 #define expect_part(commands, key, text)                                                           \
-    cr_expect(sq_contains(sq_json_str(commands, key, ""), text), "%s", sq_json_str(commands, key, ""))
+    cr_expect(sq_contains(sq_json_str(commands, key, ""), text), "%s",                             \
+              sq_json_str(commands, key, ""))
 
 Test(stack, set_up_installs_what_tox_or_nox_would)
 {
     const char *wanted = "--quiet -r more.txt 'mock>=4' six &&";
-    sq_json *ini = detect("test_a.py", "", "more.txt", "x", "tox.ini",
-                          "[base]\ndeps = six\n  {[base]none}\n[testenv]\ndeps =\n  pytest\n\n# why\n"
-                          "  mock>=4  # old\n  py27,pypy: enum34\n  -r{toxinidir}/more.txt\n"
-                          "  {[base]deps}\nsetenv =\n  MODE = test\n  OUT = {envdir}\n"
-                          "[testenv:docs]\ndeps = sphinx\n");
+    sq_json *ini =
+        detect("test_a.py", "", "more.txt", "x", "tox.ini",
+               "[base]\ndeps = six\n  {[base]none}\n[testenv]\ndeps =\n  pytest\n\n# why\n"
+               "  mock>=4  # old\n  py27,pypy: enum34\n  -r{toxinidir}/more.txt\n"
+               "  {[base]deps}\nsetenv =\n  MODE = test\n  OUT = {envdir}\n"
+               "[testenv:docs]\ndeps = sphinx\n");
     expect_part(ini, "setup", wanted);
     cr_expect(sq_json_is(sq_json_obj(ini, "env"), "MODE", "test"));
     cr_expect_null(sq_json_get(sq_json_obj(ini, "env"), "OUT"));
@@ -102,6 +104,19 @@ Test(stack, set_up_installs_what_tox_or_nox_would)
                        "  s.install('-e', '.', '-c', 'pins.txt',  # it's (pinned\n    'mock>=4')\n"
                        "  s.install('-r', 'more.txt', *MORE)\n  s.run('pytest')\n"),
                 "setup", wanted);
+}
+
+Test(stack, a_solution_answers_for_its_projects)
+{
+    sq_json *whole =
+        detect("Shop.sln", "\"src\\A\\A.csproj\" \"tests\\A.Tests\\A.Tests.csproj\"", "S.sln",
+               "\"src\\A\\A.csproj\"", "src/A/A.csproj", "", "tests/A.Tests/A.Tests.csproj", "");
+    expect(whole, "build", "dotnet build Shop.sln");
+    expect(whole, "test", "dotnet test Shop.sln");
+    cr_expect(sq_json_is(sq_json_obj(whole, "env"), "UseSharedCompilation", "false"));
+    expect(detect("src/A/A.csproj", "", "tests/B/B.csproj", "Microsoft.NET.Test.Sdk"), "test",
+           "dotnet test tests/B/B.csproj");
+    expect(detect("my app.csproj", ""), "build", "dotnet build 'my app.csproj'");
 }
 
 Test(stack, the_lockfile_chooses_the_package_manager)

@@ -207,9 +207,10 @@ static int scan_large(struct search *search, const sq_diff_file *file)
     int ends[2];
     if (sq_proc_pipe(ends, err) < 0)
         return -1;
-    sq_proc git = {SQ_STRINGS("git", "-c", "safe.bareRepository=all", "--no-replace-objects", "cat-file", "blob", file->blob),
-.env = SQ_STRINGS("GIT_DIR", "GIT_COMMON_DIR"),
-                   .folder = search->git_dir, .ends_with_us = true};
+    sq_proc git = {SQ_STRINGS("git", "-c", "safe.bareRepository=all", "--no-replace-objects",
+                              "cat-file", "blob", file->blob),
+                   .env = SQ_STRINGS("GIT_DIR", "GIT_COMMON_DIR"), .folder = search->git_dir,
+                   .ends_with_us = true};
     pid_t pid = sq_proc_start(&git, (int[]){-1, ends[1], -1}, 3, err);
     close(ends[1]);
     FILE *blob = fdopen(ends[0], "rb");

@@ -70,7 +70,7 @@ static int judge(sq_step *step)
                             sq_or(step->job->base, ""),
                             .merges = sq_json_new_obj(step->pool),
                             .histories = sq_map_new(step->pool),
-.details = step->report->details};
+                            .details = step->report->details};
     sq_json_need_arr(merger.details, "findings");
     if (merger_order(&merger) < 0 || merger_combine(&merger) < 0)
         return -1;

@@ -38,10 +38,10 @@ static void report(struct merger *merger, const touch *early, const touch *late)
     const char *path = path_before(early->file);
     int line = shared_line(early->file, late->file);
     subset pair = subset_of(merger, early->peer, late->peer);
-    sq_json *finding = merger_note(
-        merger, "overlap-detection", "warning", pair, "%s both change %s, %s.",
-        subset_names(merger, pair), path,
-        line ? "in the same place (conflicting)" : "in different places (additive)");
+    sq_json *finding =
+        merger_note(merger, "overlap-detection", "warning", pair, "%s both change %s, %s.",
+                    subset_names(merger, pair), path,
+                    line ? "in the same place (conflicting)" : "in different places (additive)");
     sq_json_put(finding, "kind:s file:s", line ? "conflicting" : "additive", path);
     if (line)
         sq_json_put(finding, "line:i", line);

@@ -20,8 +20,8 @@ static const char shape[] = "{\"summary\": \"string\", \"concerns?\": [{\"issues
 static int add_peer(sq_prompt *prompt, struct merger *merger, const struct peer *peer)
 {
     sq_pool *pool = merger->pool;
-    const char *diff = sq_git(pool, merger->git_dir, merger->step->err, SQ_GIT_SKIP_LARGE, "diff-tree", "-p", "-M",
-                              peer->base, peer->head, "--");
+    const char *diff = sq_git(pool, merger->git_dir, merger->step->err, SQ_GIT_SKIP_LARGE,
+                              "diff-tree", "-p", "-M", peer->base, peer->head, "--");
     if (!diff)
         return -1;
     sq_buf about = sq_buf_new(pool);

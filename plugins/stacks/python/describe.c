@@ -182,7 +182,8 @@ static void install_with_pip(const python *of, sq_buf *command)
     add_each(command, "--group", &of->groups);
     if (is_installable(of)) {
         const char *extras = sq_join(pool, of->extras.items, ",");
-        sq_buf_fmt(command, " -e %s", *extras ? sq_shell_quote(pool, sq_fmt(pool, ".[%s]", extras)) : ".");
+        sq_buf_fmt(command, " -e %s",
+                   *extras ? sq_shell_quote(pool, sq_fmt(pool, ".[%s]", extras)) : ".");
     } else { /* An application, whose folder need not make a package. */
         add_listed(of, command, "project", "dependencies");
         for (size_t i = 0; i < of->extras.len; i++)
@@ -244,14 +245,16 @@ static void describe_setup(python *of)
                   sq_path_which(of->pool, "poetry");
     project->package_manager = uv ? "uv" : poetry ? "poetry" : "pip";
     /* A lockfile that has the runner has what the tests need. */
-    const char *more = (uv || poetry) && strstr(of->wanted.data, "pytest") ? "" : session_arguments(of);
-    if (sq_blank(of->wanted.data) && !*more && !needs_installing(of) && !has_table(of, "tool.uv.workspace") &&
-        !(of->pytest && !sq_path_which(of->pool, "pytest")))
+    const char *more =
+        (uv || poetry) && strstr(of->wanted.data, "pytest") ? "" : session_arguments(of);
+    if (sq_blank(of->wanted.data) && !*more && !needs_installing(of) &&
+        !has_table(of, "tool.uv.workspace") && !(of->pytest && !sq_path_which(of->pool, "pytest")))
         return;
     sq_buf command = sq_buf_new(of->pool);
     (uv ? install_with_uv : poetry ? install_with_poetry : install_with_pip)(of, &command);
     if (*more)
-        sq_buf_fmt(&command, " && %s install --quiet%s", uv ? "uv pip" : ".venv/bin/python -m pip", more);
+        sq_buf_fmt(&command, " && %s install --quiet%s", uv ? "uv pip" : ".venv/bin/python -m pip",
+                   more);
     sq_buf_add(&command, ignore_leavings);
     project->setup = command.data;
     project->setup_ignores = setup_ignores(of);

@@ -15,8 +15,8 @@ static const sq_hook hooks[] = {
     {"python python3 tox nox", .file = "python/sequant_sessions.py", .text = sessions_hook},
     {"tox", "tox/tox", launcher, "PATH", "@/tox", ":", .program = "tox"},
     {"nox", "nox/nox", launcher, "PATH", "@/nox", ":", .program = "nox"},
-    {"python python3 tox nox", "python/sitecustomize.py", unittest_hook, "PYTHONPATH", "@/python", ":",
-     .survives_assignment = 1},
+    {"python python3 tox nox", "python/sitecustomize.py", unittest_hook, "PYTHONPATH", "@/python",
+     ":", .survives_assignment = 1},
     /* pytest expands $PWD, so the path of a report says where it ran. Under its default family of
      * reports, a test that uses record_property would get a warning. */
     {"python python3 pytest py.test tox nox", .variable = "PYTEST_ADDOPTS",

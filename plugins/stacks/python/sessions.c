@@ -189,7 +189,8 @@ static void read_install(reader *in, const char *noxfile, const char *arguments)
     for (const char *star = arguments; (star = strchr(star, '*')); star++)
         if (in->references_left-- > 0)
             sq_list_add_all(&words, spread(in->pool, noxfile, star).items);
-    const char *const *alone = SQ_STRINGS("-e", "-U", "--upgrade", "--pre", "--no-deps", "-q", "-v");
+    const char *const *alone =
+        SQ_STRINGS("-e", "-U", "--upgrade", "--pre", "--no-deps", "-q", "-v");
     for (size_t i = 0; i < words.len; i++) {
         const char *word = words.items[i];
         if (sq_eq(word, "-r") && words.items[i + 1])

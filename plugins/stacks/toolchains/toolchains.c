@@ -30,7 +30,7 @@ static const sq_stack stack = {
     .head = {SQ_HEAD(sq_stack, SQ_KIND_STACK), .name = "toolchains",
              .summary = "What compilers and managers of toolchains need in the sandbox."},
     /* Those of languages that have no stack of their own. */
-    .caches = (const char *const[]){".ivy2", ".sbt", ".nuget", ".gem", ".stack", ".cabal", ".hex",
+    .caches = (const char *const[]){".ivy2", ".sbt", ".gem", ".stack", ".cabal", ".hex",
                                     ".pub-cache", ".ccache", NULL},
     .sandbox = sandbox,
 };

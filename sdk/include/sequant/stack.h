@@ -182,7 +182,7 @@ typedef struct sq_stack {
     uint32_t traits; /* enum sq_stack_trait */
     int32_t order;   /* among those of its rank; the shipped ones have 100, 200 and so on */
 
-    const char *markers; /* names of the files that make a folder a project, separated by spaces */
+    const char *markers; /* names or patterns of the files that make a folder a project */
     const char *reads;   /* patterns of other files whose text `describe` needs */
     const char *samples; /* the same, where the first twenty are enough */
     const char *drives;  /* patterns of its files that name a native stack which it builds with */

@@ -147,8 +147,9 @@ char *sq_git_patch_id(sq_pool *pool, const char *folder, const char *base, const
                       sq_error *err)
 {
     sq_output diff, id;
-    sq_proc make = {.argv = SQ_STRINGS(SQ_GIT_SKIP_LARGE, "diff-tree", "-p", "--full-index", base, head),
-                    .folder = folder};
+    sq_proc make = {
+        .argv = SQ_STRINGS(SQ_GIT_SKIP_LARGE, "diff-tree", "-p", "--full-index", base, head),
+        .folder = folder};
     if (sq_git_check(pool, &make, &diff, err) < 0)
         return NULL;
     /* `git patch-id` ignores white space, which is meaning in some languages. So hash the diff

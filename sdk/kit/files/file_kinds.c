@@ -12,7 +12,8 @@ static const char manifests[] =
     "setup.cfg tox.ini Pipfile *requirements*.txt **/requirements/*.txt go.mod go.work "
     "Cargo.toml **/.cargo/config.toml pom.xml *.gradle *.gradle.kts CMakeLists.txt *.cmake "
     "Makefile makefile GNUmakefile Makefile.am Makefile.in *.mk configure.ac meson.build "
-    "Gemfile gems.rb Rakefile *.gemspec composer.json *.csproj *.versions.toml";
+    "Gemfile gems.rb Rakefile *.gemspec composer.json *.csproj *.sln *.slnx "
+    "Directory.Packages.props *.versions.toml";
 
 /* What a runner loads before every test. */
 #define SET_UP_FILES                                                                               \
@@ -41,14 +42,17 @@ static const struct rule {
      "mocha.opts ava.config.* karma.conf.* playwright.config.* cypress.config.* .taprc .nycrc* "
      ".c8rc* pytest.ini .pytest.ini pytest.toml .pytest.toml noxfile.py .coveragerc "
      "sitecustomize.py usercustomize.py nextest.toml CTestCustom.cmake junit-platform.properties "
+     "*.runsettings xunit.runner.json tox.toml "
      "testng.xml **/.mvn/maven.config .rspec .simplecov phpunit.xml* phpunit.dist.xml .proverc"},
     {SQ_FILE_LOCK, "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock "
                    "bun.lockb uv.lock poetry.lock pdm.lock Pipfile.lock go.sum go.work.sum "
-                   "Cargo.lock gradle.lockfile Gemfile.lock gems.locked composer.lock"},
+                   "Cargo.lock gradle.lockfile Gemfile.lock gems.locked composer.lock "
+                   "packages.lock.json"},
     {SQ_FILE_MANIFEST, manifests},
     {SQ_FILE_TEST,
      "test/ tests/ Test/ Tests/ __tests__/ __test__/ __mocks__/ __snapshots__/ e2e/ cypress/ "
-     "testsuite/ /testing/ test-d/ *.Tests/ **/src/*Test/ **/src/testFixtures/ /t/ "
+     "testsuite/ /testing/ test-d/ *.*Tests/ *.Test/ *Tests.cs **/src/*Test/ **/src/testFixtures/ "
+     "/t/ "
      "*.test.* *.spec.*[jt]s *.spec.[jt]sx *.test-d.ts *.snap *.bats *.test "
      "test.*[jt]s tests.*[jt]s test-*.*[jt]s *-test.*[jt]s *_test.* *_tests.* *_spec.rb "
      "*_unittest.* test_*.py test.py tests.py conftest.py tests.rs test_*.c test_*.cc test_*.cpp "

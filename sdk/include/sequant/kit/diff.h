@@ -46,7 +46,8 @@ int sq_diff_load(sq_diff *out, sq_pool *pool, const char *folder, const char *ba
 const sq_diff_file *sq_diff_find(const sq_diff *diff, const char *path); /* or NULL */
 /* The index of the first hunk that does not start before this line of the new file, or the old. */
 size_t sq_diff_hunk_from(const sq_diff_file *file, int line, bool is_old);
-/* Whether lines between `first` and `last` of the new file were removed, with none in their place. */
+/* Whether lines between `first` and `last` of the new file were removed, with none in their place.
+ */
 bool sq_diff_removes(const sq_diff_file *file, int first, int last);
 /* Whether any line from `first` to `last` of the new file was added. */
 bool sq_diff_adds(const sq_diff_file *file, int first, int last);
