@@ -8,6 +8,7 @@
 typedef struct log_state {
     sq_test *open; /* it has started, and not finished */
     size_t expected;
+    sq_buf group; /* the line that started the latest class or data provider */
 } log_state;
 
 /* A test that PHPUnit calls risky is logged as failed, though the run passes. */
@@ -53,7 +54,12 @@ static char *value_of(sq_pool *pool, const char *line, const char *key)
 /* The place is like php_qn://FILE::\CLASS::NAME. */
 static sq_test *add_test(sq_reading *reading, sq_pool *pool, const char *line)
 {
-    const char *name = value_of(pool, line, "name");
+    /* Where a data provider throws or skips, a test of PHPUnit's own stands for its tests. */
+    if (strstr(line, ".php::\\PHPUnit\\Framework\\"))
+        line = ((const log_state *)reading->state)->group.data;
+    /* Data sets are named after their files, at times without the first slash. */
+    const char *name = sq_replace(pool, value_of(pool, line, "name"),
+                                  sq_fmt(pool, "%s/", reading->checkout + 1), "");
     char *file = value_of(pool, line, "locationHint"), *class = strstr(file, "::\\");
     if (!class || !sq_starts(file, "php_qn://"))
         return sq_reading_add(reading, name, SQ_TEST_PASSED, NULL);
@@ -84,6 +90,12 @@ static void end_as(sq_reading *reading, sq_pool *pool, const char *line, uint32_
     sq_test_explain(reading, test, value_of(pool, line, "details"));
 }
 
+static void start_group(log_state *state, const char *line)
+{
+    sq_buf_truncate(&state->group, 0);
+    sq_buf_add(&state->group, line);
+}
+
 static void read_line(sq_reading *reading, const char *line)
 {
     log_state *state = reading->state;
@@ -94,6 +106,8 @@ static void read_line(sq_reading *reading, const char *line)
     reading->recognised = true;
     if (sq_starts(event, "Count "))
         state->expected += strtoul(value_of(pool, line, "count"), NULL, 10);
+    else if (sq_starts(event, "SuiteStarted "))
+        start_group(state, line);
     else if (sq_starts(event, "Started "))
         state->open = add_test(reading, pool, line);
     else if (sq_starts(event, "Failed "))
@@ -108,7 +122,7 @@ static void read_line(sq_reading *reading, const char *line)
 void php_read_log(sq_reading *reading, const char *path)
 {
     log_state *state = sq_reading_state(reading, sizeof *state);
-    *state = (log_state){.expected = reading->count};
+    *state = (log_state){.expected = reading->count, .group = sq_buf_new(reading->pool)};
     sq_reading_lines(reading, path, read_line);
     bool failed = state->open != NULL;
     for (size_t i = 0; i < reading->count; i++)

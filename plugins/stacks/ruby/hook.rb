@@ -35,7 +35,8 @@ module SequantReport
     end
 
     def explain(error)
-      "#{error.class}: #{error.message[0, 4000]}\n#{Array(error.backtrace).first(3).join("\n")}"
+      own = Array(error.backtrace).map { |line| utf8(line) }.grep_v(%r{/gems/|/lib/ruby/|/rubygems/})
+      "#{error.class}: #{utf8(error.message)[0, 4000]}\n#{own.first(5).join("\n")}"
     end
 
     def source_line(file, line)
@@ -85,7 +86,7 @@ module SequantReport
       return name.to_s.sub(/\Atest_\d{4}_/, "") if name.to_s.b.match?(/\Atest_\d{4}_/)
 
       words = SequantReport.source_line(file, line)[/\Atest[ (]*(["'])(.*)\1/, 2]
-      words && "test_#{words.gsub(/\s+/, "_")}" == name ? words : name
+      words && "test_#{words.gsub(/\s+/, "_")}".b == name.to_s.b ? words : name
     end
   end
 
@@ -116,7 +117,7 @@ module SequantReport
     # After a file that does not load, RSpec runs nothing.
     def notify_non_example_exception(error, context)
       SequantReport.start(self, "rspec")
-      file = context[/while loading (.*)\.$/, 1]
+      file = context[/while loading (.*?\.rb)\./, 1]
       SequantReport.add(self, name: file || context, status: "failed", broken: true,
         file: file && File.expand_path(file, START), message: SequantReport.explain(error))
       SequantReport.stopped(self) if file
