@@ -241,9 +241,9 @@ static sq_json *update_locked(sq_pool *pool, sq_core *core, int issue, const sq_
     const char *folder = core->repo->store;
     if (!sq_exists(sq_store_evidence(pool, folder, issue)))
         return sq_fail_null(err, SQ_ENOTFOUND,
-                            "there is no evidence for #%d here; make it with `sequant run %d`, or "
-                            "name its pull request with --pr",
-                            issue, issue);
+                            "there is no evidence for issue #%d here; make it with `sequant run "
+                            "%d`. For a point of the present branch, say `sequant accept HEAD %d`",
+                            issue, issue, issue);
     int lock = sq_file_lock(sq_store_work(pool, folder, issue, SQ_WORKER_LOCK), false, err);
     if (lock < 0 && err->code == SQ_EBUSY)
         return sq_fail_null(err, SQ_EBUSY, "issue #%d is being worked on; wait for that run",

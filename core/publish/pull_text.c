@@ -162,7 +162,7 @@ static void add_record(page *p)
         sq_point_reset(&as_found);
         sq_json *brief = sq_json_make(p->pool, "text:s", sq_pull_page_clip(p, finding->text, 300));
         sq_json_take(brief, SQ_TO_JSON(p->pool, sq_finding, &as_found),
-                     "gate ceiling file line criterion needsPerson phase role");
+                     "gate ceiling file files line criterion needsPerson phase role");
         sq_json_push(findings, brief);
     }
     add_marker(p, "SEQUANT_EVIDENCE", record);

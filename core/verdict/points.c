@@ -45,13 +45,19 @@ bool sq_points_exist(sq_findings findings)
     return false;
 }
 
-/* Without numbers of lines, which a rebase moves. A pull request's record keeps only the start of
- * what a model said. */
+/* What a model said is not found again, but carried over. A pull request's record keeps only the
+ * start of its text. */
+static bool is_carried(const sq_finding *finding)
+{
+    return finding->role != SQ_ROLE_CHECKS && finding->role != SQ_ROLE_HOST;
+}
+
+/* Without numbers of lines, which a rebase moves. */
 static void add_wording(sq_buf *out, const sq_finding *finding)
 {
     const char *text = sq_or(finding->text, "");
-    bool is_carried = finding->role != SQ_ROLE_CHECKS && finding->role != SQ_ROLE_HOST;
-    for (const char *c = text; *c && !(is_carried && c - text >= CARRIED_TEXT_BYTES); c++) {
+    for (const char *c = text; *c && !(is_carried(finding) && c - text >= CARRIED_TEXT_BYTES);
+         c++) {
         sq_buf_add_char(out, *c);
         if (*c == ':' && isdigit((unsigned char)c[1]))
             c += strspn(c + 1, "0123456789");
@@ -60,7 +66,8 @@ static void add_wording(sq_buf *out, const sq_finding *finding)
 
 static void add_content(sq_buf *out, const sq_finding *finding, const sq_content *content)
 {
-    const char *own[] = {finding->criterion || finding->command ? NULL : finding->file, NULL};
+    bool is_wide = finding->criterion || finding->command || is_carried(finding);
+    const char *own[] = {is_wide ? NULL : finding->file, NULL};
     size_t start = out->len;
     for (const char *const *path = finding->files ? finding->files : own; *path; path++)
         if (sq_map_has(content->files, *path))

@@ -91,7 +91,7 @@ def test_it_shows_both_assertions_asks_and_then_all_agree(waiting):
 
 def test_it_survives_a_rebase_and_other_work_but_not_a_change_to_the_test(waiting):
     waiting.sequant("accept", 1, "--yes")
-    waiting.commit({"README.md": "# Moved on\n"})
+    waiting.commit({OLD_TEST: "# Within git's usual context.\n" + SHELL_PROJECT[OLD_TEST]})
     before = waiting.evidence()["base"]
     push_to_branch(waiting, {"NOTES.md": "More.\n"})
     assert "has moved" in waiting.sequant("accept", 1, "--yes", code=1).stderr
@@ -100,7 +100,8 @@ def test_it_survives_a_rebase_and_other_work_but_not_a_change_to_the_test(waitin
     waiting.run(1)
     assert waiting.evidence()["base"] != before and waiting.evidence()["verdict"] == READY
 
-    push_to_branch(waiting, greets("yo"))
+    now = {name: (waiting.worktree() / name).read_text() for name in greets("hi")}
+    push_to_branch(waiting, {name: text.replace("hi ", "yo ") for name, text in now.items()})
     waiting.run(1)
     assert (waiting.evidence()["verdict"], open_points(waiting.evidence())) == (LOOK, [1])
     assert "Accepted by" not in waiting.pull()
@@ -220,6 +221,41 @@ def test_our_own_red_status_is_not_sent_for_repair(two_points):
     two_points.add_comment(PULL, "/sequant accept")
     respond(project)
     assert project.evidence()["verdict"] == READY and not project.calls("loop")
+
+
+def test_a_fresh_clone_in_ci_agrees(two_points):
+    """The reviewer's doubt reaches it only through the record in the body."""
+    project = two_points.project
+    met = [{"id": name, "met": True, "why": "Fine."} for name in ("AC-1", "AC-2")]
+    doubt = {"severity": "verify", "text": "Is it wise? " * 40, "file": "lib/greet.sh", "line": 2}
+    project.script(qa={"answer": {"criteria": met, "findings": [doubt]}})
+    project.run(1, "--phases", "qa", "--force")
+    project.sequant("accept", "--pr", PULL, 2, 3, "--yes")
+    project.git("clone", "-q", project.origin, "ci", cwd=project.scratch)
+    two_points.login = "github-actions[bot]"
+    gate = ["verify", "--pr", PULL, "--yes", "--status", "--require", READY]
+    project.sequant(*gate, cwd=project.scratch / "ci", code=1)
+    two_points.add_comment(PULL, "/sequant accept")
+    project.sequant(*gate, cwd=project.scratch / "ci")
+    assert [status["state"] for status in two_points.statuses] == ["failure", "success"]
+
+
+def test_a_change_with_no_issue(github):
+    project = github.project
+    project.git("switch", "-qc", "mine")
+    project.write(greets("hi"))
+    assert open_points(verify(project)) == [1]
+    project.sequant("accept", "HEAD", 1, "--yes")
+    project.commit(greets("hi"))
+    assert verify(project)["verdict"] == READY
+
+    # That was for this clone. A pull request's readers have yet to be told.
+    number = github.add_pull("mine")["number"]
+    assert verify(project, "--pr", number, "--yes")["verdict"] == LOOK
+    assert "nothing was run" in project.sequant("accept", "--pr", number, code=1).stderr
+    project.sequant("accept", "--pr", number, "--yes", "--reason", "Agreed")
+    (comment,) = github.comments(number)
+    assert "Agreed" in comment and verify(project, "--pr", number, "--yes")["verdict"] == READY
 
 
 def test_a_proven_criterion_shows_how_it_failed(project):

@@ -48,7 +48,8 @@ Test(accept, a_comment_says_which_points_and_why)
         {"/sequant accept 99999999999999999999", "unclear"},
     };
     for (size_t i = 0; i < SQ_COUNT(cases); i++)
-        cr_expect_str_eq(reading(cases[i][0]), cases[i][1], "%s gives %s", cases[i][0], reading(cases[i][0]));
+        cr_expect_str_eq(reading(cases[i][0]), cases[i][1], "%s gives %s", cases[i][0],
+                         reading(cases[i][0]));
 }
 
 Test(accept, words_that_are_only_mentioned_accept_nothing)
@@ -56,11 +57,11 @@ Test(accept, words_that_are_only_mentioned_accept_nothing)
     const char *const *comments = SQ_STRINGS(
         "> /sequant accept", "> They said\n/sequant accept", "`/sequant accept`",
         "`a\n/sequant accept\n`", "```\n/sequant accept", "~~~\n/sequant accept\n~~~",
-        "    /sequant accept", "- /sequant accept", "Do not say /sequant accept", "/sequant accepted",
-        "/sequant accept?", "<!--\n/sequant accept\n-->", "a <!--\n/sequant accept\n-->",
-        "<pre>\n\n/sequant accept\n\n</pre>", "<BLOCKQUOTE>\n\n/sequant accept\n\n</BLOCKQUOTE>",
-        "a <code>\n/sequant accept\n</code>", "[a\n/sequant accept](b)",
-        "<!-- sequant:reply-1 -->\n\n/sequant accept");
+        "    /sequant accept", "- /sequant accept", "Do not say /sequant accept",
+        "/sequant accepted", "/sequant accept?", "<!--\n/sequant accept\n-->",
+        "a <!--\n/sequant accept\n-->", "<pre>\n\n/sequant accept\n\n</pre>",
+        "<BLOCKQUOTE>\n\n/sequant accept\n\n</BLOCKQUOTE>", "a <code>\n/sequant accept\n</code>",
+        "[a\n/sequant accept](b)", "<!-- sequant:reply-1 -->\n\n/sequant accept");
     for (; *comments; comments++)
         cr_expect_str_eq(reading(*comments), "nothing", "%s", *comments);
 }
@@ -70,8 +71,10 @@ static sq_evidence *numbered(const char *findings, const char *whole, const char
     sq_content content = {whole, sq_map_new(pool)};
     sq_map_set(content.files, "a", sq_dup(pool, of_a));
     sq_evidence *evidence = SQ_NEW(pool, sq_evidence);
-    findings = sq_replace(pool, findings, "LOOK", "'ceiling': 'NEEDS_VERIFICATION'");
-    evidence->findings = sq_findings_from_json(pool, sq_json_parse(pool, sq_replace(pool, findings, "'", "\""), NULL));
+    findings =
+        sq_replace(pool, findings, "LOOK", "'ceiling': 'NEEDS_VERIFICATION', 'role': 'checks'");
+    evidence->findings = sq_findings_from_json(
+        pool, sq_json_parse(pool, sq_replace(pool, findings, "'", "\""), NULL));
     SQ_EACH (finding, evidence->findings)
         sq_point_reset(finding);
     sq_points_number(pool, evidence, &content);
@@ -81,7 +84,8 @@ static sq_evidence *numbered(const char *findings, const char *whole, const char
 /* The verdict of `now`, once the first point of `then` is accepted. */
 static sq_verdict verdict_after(const sq_evidence *then, sq_evidence *now)
 {
-    sq_acceptance given = {.covers = SQ_STRINGS(then->findings.items[0]->covers)}, *all[] = {&given};
+    sq_acceptance given = {.covers = SQ_STRINGS(then->findings.items[0]->covers)},
+                  *all[] = {&given};
     sq_points_apply(pool, now, (sq_acceptances){all, 1});
     return now->verdict;
 }
@@ -92,20 +96,26 @@ Test(accept, a_point_is_tied_to_its_file_or_else_to_the_whole_change)
     const char *moved = "[{LOOK, 'file': 'a', 'text': 'a:19 is odd'}]";
     const char *anywhere = "[{LOOK, 'text': 'It is odd'}]";
     cr_expect_eq(verdict_after(numbered(in_a, "1", "1"), numbered(moved, "2", "1")), SQ_READY);
-    cr_expect_eq(verdict_after(numbered(in_a, "1", "1"), numbered(in_a, "2", "2")), SQ_NEEDS_VERIFICATION);
-    cr_expect_eq(verdict_after(numbered(anywhere, "1", "1"), numbered(anywhere, "2", "1")), SQ_NEEDS_VERIFICATION);
+    cr_expect_eq(verdict_after(numbered(in_a, "1", "1"), numbered(in_a, "2", "2")),
+                 SQ_NEEDS_VERIFICATION);
+    cr_expect_eq(verdict_after(numbered(anywhere, "1", "1"), numbered(anywhere, "2", "1")),
+                 SQ_NEEDS_VERIFICATION);
 }
 
 Test(accept, two_points_in_the_same_words_are_accepted_apart)
 {
-    const char *both = "[{LOOK, 'file': 'a', 'text': 'a:1 is odd'}, {LOOK, 'file': 'a', 'text': 'a:2 is odd'}]";
-    cr_expect_eq(verdict_after(numbered(both, "1", "1"), numbered(both, "1", "1")), SQ_NEEDS_VERIFICATION);
+    const char *both =
+        "[{LOOK, 'file': 'a', 'text': 'a:1 is odd'}, {LOOK, 'file': 'a', 'text': 'a:2 is odd'}]";
+    cr_expect_eq(verdict_after(numbered(both, "1", "1"), numbered(both, "1", "1")),
+                 SQ_NEEDS_VERIFICATION);
 }
 
 Test(accept, a_finding_cannot_bring_its_own_acceptance)
 {
-    sq_evidence *evidence = numbered("[{LOOK, 'accepted': {'by': 'x'}, 'formerCeiling': 'READY_FOR_MERGE'},"
-                                     " {'ceiling': 'AC_NOT_MET', 'point': 2, 'covers': 'c'}]", "1", "1");
+    sq_evidence *evidence =
+        numbered("[{LOOK, 'accepted': {'by': 'x'}, 'formerCeiling': 'READY_FOR_MERGE'},"
+                 " {'ceiling': 'AC_NOT_MET', 'point': 2, 'covers': 'c'}]",
+                 "1", "1");
     sq_acceptance given = {.covers = SQ_STRINGS("c")}, *all[] = {&given};
     sq_points_apply(pool, evidence, (sq_acceptances){all, 1});
     cr_expect_eq(evidence->verdict, SQ_NOT_MET);

@@ -44,8 +44,9 @@
  * Since 3.1 a finding may also have changes ([{file, line?, test?, before?, after?}]: the old and
  * the new assertions of tests), knownFailing ([pattern] for `sequant accept --always`) and files
  * ([path]: a person's acceptance of it lasts until the change to one of these differs). Without
- * `files` that is its `file`, unless it has a `criterion` or a `command`, and otherwise the whole
- * change. The host adds point, covers, accepted and formerCeiling: see the manual on the evidence.
+ * `files` that is its `file`, if a checking phase gives it with no `criterion` and no `command`,
+ * and otherwise the whole change. The host adds point, covers, accepted and formerCeiling: see the
+ * manual on the evidence.
  *
  * The verdicts, lowest first: AC_NOT_MET, NEEDS_VERIFICATION, AC_MET_BUT_NOT_A_PLUS and
  * READY_FOR_MERGE. A finding with the last is a remark, and any other word counts as the first. The
