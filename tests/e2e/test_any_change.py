@@ -101,7 +101,7 @@ def test_a_special_case_is_a_remark(project):
 
 
 def test_many_tests_cost_about_one_proof_whatever_their_names(project):
-    names = [f"tests/it's $(touch owned) `{n}` \"x\"; y_test.sh" for n in range(20)]
+    names = [f'tests/it\'s $(touch owned) `{n}` "x"; y_test.sh' for n in range(20)]
     project.write(HALF | GUARD)
     for n, name in enumerate(names):
         project.write({name: f'. ./lib/half.sh\n[ "$(half {2 * n})" = {n} ]\n'})
@@ -120,7 +120,7 @@ def test_names_with_quotes_reach_the_runner_as_they_are(tmp_path):
     base |= {"cart.js": "exports.sum = (a, b) => a + b;\n"}
     old = head + "test('sums', () => equal(cart.sum(1, 2), 3));\n"
     project = Project(tmp_path, base | {"test/cart.test.js": old})
-    odd = "it's \"$(touch owned)\" `x` [a+b]"
+    odd = 'it\'s "$(touch owned)" `x` [a+b]'
     new = f"test({json.dumps(odd)}, () => equal(cart.half(8), 4));\n"
     new += "test('sums too', () => equal(cart.sum(2, 2), 4));\n"
     code = base["cart.js"] + "exports.half = (a) => a / 2;\n"
@@ -132,7 +132,7 @@ def test_names_with_quotes_reach_the_runner_as_they_are(tmp_path):
     assert "# pass 1" in alone.stdout and not list(project.scratch.rglob("owned"))
 
 
-QUICK_STACKS = ("pip-unittest",)
+QUICK_STACKS = ("unittest",)
 
 
 @pytest.mark.external

@@ -1,5 +1,6 @@
 /* The changed lines that no check pins, for a terminal and for GitHub Actions. */
 #include <stdio.h>
+#include <string.h>
 
 #include <sequant/kit/array.h>
 #include <sequant/kit/git.h>
@@ -60,9 +61,13 @@ static int add_gap(sq_page *page, const gap *lines, sq_list source, int room)
                 lines->last > lines->first ? sq_fmt(pool, "-%d", lines->last) : "");
     sq_page_add(page, lines->is_reached ? SQ_YELLOW : SQ_RED, "  %s\n", lines->words);
     int line = lines->first;
-    for (; line <= lines->last && line - lines->first < room && (size_t)line <= source.len; line++)
-        sq_page_quote(page, sq_fmt(pool, "  %5d | ", line),
-                      sq_text_clip(pool, source.items[line - 1], COLUMNS_SHOWN), 1);
+    for (; line <= lines->last && line - lines->first < room && (size_t)line <= source.len;
+         line++) {
+        const char *text = sq_text_clip(pool, source.items[line - 1], COLUMNS_SHOWN);
+        sq_page_add(page, SQ_DIM, "  %5d | ", line);
+        sq_page_add(page, SQ_PLAIN, "%*s%s\n", (int)strspn(text, " "), "",
+                    sq_term_safe(pool, text));
+    }
     return line - lines->first;
 }
 

@@ -78,6 +78,8 @@ void tests_match(const proof *p, new_tests tests, const sq_check_result *result)
     SQ_EACH_TEST (reported, result ? result->tests : NULL) {
         const new_tests *namesakes =
             reported->broken ? NULL : namesakes_of(by_name, reported->name);
+        if (!namesakes && reported->suite && !reported->broken) /* as tape groups assertions */
+            namesakes = sq_map_get(by_name, reported->suite);
         if (!namesakes)
             continue;
         int best = 1;
