@@ -24,6 +24,9 @@ static budget map_budget(proof *p)
         most = seconds = sq_setting_int(host, "verify.mutantSeconds");
     } else {
         seconds = p->suite_on_head ? p->suite_on_head->seconds / 2 : 0;
+        /* Where tests are the claims there may be none, and then the map is all that is shown. */
+        if (p->shared_runs && p->suite_on_head)
+            seconds = LEAST_SECONDS + 3 * p->suite_on_head->seconds;
         seconds = seconds > LEAST_SECONDS ? seconds : LEAST_SECONDS;
     }
     return (budget){sq_clock_steady_ms() + (int64_t)(1000 * most), seconds};

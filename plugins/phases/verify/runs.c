@@ -24,10 +24,15 @@ sq_check_result *run_command(proof *p, const sq_check_run *run)
                                    run->output_limit, sq_digest(p->pool, run->command))
                           : NULL;
     sq_check_result *result = key ? sq_map_get(p->shared_runs, key) : NULL;
-    if (!result)
-        result = or_halt(p, p->halted ? NULL : p->checkout->run(p->checkout, run));
-    if (key)
-        sq_map_set(p->shared_runs, key, result);
+    if (result)
+        return result;
+    result = or_halt(p, p->halted ? NULL : p->checkout->run(p->checkout, run));
+    if (key) {
+        sq_check_result *again = SQ_NEW(p->pool, sq_check_result);
+        *again = *result;
+        again->cached = true;
+        sq_map_set(p->shared_runs, key, again);
+    }
     return result;
 }
 
