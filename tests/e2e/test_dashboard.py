@@ -286,7 +286,7 @@ def test_the_diff_marks_each_line_and_hides_no_file(site, js):
     sees(js, ".diff summary:has(.badge:text('deleted'))", "gone.md")
     sees(js, ".diff summary:has(.badge:text('renamed'))", "new name.md")
     sees(js, ".line.added", "‹U+202E›turned")
-    assert "too long to show" in texts(js, "#file-1 > p")[0]
+    assert "too long to show" in texts(js, "#file-1:not([open]) > p")[0]
 
 
 @pytest.mark.external

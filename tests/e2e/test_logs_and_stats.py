@@ -92,7 +92,7 @@ def test_a_real_run_leaves_transcripts_cost_and_an_overruling(project):
     assert printed(project, "logs", "-i", 1, "-t", "last")["phase"] == "qa"
     assert {"spec", "exec"} < {row["phase"] for row in printed(project, "logs", 1, "-t", "list")}
     assert "it has: spec, exec" in project.sequant("logs", 1, "-t", "nope", code=1).stderr
-    assert "Finding: AC-1 is not proven" in project.sequant("status").stdout
+    assert "Finding: 1. AC-1 is not proven" in project.sequant("status").stdout
     stats = printed(project, "stats")
     assert (stats["source"], stats["avgTokensPerRun"]) == ("metrics", 1000)
     (agent,) = stats["analysis"]["agents"]

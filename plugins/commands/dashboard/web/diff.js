@@ -3,6 +3,7 @@
 import { badge, h, plural, section } from "/parts.js";
 
 const OPEN_LINES = 400;
+const OPEN_LETTERS = 30000;
 const RANGES_SHOWN = 30;
 const STATES = new Map([
   ["pinned", ["good", "✓", "a test fails if the line is broken"]],
@@ -99,7 +100,9 @@ function notesOn({ status, oldMode, mode, binary }) {
 }
 
 function drawFile(file) {
-  const open = file.rows.length > 0 && file.rows.length < OPEN_LINES && file.status !== "D";
+  const letters = file.rows.reduce((sum, row) => sum + row.text.length, 0);
+  const isShort = file.rows.length < OPEN_LINES && letters < OPEN_LETTERS;
+  const open = file.rows.length > 0 && isShort && file.status !== "D";
   const doubts = ["reached", "unreached"].filter((state) => countOf([file], state));
   const nothing = file.binary ? "A binary file has no lines to show." : "No line has changed.";
   return h(
