@@ -7,7 +7,20 @@ from support.abi import HEADERS, succeed
 from support.project import write_files
 from support.tools import BUILD, need
 
-SHIPPED = ["c", "cpp", "csharp", "go", "java", "javascript", "php", "python", "ruby", "rust", "shell", "typescript"]
+SHIPPED = [
+    "c",
+    "cpp",
+    "csharp",
+    "go",
+    "java",
+    "javascript",
+    "php",
+    "python",
+    "ruby",
+    "rust",
+    "shell",
+    "typescript",
+]
 PLUGIN = r"""
 #include <sequant/language.h>
 const void *tree_sitter_go(void);

@@ -9,7 +9,20 @@ import pytest
 assert Path("/.sequant-scratch-root").exists(), "this installs packages: use scripts/release debs"
 
 AGENTS = ["acp", "aider", "claude", "codex", "command", "opencode"]
-LANGUAGES = ["c", "cpp", "csharp", "go", "java", "javascript", "php", "python", "ruby", "rust", "shell", "typescript"]
+LANGUAGES = [
+    "c",
+    "cpp",
+    "csharp",
+    "go",
+    "java",
+    "javascript",
+    "php",
+    "python",
+    "ruby",
+    "rust",
+    "shell",
+    "typescript",
+]
 ADDED = {f"sequant-agent-{name}": ("agent", name) for name in AGENTS}
 ADDED |= {f"sequant-language-{name}": ("language", name) for name in LANGUAGES}
 ADDED["sequant-dashboard"] = ("command", "dashboard")
