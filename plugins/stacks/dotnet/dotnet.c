@@ -14,6 +14,12 @@ static const sq_hook hooks[] = {
     {0},
 };
 
+/* Without this mark NuGet takes a lock in /tmp, whatever TMPDIR says, which Landlock refuses. */
+static const sq_home_file home_files[] = {
+    {.place = ".local/share/NuGet/Migrations/1", .text = ""},
+    {0},
+};
+
 /* clang-format off */
 static const sq_need sandbox[] = {
     {SQ_NEED_VARIABLE, .names = "DOTNET_ROLL_FORWARD* DOTNET_SYSTEM_* DOTNET_LTTNG NUGET_CERT_REVOCATION_MODE"},
@@ -40,6 +46,7 @@ static const sq_stack stack = {
     .sandbox = sandbox,
     .readers = readers,
     .hooks = hooks,
+    .home_files = home_files,
 };
 
 const sq_plugin *sq_plugin_entry(void)
