@@ -1,17 +1,12 @@
 #include "core/sandbox/project.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <sequant/kit/file.h>
 
 #include "core/sandbox/home.h"
 #include "core/sandbox/mirror.h"
 #include "core/sandbox/variables.h"
 #include "lib/detect/path_links.h"
+#include "lib/detect/programs.h"
 
 /* A project keeps its history and its secrets under names that begin with a dot. */
 static void show_without_dot_files(sq_view *view, const char *source, const char *real)
@@ -85,41 +80,12 @@ int sq_project_show_dependencies(sq_guest *guest, sq_error *err)
     return 0;
 }
 
-/* Another process may be writing the same, or running it. */
-static int write_program(sq_pool *pool, const char *path, const char *text, sq_error *err)
-{
-    const char *draft = sq_fmt(pool, "%s.%ld", path, (long)getpid());
-    if (access(path, X_OK) == 0)
-        return 0;
-    if (sq_file_write_text(draft, text, err) < 0)
-        return -1;
-    return chmod(draft, 0755) == 0 && rename(draft, path) == 0
-               ? 0
-               : sq_fail(err, SQ_EIO, "cannot write '%s': %s", path, strerror(errno));
-}
-
-/* The folder is named after what it holds, so PATH is the same in every run. */
-static const char *write_programs(sq_pool *pool, sq_json *programs, sq_error *err)
-{
-    const char *root = sq_home_root(pool);
-    if ((!root || sq_dir_make(root, NULL) < 0) && !(root = sq_dir_temp(pool, "programs", err)))
-        return NULL;
-    const char *folder =
-        sq_fmt(pool, "%s/programs/%.12s", root, sq_digest(pool, sq_json_text(pool, programs)));
-    sq_list names = sq_json_keys(pool, programs);
-    for (const char **name = names.items; *name; name++)
-        if (write_program(pool, sq_path(pool, folder, sq_path_name(*name)),
-                          sq_json_str(programs, *name, ""), err) < 0)
-            return NULL;
-    return folder;
-}
-
 int sq_project_give_programs(sq_guest *guest, sq_error *err)
 {
     sq_json *programs = sq_json_obj(guest->sandbox->project, "programs");
     if (!programs)
         return 0;
-    const char *folder = write_programs(guest->pool, programs, err);
+    const char *folder = sq_programs_write(guest->pool, sq_home_root(guest->pool), programs, err);
     if (!folder)
         return -1;
     sq_view_show(&guest->view, folder);

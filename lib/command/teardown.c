@@ -1,9 +1,13 @@
 #include "lib/command/teardown.h"
 
+#include <string.h>
+
 #include <sequant/kit/file.h>
 #include <sequant/kit/git.h>
 #include <sequant/kit/project.h>
 #include <sequant/kit/text.h>
+
+#include "lib/detect/programs.h"
 
 enum { OUTPUT_LIMIT = 700 };
 
@@ -33,6 +37,21 @@ void sq_teardown_warn(const sq_host *host, const char *place, const char *output
     sq_pool_free(pool);
 }
 
+/* Outside a run, the host knows nothing of the programs that the project's stacks provide. Returns
+ * their folder, or NULL. */
+static const char *add_programs(sq_list *env, const sq_json *commands)
+{
+    sq_json *programs = sq_json_obj(commands, "programs");
+    const char *folder = programs ? sq_programs_write(env->pool, NULL, programs, NULL) : NULL;
+    const char *path = sq_or(sq_env("PATH"), "");
+    for (size_t i = 0; i < env->len; i++)
+        if (sq_starts(env->items[i], "PATH="))
+            path = env->items[i] + strlen("PATH=");
+    if (folder)
+        sq_list_add(env, sq_fmt(env->pool, "PATH=%s:%s", folder, path));
+    return folder;
+}
+
 int sq_teardown_run(const sq_host *host, const sq_json *commands, const char *folder,
                     const char *place, sq_error *err)
 {
@@ -42,6 +61,7 @@ int sq_teardown_run(const sq_host *host, const sq_json *commands, const char *fo
     sq_sink sink = sq_excerpt_sink(&output);
     sq_list env = sq_project_env(pool, commands, folder);
     sq_list_add(&env, sq_fmt(pool, "SEQUANT_WORKSPACE=%s", sq_workspace_name(pool, place)));
+    const char *programs = add_programs(&env, commands);
     sq_spawn spawn = {.size = sizeof spawn,
                       .traits = SQ_SPAWN_SETUP,
                       .argv = SQ_STRINGS("sh", "-c", command),
@@ -49,7 +69,8 @@ int sq_teardown_run(const sq_host *host, const sq_json *commands, const char *fo
                       .env = env.items,
                       .timeout_seconds = sq_setting_int(host, "run.timeout"),
                       .out = &sink,
-                      .errors = &sink};
+                      .errors = &sink,
+                      .readable = SQ_STRINGS(programs)};
     sq_exit ended = {0};
     int rc = sq_blank(command) ? 0 : host->spawn(host, &spawn, &ended, err);
     if (rc == 0 && ended.code != 0)

@@ -183,10 +183,10 @@ def test_real_tools_find_a_sibling_and_leave_it_as_it_is(tmp_path, name):
     assert sorted(sibling.rglob("*")) == before
 
 
-def without(project, *programs):
+def leave_only_git_on_path(project):
     folder = project.scratch / "bin"
     folder.mkdir()
-    for name in {"git", "sh", "bwrap", "env"} - set(programs):
+    for name in ("git", "sh", "bwrap", "env"):
         (folder / name).symlink_to(shutil.which(name))
     project.env["PATH"] = str(folder)
 
@@ -203,7 +203,7 @@ def without(project, *programs):
 def test_a_lockfile_whose_tool_is_missing_is_said(project, files, words):
     texts = {"pyproject.toml": "[project]\nname = 'a'\n", "package.json": "{}"}
     project.commit({name: texts.get(name, "\n") for name in files})
-    without(project)
+    leave_only_git_on_path(project)
     for args in (["doctor"], ["run", "1", "--agent", project.agent, "--phases", "exec"]):
         output = " ".join(project.sequant(*args, code=None).output.split())
         assert f"the versions in {files[-1]} cannot be installed" in output
@@ -241,6 +241,22 @@ def test_corepack_fetches_a_manager_once_and_it_is_called_by_name(tmp_path, mana
     first, *rest = project.notes.read_text().split()
     assert (first, set(rest)) == ("lacks", {"has", manager.split("@")[1]})
     assert not (project.home / ".cache/node").exists()
+
+
+def test_set_up_hooks_and_teardown_can_call_pnpm_by_name(tmp_path):
+    files = {"package.json": package("a"), "pnpm-lock.yaml": "lockfileVersion: '6.0'\n"}
+    project = new_project(tmp_path, files)
+    corepack = project.scratch / "tools/corepack/corepack"
+    hook = project.path / ".git/hooks/pre-commit"
+    for script, text in {corepack: f'echo "$@" >>{project.notes}', hook: "pnpm lint"}.items():
+        write_files(script.parent, {script.name: f"#!/bin/sh\n{text}\n"})
+        script.chmod(0o755)
+    leave_only_git_on_path(project)
+    (project.scratch / "bin/corepack").symlink_to(corepack)
+    project.settings(commands={"setup": "pnpm up", "teardown": "pnpm down"})
+    project.run("1", "--phases", "exec", "--no-pr")
+    project.sequant("worktree", "remove", "1", "--force")
+    assert project.notes.read_text().splitlines() == ["pnpm@8 up", "pnpm@8 lint", "pnpm@8 down"]
 
 
 class Engine(socketserver.StreamRequestHandler):

@@ -39,6 +39,7 @@ static const sq_stack stack = {
     .reads = "global.json",
     .setup_files = SOLUTION_FILES " " PROJECT_FILES " Directory.*.props Directory.*.targets "
                                   "global.json [Nn]u[Gg]et.[Cc]onfig packages.lock.json",
+    .lockfiles = (const sq_lockfile[]){{"packages.lock.json", "dotnet"}, {0}},
     .describe = dotnet_describe,
     .test_command = dotnet_test_command,
     .early_stops = (const char *const[]){"): error CS", "Test Run Aborted", NULL},
