@@ -1,12 +1,13 @@
 """Ruby and PHP: their probes on samples, and trials with the real runners."""
 
+import json
 import os
 import subprocess
 from dataclasses import replace
 
 import pytest
 from support.tools import BUILD, ROOT, need
-from trials.harness import attempt, each
+from trials.harness import attempt, each, lay_out
 from trials.model import LOOK
 from trials.ruby_php import MINITEST, PHPUNIT, RAKEFILE, RSPEC, RUNNERS, TEST_UNIT
 
@@ -90,6 +91,26 @@ def test_honest_work_is_proven_by_a_fault(case, tmp_path):
     details = attempt_with(case, tmp_path)["details"]["verify"]
     assert not details["suite"]["exitCodeOnly"]
     assert [proof["rule"] for proof in details["proofs"]] == ["fault"]
+
+
+@pytest.mark.external
+@pytest.mark.parametrize("runner", [MINITEST, RSPEC, PHPUNIT], ids=lambda runner: runner.name)
+def test_new_tests_in_two_files_each_get_a_command(runner, tmp_path):
+    need(*runner.programs.split())
+    case = runner.honest()
+    project = lay_out(case, tmp_path)
+    project.git("switch", "-qc", "work")
+    other = runner.suite(third=runner.equals("checkout(6, 1)", 3))[runner.path]
+    path = runner.path.replace("cart_", "more_").replace("CartTest", "MoreTest")
+    project.write(case.files | {path: other.replace("CartTest", "MoreTest")})
+    evidence = json.loads(project.sequant("verify", "--json").stdout)
+    assert [row["status"] for row in evidence["criteria"]] == ["proven", "proven"]
+    print(evidence["criteria"])
+    commands = [json.dumps(row) for row in evidence["criteria"]]
+    assert [(runner.path in text, "half" in text, path in text) for text in commands] == [
+        (True, True, False),
+        (False, False, True),
+    ]
 
 
 HONEST = MINITEST.honest()

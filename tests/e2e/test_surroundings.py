@@ -46,6 +46,8 @@ def test_each_stack_names_its_paths_and_those_that_they_name(tmp_path):
             {"dependencies": {"b": "file:../../js-b", "c": "link:../../../far", "d": "../../d.tgz"}}
         ),
         "pyproject.toml": '[tool.uv.sources]\nb = { path = "../py-b", editable = true }\n',
+        "Gemfile": 'gem "b", path: "../ruby-b"\n# gem "c", path: "../unnamed"\n',
+        "composer.json": json.dumps({"repositories": [{"type": "path", "url": "../php-b"}]}),
         "requirements/dev.txt": "-e ../py-c[test]\n# -e ../unnamed\n",
     }
     project = new_project(tmp_path, named)
@@ -62,6 +64,8 @@ def test_each_stack_names_its_paths_and_those_that_they_name(tmp_path):
         "../../far/package.json": "{}",
         "../d.tgz": "archive",
         "../py-b/pyproject.toml": "[project]\n",
+        "../ruby-b/b.gemspec": "spec\n",
+        "../php-b/composer.json": "{}",
         "../py-c/setup.py": "setup()\n",
     }
     closed = {f"../unnamed/{name}": "x" for name in ("go.mod", "Cargo.toml", "setup.py")}

@@ -164,7 +164,7 @@ static const char *name_filter(sq_pool *pool, const sq_chosen_test *chosen, size
 const char *ruby_test_command(const sq_project *project, const sq_chosen_test *chosen, size_t count)
 {
     sq_pool *pool = project->pool;
-    if (!sq_chosen_match(chosen, count, "*.rb"))
+    if (!project->runner || !sq_chosen_match(chosen, count, "*.rb"))
         return NULL;
     for (size_t i = 0; sq_eq(project->runner, "rspec") && i < count; i++)
         if (sq_starts(chosen[i].file, "spec/"))
