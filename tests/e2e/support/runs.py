@@ -1,10 +1,10 @@
 """Reading a run from outside, and scripting the agent's failures and pauses."""
 
-import os
-import signal
 import contextlib
 import json
+import os
 import shlex
+import signal
 from pathlib import Path
 
 from .project import wait_for
