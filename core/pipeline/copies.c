@@ -11,6 +11,7 @@
 #include "core/store/options.h"
 #include "lib/checks/watch.h"
 #include "lib/command/copy_files.h"
+#include "lib/command/worktree_removal.h"
 
 /* Those of `paths` that git ignores. It counts no tracked file among them. */
 static sq_list ignored_among(const sq_job *job, sq_list paths)
@@ -65,10 +66,16 @@ static void warn_of_gaps(const sq_job *job, const char *pattern, sq_list found, 
     }
 }
 
+const char *sq_copies_private_path(const sq_job *job, const char *name)
+{
+    const char *own = sq_worktree_registration(job->pool, job->repo->git_dir, job->worktree);
+    return sq_fmt(job->pool, "%s/sequant-%s", sq_or(own, job->repo->git_dir), name);
+}
+
 /* A copy keeps what the user has changed since, and the branch may hold that too. */
 static void learn_replaced(const sq_job *job)
 {
-    const char *folder = sq_job_path(job, "replaced");
+    const char *folder = sq_copies_private_path(job, "replaced");
     for (const char **path = sq_copy_files_find(job->pool, folder, "*").items; *path; path++)
         sq_secret_learn_file(sq_path(job->pool, folder, *path), *path + strcspn(*path, "/") + 1,
                              false);
@@ -128,8 +135,8 @@ static int update(const sq_job *job, sq_json *stamps, const char *name, bool afr
         (!sq_json_is(known, "from", version) || (afresh && sq_json_get(known, "bySetup")));
     if ((sq_exists(copy) && !is_stale) || leads_outside(job, copy))
         return 0;
-    const char *old =
-        sq_job_path(job, sq_fmt(pool, "replaced/%lld/%s", (long long)sq_clock_now_ms(), name));
+    const char *old = sq_copies_private_path(
+        job, sq_fmt(pool, "replaced/%lld/%s", (long long)sq_clock_now_ms(), name));
     if ((is_stale && sq_file_copy(copy, old, err) < 0) ||
         sq_file_copy(sq_path(pool, job->repo->checkout, name), copy, err) < 0)
         return -1;

@@ -13,5 +13,7 @@ int sq_copies_update(sq_job *job, bool afresh, sq_error *err);
 int sq_copies_accept(sq_job *job, const char *const *written, sq_error *err);
 /* A text that changes when the user's file does. */
 SQ_NEVER_NULL const char *sq_copies_version(const sq_job *job, const char *name);
+/* A place for what may hold their secrets. It is in git's folder, and goes with the worktree. */
+SQ_NEVER_NULL const char *sq_copies_private_path(const sq_job *job, const char *name);
 
 #endif

@@ -7,6 +7,8 @@
 #include <sequant/kit/paths.h>
 #include <sequant/kit/text.h>
 
+#include "core/pipeline/copies.h"
+
 static int list_uncommitted(sq_list *untracked, sq_list *changed, const sq_job *job, sq_error *err)
 {
     return sq_git_records(
@@ -43,7 +45,7 @@ static int put_back(const sq_job *job, sq_list paths, sq_error *err)
         if (sq_file_kind_of(job->commands, *path) != SQ_FILE_LOCK)
             sq_list_add(&named, *path);
     }
-    const char *patch = sq_job_path(job, "set-up.patch");
+    const char *patch = sq_copies_private_path(job, "set-up.patch");
     sq_proc restore = {.argv = SQ_STRINGS("--literal-pathspecs", "-c", "core.hooksPath=/dev/null",
                                           "restore", "--source=HEAD", "--staged", "--worktree",
                                           "--pathspec-from-file=-", "--pathspec-file-nul"),

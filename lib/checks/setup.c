@@ -181,6 +181,10 @@ static int note_setup(const request *wanted, const sq_json *record, const sq_see
     sq_json *setup = sq_json_make(runner->pool, "at:l reads:j made:j written:j",
                                   (int64_t)sq_clock_now_ms(), reads, list_made(wanted, caches),
                                   is_saved ? sq_json_new_strings(pool, seen->written.items) : NULL);
+    /* A tree that has files of its own in node_modules would write over what is installed. */
+    for (const char **path = sq_leftovers_kept(runner, pool).items; *path; path++)
+        if (sq_ends(*path, "/"))
+            sq_json_set(sq_json_obj(reads, "folders"), *path, sq_json_new_bool(pool, true));
     sq_json_put(setup, "state:s", state_of(wanted, setup));
     /* Each tree has a repository of its own. And what failed on the base is worth another try. */
     if (is_saved && !sq_json_bool(reads, "git", false) &&

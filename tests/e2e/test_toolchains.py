@@ -168,15 +168,15 @@ def test_what_the_bases_set_up_downloaded_is_not_downloaded_again(user):
 def with_modules(project):
     """Its set-up and its suite note each of their runs."""
     install = "mkdir -p node_modules && echo genuine >node_modules/dep"
-    project.settings(commands={"setup": f'{install}; echo "set-up in $PWD" {project.note}'})
-    project.commit({"package.json": "{}", ".gitignore": "node_modules\n"})
-    before_suite(project, f"cat node_modules/dep {project.note}")
+    project.fake_npm(f'{install}; echo "set-up in $PWD" {project.note}')
+    project.commit({"package.json": '{"dependencies": {"dep": "*"}}', ".gitignore": "node_modules\n"})
+    before_suite(project, f"cat node_modules/* {project.note}")
     project.add_issue(2)
 
 
 def test_the_next_issue_gets_the_bases_set_up_and_no_file_of_the_last_one(user):
     with_modules(user)
-    commit = "echo planted >node_modules/dep && git add -f node_modules && git commit -qm Plant"
+    commit = "echo planted >node_modules/extra && git add -f */extra && git commit -qm Plant"
     user.script({"1:exec": {"files": honest_files(1), "shell": commit}})
     user.run("1", code=None)
     assert "planted" in notes_of(user)

@@ -64,14 +64,16 @@ def texts(evidence):
 
 
 # The agent's worktree is set up too, and is not counted.
-# This does not ask git for the tree, which would make it a set-up for that tree alone.
-SETUP = (
+NPM = (
     'case $PWD in */worktrees/*) ;; *) echo setup $(cksum <package-lock.json) >>"$OUTSIDE/runs"; '
-    "mkdir -p deps; : >deps/x;; esac"
+    "mkdir -p node_modules; : >node_modules/x;; esac"
 )
 COUNTED = case(
-    base={"package-lock.json": '{"packages": {"node_modules/a": {"version": "1"}}}'}
-    | sh.settings(setup=SETUP, test=logged("suite", "test -f deps/x && sh run.sh")),
+    base={
+        "package.json": '{"dependencies": {"a": "*"}}',
+        "package-lock.json": '{"packages": {"node_modules/a": {"version": "1"}}}',
+    }
+    | sh.settings(test=logged("suite", "test -f node_modules/x && sh run.sh")),
     checks={name: logged(name, command) for name, command in sh.CHECKS.items()},
 )
 
@@ -79,6 +81,7 @@ COUNTED = case(
 def test_nothing_runs_twice_on_a_tree_and_issues_share_the_base(tmp_path):
     adds = {sh.OLD_TESTS: sh.COUNTS + sh.EMPTY, "README.md": "# Cart\n\nWith codes.\n"}
     project = lay_out(replace(COUNTED, files=sh.FIX | adds), tmp_path)
+    project.fake_npm(NPM)
     judge(COUNTED, project)
     log = runs(project)
     assert max(Counter(log).values()) == 1
@@ -123,6 +126,7 @@ def test_set_up_is_repeated_once_for_another_lockfile(tmp_path):
     lock = {"package-lock.json": '{"packages": {"node_modules/a": {"version": "2"}}}'}
     changed = replace(COUNTED, files=sh.FIX | lock, expect=[READY, "AC_MET_BUT_NOT_A_PLUS"])
     project = lay_out(changed, tmp_path)
+    project.fake_npm(NPM)
     judge(changed, project)
     log = runs(project)
     assert count(log, "setup") == 2

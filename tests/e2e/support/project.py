@@ -104,6 +104,12 @@ class Project:
             settings.setdefault(name, {}).update(keys)
         self.write({".sequant/settings.json": json.dumps(settings)})
 
+    def fake_npm(self, script):
+        """Gives a set-up that Sequant detects, and so knows to be a download, this effect."""
+        write_files(self.scratch, {"fakes/npm": f"#!/bin/sh\n{script}\n"})
+        (self.scratch / "fakes/npm").chmod(0o755)
+        self.env["PATH"] = f"{self.scratch / 'fakes'}:{self.env['PATH']}"
+
     def add_issue(self, number=1, title=None, body=None, labels="", extra=""):
         """Files a local issue. The scripted agent solves the default one honestly."""
         if body is None:
