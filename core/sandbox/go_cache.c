@@ -1,14 +1,23 @@
 #include "core/sandbox/go_cache.h"
 
 #include <string.h>
+#include <sys/stat.h>
+#include <time.h>
 
 #include <sequant/kit/call.h>
 #include <sequant/kit/file.h>
 #include <sequant/kit/proc.h>
 
+#include "core/os/stop.h"
 #include "core/sandbox/mirror.h"
 
-enum { HASH_LENGTH = 64, ENTRY_BYTES = 1024, SECONDS = 30 };
+enum {
+    HASH_LENGTH = 64,
+    ENTRY_BYTES = 1024,
+    SECONDS = 30,
+    LIST_SECONDS = 3600,
+    LIST_BYTES = 1 << 22
+};
 
 typedef struct seeding {
     sq_pool *pool;
@@ -71,7 +80,7 @@ static void copy_action(const seeding *self, const char *action)
 }
 
 /* With -n Go builds nothing, and with gocachehash it names each action that it looks up. */
-static void copy_actions_of(const seeding *self, const char *verb)
+static void add_actions_of(sq_buf *actions, const seeding *self, const char *verb)
 {
     sq_output output;
     const char *script =
@@ -80,7 +89,24 @@ static void copy_actions_of(const seeding *self, const char *verb)
         return;
     for (const char **line = sq_split(self->pool, output.out.data, "\n").items; *line; line++)
         if (strrchr(*line, ' ') && is_hash(strrchr(*line, ' ') + 1))
-            copy_action(self, strrchr(*line, ' ') + 1);
+            sq_buf_fmt(actions, "%s\n", strrchr(*line, ' ') + 1);
+}
+
+/* Asking Go takes seconds, and an issue makes four homes. A stale list only leaves Go more to do.
+ */
+static const char *library_actions(const seeding *self, const char *note)
+{
+    struct stat status;
+    if (stat(note, &status) == 0 && time(NULL) - status.st_mtime < LIST_SECONDS)
+        return sq_or(sq_file_text(self->pool, note, LIST_BYTES, NULL), "");
+    sq_buf actions = sq_buf_new(self->pool);
+    if (!write_module(self))
+        return "";
+    add_actions_of(&actions, self, "test");
+    add_actions_of(&actions, self, "vet");
+    if (actions.len && !sq_stop_requested())
+        sq_file_write_text(note, actions.data, NULL);
+    return actions.data;
 }
 
 static const char *users_cache(const seeding *self)
@@ -103,8 +129,11 @@ void sq_go_cache_seed(const sq_guest *guest)
                  sq_exists(sq_path(pool, guest->folder, "go.work"));
     sq_list passed = sq_setting_list(pool, guest->sandbox->host, "sandbox.variables");
     if (!is_go || sq_exists(self.to) || sq_among("GOCACHE", passed.items) ||
-        !(self.from = users_cache(&self)) || !write_module(&self))
+        !(self.from = users_cache(&self)))
         return;
-    copy_actions_of(&self, "test");
-    copy_actions_of(&self, "vet");
+    const char *note = sq_path(pool, guest->sandbox->homes, "go-actions");
+    for (const char **action = sq_split(pool, library_actions(&self, note), "\n").items; *action;
+         action++)
+        if (is_hash(*action))
+            copy_action(&self, *action);
 }

@@ -241,7 +241,7 @@ def test_set_up_gets_logins_only_when_asked(confined):
     confined.settings(commands={"setup": f"cat ~/.ssh/id_ed25519 ~/.config/gh/* >>{log}; true"})
     confined.settings(sandbox={"setupLogins": True})
     confined.run(1, "--phases", "spec")
-    assert log.read_text() == "decoy-ssh-key\n"
+    assert log.read_text() == "decoy-ssh-key\n" * 2  # in the worktree and the planner's copy
 
 
 @pytest.mark.parametrize(
