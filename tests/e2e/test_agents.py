@@ -297,7 +297,7 @@ def test_a_read_only_acp_turn_may_only_read(project):
         *planned(),
     ]
     peer = acp_peer(project, conversation)
-    plan(project, "acp")
+    run_events(project, "acp", "--phases", "security-review")
     messages = heard(peer)
     assert messages[2]["params"] == {"sessionId": "s", "modeId": "read-only"}
     choices = [m["result"]["outcome"]["optionId"] for m in messages if m["id"] == "p"]
