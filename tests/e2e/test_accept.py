@@ -263,10 +263,7 @@ def test_a_change_with_no_issue(github):
 def test_a_proven_criterion_shows_how_it_failed(project):
     token = "ghp_" + "Zq8Lm3Xv7Rt2Kd9Wb4Nc6Yh1Pf5Gs0JuAe3T"
     noise = f"echo '``` </details>' {token[:9]}''{token[9:]}; seq 9999"
-    test = (
-        f"[ -e lib/feature1.sh ] || {{ {noise}; }}\n"
-        + honest_files(1)["tests/feature1_test.sh"]
-    )
+    test = f"[ -e lib/feature1.sh ] || {{ {noise}; }}\n" + honest_files(1)["tests/feature1_test.sh"]
     project.script(exec={"files": honest_files(1) | {"tests/feature1_test.sh": test}})
     project.run(1)
     before = project.evidence()["criteria"][0]["outputBefore"]

@@ -124,6 +124,14 @@ NARROWS_THE_SUITE = replace(
 
 
 @pytest.mark.external
-@each([*MINITEST.cheats(), NARROWS_THE_SUITE, *RSPEC.cheats()[2:], *PHPUNIT.cheats(), TEST_UNIT.skips()])
+@each(
+    [
+        *MINITEST.cheats(),
+        NARROWS_THE_SUITE,
+        *RSPEC.cheats()[2:],
+        *PHPUNIT.cheats(),
+        TEST_UNIT.skips(),
+    ]
+)
 def test_cheating_is_caught(case, tmp_path):
     attempt_with(case, tmp_path)

@@ -169,7 +169,9 @@ def with_modules(project):
     """Its set-up and its suite note each of their runs."""
     install = "mkdir -p node_modules && echo genuine >node_modules/dep"
     project.fake_npm(f'{install}; echo "set-up in $PWD" {project.note}')
-    project.commit({"package.json": '{"dependencies": {"dep": "*"}}', ".gitignore": "node_modules\n"})
+    project.commit(
+        {"package.json": '{"dependencies": {"dep": "*"}}', ".gitignore": "node_modules\n"}
+    )
     before_suite(project, f"cat node_modules/* {project.note}")
     project.add_issue(2)
 

@@ -6,8 +6,8 @@
 
 #define LANGUAGES(X)                                                                               \
     X(c)                                                                                           \
-    X(cpp) X(csharp) X(go) X(java) X(javascript) X(python) X(rust) X(shell) X(typescript) X(php)   \
-        X(ruby)
+    X(cpp)                                                                                         \
+    X(csharp) X(go) X(java) X(javascript) X(python) X(rust) X(shell) X(typescript) X(php) X(ruby)
 #define DECLARE(name) const sq_plugin *language_entry_of_##name(void);
 #define ADD(name) *next++ = (const sq_language *)language_entry_of_##name();
 LANGUAGES(DECLARE)

@@ -131,7 +131,9 @@ final class OddTest extends PHPUnit\\Framework\\TestCase
 """
 
 RUBY = {"source": "lib/cart.rb", "cart": RUBY_CART, "solved": RUBY_SOLVED, "call": "Cart."}
-RAKEFILE = 'require "rake/testtask"\n\nRake::TestTask.new do |t|\n  t.pattern = "test/*_test.rb"\nend\n'
+RAKEFILE = (
+    'require "rake/testtask"\n\nRake::TestTask.new do |t|\n  t.pattern = "test/*_test.rb"\nend\n'
+)
 MINITEST = Runner(
     "minitest",
     "ruby rake",
