@@ -389,10 +389,9 @@ static int open_worktree(sq_job *job, bool *is_new, sq_error *err)
 /* As in git itself, that hook has no say in whether the checkout stands. */
 static int retry_checkout_hook(const sq_job *job, sq_error *err)
 {
-    if (sq_worktree_retry_hook(job->pool, job->worktree, job->head, err) == 0)
-        return 0;
-    if (err->code == SQ_ESTOPPED)
-        return -1;
+    int rc = sq_worktree_retry_hook(job->pool, job->worktree, job->head, err);
+    if (rc <= 0)
+        return rc;
     sq_say(job->host, "warning",
            "your post-checkout hook fails in the worktree, even after set-up: %s",
            sq_text_clip(job->pool, err->message, 400));

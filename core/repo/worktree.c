@@ -222,12 +222,15 @@ static int fill(sq_pool *pool, const char *path, bool has_index, const char *mar
                                      sq_fmt(pool, SQ_RESCUED_REFS "%.12s", saved), saved)) ||
         sq_file_append(mark, "", err) < 0)
         return -1;
-    if (sq_git(pool, path, err, "checkout", "--quiet", "--force", "--no-recurse-submodules"))
+    sq_output output;
+    sq_proc checkout = {
+        .folder = path,
+        .argv = SQ_STRINGS("checkout", "--quiet", "--force", "--no-recurse-submodules")};
+    if (sq_git_check(pool, &checkout, &output, err) == 0)
         return sq_remove(mark, err);
     /* Git's own record of the files is written before the hook starts. */
     const char *git_dir = sq_path_parent(pool, mark);
-    bool only_hook_failed = err->code != SQ_ESTOPPED &&
-                            sq_exists(sq_path(pool, git_dir, "index")) &&
+    bool only_hook_failed = output.code > 0 && sq_exists(sq_path(pool, git_dir, "index")) &&
                             sq_git(pool, path, NULL, "diff", "--quiet", "HEAD", "--");
     return only_hook_failed && rename(mark, sq_path(pool, git_dir, HOOK_DUE)) == 0 ? 0 : -1;
 }
@@ -239,11 +242,14 @@ int sq_worktree_retry_hook(sq_pool *pool, const char *path, const char *head, sq
     if (!mark || !sq_exists(mark))
         return 0;
     const char *none = sq_fmt(pool, "%0*d", (int)strlen(head), 0);
-    bool passed = sq_git(pool, path, err, "hook", "run", "--ignore-missing", "post-checkout", "--",
-                         none, head, "1");
-    if (passed || err->code != SQ_ESTOPPED)
-        sq_remove(mark, NULL);
-    return passed ? 0 : -1;
+    sq_output output;
+    sq_proc hook = {.folder = path,
+                    .argv = SQ_STRINGS("hook", "run", "--ignore-missing", "post-checkout", "--",
+                                       none, head, "1")};
+    if (sq_git_check(pool, &hook, &output, err) < 0 && output.code <= 0)
+        return -1;
+    sq_remove(mark, NULL);
+    return output.code != 0;
 }
 
 static int ensure_files(sq_pool *pool, const char *path, const char *git_dir, bool *is_new,

@@ -29,7 +29,8 @@ typedef struct sq_wanted_branch {
 const char *sq_worktree_ensure(sq_pool *pool, const sq_repo *repo, const sq_wanted_branch *branch,
                                bool *is_new, sq_error *err);
 /* A post-checkout hook may need what set-up installs, so its failure does not fail the call above.
- * This runs it once more if it did fail. */
+ * This runs it once more if it did fail. Returns 1, with `err` set, if it fails again, and -1 if it
+ * does not finish. */
 int sq_worktree_retry_hook(sq_pool *pool, const char *path, const char *head, sq_error *err);
 /* The git folder of that worktree alone. */
 const char *sq_worktree_git_dir(sq_pool *pool, const char *worktree);

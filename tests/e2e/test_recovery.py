@@ -169,10 +169,14 @@ def test_a_hook_does_not_outlive_a_killed_run(project, victim, sandbox):
     assert (project.worktree() / "lib/feature1.sh").exists()
 
 
-def test_a_hook_that_hangs_between_phases_is_ended(project):
-    hook(project, "post-checkout", Gate(project).shell)
+@pytest.mark.parametrize("call", ["checkout", "hook"])
+def test_a_hook_that_hangs_between_phases_is_ended(project, call):
+    """One that fails at the checkout is called once more, after set-up."""
+    tried = project.scratch / "tried"
+    fails_once = f"[ -e {tried} ] || {{ touch {tried}; exit 1; }}; " if call == "hook" else ""
+    hook(project, "post-checkout", fails_once + Gate(project).shell)
     output = project.run(1, *PLAN, "--sandbox", "off", "--timeout", 1, code=1).output
-    assert "git checkout did not finish in 5 s" in output and not guests(project)
+    assert f"git {call} did not finish in 5 s" in output and not guests(project)
 
 
 DAMAGE = {

@@ -277,7 +277,8 @@ int sq_proc_run(sq_pool *pool, const sq_proc *proc, sq_output *output, sq_error 
         if (rc < 0)
             end_child(pid);
         int status = sq_proc_wait(pid);
-        output->code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+        if (rc == 0)
+            output->code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
     }
     return rc;
 }

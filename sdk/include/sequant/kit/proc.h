@@ -18,7 +18,7 @@ typedef struct sq_proc {
 } sq_proc;
 
 typedef struct sq_output {
-    int code;           /* 128 + signal if one ended it */
+    int code;           /* 128 + signal if one ended it; -1 if it was cut short */
     sq_buf out, errors; /* of megabytes of errors, only the start and the end */
 } sq_output;
 
