@@ -167,9 +167,10 @@ def measure(change: Change, sequant: str, cache: Path, scratch: Path) -> Row:
     return Row(change.title, bare, run, trouble_in(evidence))
 
 
-HEAD = """\
-| Release | Bare, CPU | Bare, wall | Proof's CPU | Wait | Builds | Suites | Checks | Set-up | Linters |
-|---|---|---|---|---|---|---|---|---|---|"""
+HEAD = (
+    "| Release | Bare, CPU | Bare, wall | Proof's CPU | Wait | Builds | Suites | Checks "
+    "| Set-up | Linters |\n" + "|---" * 10 + "|"
+)
 
 
 def print_row(row: Row, verbose: bool) -> None:

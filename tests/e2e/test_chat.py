@@ -50,7 +50,9 @@ def headless(tmp_path):
 
 
 def test_a_chat_gets_the_same_prompts_and_evidence_as_a_headless_run(project, headless):
-    assert headless.calls("spec")[0]["prompt"][:300] in prompt(project, "spec")
+    # Only the headless planner has a copy to work in, and is told so.
+    opening = headless.calls("spec")[0]["prompt"].partition("This folder is your own copy")[0]
+    assert len(opening) > 100 and f"{opening}Change no file." in prompt(project, "spec")
     answer(project, "spec")
     implement(project)
     assert "proven" in prompt(project, "qa")

@@ -11,7 +11,10 @@ from support.tools import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.M | re.S)
 # Those of other programs, and the placeholder in the reference's introduction.
-FOREIGN_FLAGS = r"--(dis|en)able-.*|--(auto-merge|flag|force-with-lease|quick|deep|no-verify)"
+FOREIGN_FLAGS = (
+    r"--(dis|en)able-.*|--(auto-merge|flag|force-with-lease|quick|deep|no-verify)"
+    r"|--(skip-pkg-install|logger)"
+)
 # The plugins in these pages declare commands, flags and settings of their own.
 EXAMPLES = [ROOT / "docs/plugins.md", *ROOT.glob("docs/plugins/*.md")]
 

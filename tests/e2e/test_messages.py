@@ -126,4 +126,5 @@ def test_a_suite_that_cannot_start_is_told_once_and_nothing_more_is_built(
     assert (evidence["verdict"], evidence["criteria"][0]["status"]) == (LOOK, "unproven")
     (told,) = [row for row in evidence["findings"] if row["gate"] != "criterion"]
     assert told["gate"] == gate and says in told["output"] and says in output
-    assert len(builds.read_text().splitlines()) <= 2
+    # Each side once, and the base once more while the agent worked.
+    assert len(builds.read_text().splitlines()) <= 3

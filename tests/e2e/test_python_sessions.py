@@ -72,6 +72,7 @@ def test_a_copy_that_tox_keeps_does_not_answer_for_the_tree(tmp_path):
         },
     )
     env = os.environ | {"VIRTUALENV_NO_SEED": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+    env.pop("CI", None)  # there tox asks pip for a list, and this environment has no pip
     subprocess.run([runner("tox"), "--notest"], cwd=tmp_path, env=env, check=True)
     (packages,) = tmp_path.glob(".tox/py/lib/*/site-packages")
     write_files(

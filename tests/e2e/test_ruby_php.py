@@ -105,8 +105,7 @@ def test_new_tests_in_two_files_each_get_a_command(runner, tmp_path):
     project.write(case.files | {path: other.replace("CartTest", "MoreTest")})
     evidence = json.loads(project.sequant("verify", "--json").stdout)
     assert [row["status"] for row in evidence["criteria"]] == ["proven", "proven"]
-    print(evidence["criteria"])
-    commands = [json.dumps(row) for row in evidence["criteria"]]
+    commands = [row["command"] for row in evidence["criteria"]]
     assert [(runner.path in text, "half" in text, path in text) for text in commands] == [
         (True, True, False),
         (False, False, True),

@@ -283,7 +283,7 @@ def test_a_filter_that_lacks_its_key_in_the_sandbox_lets_nothing_through(confine
 def test_a_worktree_that_was_lent_when_all_was_killed_is_taken_back(confined):
     break_bubblewrap(confined)
     gate = Gate(confined)
-    confined.script(spec=[{"shell": gate.shell}, {}])
+    confined.script(exec=[{"files": honest_files(1), "shell": gate.shell}, {}])
     run = confined.start("run", 1, "--agent", confined.agent)
     gate.wait()
     worktree, own = confined.worktree(), confined.path / ".git/worktrees/1-add-feature-1"

@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 from . import abi
+from .agent import honest_files
 from .project import Project, write_files
 from .runs import WRONG, Gate, failing, reporting
 from .tools import ROOT, SEQUANT
@@ -81,7 +82,8 @@ def run_four_issues(project):
     wrong = {"files": WRONG, "answer": {"checks": [{"criterion": "AC-1", "command": "false"}]}}
     project.script(
         {
-            "1:spec": {"shell": keep_request + reporting(usage=spent, model="scripted")},
+            "1:spec": {"shell": reporting(usage=spent, model="scripted")},
+            "1:exec": {"files": honest_files(1), "shell": keep_request},
             "2:exec": wrong,
             "2:loop": wrong,
             "3:spec": failing("usage_window", resetAt=4102444800),
