@@ -93,7 +93,25 @@ static sq_json *hand_off(sq_job *job, const sq_json *question, sq_error *err)
     return sq_fail_null(err, SQ_ESTOPPED, "the prompt was handed over");
 }
 
-/* Returns 1 if the commit that this turn ended on holds a dead link, and is best amended. */
+/* Goes back to the first commit of this turn that holds one of the links, and leaves what the later
+ * ones changed staged. Not across a merge, which that would lose. */
+static int fold_commits(const sq_job *job, sq_list links, sq_error *err)
+{
+    const char *range = sq_fmt(job->pool, "%s..HEAD", job->head);
+    sq_list args = sq_list_new(job->pool);
+    sq_list_add_all(&args, SQ_STRINGS("--literal-pathspecs", "rev-list", "--reverse", range, "--"));
+    sq_list_add_all(&args, links.items);
+    const char *holders = sq_git_text(job->pool, job->worktree, args.items, err);
+    const char *merges = sq_git(job->pool, job->worktree, err, "rev-list", "--merges", range);
+    if (!holders || !merges)
+        return -1;
+    if (!*holders || *merges || !sq_git_is_ancestor(job->worktree, job->head, "HEAD"))
+        return 0;
+    const char *first = sq_lines(job->pool, holders).items[0];
+    return sq_git(job->pool, job->worktree, err, "reset", "--soft", first) ? 0 : -1;
+}
+
+/* Returns 1 if the last commit is this turn's, holds a dead link, and is best amended. */
 static int settle_nested(sq_job *job, sq_error *err)
 {
     sq_nested found;
@@ -110,9 +128,11 @@ static int settle_nested(sq_job *job, sq_error *err)
                "needs it, add it as a submodule in '%s'",
                *path, job->worktree);
     sq_job_ignore_paths(job, found.clones.items);
-    return found.links.len && !job->order->handoff && !sq_history_is_midway(job->worktree) &&
-           !sq_git_is_ancestor(job->worktree, "HEAD", job->head) &&
-           !sq_git_is_ancestor(job->worktree, "HEAD", job->target);
+    if (!found.links.len || job->order->handoff || sq_history_is_midway(job->worktree) ||
+        sq_git_is_ancestor(job->worktree, "HEAD", job->head) ||
+        sq_git_is_ancestor(job->worktree, "HEAD", job->target))
+        return 0;
+    return fold_commits(job, found.links, err) < 0 ? -1 : 1;
 }
 
 static int keep_work(sq_job *job, sq_error *err)

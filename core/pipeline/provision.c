@@ -54,9 +54,9 @@ static const char *state_of(sq_pool *pool, const sq_job *job, const sq_json *not
                             sq_file_set files)
 {
     sq_json *reads = sq_json_obj(note, "reads"), *known = sq_json_new_obj(pool);
-    sq_json_take(known, reads, "files folders");
+    sq_json_take(known, reads, "files folders versions");
     sq_buf text = sq_buf_new(pool);
-    sq_buf_add(&text, sq_setup_reads_state(pool, known, files));
+    sq_buf_add(&text, sq_setup_reads_state(pool, known, job->worktree, files));
     bool is_partial =
         sq_setup_is_vouched_for(job->commands) || sq_json_bool(reads, "allFiles", false);
     for (size_t i = 0; i < files.len && is_partial; i++) {
@@ -136,8 +136,10 @@ static int run_watched(outcome *result, sq_pool *pool, sq_job *job, bool is_base
         sq_setup_traces_begin(job, err) < 0 || list_files(&files, pool, job, err) < 0)
         return -1;
     const sq_watch *watch = sq_watch_start(pool, job->worktree, files);
-    if (run_in(result, job, job->worktree, is_base, err) < 0)
+    if (run_in(result, job, job->worktree, is_base, err) < 0) {
+        sq_setup_traces_stop(job);
         return -1;
+    }
     sq_seen seen = sq_watch_seen(watch);
     sq_json_put(note, "reads:j", sq_setup_reads(pool, &seen, files, job->commands));
     sq_json_put(note, "state:s", state_of(pool, job, note, files));

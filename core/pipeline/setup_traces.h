@@ -7,6 +7,8 @@
 /* Stores what is uncommitted now, so that a set-up which is cut short still counts as the maker of
  * its files. */
 int sq_setup_traces_begin(sq_job *job, sq_error *err);
+/* If it is cut short: what changes from now on is not its doing. */
+void sq_setup_traces_stop(const sq_job *job);
 /* The files that it made are never committed, and the tracked ones that it changed are put back. */
 int sq_setup_traces_end(sq_job *job, sq_error *err);
 

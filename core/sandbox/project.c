@@ -8,18 +8,19 @@
 #include "lib/detect/path_links.h"
 #include "lib/detect/programs.h"
 
-/* A project keeps its history and its secrets under names that begin with a dot. */
-static void show_without_dot_files(sq_view *view, const char *source, const char *real)
+/* A project keeps its history and its secrets under names that begin with a dot. Its top is read
+ * again each time, as the user may add one during a run. */
+static void show_without_secrets(sq_view *view, const sq_json *row, const char *real)
 {
     sq_pool *pool = view->pool;
-    sq_list names = sq_dir_list(pool, real);
-    for (const char **name = names.items; *name; name++) {
-        const char *path = sq_path(pool, real, *name);
-        if (**name == '.' && sq_eq(sq_path_real(pool, path), path) &&
-            sq_view_access(view, path) == SQ_HIDDEN)
-            sq_view_set(view, path, SQ_HIDDEN);
-    }
-    sq_view_show(view, source);
+    sq_list hidden = sq_json_strings(pool, sq_json_arr(row, "hidden"));
+    for (const char **name = sq_dir_list(pool, real).items; *name; name++)
+        if (**name == '.')
+            sq_list_add(&hidden, sq_path(pool, real, *name));
+    for (const char **path = hidden.items; *path; path++)
+        if (sq_eq(sq_path_real(pool, *path), *path) && sq_view_access(view, *path) == SQ_HIDDEN)
+            sq_view_set(view, *path, SQ_HIDDEN);
+    sq_view_show(view, sq_json_str(row, "source", ""));
     for (sq_rule *rule = view->rules; rule; rule = rule->next)
         rule->is_listed |= sq_eq(rule->path, real);
 }
@@ -69,11 +70,10 @@ int sq_project_show_dependencies(sq_guest *guest, sq_error *err)
 {
     sq_json *found = sq_json_arr(guest->sandbox->project, "pathDependencies");
     SQ_JSON_EACH (row, found) {
-        const char *source = sq_json_str(row, "source", "");
-        const char *real = sq_path_real(guest->pool, source);
+        const char *real = sq_path_real(guest->pool, sq_json_str(row, "source", ""));
         if (!real)
             continue;
-        show_without_dot_files(&guest->view, source, real);
+        show_without_secrets(&guest->view, row, real);
         if (guest->sandbox->mechanism == SQ_BUBBLEWRAP && mount_beside(guest, row, real, err) < 0)
             return -1;
     }

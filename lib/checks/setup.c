@@ -100,7 +100,7 @@ static const char *state_of(const request *wanted, const sq_json *setup)
 {
     return sq_cache_digest(
         wanted->pool,
-        sq_setup_reads_state(wanted->pool, sq_json_obj(setup, "reads"), wanted->files));
+        sq_setup_reads_state(wanted->pool, sq_json_obj(setup, "reads"), wanted->runner->folder, wanted->files));
 }
 
 static bool fits(const request *wanted, const sq_json *setup)

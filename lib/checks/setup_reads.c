@@ -5,6 +5,8 @@
 #include <sequant/kit/file.h>
 #include <sequant/kit/paths.h>
 
+enum { SOURCE_BYTES = 4 << 20 };
+
 bool sq_setup_is_vouched_for(const sq_json *commands)
 {
     return sq_json_arr(commands, "setupIgnores") != NULL;
@@ -31,9 +33,12 @@ static bool declares_dependencies(const sq_json *commands, const char *path)
 static void add_download(sq_pool *pool, sq_json *reads, const sq_seen *seen, const char *path,
                          const sq_json *commands)
 {
-    if (is_ignored(commands, path))
-        return;
     sq_json *yes = sq_json_new_bool(pool, true);
+    if (is_ignored(commands, path)) {
+        if (sq_ends(path, ".py"))
+            sq_json_set(sq_json_need_obj(reads, "versions"), path, yes);
+        return;
+    }
     sq_json_set(sq_json_obj(reads, "files"), path, yes);
     const char *folder = sq_dup_n(pool, path, (size_t)(sq_path_name(path) - path));
     if (sq_map_has(seen->listed, folder) && !declares_dependencies(commands, path))
@@ -82,7 +87,21 @@ static void add_names(sq_pool *pool, sq_map *names, const sq_json *listed, const
     }
 }
 
-const char *sq_setup_reads_state(sq_pool *pool, const sq_json *reads, sq_file_set files)
+/* Even an editable install records the version, which it may take from a module. */
+static void add_version(sq_buf *text, const char *path)
+{
+    sq_pool *pool = sq_pool_new();
+    const char *source = sq_file_text(pool, path, SOURCE_BYTES, NULL);
+    for (const char **line = sq_lines(pool, sq_or(source, "")).items; *line; line++) {
+        const char *name = sq_dup_n(pool, *line, strcspn(*line, " \t:=("));
+        if (sq_contains(name, "version") || sq_contains(name, "VERSION"))
+            sq_buf_fmt(text, "%s\n", *line);
+    }
+    sq_pool_free(pool);
+}
+
+const char *sq_setup_reads_state(sq_pool *pool, const sq_json *reads, const char *top,
+                                 sq_file_set files)
 {
     bool all_files = sq_json_bool(reads, "allFiles", false);
     bool all_names = sq_json_bool(reads, "allNames", false);
@@ -98,6 +117,8 @@ const char *sq_setup_reads_state(sq_pool *pool, const sq_json *reads, sq_file_se
             sq_buf_fmt(&text, "%o %s %s\n", file->mode, file->id, file->path);
         else if (all_names)
             sq_buf_fmt(&text, "%o %d %s\n", file->mode, is_empty(file), file->path);
+        if (file->mode != SQ_MODE_LINK && sq_json_get(sq_json_obj(reads, "versions"), file->path))
+            add_version(&text, sq_path(pool, top, file->path));
         if (has_listings)
             add_names(pool, names, listed, file->path);
     }

@@ -11,7 +11,7 @@
 typedef struct search {
     sq_pool *pool;
     const char *checkout;
-    sq_map *tracked; /* folders, once they are needed */
+    sq_map *ignored; /* rows of git's status, once they are needed */
     sq_map *found;
 } search;
 
@@ -33,15 +33,19 @@ static bool is_folder(const search *self, const char *path)
            S_ISDIR(status.st_mode);
 }
 
-static bool is_tracked(search *self, const char *folder)
+/* Whether an ignore rule names the folder itself, as one does node_modules, or it is a repository. */
+static bool is_foreign(search *self, const char *folder)
 {
-    if (!self->tracked) {
-        sq_list folders = sq_list_new(self->pool);
-        sq_git_records(&folders, self->pool, self->checkout,
-                       SQ_STRINGS("ls-tree", "-r", "-d", "-z", "--name-only", "HEAD"), NULL);
-        self->tracked = sq_map_of(self->pool, folders.items);
+    if (!self->ignored) {
+        sq_list rows = sq_list_new(self->pool);
+        sq_git_records(&rows, self->pool, self->checkout,
+                       SQ_STRINGS("status", "--porcelain", "-z", "--no-renames", "--ignored=matching",
+                                  "--untracked-files=normal", "--ignore-submodules=all"),
+                       NULL);
+        self->ignored = sq_map_of(self->pool, rows.items);
     }
-    return !*folder || sq_map_has(self->tracked, folder);
+    return sq_map_has(self->ignored, sq_fmt(self->pool, "!! %s/", folder)) ||
+           sq_exists(sq_fmt(self->pool, "%s/%s/.git", self->checkout, folder));
 }
 
 static void add_all(search *self, const char *path)
@@ -60,9 +64,8 @@ static void match(search *self, const char *path, const char *const *parts)
         add_all(self, path);
     } else if (sq_eq(*parts, "**")) {
         match(self, path, parts + 1);
-        /* From the project's own folders it does not stray into node_modules and the like. */
         for (const char **child = children(self, path).items; *child; child++)
-            if (is_folder(self, *child) && (is_tracked(self, *child) || !is_tracked(self, path)))
+            if (is_folder(self, *child) && !is_foreign(self, *child))
                 match(self, *child, parts);
     } else if (sq_eq(*parts, ".")) {
         match(self, path, parts + 1);

@@ -14,6 +14,9 @@
 enum { FOUND_LIMIT = 1000, MANIFEST_BYTES = 1 << 20, DEPTH_LIMIT = 32 };
 
 static const char archives[] = "*.tgz *.tar.gz *.tar *.zip *.whl *.jar";
+/* Hidden at any depth. Below the top, other names with a dot are mostly what a build made. */
+static const char private_names[] = ".env* .git .npmrc .yarnrc* .pypirc .netrc .git-credentials "
+                                    ".dev.vars .secret* .ssh .aws .docker .kube .sequant master.key";
 
 typedef struct reading {
     sq_manifest manifest; /* first, so that a stack's calls lead back here */
@@ -132,8 +135,9 @@ static const char *objection(sq_pool *pool, const reading *from, const sq_json *
     return is_package || sq_json_bool(row, "above", false) ? NULL : "it is not a package";
 }
 
-/* Build folders that say so, and others' code, are large, and count only by their own time. */
-static const char *stamp_of(sq_pool *pool, const char *path, int depth)
+/* Returns its stamp, and adds what must stay hidden in it to `hidden`. Build folders that say so,
+ * and others' code, are large, and count only by their own time. */
+static const char *look_through(sq_pool *pool, const char *path, int depth, sq_json *hidden)
 {
     struct stat status;
     if (lstat(path, &status) < 0 || sq_exists(sq_path(pool, path, "CACHEDIR.TAG")))
@@ -144,10 +148,13 @@ static const char *stamp_of(sq_pool *pool, const char *path, int depth)
     sq_pool *scratch = sq_pool_new();
     sq_buf all = sq_buf_new(scratch);
     sq_list names = sq_dir_list(scratch, path);
-    for (const char **name = names.items; *name; name++)
-        if (**name != '.')
-            sq_buf_fmt(&all, "%s %s\n", *name,
-                       stamp_of(scratch, sq_path(scratch, path, *name), depth + 1));
+    for (const char **name = names.items; *name; name++) {
+        const char *inner = sq_path(scratch, path, *name);
+        if (sq_path_matches_any(private_names, *name))
+            sq_json_push_str(hidden, inner);
+        else if (**name != '.')
+            sq_buf_fmt(&all, "%s %s\n", *name, look_through(scratch, inner, depth + 1, hidden));
+    }
     const char *stamp = sq_digest(pool, all.data);
     sq_pool_free(scratch);
     return stamp;
@@ -224,7 +231,7 @@ sq_json *sq_path_dependencies_find(sq_pool *pool, const sq_stack *const *stacks,
         const char *real = sq_path_real(pool, sq_json_str(one, "source", ""));
         if (!real || lies_in_another(pool, admitted, *path))
             continue;
-        sq_json_put(one, "stamp:s", stamp_of(pool, real, 0));
+        sq_json_put(one, "stamp:s", look_through(pool, real, 0, sq_json_need_arr(one, "hidden")));
         sq_json_push(found, one);
     }
     return found;

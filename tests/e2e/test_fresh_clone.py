@@ -2,9 +2,10 @@
 
 import random
 import shutil
+import signal
 
 import pytest
-from support.project import SHELL_PROJECT, Project
+from support.project import SHELL_PROJECT, Project, write_files
 from support.runs import Gate, kill_at
 from support.tools import need
 
@@ -183,10 +184,54 @@ def test_what_set_up_rewrites_stays_out_of_commits(project):
     assert "config.txt, gone.txt" in output
 
 
+def test_work_in_a_folder_that_set_up_made_is_committed(project):
+    project.commit({"names": "a\n"})
+    setup = "mkdir -p data node_modules; for name in $(cat names); do touch data/$name; done"
+    project.settings(commands={"setup": setup})
+    project.add_issue(1)
+    work = {"data/work": "x\n", "names": "a b\n", "node_modules/later": "x\n"}
+    project.script(exec={"files": work})
+    for _ in range(2):
+        project.run(1, "--phases", "exec", "--no-pr", "--force", code=None)
+    assert (project.worktree() / "data/b").exists()
+    changed = project.git("diff", "--name-only", "main", cwd=project.worktree())
+    assert changed.split() == ["data/work", "names"]
+
+
+def test_what_a_person_does_after_an_interrupted_set_up_is_theirs(project):
+    gate = Gate(project)
+    project.commit({"config.txt": "shared\n"})
+    project.settings(commands={"setup": f"echo own >config.txt; touch made; {gate.shell}"})
+    project.add_issue(1)
+    run = project.start("run", 1, "--agent", project.agent)
+    gate.wait()
+    run.send_signal(signal.SIGINT)
+    run.communicate(timeout=60)
+    gate.open()
+    write_files(project.worktree(), {"README.md": "By hand\n", "mine.txt": "By hand\n"})
+    project.script(exec={"shell": "true"})
+    project.run(1, "--phases", "exec", "--no-pr")
+    changed = project.git("diff", "--name-only", "main", "HEAD", cwd=project.worktree())
+    assert changed.split() == ["README.md", "mine.txt"]
+
+
+@pytest.mark.parametrize(("line", "runs"), [("__version__ = '2'", 2), ("rate = 2", 1)])
+def test_a_module_has_a_say_in_an_editable_install_by_its_version(project, line, runs):
+    pyproject = "[project]\nname = 'a'\ndependencies = ['b']\n"
+    with_outside(project).commit({"pyproject.toml": pyproject, "uv.lock": "", "a.py": "b = 1\n"})
+    uv = project.home / "tools/uv"
+    write_files(uv.parent, {"uv": f"#!/bin/sh\n{COUNT}; mkdir -p .venv; cp a.py .venv/\n"})
+    uv.chmod(0o755)
+    project.env["PATH"] = f"{uv.parent}:{project.env['PATH']}"
+    project.script(exec={"files": {"a.py": f"{line}\n"}, "answer": {"checks": []}})
+    project.run(1, "--phases", "exec,verify", "--no-pr", code=None)
+    assert count_set_ups(project) == runs
+
+
 def test_files_to_copy_are_patterns_and_folders(project):
     ignores = ".env*\n!.env.example\nlocal/\nnode_modules/\n"
     project.commit({".gitignore": ignores, "apps/web/.env.example": "", "apps/web/a[1]": ""})
-    copied = [".env", "apps/web/.env.local", "local/a", "local/deep/b"]
+    copied = [".env", "apps/web/.env.local", "config/.env", "local/a", "local/deep/b"]
     project.write(dict.fromkeys([*copied, "node_modules/x/.env", "notes/plain"], "KEY=1\n"))
     patterns = ["**/.env*", "local/", "notes", "*.pem", ".env.local", "../*"]
     project.settings(run={"copyFiles": patterns})

@@ -125,8 +125,10 @@ COMMITTED = "git add -A; git commit -qm Page; "
     [
         NESTED + "git init -q theme; touch theme/a.css",
         NESTED + COMMITTED + "cd ..; git add -A; git commit -qm Work",
+        NESTED + COMMITTED + "cd ..; git add -A; git commit -qm A; git rm -q README.md; "
+        "git commit -qm B",
     ],
-    ids=["with another inside", "committed as a link"],
+    ids=["with another inside", "committed as a link", "in an earlier commit"],
 )
 def test_the_files_of_a_nested_repository_are_committed(project, shell):
     project.script(exec={"files": honest_files(1), "shell": shell})

@@ -80,8 +80,10 @@ def test_a_dependency_is_read_only_in_the_worktree_and_in_checks(tmp_path, mecha
     test = "ls ../money | grep -q go.mod && grep -q tax ../../tax/go.mod\n"
     if mechanism != "none":
         test += "! touch ../money/new 2>/dev/null && ! grep -q KEY ../money/.env\n"
+        test += "ls ../money/api | grep -q a.go && ! grep -q KEY ../money/api/.env.local\n"
     project = new_project(tmp_path, {"go.work": "use ../money\n", "tests/money_test.sh": test})
     money = {"go.mod": "module money\nreplace tax => ../../tax\n", ".env": "KEY=1\n"}
+    money |= {"api/a.go": "package api\n", "api/.env.local": "KEY=1\n"}
     write_files(project.path.parent / "money", money)
     write_files(tmp_path / "tax", {"go.mod": "module tax\n"})
     if mechanism == "landlock":
