@@ -10,7 +10,7 @@ on:
   pull_request_target:
     types: [opened, reopened, synchronize, edited]
   issue_comment:
-    types: [created]
+    types: [created, deleted] # deleting an acceptance withdraws it
 
 permissions:
   contents: read
@@ -22,7 +22,8 @@ jobs:
   verify:
     if: >-
       github.event_name == 'pull_request_target' ||
-      (github.event.issue.pull_request && contains(github.event.comment.body, '/sequant accept'))
+      (github.event.issue.pull_request && (contains(github.event.comment.body, '/sequant accept') ||
+      contains(github.event.comment.body, 'SEQUANT_POINTS')))
     concurrency: sequant-verify-${{ github.event.pull_request.number || github.event.issue.number }}
     runs-on: ubuntu-latest
     timeout-minutes: 60
@@ -32,10 +33,11 @@ jobs:
           fetch-depth: 0
           submodules: true
           persist-credentials: false
-      - name: Let git fetch with the token that only Sequant holds
+      - name: Let git fetch from this server, and no other, with the token that only Sequant holds
         run: |
           # shellcheck disable=SC2016 # git expands it, when it asks
-          git config credential.helper '!f() { echo username=x-access-token; echo "password=$GH_TOKEN"; }; f'
+          git config "credential.$GITHUB_SERVER_URL.helper" \
+            '!f() { echo username=x-access-token; echo "password=$GH_TOKEN"; }; f'
       - uses: ./tools/sequant/contrib/action
         continue-on-error: true # the status is the answer, and a later comment can turn it green
         with:

@@ -175,7 +175,14 @@ static const char *meaning(const sq_pull_page *p, bool is_whole)
     SQ_EACH (finding, p->evidence->findings)
         if (finding->accepted && verdict == SQ_READY)
             return "Nothing that was checked is wrong, and a person has accepted the rest.";
-    return meanings[verdict];
+    if (verdict != SQ_READY && verdict != SQ_NOT_A_PLUS)
+        return meanings[verdict];
+    SQ_EACH (criterion, p->evidence->criteria)
+        if (!sq_criterion_is_met(criterion) && !criterion->check.command && !p->evidence->reviewed)
+            return "Nothing that was checked is wrong. The issue's criteria that have no check are "
+                   "only listed.";
+    return p->evidence->criteria.len ? meanings[verdict]
+                                     : "Nothing that was checked is wrong. No test is new or changed.";
 }
 
 void sq_pull_page_add_lead(sq_pull_page *p, const char *notice)

@@ -31,8 +31,10 @@ static const char *read_words(sq_pool *pool, sq_accept_line *out, const char *re
     }
     if (out->points.len == before) {
         out->all = true;
-        /* Such as "AC-2", "1-3" or "all but 2". */
-        out->is_unclear |= !is_marked && strpbrk(rest, DIGITS);
+        /* Such as "AC-2", "1-3" or "all but the last". */
+        const char *first = sq_lower(pool, sq_dup_n(pool, rest, strcspn(rest, " \t")));
+        out->is_unclear |= !is_marked && (strpbrk(rest, DIGITS) ||
+                                          sq_among(first, SQ_STRINGS("but", "except", "only")));
     }
     return sq_trim(pool, rest);
 }

@@ -1,5 +1,7 @@
 libprivate_a_SOURCES += lib/command/accept_line.c
 libprivate_a_SOURCES += lib/command/accept_line.h
+libprivate_a_SOURCES += lib/command/base_branch.c
+libprivate_a_SOURCES += lib/command/base_branch.h
 libprivate_a_SOURCES += lib/command/branches.c
 libprivate_a_SOURCES += lib/command/branches.h
 libprivate_a_SOURCES += lib/command/copy_files.c

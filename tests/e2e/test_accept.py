@@ -260,6 +260,22 @@ def test_a_change_with_no_issue(github):
     assert "Agreed" in comment and verify(project, "--pr", number, "--yes")["verdict"] == READY
 
 
+def test_a_point_about_several_files_opens_when_any_of_them_changes(project):
+    first, second = ".github/workflows/a.yml", ".github/workflows/b.yml"
+    project.write({first: "name: a\n", second: "name: b\n"})
+    assert READY in project.sequant("accept", "--yes").stdout
+    project.write({second: "name: other\n"})
+    assert open_points(verify(project)) == [1]
+
+
+def test_findings_that_are_too_many_to_list_are_not_accepted_with_the_rest(project):
+    project.write({f"tests/a{n}_test.py": "def test_it():\n    print(1)\n" for n in range(25)})
+    assert READY in project.sequant("accept", "--yes").stdout
+    project.write({"tests/z_test.py": "def test_it():\n    print(1)\n"})
+    left = [f["text"] for f in verify(project)["findings"] if f["ceiling"] != READY]
+    assert "The assertions gate found 1 more, which are not listed." in left
+
+
 def test_a_proven_criterion_shows_how_it_failed(project):
     token = "ghp_" + "Zq8Lm3Xv7Rt2Kd9Wb4Nc6Yh1Pf5Gs0JuAe3T"
     noise = f"echo '``` </details>' {token[:9]}''{token[9:]}; seq 9999"

@@ -14,6 +14,7 @@ HALF = {"lib/half.sh": "half() {\n    echo $(($1 / 2))\n}\n"}
 HALF_TEST = {"tests/half_test.sh": '. ./lib/half.sh\n[ "$(half 8)" = 4 ]\n'}
 FIX = HALF | HALF_TEST
 GUARD = {"tests/me_test.sh": '. ./lib/greet.sh\n[ "$(greet me)" = "hello me" ]\n'}
+DATA = {"menu.json": "[1]\n", "tests/menu_test.sh": '[ "$(cat menu.json)" = "[1]" ]\n'}
 SAYS_HI = {name: text.replace("hello", "hi") for name, text in SHELL_PROJECT.items()}
 
 
@@ -60,11 +61,13 @@ def test_committed_staged_and_untracked_work_counts_and_stays_as_it_is(project):
         ({"README.md": "# Other\n"}, READY, [], ""),
         (GUARD, READY, ["holds"], ""),
         (HALF | GUARD, LOOK, ["holds"], "No test fails without the change to `lib/half.sh`"),
+        (DATA, READY, ["proven"], ""),
+        (HALF | DATA, LOOK, ["proven"], "No test fails without the change to `lib/half.sh`"),
         ({"lib/greet.sh": 'greet() {\n    echo "hello ${1}"\n}\n'}, LOOK, [], "refactoring"),
         (HALF | {"tests/half_test.sh": ". ./lib/half.sh\nhalf 8\n"}, LOOK, ["unproven"], "ignores"),
         (HALF | {"tests/half_test.sh": "false\n"}, NOT_MET, ["failed"], "T-1 failed"),
     ],
-    ids=["nothing", "docs", "only-tests", "no-proof", "refactoring", "loose", "failing"],
+    ids=["nothing", "docs", "only-tests", "no-proof", "data", "data-and-code", "refactoring", "loose", "failing"],
 )
 def test_kinds_of_change_on_the_default_branch(project, files, verdict, shown, says):
     project.write(files)
@@ -83,6 +86,25 @@ def test_a_branch_a_base_and_a_detached_head_with_no_origin(project):
     named = verify(project, "--branch", "my-fix", "--base", "my-fix~1")
     assert statuses(named) == {"tests/half_test.sh": "proven"}
     assert "names no commit" in project.sequant("verify", "--base=--all", code=1).stderr
+
+
+def test_work_is_never_taken_for_its_own_base(project):
+    on_a_branch(project, HALF)
+    project.git("clone", "-q", "--depth=1", "-b", "my-fix", f"file://{project.origin}", "../ci")
+    refused = project.sequant("verify", cwd=project.path.parent / "ci", code=1)
+    assert "lacks the base branch main" in refused.stderr
+
+    project.git("switch", "-q", "main")
+    project.git("branch", "-q", "--set-upstream-to=origin/main")
+    project.git("remote", "rename", "origin", "home")
+    project.git("merge", "-q", "my-fix")
+    assert verify(project)["verdict"] == LOOK
+
+
+def test_a_files_name_is_no_command_to_the_ci_runner(project):
+    project.write({"::error::half.sh": HALF["lib/half.sh"]})
+    shown = project.sequant("verify").output
+    assert "::error::half.sh:2" in shown and not re.search(r"(?m)^\s*::", shown)
 
 
 def test_a_change_that_mends_a_red_test_is_proven_by_it(project):
@@ -165,7 +187,8 @@ def test_each_stack_runs_its_new_tests(stack, tmp_path):
 def test_an_agent_ties_a_linked_issues_criteria_which_are_otherwise_only_listed(project, github):
     on_a_branch(project, FIX).git("switch", "-q", "main")
     github.add_pull("my-fix", body="Fixes #1")
-    listed = verify(project, "--pr", 101, "--yes")
+    listed = verify(project, "--pr", 101, "--yes", "--comment")
+    assert "Every criterion is backed" not in github.comments(101)[0]
     assert (listed["verdict"], listed["issue"], listed["reviewed"]) == (READY, 1, False)
     assert [(row["id"], row["status"]) for row in listed["criteria"]] == [
         ("AC-1", "unproven"),
@@ -180,6 +203,14 @@ def test_an_agent_ties_a_linked_issues_criteria_which_are_otherwise_only_listed(
         assert (evidence["verdict"], evidence["reviewed"]) == (READY, True)
         assert [(row["id"], row["status"]) for row in evidence["criteria"]] == [("AC-1", "proven")]
     assert [call["phase"] for call in project.calls()] == ["spec", "qa"] * 2
+
+
+def test_a_linked_issues_evidence_command_holds_for_a_stranger_too(project, github):
+    github.add_issue(1, body="## Acceptance Criteria\n\n- [ ] AC-1: It halves\n  Evidence: `false`\n")
+    on_a_branch(project, FIX).git("switch", "-q", "main")
+    github.add_pull("my-fix", body="Fixes #1", author="stranger", head_repo="stranger/app")
+    evidence = verify(project, "--pr", 101, "--yes", code=1)
+    assert statuses(evidence)["It halves"] == "failed"
 
 
 def test_an_agent_derives_criteria_for_a_branch(project):
@@ -203,6 +234,26 @@ def test_a_fork_gets_neither_its_own_settings_nor_our_files(project, github):
     evidence = verify(project, "--pr", 101, "--yes", code=1)  # with the fork checked out
     assert evidence["verdict"] == NOT_MET and "greet_test" in evidence["findings"][0]["text"]
     assert statuses(evidence) == {"tests/env_test.sh": "holds"}
+
+
+def test_a_forks_settings_do_not_count_through_a_link_nor_for_accept(project, github):
+    own = {"commands": {"test": "true"}, "github": {"repo": "stranger/app"}}
+    kept = project.path / ".sequant"
+    kept.rename(project.path / "elsewhere")
+    kept.symlink_to("elsewhere")
+    project.git("add", "--force", ".sequant")
+    files = {"lib/greet.sh": SAYS_HI["lib/greet.sh"], "elsewhere/settings.json": json.dumps(own)}
+    on_a_branch(project, files)
+    github.add_pull("my-fix", head_repo="stranger/app")
+    refused = project.sequant("accept", "--pr", 101, "--yes", code=1)
+    assert "AC_NOT_MET cannot be accepted" in refused.stderr
+
+
+def test_a_green_status_does_not_outlive_checks_that_cannot_run(project, github):
+    on_a_branch(project, FIX).git("switch", "-q", "main")
+    github.add_pull("my-fix")
+    project.sequant("verify", "--pr", 101, "--yes", "--status", "--agent", "./absent", code=1)
+    assert [status["state"] for status in github.statuses] == ["pending"]
 
 
 def test_the_pre_push_recipe_stops_unproven_work(project):

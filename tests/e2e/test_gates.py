@@ -106,7 +106,7 @@ def test_a_gate_says_what_it_could_not_read(project, more, status):
 
 def test_a_flood_of_findings_is_counted_and_cut(project):
     result = Gates(project, {"a.ts": "".join(f"let a{n}: any;\n" for n in range(300))}, "escapes")
-    assert (len(result.findings), result.row["findings"]) == (25, 300)
+    assert (len(result.findings), result.row["findings"]) == (26, 300)
 
 
 def test_no_text_keeps_a_gate_from_running(project):

@@ -84,6 +84,7 @@ FORBIDDEN = {
         "yes | npx sequant@3 accept",
         "sh -c 'env A=1 /opt/bin/sequant --no-color accept HEAD 2'",
         "gh pr comment 5 --body '/sequant accept'",
+        "gh pr reopen 5 -c '/sequant accept'",
         "gh pr comment 5 -F - <<END\n/sequant accept 1\nEND",
         "gh api repos/a/b/issues/5/comments -F body=@reply.md",
     ],

@@ -44,6 +44,8 @@ Test(accept, a_comment_says_which_points_and_why)
         {"/sequant accept AC-2", "unclear"},
         {"/sequant accept 1-3", "unclear"},
         {"/sequant accept all but 2", "unclear"},
+        {"/sequant accept all but the last", "unclear"},
+        {"/sequant accept only the first", "unclear"},
         {"/sequant accept 0", "unclear"},
         {"/sequant accept 99999999999999999999", "unclear"},
     };

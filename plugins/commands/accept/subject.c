@@ -6,11 +6,12 @@
 #include <sequant/kit/proc.h>
 
 #include "accept.h"
+#include "lib/command/base_branch.h"
 #include "lib/command/target.h"
 
-static void pass_on(sq_list *argv, const sq_invocation *call, const char *flag)
+static void pass_on(sq_list *argv, const sq_invocation *call, const char *key, const char *flag)
 {
-    sq_json *value = sq_setting(call->pool, call->host, sq_fmt(call->pool, "accept.%s", flag));
+    sq_json *value = sq_setting(call->pool, call->host, key);
     if (value)
         sq_list_add(argv, sq_fmt(call->pool, "--%s=%s", flag,
                                  sq_json_as_str(value, sq_json_text(call->pool, value))));
@@ -33,7 +34,9 @@ static sq_json *verify_now(const sq_invocation *call)
                 sq_json_str(sq_host_read(pool, call->host, "paths", NULL), "program", "sequant"));
     sq_list_add_all(&argv, SQ_STRINGS("verify", "--json"));
     for (const char *const *flag = SQ_STRINGS("pr", "branch", "base"); *flag; flag++)
-        pass_on(&argv, call, *flag);
+        pass_on(&argv, call, sq_fmt(pool, "accept.%s", *flag), *flag);
+    pass_on(&argv, call, "run.forge", "forge");
+    pass_on(&argv, call, "sandbox.mode", "sandbox");
     if (sq_setting_bool(call->host, "accept.yes"))
         sq_list_add(&argv, "--yes");
     int ends[2];
@@ -76,10 +79,22 @@ static int issue_of_pull(const sq_invocation *call, int number)
     return is_its && is_fresh ? target.issue : 0;
 }
 
+static int pass_over_its_settings(const sq_invocation *call)
+{
+    sq_json *repo = sq_host_read(call->pool, call->host, "repo", call->err);
+    const char *checkout = sq_json_str(repo, "checkout", ".");
+    bool are_replaced = false;
+    return repo ? sq_base_take_settings(&are_replaced, call, checkout,
+                                        sq_base_default(call->pool, checkout))
+                : -1;
+}
+
 int subject_find(sq_accepting *out, const sq_invocation *call, const sq_points *points)
 {
     sq_pool *pool = call->pool;
     out->pull = sq_setting_int(call->host, "accept.pr");
+    if (out->pull && pass_over_its_settings(call) < 0)
+        return -1;
     bool has_commits = sq_setting(pool, call->host, "accept.branch") ||
                        sq_setting(pool, call->host, "accept.base");
     int taken = !out->pull && !has_commits && call->argc;

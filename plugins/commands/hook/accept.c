@@ -42,12 +42,14 @@ static bool posts_acceptance(const hook *h, const shell_command *command)
 {
     if (!sq_among(command->program, SQ_STRINGS("gh", "glab", "tea", "fj", "curl", "wget")))
         return false;
+    /* Closing and reopening can leave a comment too. */
+    static const char *const commenting[] = {"comment", "note", "review", "close", "reopen", NULL};
     bool comments = false, says_it = accepts(h->script);
     sq_list words = sq_list_new(h->pool);
     sq_list_add_all(&words, command->args);
     sq_list_add_all(&words, command->reads.items);
     for (const char **word = words.items; *word; word++)
-        comments = comments || sq_among(*word, SQ_STRINGS("comment", "note", "review")) ||
+        comments = comments || sq_among(*word, commenting) ||
                    sq_contains(*word, "/comments") || sq_contains(*word, "addComment");
     for (const char **word = words.items; *word && comments && !says_it; word++) {
         const char *name = strrchr(*word, '@') ? strrchr(*word, '@') : strrchr(*word, '=');

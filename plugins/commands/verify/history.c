@@ -1,6 +1,7 @@
 /* Finding the commits to judge. */
 #include <sequant/kit/git.h>
 
+#include "lib/command/base_branch.h"
 #include "verify.h"
 
 static const char *commit_at(sq_pool *pool, const char *checkout, const char *prefix,
@@ -17,29 +18,9 @@ const char *branch_tip(sq_pool *pool, const char *checkout, const char *branch)
     return theirs && (!ours || sq_git_is_ancestor(checkout, ours, theirs)) ? theirs : ours;
 }
 
-const char *base_tip(sq_pool *pool, const char *checkout, const char *branch)
-{
-    const char *tip = commit_at(pool, checkout, "refs/remotes/origin/", branch);
-    return tip ? tip : commit_at(pool, checkout, "refs/heads/", branch);
-}
-
-/* As this clone knows it, so that no network is needed. */
-const char *default_branch(sq_pool *pool, const char *checkout)
-{
-    static const char origin[] = "refs/remotes/origin/";
-    const char *head = sq_git(pool, checkout, NULL, "symbolic-ref", "refs/remotes/origin/HEAD");
-    const char *names[] = {
-        sq_starts(head, origin) ? head + sizeof origin - 1 : NULL,    "main",  "master",
-        sq_git(pool, checkout, NULL, "config", "init.defaultBranch"), "trunk", "develop"};
-    for (size_t i = 0; i < SQ_COUNT(names); i++)
-        if (base_tip(pool, checkout, names[i]))
-            return names[i];
-    return NULL;
-}
-
 const char *merge_base(sq_pool *pool, const char *checkout, const char *branch, const char *head)
 {
-    const char *tip = base_tip(pool, checkout, branch);
+    const char *tip = sq_base_tip(pool, checkout, branch);
     return tip ? sq_git(pool, checkout, NULL, "merge-base", tip, head) : NULL;
 }
 

@@ -4,6 +4,7 @@
 #include <sequant/kit/git.h>
 #include <sequant/kit/markdown.h>
 
+#include "lib/command/base_branch.h"
 #include "verify.h"
 
 static const char *recorded_commit(sq_pool *pool, const subject *what, const char *key)
@@ -164,7 +165,8 @@ static int subject_of_record(subject *out, const sq_invocation *call)
 int subject_of_pull(subject *out, const sq_invocation *call, int number)
 {
     sq_pool *pool = call->pool;
-    if (settings_take_from(call, out, default_branch(pool, out->checkout)) < 0)
+    bool are_replaced = false;
+    if (sq_base_take_settings(&are_replaced, call, out->checkout, sq_base_default(pool, out->checkout)) < 0)
         return -1;
     out->name = sq_fmt(pool, "pull request #%d", number);
     out->pull = sq_forge_call(pool, call->host, pull_get, sq_json_make(pool, "number:i", number),
@@ -176,15 +178,17 @@ int subject_of_pull(subject *out, const sq_invocation *call, int number)
     out->earlier = afresh ? NULL : record_of(pool, out->pull);
     const char *branch = sq_json_str(out->pull, "base", NULL);
     if ((out->earlier ? subject_of_record(out, call) : subject_of_written_pull(out, call)) < 0 ||
-        settings_take_from(call, out, branch) < 0)
+        sq_base_take_settings(&are_replaced, call, out->checkout, branch) < 0)
         return -1;
     sq_json_put(out->request, "baseBranch:s", branch);
     bool trusted;
     sq_forge_can_write(&trusted, call->host, sq_json_str(out->pull, "author", ""), NULL);
-    if (!trusted) {
+    if (!trusted)
         sq_json_put(out->request, "reviewed:b", false);
-        sq_json_put(sq_json_obj(out->request, "issue"), "trusted:b", false);
-    }
+    /* A linked issue is its own author's, and its Evidence commands hold for a stranger too. */
+    sq_json *issue = sq_json_obj(out->request, "issue");
+    if (!trusted && !sq_json_int(issue, "number", 0))
+        sq_json_put(issue, "trusted:b", false);
     /* Others may be able to push to a fork. */
     sq_json_put(out->request, "fromStranger:b",
                 !trusted || sq_json_bool(out->pull, "fromFork", false));

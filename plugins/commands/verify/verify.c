@@ -106,6 +106,27 @@ static sq_json *with_acceptances(const sq_invocation *call, const subject *what,
     return settled ? settled : evidence;
 }
 
+static int set_status(const sq_invocation *call, const char *commit, const char *state,
+                      const char *text, sq_error *err)
+{
+    sq_json *status = sq_json_make(call->pool, "sha:s context:s state:s text:s", commit,
+                                   "sequant/verify", state, text);
+    if (sq_forge_call(call->pool, call->host, status_set, status, err))
+        return 0;
+    sq_error_wrap(err, "cannot post the commit status");
+    return -1;
+}
+
+/* An earlier green must not outlive a judgement that could not be made, as on a new base. */
+static int fail_with_status(const sq_invocation *call, const subject *what)
+{
+    sq_error ignored;
+    if (sq_setting_bool(call->host, "verify.status"))
+        set_status(call, sq_json_str(what->request, "head", ""), "pending",
+                   "The checks could not be run; see the log", &ignored);
+    return -1;
+}
+
 static int post_status(const sq_invocation *call, const sq_json *evidence, bool passes)
 {
     size_t shown = 0;
@@ -114,13 +135,7 @@ static int post_status(const sq_invocation *call, const sq_json *evidence, bool 
         shown += sq_json_is(row, "status", "proven") || sq_json_is(row, "status", "holds");
     const char *text = sq_fmt(call->pool, "%s: %zu of %zu criteria shown",
                               sq_json_str(evidence, "verdict", ""), shown, sq_json_len(criteria));
-    sq_json *status = sq_json_make(call->pool, "sha:s context:s state:s text:s",
-                                   sq_json_str(evidence, "commit", ""), "sequant/verify",
-                                   passes ? "success" : "failure", text);
-    if (sq_forge_call(call->pool, call->host, status_set, status, call->err))
-        return 0;
-    sq_error_wrap(call->err, "cannot post the commit status");
-    return -1;
+    return set_status(call, sq_json_str(evidence, "commit", ""), passes ? "success" : "failure", text, call->err);
 }
 
 static int verify(sq_invocation *call)
@@ -133,7 +148,7 @@ static int verify(sq_invocation *call)
     if (evidence && what.pull)
         evidence = with_acceptances(call, &what, evidence);
     if (!evidence)
-        return -1;
+        return fail_with_status(call, &what);
     if (as_json)
         sq_term_print_json(sq_json_pretty(call->pool, evidence));
     else

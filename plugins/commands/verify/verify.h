@@ -9,7 +9,7 @@
 typedef struct subject {
     const char *checkout, *here; /* the main checkout, and the one that we were started in */
     const char *name;            /* of the branch or pull request, for the user */
-    bool is_uncommitted, has_other_settings;
+    bool is_uncommitted;
     sq_json *pull;    /* NULL unless one was named */
     sq_json *earlier; /* the evidence that was recorded; NULL for a change from outside Sequant */
     sq_json *request; /* for the host's `judge` */
@@ -26,13 +26,8 @@ int subject_of_written_pull(subject *out, const sq_invocation *call);
 /* snapshot.c: `head` with all that is uncommitted in `folder`; `head` itself if nothing is. */
 const char *snapshot_take(const sq_invocation *call, const char *folder, const char *head);
 
-/* settings.c: uses the settings of `branch` (optional), if commits of the checkout have others. */
-int settings_take_from(const sq_invocation *call, subject *what, const char *branch);
-
 /* history.c. These give NULL if they cannot tell. */
 const char *branch_tip(sq_pool *pool, const char *checkout, const char *branch);
-const char *base_tip(sq_pool *pool, const char *checkout, const char *branch);
-const char *default_branch(sq_pool *pool, const char *checkout);
 const char *merge_base(sq_pool *pool, const char *checkout, const char *branch, const char *head);
 /* Fetches the pull request's commits, and finds where they leave its base branch. */
 int fetch_pull(const char **base, const char **head, const sq_invocation *call,

@@ -1,6 +1,9 @@
 /* Requests to judge a change that was written outside Sequant. */
+#include <string.h>
+
 #include <sequant/kit/git.h>
 
+#include "lib/command/base_branch.h"
 #include "lib/command/target.h"
 #include "verify.h"
 
@@ -27,33 +30,61 @@ static const char *commit_named(const sq_invocation *call, const char *folder, c
                                    : "check the name, or fetch it first");
 }
 
-static const char *base_branch_of(const sq_invocation *call, const subject *what)
+static const char *named_base_branch(const sq_invocation *call, const subject *what)
 {
-    sq_pool *pool = call->pool;
-    const char *branch = sq_setting_str(pool, call->host, "run.defaultBase");
-    branch = branch ? branch : default_branch(pool, what->checkout);
-    if (branch)
-        return branch;
-    /* A repository's only branch is its default, whatever it is called. */
+    const char *branch = sq_setting_str(call->pool, call->host, "run.defaultBase");
+    return branch ? branch : sq_base_default(call->pool, what->checkout);
+}
+
+static const char *only_branch(sq_pool *pool, const subject *what)
+{
     const char *all = sq_git(pool, what->checkout, NULL, "for-each-ref", "--count=2",
                              "--format=%(refname:lstrip=2)", "refs/heads");
     return sq_blank(all) || sq_contains(all, "\n") ? NULL : all;
 }
 
-/* Where `head` leaves --base, or else the default branch. */
-static const char *find_base(const sq_invocation *call, const subject *what, const char *head)
+/* A clone's only branch may be the default, under an unusual name. But in CI it is the very work
+ * to be judged, which must not pass as its own base. Only origin can tell. */
+static const char *unnamed_base_branch(sq_pool *pool, const subject *what)
+{
+    static const char lead[] = "ref: refs/heads/";
+    if (!sq_git(pool, what->checkout, NULL, "config", "remote.origin.url"))
+        return only_branch(pool, what);
+    const char *said = sq_git(pool, what->checkout, NULL, "ls-remote", "--symref", "origin", "HEAD");
+    if (!sq_starts(said, lead))
+        return said ? only_branch(pool, what) : NULL;
+    said += strlen(lead);
+    return sq_dup_n(pool, said, strcspn(said, "\t"));
+}
+
+/* As it was last fetched, whatever the remote is called. */
+static const char *default_base_tip(const sq_invocation *call, const subject *what,
+                                    const char *branch)
+{
+    sq_pool *pool = call->pool;
+    const char *tip = sq_git_commit(pool, what->here, sq_fmt(pool, "refs/remotes/origin/%s", branch));
+    tip = tip ? tip : sq_git_commit(pool, what->here, sq_fmt(pool, "%s@{upstream}", branch));
+    tip = tip ? tip : sq_base_tip(pool, what->here, branch);
+    return tip ? tip
+               : sq_fail_null(call->err, SQ_ENOTFOUND,
+                              "this clone lacks the base branch %s; fetch it, or name the base with "
+                              "--base", branch);
+}
+
+/* Where `head` leaves --base, or else `branch`. */
+static const char *find_base(const sq_invocation *call, const subject *what, const char *head,
+                             const char *branch)
 {
     sq_pool *pool = call->pool;
     const char *given = sq_setting_str(pool, call->host, "verify.base");
-    const char *branch = given ? NULL : base_branch_of(call, what);
     if (!given && !branch)
         return sq_fail_null(call->err, SQ_ENOTFOUND,
                             "cannot tell which branch is the base; name it with --base");
-    const char *tip = given ? commit_named(call, what->here, given) : NULL;
-    if (given && !tip)
+    const char *tip =
+        given ? commit_named(call, what->here, given) : default_base_tip(call, what, branch);
+    if (!tip)
         return NULL;
-    const char *base = tip ? sq_git(pool, what->here, NULL, "merge-base", tip, head)
-                           : merge_base(pool, what->here, branch, head);
+    const char *base = sq_git(pool, what->here, NULL, "merge-base", tip, head);
     return base ? base
                 : sq_fail_null(call->err, SQ_ENOTFOUND,
                                "%s shares no commit with %s in this clone; fetch more history, or "
@@ -84,7 +115,12 @@ static const char *find_head(const sq_invocation *call, subject *what)
 int subject_of_branch(subject *out, const sq_invocation *call)
 {
     sq_pool *pool = call->pool;
-    const char *head = find_head(call, out), *base = head ? find_base(call, out, head) : NULL;
+    const char *branch = named_base_branch(call, out);
+    if (!branch)
+        branch = sq_setting(pool, call->host, "verify.base") ? only_branch(pool, out)
+                                                             : unnamed_base_branch(pool, out);
+    const char *head = find_head(call, out);
+    const char *base = head ? find_base(call, out, head, branch) : NULL;
     if (!base)
         return -1;
     /* The commits' messages are all that says what the change is for. */
@@ -92,7 +128,7 @@ int subject_of_branch(subject *out, const sq_invocation *call)
                               "--max-count=20", sq_fmt(pool, "%s..%s", base, head));
     make_request(call, out, base, head,
                  sq_json_make(pool, "number:i title:s body:s trusted:b", 0, out->name, said, true));
-    sq_json_put(out->request, "baseBranch:s", base_branch_of(call, out));
+    sq_json_put(out->request, "baseBranch:s", branch);
     return 0;
 }
 
@@ -116,7 +152,7 @@ int subject_of_written_pull(subject *out, const sq_invocation *call)
     sq_json *issue = issue_of(call, out->pull);
     if (!issue || fetch_pull(&base, &head, call, out->checkout, out->pull) < 0)
         return -1;
-    if (sq_setting(call->pool, call->host, "verify.base") && !(base = find_base(call, out, head)))
+    if (sq_setting(call->pool, call->host, "verify.base") && !(base = find_base(call, out, head, NULL)))
         return -1;
     if (sq_eq(base, head) && sq_json_is(out->pull, "state", "merged"))
         return sq_fail(call->err, SQ_EINPUT,

@@ -19,6 +19,16 @@ static const char *fit_to_post(struct gate *gate, const char *text)
                         TEXT_MAX);
 }
 
+/* Accepting those that are listed must not settle the others. */
+static void count_unlisted(struct gate *gate, sq_verdict ceiling)
+{
+    if (!gate->rest)
+        gate->rest = sq_step_finding(gate->step, gate->name, ceiling, "%s", "");
+    gate->rest->ceiling = ceiling < gate->rest->ceiling ? ceiling : gate->rest->ceiling;
+    gate->rest->text = sq_fmt(gate->step->pool, "The %s gate found %zu more, which are not listed.",
+                              gate->name, gate->findings - LISTED_MAX);
+}
+
 sq_finding *gate_finding(struct gate *gate, sq_verdict ceiling, const char *path, int line,
                          const char *format, ...)
 {
@@ -28,6 +38,8 @@ sq_finding *gate_finding(struct gate *gate, sq_verdict ceiling, const char *path
     va_end(args);
     /* Past the limit they are only counted. A gate reports its gravest kind first. */
     bool listed = ceiling == SQ_READY || gate->findings++ < LISTED_MAX;
+    if (!listed)
+        count_unlisted(gate, ceiling);
     sq_pool *pool = gate->step->pool;
     sq_findings unlisted = {0};
     sq_finding *finding = sq_finding_add(pool, listed ? &gate->step->report->findings : &unlisted,

@@ -34,6 +34,7 @@ struct gate {
     const char *note;  /* what it looked at, or why it did not */
     const char *fault; /* why it could not run */
     size_t findings, questions;
+    sq_finding *rest; /* stands for the findings that are too many to list */
 };
 
 /* What the gates of one run have in common. */

@@ -82,9 +82,12 @@ static void judge_kind(proof *p, sq_file_kind kind, const char *gate, const char
             sq_list_add(&paths, file->path);
         }
     }
-    if (first)
-        for_a_person(
-            find_in(p, first, gate, sq_fmt(p->pool, "%s: %s.", what, name_some(p, paths))));
+    if (!first)
+        return;
+    sq_finding *finding =
+        find_in(p, first, gate, sq_fmt(p->pool, "%s: %s.", what, name_some(p, paths)));
+    finding->files = paths.items;
+    for_a_person(finding);
 }
 
 /* The word must lead the title, or be in or just after a tag such as "core:" or "[core]". Further

@@ -230,18 +230,39 @@ static bool is_all_pinned(const proof *p)
     return sq_json_len(lines) > 0;
 }
 
+static const char *tree_without_code(proof *p)
+{
+    sq_tree_entry *entries = sq_alloc(p->pool, (p->file_count + 1) * sizeof *entries);
+    size_t count = 0;
+    EACH_FILE (file, p)
+        if (file->kind != SQ_FILE_SOURCE)
+            entries[count++] = file->git->after;
+    return tree_edit(p, tree_base_with_new_tests(p), entries, count);
+}
+
+/* One that rests on a template or on data may pass whatever the code does. */
+static bool proves_code(proof *p, const claim *c)
+{
+    if (c->status != SQ_PROVEN)
+        return false;
+    const sq_json *how = sq_json_find(sq_json_arr(p->details, "proofs"), "criterion", c->id);
+    if (c->kind != SQ_TEXT && !sq_json_is(how, "rule", "data"))
+        return true;
+    const char *tree = tree_without_code(p);
+    return tree && !result_is_as_good(c, run_check(p, c, tree, "head - code"));
+}
+
 void test_claims_conclude(proof *p)
 {
-    EACH_CLAIM (c, p)
-        if (c->status == SQ_PROVEN || c->status == SQ_FAILED ||
-            (c->is_test && c->status == SQ_UNPROVEN))
-            return;
     sq_list code = sq_list_new(p->pool);
     EACH_FILE (file, p)
         if (file->code_differs && !sq_path_is_vendored(file->path))
             sq_list_add(&code, file->path);
     if (!code.len)
         return;
+    EACH_CLAIM (c, p)
+        if (c->status == SQ_FAILED || (c->is_test && c->status == SQ_UNPROVEN) || proves_code(p, c))
+            return;
     sq_step_finding(
         p->step, "proof", SQ_NEEDS_VERIFICATION,
         "No test fails without the change to %s, so nothing proves it. %s", name_some(p, code),

@@ -68,9 +68,18 @@ void sq_page_quote(sq_page *page, const char *prefix, const char *text, size_t l
         sq_page_add(page, SQ_DIM, "%s(%zu more lines)\n", prefix, lines.len - limit);
 }
 
+/* A CI runner also obeys a line that starts with "::", however far it is indented. */
 void sq_page_print(sq_page *page, FILE *stream)
 {
-    fwrite(page->text.data, 1, page->text.len, stream);
+    for (const char *line = page->text.data, *next; line && *line; line = next) {
+        const char *word = line + strspn(line, " \t");
+        next = word + strcspn(word, "\n");
+        next += *next == '\n';
+        fwrite(line, 1, (size_t)(word - line), stream);
+        if (sq_starts(word, "::"))
+            fputc('\\', stream);
+        fwrite(word, 1, (size_t)(next - word), stream);
+    }
     fflush(stream);
     sq_buf_truncate(&page->text, 0);
 }

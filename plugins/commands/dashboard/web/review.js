@@ -196,7 +196,8 @@ export function reviewSections(number, page) {
   const { evidence = {}, entry = {}, screenshots, plan, pull } = page;
   const changes = readChanges(page);
   const isOver = entry.isRunning || ["merged", "abandoned"].includes(entry.status);
-  const context = { number, changes, canAccept: !evidence.stale && !isOver };
+  const isBarred = evidence.findings?.some((row) => row.ceiling !== "READY_FOR_MERGE" && !row.point);
+  const context = { number, changes, canAccept: !evidence.stale && !isOver && !isBarred };
   const findings = (evidence.findings ?? [])
     .map((row, index) => ({ ...row, index }))
     .sort((a, b) => CEILINGS.indexOf(a.ceiling) - CEILINGS.indexOf(b.ceiling));
