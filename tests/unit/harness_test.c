@@ -77,6 +77,7 @@ static const struct {
     {CONFIG_SAME, "pyproject.toml", "[project]\nversion = \"1\"\n" PYTEST,
      "[project]\nversion = \"2\"\n" PYTEST "markers = [\n  \"slow\",\n]\n"},
     {CONFIG_CHANGED, "pyproject.toml", PYTEST, PYTEST "testpaths = [\"easy\"]\n"},
+    {CONFIG_CHANGED, "pyproject.toml", "[tool]\n", "[tool]\npytest.addopts = [\"-k\", \"easy\"]\n"},
     {CONFIG_CHANGED, "setup.cfg", "", "[tool:pytest]\naddopts = -k easy\n"},
     {CONFIG_SAME, "Cargo.toml", "[package]\n", "[package]\n[dev-dependencies]\ntest = \"1\"\n"},
     {CONFIG_CHANGED, "Cargo.toml", "[lib]\n", "[lib]\ntest = false\n"},

@@ -201,6 +201,16 @@ Test(stack, python_installs_into_the_checkout)
     expect_start(poetry, "setup", "poetry install");
 }
 
+Test(stack, python_extras_are_found_however_they_are_written)
+{
+    const char *const *ways = SQ_STRINGS("[project.optional-dependencies]\ntests = ['a']\n",
+                                         "[project]\noptional-dependencies.tests = ['a']\n",
+                                         "[project]\noptional-dependencies = {tests = ['a']}\n");
+    for (; *ways; ways++)
+        expect_start(detect("pyproject.toml", *ways, "test_a.py", ""), "setup",
+                     "python3 -m venv .venv && .venv/bin/python -m pip install --quiet a pytest");
+}
+
 Test(stack, python_tests_need_no_manifest)
 {
     sq_json *commands = detect("a.py", "", "tests/test_a.py", "class A(unittest.TestCase): pass");

@@ -33,6 +33,14 @@ Test(toml, what_stands_in_strings_arrays_and_comments_is_no_table_or_key)
     cr_assert_str_eq(sq_toml_value(toml, "tool.d", "f.g"), "'#'");
 }
 
+Test(toml, dotted_keys_and_inline_tables_read_as_tables_do)
+{
+    const char *const *ways = SQ_STRINGS("[a.b]\nc = ['x,', 'y']\n", "[a]\nb.c = ['x,', 'y']\n",
+                                         "a = { z = \"}\", b = {c = ['x,', 'y']}, d = 1 }\n");
+    for (; *ways; ways++)
+        cr_assert_str_eq(sq_toml_value(sq_toml_read_plain(pool, *ways), "a.b", "c"), "['x,', 'y']");
+}
+
 Test(toml, an_array_gives_its_own_strings)
 {
     const char *text =

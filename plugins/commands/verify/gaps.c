@@ -4,6 +4,7 @@
 
 #include <sequant/kit/array.h>
 #include <sequant/kit/git.h>
+#include <sequant/kit/map.h>
 #include <sequant/kit/text.h>
 #include <sequant/kit/verdict.h>
 
@@ -28,14 +29,20 @@ static gaps gaps_of(sq_pool *pool, const sq_json *evidence)
     const char *unreached = sq_json_path(evidence, "details.verify.mapLacksSuite")
                                 ? "not run by the checks; the suite was not tried"
                                 : "not run by any test";
+    sq_map *untried = sq_map_new(pool);
+    SQ_JSON_EACH (place, sq_json_path(evidence, "details.verify.untriedLines"))
+        sq_map_set(untried, sq_json_as_str(place, ""), NULL);
     SQ_JSON_EACH (row, sq_json_arr(evidence, "lines")) {
         int line = sq_json_int(row, "line", 0);
         gap next = {sq_json_str(row, "path", ""), line, line, sq_json_is(row, "state", "reached"),
                     unreached};
-        next.words = next.is_reached ? "run, but no test was seen to notice a fault" : unreached;
+        if (next.is_reached)
+            next.words = sq_map_has(untried, sq_fmt(pool, "%s:%d", next.path, line))
+                             ? "run, but no fault was tried there"
+                             : "run, but no test was seen to notice a fault";
         if (sq_json_is(row, "state", "pinned")) {
             open = NULL;
-        } else if (open && sq_eq(open->path, next.path) && open->is_reached == next.is_reached &&
+        } else if (open && sq_eq(open->path, next.path) && sq_eq(open->words, next.words) &&
                    line <= open->last + 2) {
             open->last = line;
         } else {

@@ -119,17 +119,31 @@ static void add_verdict(sq_page *page, const subject *what, const sq_json *evide
                     sq_term_field(pool, what->earlier, "verdict"));
 }
 
-static void add_way_to_accept(sq_page *page, const subject *what, const sq_json *evidence)
+/* With which `sequant accept` finds the same points. */
+static const char *accept_arguments(const sq_invocation *call, const subject *what,
+                                    const sq_json *evidence)
+{
+    sq_buf words = sq_buf_new(call->pool);
+    if (what->pull)
+        sq_buf_fmt(&words, " --pr %d", sq_json_int(what->pull, "number", 0));
+    else if (what->earlier)
+        sq_buf_fmt(&words, " %d", sq_json_int(evidence, "issue", 0));
+    for (const char *const *flag = SQ_STRINGS("branch", "base"); *flag; flag++) {
+        const char *given =
+            sq_setting_str(call->pool, call->host, sq_fmt(call->pool, "verify.%s", *flag));
+        if (given)
+            sq_buf_fmt(&words, " --%s %s", *flag, sq_shell_quote(call->pool, sq_term_safe(call->pool, given)));
+    }
+    return words.data;
+}
+
+static void add_way_to_accept(sq_page *page, const char *arguments, const sq_json *evidence)
 {
     bool is_open = false;
     SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings"))
         is_open |= sq_json_int(finding, "point", 0) && !sq_json_get(finding, "accepted");
     if (is_open && !sq_json_is(evidence, "verdict", sq_verdict_name(SQ_NOT_MET)))
-        sq_page_add(
-            page, SQ_PLAIN, "A person can settle the numbered points with `sequant accept%s`.\n",
-            what->pull      ? sq_fmt(page->pool, " --pr %d", sq_json_int(what->pull, "number", 0))
-            : what->earlier ? sq_fmt(page->pool, " %d", sq_json_int(evidence, "issue", 0))
-                            : "");
+        sq_page_add(page, SQ_PLAIN, "A person can settle the numbered points with `sequant accept%s`.\n", arguments);
 }
 
 static void add_heading(sq_page *page, const subject *what, const sq_json *evidence)
@@ -166,7 +180,7 @@ void show_evidence(const sq_invocation *call, const subject *what, const sq_json
     SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings"))
         add_finding(&page, finding);
     add_verdict(&page, what, evidence);
-    add_way_to_accept(&page, what, evidence);
+    add_way_to_accept(&page, accept_arguments(call, what, evidence), evidence);
     gaps_show(&page, what, evidence);
     sq_page_print(&page, stdout);
 }

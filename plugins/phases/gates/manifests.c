@@ -52,16 +52,18 @@ static bool lists_requirements(const sq_toml_entry *entry)
 /* Cargo and Poetry have a table of names; the rest of Python has arrays of requirements. */
 static void read_toml(struct gate *gate, sq_json *found, const char *text)
 {
+    SQ_EACH (entry, sq_toml_read_plain(gate->pool, text)) {
+        sq_list listed =
+            sq_toml_strings(gate->pool, lists_requirements(entry) ? entry->value : NULL);
+        for (size_t i = 0; i < listed.len; i++)
+            read_requirement(gate, found, listed.items[i]);
+    }
     SQ_EACH (entry, sq_toml_read(gate->pool, text)) {
         match name;
         if (!entry->key) {
             if (gate_find(gate, &name, "(^|[.-])dependencies\\.([[:alnum:]_-]+)$", entry->table))
                 declare(gate, found, name.group, "");
-        } else if (lists_requirements(entry)) {
-            sq_list listed = sq_toml_strings(gate->pool, entry->value);
-            for (size_t i = 0; i < listed.len; i++)
-                read_requirement(gate, found, listed.items[i]);
-        } else if (sq_ends(entry->table, "dependencies") &&
+        } else if (sq_ends(entry->table, "dependencies") && !lists_requirements(entry) &&
                    !sq_among(entry->key, SQ_STRINGS("python", "version", "features"))) {
             declare(gate, found, sq_dup_n(gate->pool, entry->key, strcspn(entry->key, ".")),
                     entry->value);

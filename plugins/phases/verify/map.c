@@ -72,6 +72,7 @@ static void pin_by(proof *p, const claim *c, budget *left)
             }
             const sq_check_result *result = run_fault(p, c, fault);
             left->seconds -= result->cached ? 0 : result->seconds;
+            fault->misbehaved |= fault_happened(fault, result);
             fault->pinned = fault_happened(fault, result) && !is_calm(result, c->calm);
             if (fault->pinned)
                 SQ_APPEND(p->pool, &pinned, fault);
@@ -149,6 +150,8 @@ static void states_of_sites(const edit *e, line_state of_file)
                                            : LINE_UNREACHED;
         if (!each->pinned && sq_site_fault(each->site) == SQ_FAULT_CONSTANT)
             state = of_file;
+        for (int line = each->site->line; line <= each->site->last_line; line++)
+            e->lines[line].was_tried |= each->misbehaved;
         if (!sq_site_has_probe(each->site))
             continue;
         line_mark *first = &e->lines[each->site->line];
@@ -227,6 +230,16 @@ static void add_ranges(const proof *p, const edit *e, sq_json *rows, sq_list *ra
     }
 }
 
+/* That such a line is not pinned says nothing against the tests. */
+static void add_untried(const proof *p, const edit *e, sq_json *untried)
+{
+    for (int line = 1; line <= e->line_count; line++) {
+        const line_mark *mark = &e->lines[line];
+        if (mark->is_shown && mark->state == LINE_REACHED && !mark->was_tried)
+            sq_json_push(untried, sq_json_new_str(p->pool, sq_fmt(p->pool, "%s:%d", e->file->path, line)));
+    }
+}
+
 static void publish(proof *p, sq_list ranges)
 {
     sq_buf text = sq_buf_new(p->pool);
@@ -246,19 +259,22 @@ static void publish(proof *p, sq_list ranges)
 
 void map_write(proof *p)
 {
-    sq_json *rows = sq_json_new_arr(p->pool);
+    sq_json *rows = sq_json_new_arr(p->pool), *untried = sq_json_new_arr(p->pool);
     sq_list ranges = sq_list_new(p->pool);
     if (!p->has_map)
         return;
     SQ_EACH (e, p->edits) {
         fill_states(e);
         add_ranges(p, e, rows, &ranges);
+        add_untried(p, e, untried);
     }
     EACH_FILE (file, p)
         if (is_unread_source(file) && file->after)
             sq_list_add(&ranges, sq_fmt(p->pool, "%s has no probes, for want of a language plugin",
                                         sq_markdown_code(p->pool, file->path)));
     sq_json_put(p->details, "lines:j", rows);
+    if (sq_json_len(untried))
+        sq_json_put(p->details, "untriedLines:j", untried);
     if (p->map_lacks_suite)
         sq_json_put(p->details, "mapLacksSuite:b", true);
     if (ranges.len)

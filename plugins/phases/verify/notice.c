@@ -166,6 +166,7 @@ static void try_fault(proof *p, claim *c, probe *fault, search *s)
     bool at_load =
         sq_site_fault(fault->site) == SQ_FAULT_CONSTANT ? unloaded : crashed && !fault->function;
     fault->is_inert = at_load || !fault_happened(fault, result);
+    fault->misbehaved |= !fault->is_inert;
     if (fault->is_inert)
         return;
     c->has_faulted = true;

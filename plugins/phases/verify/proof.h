@@ -52,7 +52,7 @@ typedef struct probe {
     sq_site *site;
     const sq_span *function; /* in which it runs; NULL if it does as the file loads */
     bool in_new_function;
-    bool reached, pinned;
+    bool reached, misbehaved, pinned;
     bool is_inert; /* it was selected, and could not misbehave or kept its file from loading */
 } probe;
 
@@ -61,7 +61,7 @@ typedef SQ_ARRAY(probe) probes;
 typedef enum line_state { LINE_NONE, LINE_UNREACHED, LINE_REACHED, LINE_PINNED } line_state;
 
 typedef struct line_mark {
-    bool is_new, starts_new_function, starts_site, is_shown, in_pinned_piece;
+    bool is_new, starts_new_function, starts_site, is_shown, in_pinned_piece, was_tried;
     line_state state;
 } line_mark;
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include <sequant/kit/file.h>
+#include <sequant/kit/paths.h>
 #include <sequant/kit/toml.h>
 
 #include "python.h"
@@ -89,11 +90,11 @@ static void gather_requirements(python *of)
     if (of->extras.len ||
         (strstr(of->legacy, "install_requires") && !strstr(of->legacy, "install_requires=[]")))
         sq_buf_add(&of->wanted, of->legacy);
-    const char *const *of_poetry =
-        SQ_STRINGS("tool.poetry.dependencies", "tool.poetry.dev-dependencies",
-                   "tool.poetry.group.dev.dependencies", "tool.poetry.group.test.dependencies");
+    const char *of_poetry = "tool.poetry.dependencies* tool.poetry.dev-dependencies* "
+                            "tool.poetry.group.dev.dependencies* "
+                            "tool.poetry.group.test.dependencies*";
     SQ_EACH (entry, of->toml)
-        if (entry->key && sq_among(entry->table, of_poetry))
+        if (entry->key && sq_path_matches_any(of_poetry, entry->table))
             sq_buf_fmt(&of->wanted, "%s = %s\n", entry->key, entry->value);
 }
 
@@ -342,7 +343,7 @@ int python_describe(sq_project *project)
         .pyproject = pyproject,
         .legacy = sq_fmt(pool, "%s\n%s", sq_project_text(project, "setup.py"),
                          sq_project_text(project, "setup.cfg")),
-        .toml = sq_toml_read(pool, pyproject),
+        .toml = sq_toml_read_plain(pool, pyproject),
         .extras = sq_list_new(pool),
         .groups = sq_list_new(pool),
         .files = sq_list_new(pool),

@@ -126,7 +126,7 @@ static void read_tox_ini(reader *in, const char *name)
 static void read_tox_toml(reader *in, const char *name, const char *prefix)
 {
     sq_pool *pool = in->pool;
-    SQ_EACH (entry, sq_toml_read(pool, sq_project_text(in->project, name))) {
+    SQ_EACH (entry, sq_toml_read_plain(pool, sq_project_text(in->project, name))) {
         const char *path = sq_fmt(pool, "%s.%s", entry->table, sq_or(entry->key, ""));
         path += *path == '.';
         if (!entry->key || !sq_starts(path, prefix))

@@ -2,6 +2,8 @@
 
 #include <sequant/kit/toml.h>
 
+enum { INLINE_DEPTH = 8 };
+
 static const char *next_line(const char *at)
 {
     at += strcspn(at, "\n");
@@ -102,6 +104,49 @@ static sq_toml read_outline(sq_pool *pool, const char *text, bool is_ini)
 sq_toml sq_toml_read(sq_pool *pool, const char *text)
 {
     return read_outline(pool, text, false);
+}
+
+/* The keys of an inline table, one to a line. */
+static const char *inline_lines(sq_pool *pool, const char *value)
+{
+    char *lines = sq_dup_n(pool, value + 1, strlen(value + 1) - sq_ends(value, "}"));
+    size_t depth = 0;
+    for (char *at = lines; *at; at += *at == '"' || *at == '\'' ? skip_string(at) - at : 1) {
+        depth += *at == '[' || *at == '{';
+        depth -= depth && (*at == ']' || *at == '}');
+        if (*at == ',' && !depth)
+            *at = '\n';
+    }
+    return lines;
+}
+
+static void add_plain(sq_pool *pool, sq_toml *out, sq_toml_entry written, int depth)
+{
+    sq_toml_entry *entry = SQ_NEW(pool, sq_toml_entry);
+    *entry = written;
+    SQ_APPEND(pool, out, entry);
+    if (!written.key)
+        return;
+    const char *name = sq_fmt(pool, "%s%s%s", written.table, *written.table ? "." : "", written.key);
+    const char *dot = strrchr(name, '.');
+    if (dot) {
+        entry->table = sq_dup_n(pool, name, (size_t)(dot - name));
+        entry->key = dot + 1;
+    }
+    if (*written.value != '{' || depth == INLINE_DEPTH)
+        return;
+    SQ_EACH (inner, sq_toml_read(pool, inline_lines(pool, written.value)))
+        add_plain(pool, out,
+                  (sq_toml_entry){name, inner->key, inner->value, written.start, written.end},
+                  depth + 1);
+}
+
+sq_toml sq_toml_read_plain(sq_pool *pool, const char *text)
+{
+    sq_toml plain = {0};
+    SQ_EACH (entry, sq_toml_read(pool, text))
+        add_plain(pool, &plain, *entry, 0);
+    return plain;
 }
 
 sq_toml sq_ini_read(sq_pool *pool, const char *text)

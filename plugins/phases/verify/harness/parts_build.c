@@ -70,8 +70,15 @@ static const char test_sections[] = "tool.pytest tool.pytest.* tool:pytest pytes
 static const char indirect_sections[] = "testenv \\[test\\] tool.coverage.report coverage:report";
 static const char test_keys[] = "test doctest autotests harness runner default-members pytest11";
 
+static bool is_test_section(const char *table)
+{
+    return sq_path_matches_any(test_sections, table) || sq_ends(table, "pytest11");
+}
+
 static bool is_test_key(const sq_toml_entry *entry)
 {
+    if (is_test_section(entry->table)) /* by a dotted key, from a table above */
+        return true;
     return sq_words_have(test_keys, entry->key, strlen(entry->key)) &&
            !sq_contains(entry->table, "depend") &&
            sq_path_matches_any("package lib workspace \\[bin\\] target.*", entry->table);
@@ -92,8 +99,7 @@ static void add_sections(part_list *parts, sq_toml outline, size_t length)
             open->end = entry->start;
         open = NULL;
         bool indirect = sq_path_matches_any(indirect_sections, entry->table);
-        if (indirect || sq_path_matches_any(test_sections, entry->table) ||
-            sq_ends(entry->table, "pytest11")) {
+        if (indirect || is_test_section(entry->table)) {
             open =
                 parts_add(parts, entry->start, length, sq_fmt(parts->pool, "[%s]", entry->table));
             open->indirect = indirect;
@@ -103,7 +109,7 @@ static void add_sections(part_list *parts, sq_toml outline, size_t length)
 
 void parts_of_toml(part_list *parts, const char *text)
 {
-    add_sections(parts, sq_toml_read(parts->pool, text), strlen(text));
+    add_sections(parts, sq_toml_read_plain(parts->pool, text), strlen(text));
 }
 
 void parts_of_ini(part_list *parts, const char *text)

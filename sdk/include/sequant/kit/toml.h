@@ -16,6 +16,9 @@ typedef struct sq_toml_entry {
 typedef SQ_ARRAY(sq_toml_entry) sq_toml;
 
 sq_toml sq_toml_read(sq_pool *pool, const char *text);
+/* One form for all the ways to write a value: `table` is all of its name but the last part, and
+ * the keys of an inline table follow it as entries of their own, with its `start` and `end`. */
+sq_toml sq_toml_read_plain(sq_pool *pool, const char *text);
 /* Here an indented line goes on with the value above it. */
 sq_toml sq_ini_read(sq_pool *pool, const char *text);
 

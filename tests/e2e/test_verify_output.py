@@ -1,0 +1,26 @@
+"""What `sequant verify` tells its user to read and to do next."""
+
+import re
+import shlex
+
+from test_any_change import HALF, HALF_TEST, READY, verify
+
+
+def test_the_command_that_is_offered_accepts_the_points_that_were_shown(project):
+    project.git("switch", "-qc", "my-fix")
+    project.commit({"lib/idle.sh": "idle() {\n    echo 1\n}\n"})
+    project.commit(HALF)
+    project.git("switch", "-q", "main")
+    named = ["--branch", "my-fix", "--base", "my-fix~1"]
+    offered = re.search(r"`sequant (accept.*)`", project.sequant("verify", *named).stdout)[1]
+    project.sequant(*shlex.split(offered), "1", "--yes")
+    assert verify(project, *named)["verdict"] == READY
+
+
+def test_the_map_blames_no_test_for_a_fault_that_was_not_tried(project):
+    code = "half() {\n    unused=1\n    echo $(($1 / 2))\n}\n"
+    project.write(HALF_TEST | {"lib/half.sh": code})
+    project.settings(verify={"mutantSeconds": 0})
+    assert "half.sh:2  run, but no fault was tried" in project.sequant("verify").stdout
+    project.settings(verify={"mutantSeconds": 60})
+    assert "half.sh:2  run, but no test was seen to notice" in project.sequant("verify").stdout
