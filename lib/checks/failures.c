@@ -24,7 +24,8 @@ static const char *untold(sq_pool *pool, const char *output, const char *told)
     sq_buf rest = sq_buf_new(pool);
     for (const char **line = sq_lines(pool, output).items; *line; line++) {
         const char *bare = sq_trim(pool, *line);
-        if (*bare && !sq_map_has(seen, bare) && !tells_of_a_pass(bare))
+        const char *uncommented = sq_trim(pool, bare + (*bare == '#')); /* as TAP has a message */
+        if (*uncommented && !sq_map_has(seen, bare) && !sq_map_has(seen, uncommented) && !tells_of_a_pass(bare))
             sq_buf_fmt(&rest, "%s\n", *line);
     }
     return rest.data;

@@ -7,8 +7,8 @@ static int describe(sq_project *project)
     const char *folder = sq_project_has(project, "build/") ? "_build" : "build";
     const char *files = "CMakeLists.txt *.cmake";
     project->build =
-        sq_fmt(project->pool, "cmake -S . -B %s && echo '*' >%s/.gitignore && cmake --build %s",
-               folder, folder, folder);
+        sq_fmt(project->pool, "cmake -S . -B %s%s && echo '*' >%s/.gitignore && cmake --build %s",
+               folder, cmake_test_options(project), folder, folder);
     if (sq_project_mentions(project, files, "add_test") ||
         sq_project_mentions(project, files, "ADD_TEST") ||
         sq_project_mentions(project, files, "_discover_tests")) {

@@ -5,7 +5,7 @@
 static int describe(sq_project *project)
 {
     const char *folder = sq_project_has(project, "build/") ? "_build" : "build";
-    project->build = sq_fmt(project->pool, "meson setup %s && meson compile -C %s", folder, folder);
+    project->build = sq_fmt(project->pool, "meson setup %s%s && meson compile -C %s", folder, meson_test_options(project), folder);
     if (sq_project_mentions(project, "meson.build", "test(")) {
         project->test = sq_fmt(project->pool, "meson test -C %s --print-errorlogs", folder);
         project->runner = "meson";
@@ -36,6 +36,7 @@ static const sq_stack stack = {
     .rank = SQ_STACK_NATIVE,
     .order = 300,
     .markers = "meson.build",
+    .reads = "meson.options meson_options.txt",
     .readers = readers,
     .describe = describe,
     .test_command = meson_test_command,

@@ -45,7 +45,8 @@ static const sq_need sandbox[] = {
     {SQ_NEED_READ, .names = "composer/vendor", .folder = "~/.config", .variable = "XDG_CONFIG_HOME"},
     {SQ_NEED_LOGIN, .names = "auth.json config.json", .folder = "~/.composer", .variable = "COMPOSER_HOME"},
     {SQ_NEED_LOGIN, .names = "composer/auth.json composer/config.json", .folder = "~/.config", .variable = "XDG_CONFIG_HOME"},
-    {SQ_NEED_SET, .names = "COMPOSER_CACHE_DIR=~/.cache/composer"},
+    /* For an .htaccess it would make ~/.config/composer, which then hides a later ~/.composer. */
+    {SQ_NEED_SET, .names = "COMPOSER_CACHE_DIR=~/.cache/composer COMPOSER_HTACCESS_PROTECT=0"},
     {0},
 };
 /* clang-format on */

@@ -85,6 +85,32 @@ bool sq_project_ignores(const sq_project *project, const char *name)
            sq_among(sq_fmt(pool, "/%s", name), sq_split(pool, own, "\n").items);
 }
 
+/* Names are spelled BUILD_TESTS, BuildTests and build-tests. */
+static const char *run_together(sq_pool *pool, const char *name)
+{
+    return sq_join(pool, sq_split(pool, sq_lower(pool, name), "_-.").items, "");
+}
+
+bool sq_option_adds_tests(sq_pool *pool, const char *option, const char *owner)
+{
+    sq_list words = sq_split(pool, sq_lower(pool, option), "_-");
+    for (const char *const *no = SQ_STRINGS("no", "not", "dont", "skip", "disable"); *no; no++)
+        if (sq_among(*no, words.items))
+            return false;
+    const char *name = run_together(pool, option), *own = run_together(pool, owner);
+    if (*own && !sq_contains("tests", own))
+        name = sq_replace(pool, name, own, "");
+    for (const char *const *noun =
+             SQ_STRINGS("unittests", "unittest", "unittesting", "tests", "test", "testing");
+         *noun; noun++) {
+        if (!sq_ends(name, *noun))
+            continue;
+        const char *lead = sq_dup_n(pool, name, strlen(name) - strlen(*noun));
+        return !*lead || sq_ends(lead, "build") || sq_ends(lead, "enable") || sq_ends(lead, "with");
+    }
+    return false;
+}
+
 const sq_stack *const *sq_stacks_list(const sq_host *host, sq_error *err)
 {
     const sq_stacks *stacks = sq_extension(host, SQ_STACKS, err);

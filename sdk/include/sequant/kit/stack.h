@@ -16,6 +16,9 @@ bool sq_project_mentions(const sq_project *project, const char *patterns, const 
 bool sq_project_ignores(const sq_project *project, const char *name);
 /* The name as a path from the top of the repository. */
 SQ_NEVER_NULL const char *sq_project_path(const sq_project *project, const char *name);
+/* Whether a build's option, by its name, turns on the ordinary tests of the project `owner`:
+ * ENABLE_TESTS and CART_TEST do, but NO_TESTS and BUILD_FUZZ_TESTS do not. */
+bool sq_option_adds_tests(sq_pool *pool, const char *option, const char *owner);
 
 /* For `test_command`. Whether the file of every test matches one of the patterns. */
 bool sq_chosen_match(const sq_chosen_test *tests, size_t count, const char *patterns);
