@@ -87,23 +87,21 @@ Test(stack, only_compiled_parts_are_installed_for_each_tree)
 Test(stack, set_up_installs_what_tox_or_nox_would)
 {
     const char *wanted = "--quiet -r more.txt 'mock>=4' six &&";
-    sq_json *ini =
-        detect("test_a.py", "", "more.txt", "x", "tox.ini",
-               "[base]\ndeps = six\n  {[base]none}\n[testenv]\ndeps =\n  pytest\n\n# why\n"
-               "  mock>=4  # old\n  py27,pypy: enum34\n  -r{toxinidir}/more.txt\n"
-               "  {[base]deps}\nsetenv =\n  MODE = test\n  OUT = {envdir}\n"
-               "[testenv:docs]\ndeps = sphinx\n");
+    const char *tox = "[base]\ndeps = six\n  {[base]none}\n[testenv]\ndeps =\n  pytest\n\n# why\n"
+                      "  mock>=4  # old\n  py27,pypy: enum34\n  -r{toxinidir}/more.txt\n"
+                      "  {[base]deps}\nsetenv =\n  MODE = test\n  OUT = {envdir}\n"
+                      "[testenv:docs]\ndeps = sphinx\n";
+    sq_json *ini = detect("test_a.py", "", "more.txt", "x", "tox.ini", tox);
     expect_part(ini, "setup", wanted);
     cr_expect(sq_json_is(sq_json_obj(ini, "env"), "MODE", "test"));
     cr_expect_null(sq_json_get(sq_json_obj(ini, "env"), "OUT"));
     expect_part(detect("test_a.py", "", "more.txt", "x", "pyproject.toml",
                        "[tool.tox.env_run_base]\ndeps = ['mock>=4', '-r more.txt', 'six']\n"),
                 "setup", wanted);
-    expect_part(detect("test_a.py", "", "more.txt", "x", "noxfile.py",
-                       "MORE = ['six']\ndef docs(s):\n  s.install('sphinx')\ndef tests(s):\n"
-                       "  s.install('-e', '.', '-c', 'pins.txt',  # it's (pinned\n    'mock>=4')\n"
-                       "  s.install('-r', 'more.txt', *MORE)\n  s.run('pytest')\n"),
-                "setup", wanted);
+    const char *nox = "MORE = ['six']\ndef docs(s):\n  s.install('sphinx')\ndef tests(s):\n"
+                      "  s.install('-e', '.', '-c', 'pins.txt',  # it's (pinned\n    'mock>=4')\n"
+                      "  s.install('-r', 'more.txt', *MORE)\n  s.run('pytest')\n";
+    expect_part(detect("test_a.py", "", "more.txt", "x", "noxfile.py", nox), "setup", wanted);
 }
 
 Test(stack, a_solution_answers_for_its_projects)

@@ -132,7 +132,8 @@ static const char *accept_arguments(const sq_invocation *call, const subject *wh
         const char *given =
             sq_setting_str(call->pool, call->host, sq_fmt(call->pool, "verify.%s", *flag));
         if (given)
-            sq_buf_fmt(&words, " --%s %s", *flag, sq_shell_quote(call->pool, sq_term_safe(call->pool, given)));
+            sq_buf_fmt(&words, " --%s %s", *flag,
+                       sq_shell_quote(call->pool, sq_term_safe(call->pool, given)));
     }
     return words.data;
 }
@@ -143,7 +144,9 @@ static void add_way_to_accept(sq_page *page, const char *arguments, const sq_jso
     SQ_JSON_EACH (finding, sq_json_arr(evidence, "findings"))
         is_open |= sq_json_int(finding, "point", 0) && !sq_json_get(finding, "accepted");
     if (is_open && !sq_json_is(evidence, "verdict", sq_verdict_name(SQ_NOT_MET)))
-        sq_page_add(page, SQ_PLAIN, "A person can settle the numbered points with `sequant accept%s`.\n", arguments);
+        sq_page_add(page, SQ_PLAIN,
+                    "A person can settle the numbered points with `sequant accept%s`.\n",
+                    arguments);
 }
 
 static void add_heading(sq_page *page, const subject *what, const sq_json *evidence)

@@ -236,7 +236,8 @@ static void add_untried(const proof *p, const edit *e, sq_json *untried)
     for (int line = 1; line <= e->line_count; line++) {
         const line_mark *mark = &e->lines[line];
         if (mark->is_shown && mark->state == LINE_REACHED && !mark->was_tried)
-            sq_json_push(untried, sq_json_new_str(p->pool, sq_fmt(p->pool, "%s:%d", e->file->path, line)));
+            sq_json_push(untried,
+                         sq_json_new_str(p->pool, sq_fmt(p->pool, "%s:%d", e->file->path, line)));
     }
 }
 

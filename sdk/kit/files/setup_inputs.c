@@ -38,8 +38,10 @@ static char *without_version(sq_pool *pool, const char *text)
         if (*lines.items[i] == '[')
             table = line;
         bool listed = sq_contains(table, "dependencies");
-        const char *installers = "?tool.uv* ?tool.setuptools* ?tool.hatch* ?tool.poetry* ?tool.tox*";
-        bool tool = sq_starts(table, "[tool.") && !listed && !sq_path_matches_any(installers, table);
+        const char *installers =
+            "?tool.uv* ?tool.setuptools* ?tool.hatch* ?tool.poetry* ?tool.tox*";
+        bool tool =
+            sq_starts(table, "[tool.") && !listed && !sq_path_matches_any(installers, table);
         bool version = !listed && (sq_starts(line, "version =") || sq_starts(line, "version="));
         if (*line && *line != '#' && !tool && !version)
             sq_buf_fmt(&out, "%s\n", line);

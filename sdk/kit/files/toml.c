@@ -127,7 +127,8 @@ static void add_plain(sq_pool *pool, sq_toml *out, sq_toml_entry written, int de
     SQ_APPEND(pool, out, entry);
     if (!written.key)
         return;
-    const char *name = sq_fmt(pool, "%s%s%s", written.table, *written.table ? "." : "", written.key);
+    const char *name =
+        sq_fmt(pool, "%s%s%s", written.table, *written.table ? "." : "", written.key);
     const char *dot = strrchr(name, '.');
     if (dot) {
         entry->table = sq_dup_n(pool, name, (size_t)(dot - name));
