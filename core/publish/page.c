@@ -181,8 +181,9 @@ static const char *meaning(const sq_pull_page *p, bool is_whole)
         if (!sq_criterion_is_met(criterion) && !criterion->check.command && !p->evidence->reviewed)
             return "Nothing that was checked is wrong. The issue's criteria that have no check are "
                    "only listed.";
-    return p->evidence->criteria.len ? meanings[verdict]
-                                     : "Nothing that was checked is wrong. No test is new or changed.";
+    return p->evidence->criteria.len
+               ? meanings[verdict]
+               : "Nothing that was checked is wrong. No test is new or changed.";
 }
 
 void sq_pull_page_add_lead(sq_pull_page *p, const char *notice)

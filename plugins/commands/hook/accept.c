@@ -49,8 +49,8 @@ static bool posts_acceptance(const hook *h, const shell_command *command)
     sq_list_add_all(&words, command->args);
     sq_list_add_all(&words, command->reads.items);
     for (const char **word = words.items; *word; word++)
-        comments = comments || sq_among(*word, commenting) ||
-                   sq_contains(*word, "/comments") || sq_contains(*word, "addComment");
+        comments = comments || sq_among(*word, commenting) || sq_contains(*word, "/comments") ||
+                   sq_contains(*word, "addComment");
     for (const char **word = words.items; *word && comments && !says_it; word++) {
         const char *name = strrchr(*word, '@') ? strrchr(*word, '@') : strrchr(*word, '=');
         const char *path = sq_path(h->pool, command->folder, name ? name + 1 : *word);

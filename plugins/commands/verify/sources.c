@@ -166,7 +166,8 @@ int subject_of_pull(subject *out, const sq_invocation *call, int number)
 {
     sq_pool *pool = call->pool;
     bool are_replaced = false;
-    if (sq_base_take_settings(&are_replaced, call, out->checkout, sq_base_default(pool, out->checkout)) < 0)
+    if (sq_base_take_settings(&are_replaced, call, out->checkout,
+                              sq_base_default(pool, out->checkout)) < 0)
         return -1;
     out->name = sq_fmt(pool, "pull request #%d", number);
     out->pull = sq_forge_call(pool, call->host, pull_get, sq_json_make(pool, "number:i", number),

@@ -135,7 +135,8 @@ static int post_status(const sq_invocation *call, const sq_json *evidence, bool 
         shown += sq_json_is(row, "status", "proven") || sq_json_is(row, "status", "holds");
     const char *text = sq_fmt(call->pool, "%s: %zu of %zu criteria shown",
                               sq_json_str(evidence, "verdict", ""), shown, sq_json_len(criteria));
-    return set_status(call, sq_json_str(evidence, "commit", ""), passes ? "success" : "failure", text, call->err);
+    return set_status(call, sq_json_str(evidence, "commit", ""), passes ? "success" : "failure",
+                      text, call->err);
 }
 
 static int verify(sq_invocation *call)

@@ -50,7 +50,8 @@ static const char *unnamed_base_branch(sq_pool *pool, const subject *what)
     static const char lead[] = "ref: refs/heads/";
     if (!sq_git(pool, what->checkout, NULL, "config", "remote.origin.url"))
         return only_branch(pool, what);
-    const char *said = sq_git(pool, what->checkout, NULL, "ls-remote", "--symref", "origin", "HEAD");
+    const char *said =
+        sq_git(pool, what->checkout, NULL, "ls-remote", "--symref", "origin", "HEAD");
     if (!sq_starts(said, lead))
         return said ? only_branch(pool, what) : NULL;
     said += strlen(lead);
@@ -62,13 +63,16 @@ static const char *default_base_tip(const sq_invocation *call, const subject *wh
                                     const char *branch)
 {
     sq_pool *pool = call->pool;
-    const char *tip = sq_git_commit(pool, what->here, sq_fmt(pool, "refs/remotes/origin/%s", branch));
+    const char *tip =
+        sq_git_commit(pool, what->here, sq_fmt(pool, "refs/remotes/origin/%s", branch));
     tip = tip ? tip : sq_git_commit(pool, what->here, sq_fmt(pool, "%s@{upstream}", branch));
     tip = tip ? tip : sq_base_tip(pool, what->here, branch);
     return tip ? tip
-               : sq_fail_null(call->err, SQ_ENOTFOUND,
-                              "this clone lacks the base branch %s; fetch it, or name the base with "
-                              "--base", branch);
+               : sq_fail_null(
+                     call->err, SQ_ENOTFOUND,
+                     "this clone lacks the base branch %s; fetch it, or name the base with "
+                     "--base",
+                     branch);
 }
 
 /* Where `head` leaves --base, or else `branch`. */
@@ -152,7 +156,8 @@ int subject_of_written_pull(subject *out, const sq_invocation *call)
     sq_json *issue = issue_of(call, out->pull);
     if (!issue || fetch_pull(&base, &head, call, out->checkout, out->pull) < 0)
         return -1;
-    if (sq_setting(call->pool, call->host, "verify.base") && !(base = find_base(call, out, head, NULL)))
+    if (sq_setting(call->pool, call->host, "verify.base") &&
+        !(base = find_base(call, out, head, NULL)))
         return -1;
     if (sq_eq(base, head) && sq_json_is(out->pull, "state", "merged"))
         return sq_fail(call->err, SQ_EINPUT,
