@@ -110,7 +110,7 @@ static sq_findings collect_findings(sq_pool *pool, const sq_grounds *grounds, sq
         if (sq_criterion_is_met(criterion) || (!was_checked && grounds->is_interim))
             continue;
         if (grounds->is_checks_only && criterion->status == SQ_UNPROVEN &&
-            !criterion->check.command)
+            !criterion->check.command && !sq_eq(criterion->check.from, "tests"))
             sq_finding_add(pool, &findings, "criteria", SQ_READY,
                            "The issue's criteria that have no check are only listed: the verdict "
                            "does not say that they are met.");

@@ -67,7 +67,17 @@ def test_committed_staged_and_untracked_work_counts_and_stays_as_it_is(project):
         (HALF | {"tests/half_test.sh": ". ./lib/half.sh\nhalf 8\n"}, LOOK, ["unproven"], "ignores"),
         (HALF | {"tests/half_test.sh": "false\n"}, NOT_MET, ["failed"], "T-1 failed"),
     ],
-    ids=["nothing", "docs", "only-tests", "no-proof", "data", "data-and-code", "refactoring", "loose", "failing"],
+    ids=[
+        "nothing",
+        "docs",
+        "only-tests",
+        "no-proof",
+        "data",
+        "data-and-code",
+        "refactoring",
+        "loose",
+        "failing",
+    ],
 )
 def test_kinds_of_change_on_the_default_branch(project, files, verdict, shown, says):
     project.write(files)
@@ -105,6 +115,35 @@ def test_a_files_name_is_no_command_to_the_ci_runner(project):
     project.write({"::error::half.sh": HALF["lib/half.sh"]})
     shown = project.sequant("verify").output
     assert "::error::half.sh:2" in shown and not re.search(r"(?m)^\s*::", shown)
+
+
+def test_the_lines_to_read_hide_a_secret(project):
+    token = "ghp_" + "Zq8Lm3Xv7Rt2Kd9Wb4Nc6Yh1Pf5Gs0JuAe3T"
+    project.write({"lib/key.sh": f"key() {{\n    echo {token}\n}}\n"})
+    shown = project.sequant("verify", code=1).output
+    assert "2 |     echo ***" in shown and token[4:] not in shown
+    assert "is in your uncommitted work" in shown and "amending" not in shown
+
+
+def test_a_test_that_no_suite_runs_does_not_ride_on_it(project):
+    runs_listed = "for t in greet half env; do LIB=lib sh tests/${t}_test.sh || exit; done\n"
+    old = {"run-tests.sh": runs_listed, "tests/half_test.sh": "", "tests/env_test.sh": ""}
+    project.commit(old | {"tests/browser_test.sh": "false\n", "tests/slow_test.sh": "true\n"})
+    project.write(FIX | {"tests/env_test.sh": '. "./$LIB/half.sh"\n[ "$(half 2)" = 1 ]\n'})
+    project.write(
+        {"tests/browser_test.sh": "false\nfalse\n", "tests/slow_test.sh": "true\nfalse\n"}
+    )
+    project.write({"tests/new_test.sh": "false\n", "tests/other_test.lua": "assert(false)\n"})
+    evidence = verify(project, "--base", "HEAD", code=1)
+    assert statuses(evidence) == {
+        "tests/half_test.sh": "proven",
+        "tests/env_test.sh": "proven",
+        "tests/slow_test.sh": "failed",
+        "tests/new_test.sh": "unproven",
+        "tests/other_test.lua": "unproven",
+    }
+    said = {row["text"]: row["ceiling"] for row in evidence["findings"]}
+    assert [said[text] for text in said if "no suite runs" in text] == [LOOK, LOOK, READY]
 
 
 def test_a_change_that_mends_a_red_test_is_proven_by_it(project):
@@ -206,7 +245,9 @@ def test_an_agent_ties_a_linked_issues_criteria_which_are_otherwise_only_listed(
 
 
 def test_a_linked_issues_evidence_command_holds_for_a_stranger_too(project, github):
-    github.add_issue(1, body="## Acceptance Criteria\n\n- [ ] AC-1: It halves\n  Evidence: `false`\n")
+    github.add_issue(
+        1, body="## Acceptance Criteria\n\n- [ ] AC-1: It halves\n  Evidence: `false`\n"
+    )
     on_a_branch(project, FIX).git("switch", "-q", "main")
     github.add_pull("my-fix", body="Fixes #1", author="stranger", head_repo="stranger/app")
     evidence = verify(project, "--pr", 101, "--yes", code=1)

@@ -5,6 +5,7 @@
 #include <sequant/kit/array.h>
 #include <sequant/kit/git.h>
 #include <sequant/kit/map.h>
+#include <sequant/kit/secrets.h>
 #include <sequant/kit/text.h>
 #include <sequant/kit/verdict.h>
 
@@ -53,11 +54,32 @@ static gaps gaps_of(sq_pool *pool, const sq_json *evidence)
     return found;
 }
 
+static void cross_out(char *text, const sq_secret *secret)
+{
+    for (size_t i = secret->start; i < secret->start + secret->length; i++)
+        text[i] = text[i] == '\n' ? '\n' : '*';
+}
+
+/* This goes to CI's logs and to a chat's model. A key may span lines, which must keep their
+ * numbers. */
+static const char *without_secrets(sq_pool *pool, const char *text)
+{
+    char *shown = sq_dup(pool, text);
+    size_t length = strlen(text);
+    sq_secret secret;
+    for (size_t at = 0; sq_secret_find_known(&secret, text, length, at);
+         at = secret.start + secret.length)
+        cross_out(shown, &secret);
+    for (size_t at = 0; sq_secret_find(&secret, text, at); at = secret.start + secret.length)
+        cross_out(shown, &secret);
+    return shown;
+}
+
 static sq_list lines_of(sq_pool *pool, const subject *what, const char *commit, const char *path)
 {
     const char *text =
         sq_git(pool, what->checkout, NULL, "cat-file", "blob", sq_fmt(pool, "%s:%s", commit, path));
-    return sq_lines(pool, sq_replace(pool, sq_or(text, ""), "\t", "    "));
+    return sq_lines(pool, sq_replace(pool, without_secrets(pool, sq_or(text, "")), "\t", "    "));
 }
 
 /* Returns how many lines of source it added. */

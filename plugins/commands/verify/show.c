@@ -4,6 +4,7 @@
 
 #include <sequant/kit/counterexample.h>
 #include <sequant/kit/narrate.h>
+#include <sequant/kit/secrets.h>
 #include <sequant/kit/term.h>
 #include <sequant/kit/text.h>
 #include <sequant/kit/verdict.h>
@@ -184,6 +185,7 @@ void show_evidence(const sq_invocation *call, const subject *what, const sq_json
         add_finding(&page, finding);
     add_verdict(&page, what, evidence);
     add_way_to_accept(&page, accept_arguments(call, what, evidence), evidence);
+    sq_secret_learn_document(sq_host_read(call->pool, call->host, "secrets", NULL));
     gaps_show(&page, what, evidence);
     sq_page_print(&page, stdout);
 }

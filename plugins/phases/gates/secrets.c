@@ -11,6 +11,8 @@
 
 #include "gate.h"
 
+/* How the commit ends that `sequant verify` makes of uncommitted work. */
+#define SNAPSHOT_END " 1000000000 +0000\n\nUncommitted work\n"
 enum { POINTER_LINES = 10, PIECE_BYTES = 1 << 20, OVERLAP_BYTES = 32 << 10 };
 
 struct search {
@@ -18,7 +20,8 @@ struct search {
     sq_pool *pool; /* of one commit */
     const char *git_dir, *base, *head, *commit;
     sq_list allowed;
-    bool by_shape; /* otherwise only what was handed over counts */
+    bool by_shape;       /* otherwise only what was handed over counts */
+    bool is_uncommitted; /* the commit only stands for the work in the user's folder */
     sq_json *seen;
 };
 
@@ -47,6 +50,18 @@ static bool is_new(struct search *search, const char *path, const char *what)
     return !seen;
 }
 
+/* `part` is the start of a phrase, such as "the message of ". */
+static const char *place_and_remedy(const struct search *search, const char *part)
+{
+    if (search->is_uncommitted)
+        return sq_fmt(search->pool,
+                      "%syour uncommitted work. Take it out, or have git ignore the file.", part);
+    return sq_fmt(search->pool,
+                  "%scommit %.7s. Take it out by amending or squashing: a later commit that "
+                  "deletes it is not enough.",
+                  part, search->commit);
+}
+
 static void report(struct search *search, const sq_secret *secret, const char *value,
                    const char *path, int line)
 {
@@ -59,10 +74,8 @@ static void report(struct search *search, const sq_secret *secret, const char *v
         gate_question(gate, path, line, "This repeats %s that the base already has. Is it made up?",
                       secret->kind);
     else
-        gate_finding(gate, SQ_NOT_MET, path, line,
-                     "A secret, %s, is in %scommit %.7s. Take it out by amending or squashing: "
-                     "a later commit that deletes it is not enough.%s",
-                     secret->kind, path ? "" : "the message of ", search->commit,
+        gate_finding(gate, SQ_NOT_MET, path, line, "A secret, %s, is in %s%s", secret->kind,
+                     place_and_remedy(search, path ? "" : "the message of "),
                      path ? " If it is made up, list the file in gates.allowSecretsIn." : "");
 }
 
@@ -72,10 +85,9 @@ static void report_known(struct search *search, const sq_secret *secret, const c
 {
     if (is_new(search, path, secret->kind))
         gate_finding(search->gate, SQ_NOT_MET, path, line,
-                     "A secret, %s, is in %scommit %.7s. Take it out by amending or squashing: "
-                     "a later commit that deletes it is not enough. If it is no secret, commit it "
+                     "A secret, %s, is in %s If it is no secret, commit it "
                      "to the base branch yourself.",
-                     secret->kind, where, search->commit);
+                     secret->kind, place_and_remedy(search, where));
 }
 
 static int line_at(const char *text, size_t *counted, size_t offset, int line)
@@ -269,6 +281,7 @@ static int scan_commit(struct search *search, const char *parent)
     if (sq_git_compare(&message, search->pool, &git, search->commit, search->commit, err) < 0 ||
         sq_diff_load(&diff, search->pool, search->git_dir, parent, search->commit, err) < 0)
         return -1;
+    search->is_uncommitted = sq_ends(message.data, SNAPSHOT_END);
     scan(search, message.data, NULL, 0);
     for (const sq_diff_file *file = diff.files; file < diff.files + diff.len; file++) {
         if (file->status == 'A' || file->status == 'R')

@@ -217,6 +217,8 @@ void judge_alone(proof *p, claim *c)
 void claims_judge(proof *p)
 {
     EACH_CLAIM (c, p) {
+        if (c->status)
+            continue;
         if (c->kind == SQ_MANUAL)
             settle(p, c, SQ_PENDING, "only a person can tell");
         else if (c->command)

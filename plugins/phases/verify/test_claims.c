@@ -1,13 +1,15 @@
 /* Making a claim of each new test, and finding the cheapest command that is seen to run it: one for
  * all new tests, else one for its file, else the suite. */
+#include <sequant/kit/file.h>
 #include <sequant/kit/text.h>
 
 #include "new_tests.h"
 
 typedef struct maker {
     proof *p;
-    sq_map *red_on_base; /* a set of titles */
-    sq_list unplaced;    /* the titles of those that only the whole suite can run */
+    sq_map *red_on_base;  /* a set of titles */
+    new_tests unplaced;   /* files that do not pass alone, and that the suite does not name */
+    double seconds_spent; /* on finding out whether it runs them */
 } maker;
 
 /* The run of all the new tests of one project. */
@@ -74,6 +76,19 @@ static void claim_test(maker *m, new_test *test, const char *command, reported_t
         c->alone = sq_or(tests_command(m->p, (new_tests){&test, 1}), command);
 }
 
+/* It must not ride on a suite that passes without it. */
+static void claim_unrun(maker *m, const new_test *test, const char *command)
+{
+    proof *p = m->p;
+    const sq_check_result *alone = command ? run_new(p, command) : NULL;
+    claim *c = add_claim(m, new_test_title(p, test), command);
+    c->file = test->file;
+    c->output = alone ? alone->output : NULL;
+    settle(p, c, SQ_UNPROVEN, "no suite runs it, and %s",
+           alone ? sq_fmt(p->pool, "alone it %s", result_words(p, alone))
+                 : "there is no known way to run it alone");
+}
+
 /* Its tests could not be told apart by name. */
 static void claim_file(maker *m, const batch *all, new_test *whole, bool has_named_tests)
 {
@@ -97,18 +112,29 @@ static void claim_file(maker *m, const batch *all, new_test *whole, bool has_nam
     else if (reports.len)
         claim_test(m, whole, p->suite, reports);
     else
-        sq_list_add(&m->unplaced, whole->file->path);
+        SQ_APPEND(p->pool, &m->unplaced, whole);
+}
+
+static bool suite_names_tests_of(const proof *p, const changed *file)
+{
+    SQ_EACH (report, reported_of_file(p, file, p->suite_on_head))
+        if (report->file && !sq_ends(report->name, sq_path_name(file->path)))
+            return true;
+    return false;
 }
 
 /* `in_suite` is what the suite says of it. Returns false if no run names it. */
 static bool claim_by_name(maker *m, const batch *all, new_test *test, reported_tests in_suite)
 {
-    if (is_sound(test->reports) || (test->reports.len && count_of(in_suite, SQ_TEST_FAILED)))
+    const proof *p = m->p;
+    bool suite_agrees =
+        in_suite.len ? count_of(in_suite, SQ_TEST_FAILED) : !p->suite || !p->suite_on_head->passed;
+    if (is_sound(test->reports) || (test->reports.len && suite_agrees))
         claim_test(m, test, all->command, test->reports);
     else if (in_suite.len)
-        claim_test(m, test, m->p->suite, in_suite);
-    else if (test->reports.len && (!m->p->suite || !m->p->suite_on_head->passed))
-        claim_test(m, test, all->command, test->reports);
+        claim_test(m, test, p->suite, in_suite);
+    else if (test->reports.len && !test->is_edited && suite_names_tests_of(p, test->file))
+        claim_unrun(m, test, tests_command(p, (new_tests){&test, 1}));
     else
         return false;
     return true;
@@ -194,6 +220,60 @@ static void claim_suite(maker *m, const char *text)
     c->may_mend = !p->suite_on_base->passed;
 }
 
+/* False only if the suite is seen to end the same when the file does not parse. */
+static bool suite_may_run(maker *m, const new_test *whole)
+{
+    enum { SECONDS_MOST = 60 };
+    proof *p = m->p;
+    if (!p->suite)
+        return false;
+    const sq_check_result *usual = p->suite_on_head;
+    if ((!usual->passed && !tally_of(usual).passed) || m->seconds_spent > SECONDS_MOST)
+        return true;
+    const char *name = sq_fmt(p->pool, "head, with %s broken", whole->file->path);
+    const sq_check_result *broken =
+        run_suite(p, tree_poisoned(p, whole->file), name, SQ_RUN_MAY_FAIL);
+    m->seconds_spent += broken->seconds;
+    return broken->passed != usual->passed || tally_of(broken).passed != tally_of(usual).passed ||
+           tally_of(broken).unloaded != tally_of(usual).unloaded;
+}
+
+/* An old file that never ran here, such as a browser's tests, is no fault of this change. */
+static void claim_outside_the_suite(maker *m, new_test *whole, const char *command)
+{
+    proof *p = m->p;
+    sq_check_run on_base = {.tree = p->base,
+                            .command = command,
+                            .label = "changed tests on base",
+                            .traits = SQ_RUN_BUILT | SQ_RUN_TESTS | SQ_RUN_MAY_FAIL};
+    sq_list path = sq_list_new(p->pool);
+    sq_list_add(&path, whole->file->path);
+    if (!whole->is_edited && !whole->file->git->twin)
+        claim_unrun(m, whole, command);
+    else if (command && !run_new(p, command)->passed && run_command(p, &on_base)->passed)
+        claim_test(m, whole, command, (reported_tests){0});
+    else
+        sq_step_finding(p->step, "proof", SQ_READY,
+                        "The changed tests of %s show nothing: no suite runs them, and they do not "
+                        "pass alone.",
+                        name_some(p, path));
+}
+
+/* Returns the paths of those that only the whole suite can run. */
+static sq_list claim_unplaced(maker *m)
+{
+    proof *p = m->p;
+    sq_list paths = sq_list_new(p->pool);
+    SQ_EACH (whole, m->unplaced) {
+        const char *command = tests_command(p, (new_tests){&whole, 1});
+        if ((whole->is_edited && !command) || suite_may_run(m, whole))
+            sq_list_add(&paths, whole->file->path);
+        else
+            claim_outside_the_suite(m, whole, command);
+    }
+    return paths;
+}
+
 bool tests_are_claims(const proof *p)
 {
     SQ_EACH (row, p->step->job->criteria)
@@ -204,7 +284,7 @@ bool tests_are_claims(const proof *p)
 
 void test_claims_add(proof *p)
 {
-    maker m = {p, sq_map_new(p->pool), sq_list_new(p->pool)};
+    maker m = {p, .red_on_base = sq_map_new(p->pool)};
     new_tests tests = new_tests_find(p);
     tests_find_owners(p, tests);
     p->shared_runs = sq_map_new(p->pool);
@@ -215,8 +295,9 @@ void test_claims_add(proof *p)
         if (sq_test_is(test, SQ_TEST_FAILED))
             sq_map_set(m.red_on_base, sq_test_title(p->pool, test), NULL);
     claim_groups(&m, tests, false);
-    if (p->suite && m.unplaced.len)
-        claim_suite(&m, sq_text_clip(p->pool, sq_join(p->pool, m.unplaced.items, ", "), 300));
+    sq_list rest = claim_unplaced(&m);
+    if (p->suite && rest.len)
+        claim_suite(&m, sq_text_clip(p->pool, sq_join(p->pool, rest.items, ", "), 300));
     else if (p->suite && p->claim_count == stated)
         claim_suite(&m, other_tests(&m));
 }

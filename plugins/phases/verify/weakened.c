@@ -357,8 +357,8 @@ static bool is_only_reworded(const written_test *test)
 static void report(proof *p, const written_test *test, const char *what)
 {
     sq_list name = sq_list_new(p->pool);
-    sq_list_add(&name, test->span ? sq_fmt(p->pool, "%s: %s", test->file->path, test->name)
-                                  : test->file->path);
+    const char *path = (test->file->git->twin ? test->file->git->twin : test->file->git)->path;
+    sq_list_add(&name, test->span ? sq_fmt(p->pool, "%s: %s", path, test->name) : path);
     sq_finding *finding = sq_step_finding(p->step, "tests", SQ_NEEDS_VERIFICATION,
                                           "The old test %s %s.", name_some(p, name), what);
     show_both_versions(p, finding, test);
