@@ -215,6 +215,7 @@ static int start_process(turn *self, const sq_json *request, const sq_json *comm
     sq_confinement confinement =
         sq_agent_confinement(pool, self->job, self->agent, request, command);
     confinement.keeps_history = self->job->record->shared || self->job->record->adopted;
+    confinement.litter = self->job->record->ignored_paths;
     if (sq_spawn_confined(&self->guest, pool, self->job->core, &spec, &confinement, err) < 0)
         return -1;
     sq_buf_add(&self->guest.child.unsent, sq_json_str(command, "stdin", ""));

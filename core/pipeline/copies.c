@@ -1,5 +1,6 @@
-/* work/N/copies.json has {NAME: {from, is, bySetup?}}: the stamps of the user's file and of its
- * copy, and whether set-up wrote to that. */
+/* work/N/copies.json has {NAME: {from, is, bySetup?, was?}}: the stamps of the user's file and of
+ * its copy, whether set-up wrote to that, and while set-up runs again, where its last version is.
+ */
 #include "core/pipeline/copies.h"
 
 #include <string.h>
@@ -130,9 +131,9 @@ static int update(const sq_job *job, sq_json *stamps, const char *name, bool afr
     sq_pool *pool = job->pool;
     const char *copy = sq_path(pool, job->worktree, name), *version = sq_copies_version(job, name);
     const sq_json *known = sq_json_obj(stamps, name);
-    bool is_stale =
-        sq_json_is(known, "is", sq_file_stamp(pool, copy)) &&
-        (!sq_json_is(known, "from", version) || (afresh && sq_json_get(known, "bySetup")));
+    bool by_setup = sq_json_get(known, "bySetup");
+    bool is_stale = sq_json_is(known, "is", sq_file_stamp(pool, copy)) &&
+                    (by_setup ? afresh : !sq_json_is(known, "from", version));
     if ((sq_exists(copy) && !is_stale) || leads_outside(job, copy))
         return 0;
     const char *old = sq_copies_private_path(
@@ -141,7 +142,8 @@ static int update(const sq_job *job, sq_json *stamps, const char *name, bool afr
         sq_file_copy(sq_path(pool, job->repo->checkout, name), copy, err) < 0)
         return -1;
     sq_json_set(stamps, name,
-                sq_json_make(pool, "from:s is:s", version, sq_file_stamp(pool, copy)));
+                sq_json_make(pool, "from:s is:s was:s", version, sq_file_stamp(pool, copy),
+                             is_stale && by_setup ? old : sq_json_str(known, "was", NULL)));
     return 0;
 }
 
@@ -176,12 +178,23 @@ int sq_copies_update(sq_job *job, bool afresh, sq_error *err)
     return save_stamps(job, stamps, err);
 }
 
-int sq_copies_accept(sq_job *job, const char *const *written, sq_error *err)
+int sq_copies_accept(sq_job *job, const char *const *written, bool passed, sq_error *err)
 {
+    sq_pool *pool = job->pool;
     sq_json *stamps = load_stamps(job);
-    for (; *written; written++)
-        if (sq_json_obj(stamps, *written))
-            sq_json_put(sq_json_obj(stamps, *written), "bySetup:b is:s", true,
-                        sq_file_stamp(job->pool, sq_path(job->pool, job->worktree, *written)));
+    const sq_map *is_written = sq_map_of(pool, written);
+    for (const char **name = job->provisioned.items; *name; name++) {
+        sq_json *known = sq_json_obj(stamps, *name);
+        const char *copy = sq_path(pool, job->worktree, *name);
+        const char *was = passed ? NULL : sq_json_str(known, "was", NULL);
+        bool goes_back =
+            was && sq_json_is(known, "is", sq_file_stamp(pool, copy)) && !leads_outside(job, copy);
+        if (goes_back && sq_file_copy(was, copy, err) < 0)
+            return -1;
+        if (known && (goes_back || sq_map_has(is_written, *name)))
+            sq_json_put(known, "bySetup:b is:s", true, sq_file_stamp(pool, copy));
+        if (known)
+            sq_json_remove(known, "was");
+    }
     return save_stamps(job, stamps, err);
 }

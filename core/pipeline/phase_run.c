@@ -11,6 +11,7 @@
 #include "core/pipeline/forgeries.h"
 #include "core/pipeline/head_start.h"
 #include "core/pipeline/outside_changes.h"
+#include "core/pipeline/setup_traces.h"
 #include "core/plugin/events.h"
 #include "core/plugin/loader.h"
 #include "core/publish/publish.h"
@@ -33,7 +34,9 @@ static sq_report *call_guarded(sq_job *job, sq_error *err)
         return NULL;
     if (outside)
         sq_outside_changes_report(job, outside);
-    return report;
+    uint32_t role = job->phase->as.phase.role;
+    bool wrote = report && job->worktree && (role == SQ_ROLE_IMPLEMENTS || role == SQ_ROLE_REPAIRS);
+    return wrote && sq_setup_traces_review(job, err) < 0 ? NULL : report;
 }
 
 static int note_phase(sq_job *job, const char *status, const char *error, sq_error *err)

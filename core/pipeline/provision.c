@@ -143,7 +143,8 @@ static int run_watched(outcome *result, sq_pool *pool, sq_job *job, bool is_base
     sq_seen seen = sq_watch_seen(watch);
     sq_json_put(note, "reads:j", sq_setup_reads(pool, &seen, files, job->commands));
     sq_json_put(note, "state:s", state_of(pool, job, note, files));
-    return sq_setup_traces_end(job, err) < 0 || sq_copies_accept(job, seen.written.items, err) < 0
+    return sq_setup_traces_end(job, err) < 0 ||
+                   sq_copies_accept(job, seen.written.items, result->ended.code == 0, err) < 0
                ? -1
                : save_note(job, note, err);
 }

@@ -14,37 +14,54 @@
 
 #define UNTRACKED "ls-files", "-z", "--others", "--exclude-standard"
 #define END_NOTE "set-up.end"
+#define MADE_NOTE "set-up.made"
 
-enum { FEW_FILES = 200 };
+enum { FEW_FILES = 200, MANY_FILES = 1000 };
 
-/* A folder that set-up makes may come to hold work too, so it is listed by its files. One of
- * installed packages is listed whole, and so stands for what is installed later as well. */
-static int list_untracked(sq_list *untracked, const sq_job *job, sq_error *err)
+static bool holds_packages(const sq_job *job, const char *folder)
+{
+    sq_list kept = sq_json_strings(job->pool, sq_json_arr(job->commands, "keep"));
+    return sq_path_holds_others_code(job->pool, sq_dup_n(job->pool, folder, strlen(folder) - 1)) ||
+           sq_path_matches_any(sq_join(job->pool, kept.items, " "),
+                               sq_fmt(job->pool, "%s-", folder));
+}
+
+/* Lists what `known` does not have. A folder that set-up makes may come to hold work too, so it is
+ * listed by its files. One of installed packages is listed whole, and so stands for what is
+ * installed later as well. So are large ones, since git gets each path as an argument. */
+static int list_untracked(sq_list *untracked, const sq_job *job, const sq_map *known, sq_error *err)
 {
     sq_pool *pool = job->pool;
     sq_list outermost, files;
-    if (sq_git_records(&outermost, pool, job->worktree, SQ_STRINGS(UNTRACKED, "--directory"), err) < 0 ||
+    if (sq_git_records(&outermost, pool, job->worktree, SQ_STRINGS(UNTRACKED, "--directory"), err) <
+            0 ||
         sq_git_records(&files, pool, job->worktree, SQ_STRINGS(UNTRACKED), err) < 0)
         return -1;
     *untracked = sq_list_new(pool);
     const char **file = files.items; /* both are sorted */
     for (const char **path = outermost.items; *path; path++) {
+        if (sq_map_has(known, *path))
+            continue;
         sq_list inner = sq_list_new(pool);
+        bool is_new = true;
         while (*file && strcmp(*file, *path) < 0)
             file++;
-        while (sq_ends(*path, "/") && sq_starts(*file, *path))
-            sq_list_add(&inner, *file++);
-        bool is_whole = !sq_ends(*path, "/") || inner.len > FEW_FILES ||
-                        sq_path_holds_others_code(pool, sq_dup_n(pool, *path, strlen(*path) - 1));
+        for (; sq_ends(*path, "/") && sq_starts(*file, *path); file++) {
+            if (sq_map_has(known, *file))
+                is_new = false;
+            else
+                sq_list_add(&inner, *file);
+        }
+        bool is_large = inner.len > FEW_FILES || untracked->len + inner.len > MANY_FILES;
+        bool is_whole =
+            !sq_ends(*path, "/") || (is_new && (is_large || holds_packages(job, *path)));
         sq_list_add_all(untracked, is_whole ? SQ_STRINGS(*path) : inner.items);
     }
     return 0;
 }
 
-static int list_uncommitted(sq_list *untracked, sq_list *changed, const sq_job *job, sq_error *err)
+static int list_changed(sq_list *changed, const sq_job *job, sq_error *err)
 {
-    if (list_untracked(untracked, job, err) < 0)
-        return -1;
     return sq_git_records(changed, job->pool, job->worktree,
                           SQ_STRINGS("diff", "-z", "--name-only", "--no-renames",
                                      "--ignore-submodules", "HEAD", "--"),
@@ -58,6 +75,13 @@ static int note_end(const sq_job *job, int64_t end_ms, sq_error *err)
                               sq_fmt(job->pool, "%lld", (long long)end_ms), err);
 }
 
+static bool is_touched_after(const sq_job *job, const char *path, int64_t time_ms)
+{
+    struct stat status;
+    return lstat(sq_path(job->pool, job->worktree, path), &status) == 0 &&
+           (int64_t)status.st_ctim.tv_sec * 1000 + status.st_ctim.tv_nsec / 1000000 > time_ms;
+}
+
 /* Adds those of `paths` that were touched after a set-up was cut short, and so by a person. */
 static void add_later(sq_list *later, const sq_job *job, sq_list paths)
 {
@@ -65,18 +89,16 @@ static void add_later(sq_list *later, const sq_job *job, sq_list paths)
     const char *note = sq_file_text(job->pool, sq_job_path(job, END_NOTE), 64, NULL);
     if (!note || !sq_parse_int(&end_ms, note))
         return;
-    for (const char **path = paths.items; *path; path++) {
-        struct stat status;
-        if (lstat(sq_path(job->pool, job->worktree, *path), &status) == 0 &&
-            (int64_t)status.st_ctim.tv_sec * 1000 + status.st_ctim.tv_nsec / 1000000 > end_ms)
+    for (const char **path = paths.items; *path; path++)
+        if (is_touched_after(job, *path, end_ms))
             sq_list_add(later, *path);
-    }
 }
 
 int sq_setup_traces_begin(sq_job *job, sq_error *err)
 {
     sq_list present, changed, before = sq_list_new(job->pool);
-    if (list_uncommitted(&present, &changed, job, err) < 0)
+    if (list_untracked(&present, job, sq_map_new(job->pool), err) < 0 ||
+        list_changed(&changed, job, err) < 0)
         return -1;
     sq_list_add_all(&present, changed.items);
     sq_list_add_all(&before, job->record->before_setup ? job->record->before_setup : present.items);
@@ -84,9 +106,7 @@ int sq_setup_traces_begin(sq_job *job, sq_error *err)
         add_later(&before, job, present);
     job->record->before_setup = before.items;
     int64_t limit_ms = (int64_t)sq_setting_int(job->host, "run.timeout") * 1000;
-    return sq_job_save(job, err) < 0
-               ? -1
-               : note_end(job, sq_clock_now_ms() + limit_ms, err);
+    return sq_job_save(job, err) < 0 ? -1 : note_end(job, sq_clock_now_ms() + limit_ms, err);
 }
 
 void sq_setup_traces_stop(const sq_job *job)
@@ -125,21 +145,58 @@ static int put_back(const sq_job *job, sq_list paths, sq_error *err)
     return 0;
 }
 
+static sq_list load_made(const sq_job *job)
+{
+    return sq_json_strings(job->pool, sq_json_load(job->pool, sq_job_path(job, MADE_NOTE), NULL));
+}
+
+static int save_made(const sq_job *job, sq_list made, sq_error *err)
+{
+    return sq_file_write_text(sq_job_path(job, MADE_NOTE),
+                              sq_json_text(job->pool, sq_json_new_strings(job->pool, made.items)),
+                              err);
+}
+
 int sq_setup_traces_end(sq_job *job, sq_error *err)
 {
-    sq_list untracked, changed, rewritten = sq_list_new(job->pool), made = sq_list_new(job->pool);
+    sq_list made, changed, rewritten = sq_list_new(job->pool);
     const sq_map *before = sq_map_of(job->pool, job->record->before_setup);
-    if (list_uncommitted(&untracked, &changed, job, err) < 0)
+    if (list_untracked(&made, job, before, err) < 0 || list_changed(&changed, job, err) < 0)
         return -1;
-    for (const char **path = untracked.items; *path; path++)
-        if (!sq_map_has(before, *path))
-            sq_list_add(&made, *path);
     for (const char **path = changed.items; *path; path++)
         if (!sq_map_has(before, *path))
             sq_list_add(&rewritten, *path);
     sq_job_ignore_paths(job, made.items);
-    if (rewritten.len && put_back(job, rewritten, err) < 0)
+    sq_list_add_all(&made, load_made(job).items);
+    if (save_made(job, made, err) < 0 || (rewritten.len && put_back(job, rewritten, err) < 0))
         return -1;
     job->record->before_setup = NULL;
+    return 0;
+}
+
+int sq_setup_traces_review(sq_job *job, sq_error *err)
+{
+    sq_pool *pool = job->pool;
+    sq_list made = load_made(job), files;
+    if (!made.len)
+        return 0;
+    if (sq_git_records(&files, pool, job->worktree, SQ_STRINGS("ls-files", "-z"), err) < 0)
+        return -1;
+    const sq_map *tracked = sq_map_of(pool, files.items), *is_made = sq_map_of(pool, made.items);
+    sq_list ignored = sq_list_new(pool), edited = sq_list_new(pool);
+    for (const char *const *path = job->record->ignored_paths; path && *path; path++) {
+        if (sq_map_has(is_made, *path) && sq_map_has(tracked, *path))
+            continue;
+        sq_list_add(&ignored, *path);
+        if (sq_map_has(is_made, *path) && !sq_ends(*path, "/") &&
+            is_touched_after(job, *path, job->phase_began_ms))
+            sq_list_add(&edited, *path);
+    }
+    job->record->ignored_paths = ignored.items;
+    if (edited.len)
+        sq_say(job->host, "note",
+               "Set-up made these files, so the agent's changes to them are not committed: %s. If "
+               "they are part of the work, commit them in '%s'.",
+               sq_text_clip(pool, sq_join(pool, edited.items, ", "), 300), job->worktree);
     return 0;
 }

@@ -11,5 +11,8 @@ int sq_setup_traces_begin(sq_job *job, sq_error *err);
 void sq_setup_traces_stop(const sq_job *job);
 /* The files that it made are never committed, and the tracked ones that it changed are put back. */
 int sq_setup_traces_end(sq_job *job, sq_error *err);
+/* After a phase that writes: tells of its changes to those files, which are left out too. One that
+ * someone has committed on purpose is work from then on. */
+int sq_setup_traces_review(sq_job *job, sq_error *err);
 
 #endif

@@ -405,6 +405,7 @@ SLOT(sq_check_result, passed, 0, 1);
 SLOT(sq_check_result, code, 4, 4);
 SLOT(sq_check_result, timed_out, 8, 1);
 SLOT(sq_check_result, cached, 9, 1);
+SLOT(sq_check_result, setup_broken_by_tree, 10, 1);
 SLOT(sq_check_result, seconds, 16, 8);
 SLOT(sq_check_result, output, 24, 8);
 SLOT(sq_check_result, setup_failure, 32, 8);

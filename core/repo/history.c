@@ -98,7 +98,11 @@ static int commit_all(sq_pool *pool, const char *worktree, const char *message,
     if (read_status(&entries, pool, worktree, except, true, err) < 0)
         return -1;
     bool merging = has_marker(pool, worktree, "MERGE_HEAD");
-    if (!entries.len && !merging)
+    /* The status does not show what is staged for an excepted path, such as its removal. */
+    if (!entries.len && !merging &&
+        (!except || !*except ||
+         sq_git(pool, worktree, NULL, "diff-index", "--cached", "--quiet",
+                "--ignore-submodules=none", "HEAD", "--")))
         return 0;
     if (stage(pool, worktree, &entries, err) < 0)
         return -1;

@@ -20,13 +20,14 @@ typedef enum sq_guest_kind {
 /* The lists are optional. */
 typedef struct sq_confinement {
     sq_guest_kind kind;
-    bool is_base;         /* all that it runs and reads is the base commit's */
-    bool read_only;       /* it may not change its own folder */
-    bool in_copy;         /* but it may after all, as that is a copy which will be thrown away */
-    const char *branch;   /* optional: its commits go to this branch */
-    bool keeps_history;   /* the branch has commits of people, which it may not drop */
-    const sq_need *needs; /* an agent's own */
-    sq_json *home_files;  /* texts by their place in its home */
+    bool is_base;       /* all that it runs and reads is the base commit's */
+    bool read_only;     /* it may not change its own folder */
+    bool in_copy;       /* but it may after all, as that is a copy which will be thrown away */
+    const char *branch; /* optional: its commits go to this branch */
+    bool keeps_history; /* the branch has commits of people, which it may not drop */
+    const char *const *litter; /* paths in the worktree that its git is to ignore */
+    const sq_need *needs;      /* an agent's own */
+    sq_json *home_files;       /* texts by their place in its home */
     const char *const *readable;
     const char *const *replaced; /* readable too: files that others may replace at any moment */
     const char *const *programs; /* to be shown with what they need to run */

@@ -122,6 +122,21 @@ static int copy_state(sq_pool *pool, const sq_repo *repo, const sq_private_git *
                : 0;
 }
 
+/* Or `git add -A` would commit what set-up made. A pathspec with magic has no such form. */
+static int exclude_litter(const sq_guest *guest, const sq_private_git *git, sq_error *err)
+{
+    sq_buf rules = sq_buf_new(guest->pool);
+    for (const char *const *path = guest->asked.litter; path && *path; path++) {
+        if (**path == ':' || strchr(*path, '\n'))
+            continue;
+        sq_buf_add(&rules, "\n/");
+        for (const char *letter = *path; *letter; letter++)
+            sq_buf_fmt(&rules, "%s%c", strchr("*?[\\ ", *letter) ? "\\" : "", *letter);
+    }
+    sq_buf_add_char(&rules, '\n');
+    return sq_file_append(sq_path(guest->pool, git->path, "info/exclude"), rules.data, err);
+}
+
 static int make_repository(const sq_guest *guest, const sq_private_git *git, const char *config,
                            sq_error *err)
 {
@@ -143,7 +158,8 @@ static int make_repository(const sq_guest *guest, const sq_private_git *git, con
         if (sq_file_append(sq_path(pool, git->path, files[i][0]), files[i][1], err) < 0)
             return -1;
     if (copy_named(pool, repo->git_dir, git->path,
-                   SQ_STRINGS("shallow", "info/exclude", "info/attributes"), err) < 0)
+                   SQ_STRINGS("shallow", "info/exclude", "info/attributes"), err) < 0 ||
+        exclude_litter(guest, git, err) < 0)
         return -1;
     return git->own ? copy_state(pool, repo, git, err) : 0;
 }

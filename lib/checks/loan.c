@@ -37,7 +37,8 @@ static void take_back(void *thing)
 const sq_loan *sq_runner_lend(sq_runner *runner, const char *tree)
 {
     sq_pool *pool = runner->pool;
-    if (!sq_runner_switch(runner, tree, 0))
+    if (!sq_runner_switch(runner, tree, 0) ||
+        (sq_setup_is_unsafe(runner) && sq_overlay_withhold(runner) < 0))
         return NULL;
     loan *self = sq_alloc(pool, sizeof *self);
     *self = (loan){.given = {runner->folder, sq_checkout_object_folders(runner, pool).items},

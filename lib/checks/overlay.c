@@ -54,6 +54,19 @@ int sq_overlay_copy(const sq_runner *runner, sq_pool *pool, sq_file_set files)
     return 0;
 }
 
+int sq_overlay_withhold(const sq_runner *runner)
+{
+    sq_pool *pool = runner->pool;
+    sq_file_set files = sq_overlay_files(runner, pool);
+    for (size_t i = runner->file_count; i < files.len; i++) {
+        const char *path = files.items[i].path;
+        if (is_direct(runner, pool, path) &&
+            sq_remove(sq_path(pool, runner->folder, path), runner->err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
 /* Makes `to` what `from` is: a file, a link or nothing. */
 static int mirror(sq_pool *pool, const char *from, const char *to, sq_error *err)
 {

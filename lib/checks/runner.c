@@ -52,6 +52,7 @@ static sq_check_result *result_of(const sq_runner *runner, const char *key, sq_j
         .code = sq_json_int(record, "code", -1),
         .timed_out = sq_json_bool(record, "timedOut", false),
         .cached = cached,
+        .setup_broken_by_tree = sq_json_bool(record, "brokenByTree", false),
         .seconds = sq_json_num(record, "seconds", 0),
         .output = sq_json_str(record, "output", ""),
         .setup_failure = sq_json_str(record, "setupFailure", NULL),
@@ -77,14 +78,25 @@ static bool lasts(const sq_check_run *run, const sq_json *record)
            sq_json_find(sq_json_path(record, "tests.tests"), "status", "passed");
 }
 
+static sq_json *not_run(const sq_runner *runner, const sq_check_run *run)
+{
+    const sq_test_results none = {0};
+    return sq_json_make(runner->pool, "passed:b code:i output:s tests:j", false, 1,
+                        "It was not run, because the set-up failed.",
+                        run->traits & SQ_RUN_TESTS ? sq_test_results_to_json(runner->pool, &none)
+                                                   : NULL);
+}
+
 /* Runs it in the checkout as it is, and keeps the result. */
 static sq_json *run_here(sq_runner *runner, const char *key, const sq_check_run *run)
 {
-    sq_json *record = sq_execute(runner, run, 0);
+    sq_json *record =
+        sq_setup_is_unsafe(runner) ? not_run(runner, run) : sq_execute(runner, run, 0);
     if (!record)
         return NULL;
     const char *failure = sq_json_str(runner->setup, "failure", NULL);
     sq_json_put(record, "setupFailure:s endedAt:l", failure, (int64_t)sq_clock_now_ms());
+    sq_json_take(record, runner->setup, "brokenByTree");
     if (!(run->traits & SQ_RUN_UNCACHED))
         sq_cache_put(runner, key, record, !failure && lasts(run, record));
     return record;

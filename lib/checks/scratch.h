@@ -109,6 +109,8 @@ int sq_setup_ensure(sq_runner *runner, const char *tree);
 sq_file_set sq_overlay_files(const sq_runner *runner, sq_pool *pool);
 /* Copies the provisioned ones into the checkout. */
 int sq_overlay_copy(const sq_runner *runner, sq_pool *pool, sq_file_set files);
+/* Removes them from it. */
+int sq_overlay_withhold(const sq_runner *runner);
 /* Keeps what these paths of the checkout now are. False if that cannot be done. */
 bool sq_overlay_save(const sq_runner *runner, sq_list written);
 int sq_overlay_restore(const sq_runner *runner, sq_list written);
@@ -160,6 +162,9 @@ int sq_setup_save(const sq_runner *runner, const char *path);
 int sq_setup_expire(sq_runner *runner);
 /* Removes all that is not tracked, even what commands.keep names. */
 int sq_setup_drop(sq_runner *runner);
+/* Whether the user's own set-up has failed. It may not have come to pointing the project away from
+ * their database, so nothing is to run. */
+bool sq_setup_is_unsafe(const sq_runner *runner);
 /* Whether what it made is still as it left it. */
 bool sq_setup_is_intact(const sq_runner *runner, const sq_json *setup);
 

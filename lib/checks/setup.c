@@ -98,9 +98,9 @@ static const char *key_of(const request *wanted, const char *inputs)
 
 static const char *state_of(const request *wanted, const sq_json *setup)
 {
-    return sq_cache_digest(
-        wanted->pool,
-        sq_setup_reads_state(wanted->pool, sq_json_obj(setup, "reads"), wanted->runner->folder, wanted->files));
+    return sq_cache_digest(wanted->pool,
+                           sq_setup_reads_state(wanted->pool, sq_json_obj(setup, "reads"),
+                                                wanted->runner->folder, wanted->files));
 }
 
 static bool fits(const request *wanted, const sq_json *setup)
@@ -169,6 +169,30 @@ static sq_json *list_made(const request *wanted, const sq_json *caches)
     return made;
 }
 
+/* Whether the tree differs from the base in a file that a failed set-up opened, or lacks one that
+ * it names. A download's manifests do not count, as most of what they hold has no say in it. */
+static bool is_broken_by_tree(const request *wanted, const sq_seen *seen, const char *output)
+{
+    sq_runner *runner = wanted->runner;
+    const sq_json *read =
+        sq_json_obj(sq_setup_reads(wanted->pool, seen, wanted->files, runner->commands), "files");
+    bool is_download = sq_setup_is_vouched_for(runner->commands);
+    sq_file_change *changes;
+    size_t count;
+    if (sq_trees_diff(&changes, &count, runner->trees, runner->base, wanted->tree) < 0)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const char *path = changes[i].path;
+        sq_file_kind kind = sq_file_kind_of(runner->commands, path);
+        if (is_download && (kind == SQ_FILE_MANIFEST || kind == SQ_FILE_LOCK))
+            continue;
+        if (sq_json_get(read, path) || (!is_download && !seen->is_whole) ||
+            (!changes[i].after.mode && sq_contains(output, path)))
+            return true;
+    }
+    return false;
+}
+
 static int note_setup(const request *wanted, const sq_json *record, const sq_seen *seen,
                       const sq_json *caches)
 {
@@ -191,8 +215,10 @@ static int note_setup(const request *wanted, const sq_json *record, const sq_see
         (passed || !sq_eq(wanted->tree, sq_trees_id(runner->trees, runner->base))))
         sq_json_put(setup, "key:s", wanted->key);
     runner->setup = setup;
+    const char *output = sq_json_str(record, "output", "");
     if (!passed)
-        sq_json_put(setup, "failure:s", sq_json_str(record, "output", ""));
+        sq_json_put(setup, "failure:s brokenByTree:b", output,
+                    is_broken_by_tree(wanted, seen, output));
     else if (sq_setup_save(runner, sq_setup_record_path(runner)) < 0)
         return -1;
     return sq_teardown_owe(runner, wanted->tree);

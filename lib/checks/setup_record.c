@@ -33,6 +33,12 @@ int sq_setup_drop(sq_runner *runner)
     return rc;
 }
 
+bool sq_setup_is_unsafe(const sq_runner *runner)
+{
+    sq_list chosen = sq_json_strings(runner->pool, sq_json_arr(runner->commands, "fromSettings"));
+    return sq_json_get(runner->setup, "failure") && sq_among("setup", chosen.items);
+}
+
 bool sq_setup_is_intact(const sq_runner *runner, const sq_json *setup)
 {
     sq_pool *pool = sq_pool_new();

@@ -33,14 +33,16 @@ static bool is_folder(const search *self, const char *path)
            S_ISDIR(status.st_mode);
 }
 
-/* Whether an ignore rule names the folder itself, as one does node_modules, or it is a repository. */
+/* Whether an ignore rule names the folder itself, as one does node_modules, or it is a repository.
+ */
 static bool is_foreign(search *self, const char *folder)
 {
     if (!self->ignored) {
         sq_list rows = sq_list_new(self->pool);
         sq_git_records(&rows, self->pool, self->checkout,
-                       SQ_STRINGS("status", "--porcelain", "-z", "--no-renames", "--ignored=matching",
-                                  "--untracked-files=normal", "--ignore-submodules=all"),
+                       SQ_STRINGS("status", "--porcelain", "-z", "--no-renames",
+                                  "--ignored=matching", "--untracked-files=normal",
+                                  "--ignore-submodules=all"),
                        NULL);
         self->ignored = sq_map_of(self->pool, rows.items);
     }

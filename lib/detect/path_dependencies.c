@@ -15,8 +15,9 @@ enum { FOUND_LIMIT = 1000, MANIFEST_BYTES = 1 << 20, DEPTH_LIMIT = 32 };
 
 static const char archives[] = "*.tgz *.tar.gz *.tar *.zip *.whl *.jar";
 /* Hidden at any depth. Below the top, other names with a dot are mostly what a build made. */
-static const char private_names[] = ".env* .git .npmrc .yarnrc* .pypirc .netrc .git-credentials "
-                                    ".dev.vars .secret* .ssh .aws .docker .kube .sequant master.key";
+static const char private_names[] =
+    ".env* .git .npmrc .yarnrc* .pypirc .netrc .git-credentials "
+    ".dev.vars .secret* .ssh .aws .docker .kube .sequant master.key";
 
 typedef struct reading {
     sq_manifest manifest; /* first, so that a stack's calls lead back here */

@@ -16,7 +16,8 @@ SQ_NEVER_NULL sq_json *sq_path_dependencies_named(sq_pool *pool, const sq_stack 
  * they name in turn. `refusals` gets a sentence for each that may not.
  *
  *     [{path, source: where it is, stamp: changes when a file in it does,
- *       hidden: [paths in it that may hold secrets], copied: set-up needs a copy that it may write}] */
+ *       hidden: [paths in it that may hold secrets], copied: set-up needs a copy that it may
+ * write}] */
 SQ_NEVER_NULL sq_json *sq_path_dependencies_find(sq_pool *pool, const sq_stack *const *stacks,
                                                  const char *checkout, sq_json *named,
                                                  sq_list *refusals);

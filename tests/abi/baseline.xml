@@ -199,6 +199,9 @@
       <data-member access='public' layout-offset-in-bits='72'>
         <var-decl name='cached' type-id='c894953d' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='80'>
+        <var-decl name='setup_broken_by_tree' type-id='c894953d' visibility='default'/>
+      </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='seconds' type-id='a0eb0f08' visibility='default'/>
       </data-member>

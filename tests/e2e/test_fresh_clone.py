@@ -5,6 +5,7 @@ import shutil
 import signal
 
 import pytest
+from support.agent import honest_files
 from support.project import SHELL_PROJECT, Project, write_files
 from support.runs import Gate, kill_at
 from support.tools import need
@@ -196,6 +197,52 @@ def test_work_in_a_folder_that_set_up_made_is_committed(project):
     assert (project.worktree() / "data/b").exists()
     changed = project.git("diff", "--name-only", "main", cwd=project.worktree())
     assert changed.split() == ["data/work", "names"]
+
+
+def test_what_set_up_made_is_committed_only_on_purpose(project):
+    project.settings(commands={"setup": "touch 'db [1].conf' edited wanted"})
+    project.add_issue(1)
+    commit = "echo 1 | tee edited wanted; git add -A; git add -f wanted; git commit -qm Work"
+    project.script(exec=[{"shell": commit}, {"shell": "echo 2 >wanted"}])
+    output = project.run(1, "--phases", "exec", "--no-pr").output
+    assert "are not committed: edited." in output
+    project.run(1, "--phases", "exec", "--no-pr", "--force")
+    worktree = project.worktree()
+    assert project.git("diff", "--name-only", "main", "HEAD", cwd=worktree) == "wanted"
+    assert project.git("show", "HEAD:wanted", cwd=worktree) == "2"
+
+
+@pytest.mark.parametrize(
+    ("shell", "verdict"),
+    [
+        ("echo bad >deps", "AC_NOT_MET"),
+        ("rm deps", "AC_NOT_MET"),
+        ("touch offline", "NEEDS_VERIFICATION"),
+    ],
+)
+def test_a_set_up_that_fails_leaves_the_users_database_alone(project, shell, verdict):
+    with_outside(project).commit({"deps": "good\n", ".gitignore": ".env*\n"})
+    project.write({".env.local": "DB=development\n"})
+    setup = "grep good deps && [ ! -e offline ] && sed -i s/development/private/ .env.local"
+    use = 'cat .env.local >>"$OUTSIDE/used"'
+    project.settings(commands={"setup": setup, "test": f"{use}; sh run-tests.sh"})
+    project.script(exec={"files": honest_files(1), "shell": shell}, qa={"shell": f"{use}; true"})
+    project.run(1, "--no-pr", code=None)
+    evidence = project.evidence()
+    assert evidence["verdict"] == verdict
+    assert [finding["gate"] for finding in evidence["findings"]].count("tests") == 0
+    assert set((project.home / "used").read_text().split()) == {"DB=private"}
+    project.sequant("worktree", "new", 1)
+    assert (project.worktree() / ".env.local").read_text() == "DB=private\n"
+
+
+def test_source_that_git_ignores_is_named(project):
+    project.commit({".gitignore": "local/\n"})
+    project.add_issue(1)
+    work = {"local/a.sh": ":\n", "tests/feature1_test.sh": ". ./local/a.sh\n"}
+    project.script(exec={"files": work})
+    run = project.run(1, "--phases", "exec,verify", "--no-pr", code=1)
+    assert "The worktree has `local/a.sh`" in run.output
 
 
 def test_what_a_person_does_after_an_interrupted_set_up_is_theirs(project):

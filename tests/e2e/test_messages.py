@@ -118,6 +118,7 @@ def test_a_suite_that_cannot_start_is_told_once_and_nothing_more_is_built(
 ):
     project.commit({"run.sh": "echo no module named runner; exit 1\n"})
     builds = project.scratch / "builds"
+    builds.touch()
     build = f"echo >> {builds}; {commands.get('build', 'true')}"
     project.settings(commands=commands | {"build": build})
     project.script(exec={"answer": {"checks": [{"criterion": "AC-1", "command": check}]}})

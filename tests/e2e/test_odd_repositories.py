@@ -138,8 +138,9 @@ def test_the_files_of_a_nested_repository_are_committed(project, shell):
     assert "Subproject commit" not in published(project)
 
 
-def test_a_clone_that_the_agent_left_stays_out(project):
-    shell = NESTED + COMMITTED + "git remote add origin https://example.com/site.git"
+@pytest.mark.parametrize("then", ["", "; cd ..; git add -A; git commit -qm Work"])
+def test_a_clone_that_the_agent_left_stays_out(project, then):
+    shell = NESTED + COMMITTED + "git remote add origin https://example.com/site.git" + then
     project.script(exec={"files": honest_files(1), "shell": shell})
     assert "site is a clone" in project.run("1").output
     assert project.evidence()["verdict"] == READY

@@ -17,11 +17,11 @@ void judge_setup(proof *p)
     if (!failure)
         return;
     /* With the same dependencies on both sides, the network is a likelier cause than the code. */
-    bool broken = change_alters_setup(p) && p->suite_on_base && !p->suite_on_base->setup_failure;
-    sq_finding *finding =
-        sq_step_finding(p->step, "setup", broken ? SQ_NOT_MET : SQ_NEEDS_VERIFICATION,
-                        broken ? "The set-up works on the base and fails here."
-                               : "The set-up failed, so the checks ran without it.");
+    bool broken = (change_alters_setup(p) || any_run_on_head(p)->setup_broken_by_tree) &&
+                  p->suite_on_base && !p->suite_on_base->setup_failure;
+    sq_finding *finding = sq_step_finding(
+        p->step, "setup", broken ? SQ_NOT_MET : SQ_NEEDS_VERIFICATION,
+        broken ? "The set-up works on the base and fails here." : "The set-up failed.");
     finding->command = sq_json_str(p->commands, "setup", NULL);
     finding->output = failure;
     if (broken)

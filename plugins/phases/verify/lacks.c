@@ -100,11 +100,12 @@ static const char *file_meant(const proof *p, const char *checkout, const char *
 
 static const sq_list *untracked_files(proof *p, const char *checkout)
 {
-    if (!p->untracked.items &&
-        sq_git_records(&p->untracked, p->pool, checkout,
+    sq_list *known = sq_eq(checkout, p->step->job->worktree) ? &p->left_in_worktree : &p->untracked;
+    if (!known->items &&
+        sq_git_records(known, p->pool, checkout,
                        SQ_STRINGS("ls-files", "-z", "--others", "--directory"), NULL) < 0)
-        p->untracked = sq_list_new(p->pool);
-    return &p->untracked;
+        *known = sq_list_new(p->pool);
+    return known;
 }
 
 /* With `guess`, files of local settings count even if the failure does not name them. */
@@ -151,6 +152,17 @@ sq_list lacks_of(proof *p, const sq_check_result *result, bool guess)
                    "Your checkout has %s, which is not committed, so checks run without "
                    "it. Commit and push it, or have git ignore it and list it in run.copyFiles.",
                    name_some(p, uncommitted)));
+    const char *worktree = p->step->job->worktree;
+    sq_list left = sq_list_new(p->pool);
+    if (worktree && !sq_eq(worktree, checkout) && !ignored.len && !uncommitted.len)
+        left = files_lacked(p, worktree, result, false);
+    if (left.len)
+        sq_list_add(
+            &sentences,
+            sq_fmt(p->pool,
+                   "The worktree has %s, which is not committed. Checks get it only if "
+                   "set-up or the build makes it; if it is source, commit it with `git add -f`.",
+                   name_some(p, left)));
     return sentences;
 }
 

@@ -142,10 +142,11 @@ typedef struct proof {
     sq_map *by_name, *probed_words; /* once known */
     sq_tree_entry *idle_tests;      /* the test files that the branch leaves alone, once known */
     size_t idle_test_count;
-    sq_map *ids;         /* of probes: by number, the place that has it */
-    bool uncapped;       /* a run with probes needs more memory than a fault is allowed */
-    sq_list untracked;   /* in the user's checkout, once known */
-    sq_map *shared_runs; /* what is remembered of them; NULL unless tests are claims */
+    sq_map *ids;              /* of probes: by number, the place that has it */
+    bool uncapped;            /* a run with probes needs more memory than a fault is allowed */
+    sq_list untracked;        /* in the user's checkout, once known */
+    sq_list left_in_worktree; /* the same, in the worktree */
+    sq_map *shared_runs;      /* what is remembered of them; NULL unless tests are claims */
     size_t common_tries;
 } proof;
 

@@ -62,8 +62,7 @@ static void report_suite(proof *p, const char *text)
 static const char *report_cause(proof *p)
 {
     const sq_check_result *head = p->suite_on_head, *base = p->suite_on_base;
-    if (head->setup_failure && (base->setup_failure || change_alters_setup(p)) &&
-        no_check_starts(p)) {
+    if (head->setup_failure && no_check_starts(p)) {
         judge_setup(p);
         return "the set-up failed";
     }

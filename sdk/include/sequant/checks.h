@@ -50,7 +50,8 @@ typedef struct sq_check_result {
     bool passed; /* it exited 0 in time */
     int code;    /* -1 if a signal ended it */
     bool timed_out;
-    bool cached; /* it did not run just now */
+    bool cached;               /* it did not run just now */
+    bool setup_broken_by_tree; /* the set-up failed, and needs a file that is not as on the base */
     double seconds;
     /* stdout and stderr, bounded and masked, with paths relative to the root. If tests failed, what
      * they said comes first, and those that passed are left out. */
