@@ -46,6 +46,9 @@ Test(accept, a_comment_says_which_points_and_why)
         {"/sequant accept all but 2", "unclear"},
         {"/sequant accept all but the last", "unclear"},
         {"/sequant accept only the first", "unclear"},
+        {"/sequant accept the second one", "unclear"},
+        {"/sequant accept everything except the test", "unclear"},
+        {"/sequant accept odd, but asked for", "all (odd, but asked for)"},
         {"/sequant accept 0", "unclear"},
         {"/sequant accept 99999999999999999999", "unclear"},
     };
