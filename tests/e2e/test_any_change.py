@@ -111,6 +111,28 @@ def test_work_is_never_taken_for_its_own_base(project):
     assert verify(project)["verdict"] == LOOK
 
 
+def test_what_a_fork_lacks_of_upstream_is_not_our_change(project):
+    project.git("push", "-q", "origin", "main")
+    project.git("switch", "-qc", "my-fix")
+    project.commit(HALF)
+    project.git("update-ref", "refs/remotes/upstream/main", "HEAD")
+    project.write({"README.md": "# Other\n"})
+    assert verify(project)["verdict"] == READY
+
+
+def test_a_change_to_the_script_that_make_runs_the_tests_with_is_a_point(project):
+    files = {
+        "Makefile": "test:\n\t@sh tests/run.sh\n",
+        "tests/run.sh": SHELL_PROJECT["run-tests.sh"],
+    }
+    project.commit(files | {".sequant/settings.json": "{}"})
+    project.write({"tests/run.sh": files["tests/run.sh"].replace("sh ", "true ")})
+    said = [row["text"] for row in verify(project, "--base", "HEAD")["findings"] if "point" in row]
+    assert said == [
+        "`tests/run.sh` changes how tests are run or judged (the script that runs the suite)."
+    ]
+
+
 def test_a_files_name_is_no_command_to_the_ci_runner(project):
     project.write({"::error::half.sh": HALF["lib/half.sh"]})
     shown = project.sequant("verify").output

@@ -58,21 +58,25 @@ static const char *unnamed_base_branch(sq_pool *pool, const subject *what)
     return sq_dup_n(pool, said, strcspn(said, "\t"));
 }
 
-/* As it was last fetched, whatever the remote is called. */
+/* As it was last fetched, whatever the remote is called. Where origin is a fork that has fallen
+ * behind, what others have added to the remote "upstream" is not this change's. */
 static const char *default_base_tip(const sq_invocation *call, const subject *what,
                                     const char *branch)
 {
     sq_pool *pool = call->pool;
     const char *tip =
         sq_git_commit(pool, what->here, sq_fmt(pool, "refs/remotes/origin/%s", branch));
+    const char *source =
+        sq_git_commit(pool, what->here, sq_fmt(pool, "refs/remotes/upstream/%s", branch));
+    if (tip && source && sq_git_is_ancestor(what->here, tip, source))
+        return source;
     tip = tip ? tip : sq_git_commit(pool, what->here, sq_fmt(pool, "%s@{upstream}", branch));
     tip = tip ? tip : sq_base_tip(pool, what->here, branch);
     return tip ? tip
-               : sq_fail_null(
-                     call->err, SQ_ENOTFOUND,
-                     "this clone lacks the base branch %s; fetch it, or name the base with "
-                     "--base",
-                     branch);
+               : sq_fail_null(call->err, SQ_ENOTFOUND,
+                              "this clone lacks the base branch %s; fetch it, or name the base "
+                              "with --base",
+                              branch);
 }
 
 /* Where `head` leaves --base, or else `branch`. */

@@ -27,9 +27,32 @@ const char *test_script_of(const proof *p, const char *tree)
     return sq_json_as_str(sq_json_path(package, "scripts.test"), NULL);
 }
 
+/* Whether the recipe of a target that the suite's command names starts that script. */
+static bool make_starts_script(const proof *p, const char *path)
+{
+    const char *text = NULL;
+    for (const char *const *name = SQ_STRINGS("GNUmakefile", "makefile", "Makefile");
+         *name && !text; name++)
+        text = p->checkout->entry(p->checkout, p->base, *name).text;
+    bool is_named = false;
+    for (const char **line = sq_lines(p->pool, sq_or(text, "")).items; *line; line++) {
+        if (**line == '\t' && is_named &&
+            starts_script(p->pool, *line + strspn(*line, "\t @-+"), path))
+            return true;
+        if (**line != '\t' && **line != '#' && strchr(*line, ':'))
+            is_named = has_any_word(
+                p->suite,
+                sq_split(p->pool, sq_dup_n(p->pool, *line, strcspn(*line, ":")), " ").items);
+    }
+    return false;
+}
+
 static bool runs_the_suite(const proof *p, const char *path)
 {
+    /* A recipe may also start the product itself. */
     return starts_script(p->pool, p->suite, path) ||
+           (has_word(p->suite, "make") && sq_contains(path, "test") &&
+            make_starts_script(p, path)) ||
            (has_any_word(p->suite, SQ_STRINGS("npm", "pnpm", "yarn", "bun")) &&
             starts_script(p->pool, test_script_of(p, p->base), path));
 }
