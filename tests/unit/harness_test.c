@@ -34,6 +34,7 @@ static file_reader at(const char *path)
 #define FIXTURE "import pytest\n\n@pytest.fixture\ndef cart():\n    return []\n"
 #define PYTEST "[tool.pytest.ini_options]\naddopts = \"-q\"\n"
 #define MAKE "TESTS = a_test\n\ncheck: $(TESTS)\n\t./a_test\n"
+#define MESON "lib = library('a', 'a.c')\ntest('a',\n  executable('a', 'a.c'))\n"
 #define CMAKE "add_library(a a.c)\nadd_test(NAME a COMMAND a)\n"
 
 static const struct {
@@ -102,6 +103,10 @@ static const struct {
     {CONFIG_SAME, "CMakeLists.txt", CMAKE, "add_test(NAME b COMMAND b)\n" CMAKE},
     {CONFIG_CHANGED, "CMakeLists.txt", CMAKE,
      CMAKE "set_tests_properties(a PROPERTIES WILL_FAIL TRUE)\n"},
+    {CONFIG_SAME, "meson.build", MESON, MESON "test('b', b, verbose: true)\n"},
+    {CONFIG_SAME, "meson.build", "cc.links('''\nf();''', name: 'f')\nx = 'old'\n" MESON,
+     "cc.links('''\nf();''', name: 'f')\ncc.check_header('c.h')\n" MESON},
+    {CONFIG_CHANGED, "meson.build", "test('a', a)\n", "test('a', a, should_fail: true)\n"},
     {CONFIG_SAME, "src/lib.rs", "#[test]\nfn a() {}\n", ""},
 };
 
@@ -142,6 +147,16 @@ Test(harness, a_manifest_keeps_its_dependencies_under_another_test_script)
                      "{\"scripts\":{\"test\":\"jest\"},\"dependencies\":{\"a\":\"1\"}}");
     cr_assert_str_eq(parts_graft(at("pyproject.toml"), PYTEST "x = 1\n[project]\n", PYTEST),
                      PYTEST "[project]\n");
+}
+
+Test(harness, the_tests_of_a_meson_file_move_without_its_sources)
+{
+    const char *old = "lib = library('a', 'a.c')\nforeach t : ['a']\n  test(t, x)\nendforeach\n";
+    const char *new = "lib = library('a', 'b.c') # to test\nforeach t : ['a',\n 'b']\n"
+                      "  test(t, x)\nendforeach\ntest('c', c)\n";
+    cr_assert_str_eq(parts_graft(at("meson.build"), old, new),
+                     "lib = library('a', 'a.c')\nforeach t : ['a',\n 'b']\n"
+                     "  test(t, x)\nendforeach\n\ntest('c', c)\n");
 }
 
 Test(harness, a_build_file_among_the_tests_moves_whole)

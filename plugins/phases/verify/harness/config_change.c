@@ -7,9 +7,10 @@
 #include "parts.h"
 
 /* What lets a failing test pass, or keeps it from running. A word that ends in * is a prefix. */
-static const char muffles[] = "|| true exit -@* @-* -./* -$* -k -i .IGNORE* XFAIL_TESTS* DISABLED "
-                              "WILL_FAIL SKIP_* PASS_REGULAR_EXPRESSION *LOG_COMPILER "
-                              "*LOG_DRIVER filter-out |";
+static const char muffles[] =
+    "|| true exit -@* @-* -./* -$* -k -i .IGNORE* XFAIL_TESTS* DISABLED "
+    "WILL_FAIL SKIP_* PASS_REGULAR_EXPRESSION *LOG_COMPILER "
+    "*LOG_DRIVER filter-out | should_fail expected_fail disabler exclude_suites";
 
 /* Keys of a runner's settings that only list markers or shape its output. */
 static const char harmless_keys[] = "markers minversion required_plugins console_output_style "
@@ -136,11 +137,13 @@ static sq_list words_named(const file_format *format, const part_list *parts, co
         const test_part *part = &parts->items[i];
         if (!sq_eq(part->name, name))
             continue;
+        const char *own = part_text(pool, text, part);
+        if (format->traits & FORMAT_LISTS) /* an argument's value is not the program `true` */
+            own = sq_replace(pool, own, ": true", ": on");
         if (part->meaning)
             sq_list_add(&words, part->meaning);
         else
-            sq_list_add_all(&words,
-                            words_in(pool, format->comment, part_text(pool, text, part)).items);
+            sq_list_add_all(&words, words_in(pool, format->comment, own).items);
     }
     return words;
 }

@@ -19,6 +19,7 @@ static const file_format formats[] = {
     {"Makefile makefile GNUmakefile Makefile.am Makefile.in *.mk", parts_of_make, "#",
      FORMAT_GRAFTS | FORMAT_LISTS},
     {"CMakeLists.txt *.cmake", parts_of_cmake, "#", FORMAT_GRAFTS | FORMAT_LISTS},
+    {"meson.build", parts_of_meson, "#", FORMAT_GRAFTS | FORMAT_LISTS},
 };
 
 const file_format *format_of(const char *path)

@@ -57,6 +57,7 @@ void parts_of_npmrc(part_list *parts, const char *text);
 void parts_of_pom(part_list *parts, const char *text);
 void parts_of_make(part_list *parts, const char *text);
 void parts_of_cmake(part_list *parts, const char *text);
+void parts_of_meson(part_list *parts, const char *text);
 
 /* The members of a package.json that are about tests, by dotted name; NULL if it does not parse. */
 sq_json *package_tests(sq_pool *pool, const char *text);

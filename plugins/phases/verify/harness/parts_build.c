@@ -255,6 +255,66 @@ void parts_of_cmake(part_list *parts, const char *text)
     }
 }
 
+/* ---- Meson ---- */
+
+static bool starts_with_word(const char *code, const char *words)
+{
+    return sq_words_have(words, code, strcspn(code, " \t\r\n("));
+}
+
+static size_t end_of_line(const char *code, size_t at)
+{
+    for (int depth = 0; code[at] && (depth > 0 || code[at] != '\n'); at++)
+        depth += (strchr("([{", code[at]) != NULL) - (strchr(")]}", code[at]) != NULL);
+    return at;
+}
+
+/* A loop is one statement, since its first line often lists the tests. */
+static size_t end_of_statement(const char *code, size_t at)
+{
+    for (int loops = 0;; at = skip_space(code, at)) {
+        loops += starts_with_word(code + at, "foreach") - starts_with_word(code + at, "endforeach");
+        at = end_of_line(code, at);
+        if (loops <= 0 || !code[at])
+            return at;
+    }
+}
+
+static const char *without_long_strings(sq_pool *pool, const char *text)
+{
+    static const char quote[] = "'''";
+    char *copy = sq_dup(pool, text);
+    for (char *at = copy, *end; (at = strstr(at, quote)) && (end = strstr(at + 3, quote));)
+        memset(at, ' ', (size_t)(end + 3 - at));
+    return copy;
+}
+
+/* What it sets, or what it calls and with what first. */
+static const char *name_of_statement(sq_pool *pool, const char *whole)
+{
+    sq_list words = sq_split(pool, whole, "()[],:+= '");
+    if (words.len > 1 && sq_eq(words.items[0], "foreach"))
+        return sq_fmt(pool, "foreach %s", words.items[1]);
+    if (words.len > 1 && whole[strcspn(whole, "(=")] == '(')
+        return sq_fmt(pool, "%s(%s)", words.items[0], words.items[1]);
+    return words.items[0];
+}
+
+void parts_of_meson(part_list *parts, const char *text)
+{
+    sq_pool *pool = parts->pool;
+    const char *plain = blanked(pool, without_long_strings(pool, text), "#", false);
+    const char *code = blanked(pool, plain, "#", true);
+    for (size_t at = skip_space(code, 0), end; code[at]; at = skip_space(code, end)) {
+        end = end_of_statement(code, at);
+        const char *whole = sq_text_line(pool, sq_dup_n(pool, plain + at, end - at));
+        /* Here a check is one of the compiler. */
+        if (!starts_with_word(whole, "if elif project") &&
+            mentions_tests(sq_replace(pool, whole, "check", "")))
+            parts_add(parts, at, end, name_of_statement(pool, whole));
+    }
+}
+
 /* ---- Gradle ---- */
 
 static bool configures_tests(const char *header)
