@@ -79,12 +79,27 @@ static bool may_hold_tests(const changed *file)
            !sq_path_is_vendored(file->path);
 }
 
+/* In C a test is often a program of any name. Helpers and benchmarks have a `main` too, but the
+ * suite reports no test that is named for them. */
+static bool is_test_program(const proof *p, const changed *file)
+{
+    bool has_main = false;
+    SQ_EACH (function, sq_outline(file->new_syntax, "function"))
+        has_main |= sq_eq(function->name, "main");
+    const char *stem = sq_chosen_stem(p->pool, &(sq_chosen_test){.file = file->path});
+    SQ_EACH_TEST (test, has_main && p->suite_on_head ? p->suite_on_head->tests : NULL)
+        if (has_word(test->name, stem))
+            return true;
+    return false;
+}
+
 /* A script is one test, and a table of cases may grow outside any. */
 static bool gains_test_code(const proof *p, const changed *file)
 {
     const char *before = file->git->twin ? file->git->twin->before.text : file->before;
     return file->kind == SQ_FILE_TEST &&
-           (sq_path_holds_test_cases(file->path) || sq_outline(file->new_syntax, "test").len) &&
+           (sq_path_holds_test_cases(file->path) || sq_outline(file->new_syntax, "test").len ||
+            is_test_program(p, file)) &&
            !sq_eq(before, file->after) &&
            !(file->new_syntax && sq_syntax_same(file->old_syntax, file->new_syntax)) &&
            !sq_blank(sq_join(p->pool, added_lines(p, file).items, ""));

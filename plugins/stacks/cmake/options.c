@@ -30,7 +30,8 @@ const char *cmake_test_options(const sq_project *project)
     const char *text = sq_project_text(project, "CMakeLists.txt");
     const char *owner = sq_or(first_arguments(pool, text, SQ_STRINGS("project")).items[0], "");
     text = sq_replace(pool, text, "${PROJECT_NAME}", owner);
-    sq_list names = first_arguments(pool, text, SQ_STRINGS("option", "cmake_dependent_option", "if"));
+    sq_list names =
+        first_arguments(pool, text, SQ_STRINGS("option", "cmake_dependent_option", "if"));
     sq_list arguments = sq_list_new(pool);
     for (const char **name = names.items; *name; name++)
         if (sq_option_adds_tests(pool, *name, owner))

@@ -5,7 +5,8 @@
 static int describe(sq_project *project)
 {
     const char *folder = sq_project_has(project, "build/") ? "_build" : "build";
-    project->build = sq_fmt(project->pool, "meson setup %s%s && meson compile -C %s", folder, meson_test_options(project), folder);
+    project->build = sq_fmt(project->pool, "meson setup %s%s && meson compile -C %s", folder,
+                            meson_test_options(project), folder);
     if (sq_project_mentions(project, "meson.build", "test(")) {
         project->test = sq_fmt(project->pool, "meson test -C %s --print-errorlogs", folder);
         project->runner = "meson";

@@ -47,7 +47,8 @@ const char *meson_test_options(const sq_project *project)
         const char *call = up_to(pool, text, declares);
         const char *name = up_to(pool, call, "'"), *value = value_to_turn_on(call);
         if (value && sq_option_adds_tests(pool, name, owner))
-            sq_buf_fmt(&arguments, " %s", sq_shell_quote(pool, sq_fmt(pool, "-D%s=%s", name, value)));
+            sq_buf_fmt(&arguments, " %s",
+                       sq_shell_quote(pool, sq_fmt(pool, "-D%s=%s", name, value)));
     }
     return arguments.data;
 }
