@@ -1,5 +1,7 @@
 #include "lib/checks/failures.h"
 
+#include <string.h>
+
 #include <sequant/kit/map.h>
 #include <sequant/kit/text.h>
 
@@ -16,6 +18,18 @@ static bool tells_of_a_pass(const char *line)
            sq_contains(line, "   Passed ") || sq_eq(line, "---") || sq_eq(line, "...");
 }
 
+/* TAP's plan, and its line for a failed test whose name has been told. */
+static bool only_counts(const char *line, const sq_map *told)
+{
+    static const char digits[] = "0123456789";
+    if (sq_starts(line, "1.."))
+        return !line[strlen("1..") + strspn(line + strlen("1.."), digits)];
+    if (!sq_starts(line, "not ok "))
+        return false;
+    const char *number = line + strlen("not ok "), *name = number + strspn(number, digits);
+    return sq_map_has(told, name + strspn(name, " -"));
+}
+
 static const char *untold(sq_pool *pool, const char *output, const char *told)
 {
     sq_map *seen = sq_map_new(pool);
@@ -25,7 +39,8 @@ static const char *untold(sq_pool *pool, const char *output, const char *told)
     for (const char **line = sq_lines(pool, output).items; *line; line++) {
         const char *bare = sq_trim(pool, *line);
         const char *uncommented = sq_trim(pool, bare + (*bare == '#')); /* as TAP has a message */
-        if (*uncommented && !sq_map_has(seen, bare) && !sq_map_has(seen, uncommented) && !tells_of_a_pass(bare))
+        if (*uncommented && !sq_map_has(seen, bare) && !sq_map_has(seen, uncommented) &&
+            !tells_of_a_pass(bare) && !(*told && only_counts(bare, seen)))
             sq_buf_fmt(&rest, "%s\n", *line);
     }
     return rest.data;
