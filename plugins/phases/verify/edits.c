@@ -10,19 +10,60 @@ static const char *old_text_of(const changed *file)
     return file->git->twin && !file->git->before.mode ? file->git->twin->before.text : file->before;
 }
 
-/* Lines are compared by their tokens, so a new comment or a new indent changes none. */
+static bool *lines_added(const proof *p, const char *before, const char *after, size_t line_count)
+{
+    bool *added = sq_alloc(p->pool, (line_count + 1) * sizeof *added);
+    text_hunk *hunks;
+    size_t count = text_hunks(&hunks, p->pool, before, after);
+    for (const text_hunk *hunk = hunks; hunk < hunks + count; hunk++)
+        for (size_t n = hunk->new_start; n < hunk->new_start + hunk->new_count && n < line_count;
+             n++)
+            added[n] = true;
+    return added;
+}
+
+/* Of two equal lines on either end of an insertion, a diff may call either the new one. This moves
+ * the run of `added` lines at `start` to where most of them are `shown`, and returns its end. */
+static size_t slide_run(sq_list lines, bool *added, const bool *shown, size_t start)
+{
+    size_t length = 0;
+    while (start + length < lines.len && added[start + length])
+        added[start + length++] = false;
+    size_t at = start, best = start;
+    int gain = 0, best_gain = 0;
+    for (; at && !added[at - 1] && sq_eq(lines.items[at - 1], lines.items[at + length - 1]); at--)
+        gain += shown[at - 1] - shown[at + length - 1];
+    for (;; at++) {
+        if (gain > best_gain) {
+            best = at;
+            best_gain = gain;
+        }
+        if (at + length == lines.len || added[at + length] ||
+            !sq_eq(lines.items[at], lines.items[at + length]))
+            break;
+        gain += shown[at + length] - shown[at];
+    }
+    for (size_t i = 0; i < length; i++)
+        added[best + i] = true;
+    return best + length;
+}
+
+/* Lines are compared by their tokens, so a new comment or a new indent changes none. Where that
+ * leaves a choice, the new lines are those that git shows. */
 static void mark_new_lines(const proof *p, edit *e)
 {
     const changed *file = e->file;
     const char *now = sq_syntax_lines(file->new_syntax);
+    const char *was = file->old_syntax ? sq_syntax_lines(file->old_syntax) : "";
+    sq_list lines = sq_lines(p->pool, now);
+    bool *added = lines_added(p, was, now, lines.len);
+    const bool *shown = lines_added(p, e->before, file->after, lines.len);
+    for (size_t n = 0; n < lines.len;)
+        n = added[n] ? slide_run(lines, added, shown, n) : n + 1;
     e->line_count = (int)sq_lines(p->pool, file->after).len + 1;
     e->lines = sq_alloc(p->pool, ((size_t)e->line_count + 2) * sizeof *e->lines);
-    text_hunk *hunks;
-    size_t count =
-        text_hunks(&hunks, p->pool, file->old_syntax ? sq_syntax_lines(file->old_syntax) : "", now);
-    for (size_t i = 0; i < count; i++)
-        for (size_t n = hunks[i].new_start; n < hunks[i].new_start + hunks[i].new_count; n++)
-            e->lines[n < (size_t)e->line_count ? n + 1 : 0].is_new = true;
+    for (size_t n = 0; n < lines.len && n < (size_t)e->line_count; n++)
+        e->lines[n + 1].is_new = added[n];
 }
 
 static bool token_is_new(const edit *e, const sq_token *token)
