@@ -174,29 +174,58 @@ int sq_setup_traces_end(sq_job *job, sq_error *err)
     return 0;
 }
 
+/* Takes those of set-up's files that `commit` has off the list of what is never committed. */
+static int release(sq_list *released, sq_job *job, const char *commit, sq_error *err)
+{
+    sq_pool *pool = job->pool;
+    sq_list made = load_made(job), files, ignored = sq_list_new(pool);
+    *released = sq_list_new(pool);
+    if (!made.len)
+        return 0;
+    if (sq_git_records(&files, pool, job->worktree,
+                       SQ_STRINGS("ls-tree", "-r", "-z", "--name-only", commit), err) < 0)
+        return -1;
+    const sq_map *tracked = sq_map_of(pool, files.items), *is_made = sq_map_of(pool, made.items);
+    for (const char *const *path = job->record->ignored_paths; path && *path; path++)
+        sq_list_add(sq_map_has(is_made, *path) && sq_map_has(tracked, *path) ? released : &ignored,
+                    *path);
+    job->record->ignored_paths = ignored.items;
+    return 0;
+}
+
 int sq_setup_traces_review(sq_job *job, sq_error *err)
 {
     sq_pool *pool = job->pool;
-    sq_list made = load_made(job), files;
-    if (!made.len)
-        return 0;
-    if (sq_git_records(&files, pool, job->worktree, SQ_STRINGS("ls-files", "-z"), err) < 0)
+    sq_list released, edited = sq_list_new(pool);
+    if (release(&released, job, "HEAD", err) < 0)
         return -1;
-    const sq_map *tracked = sq_map_of(pool, files.items), *is_made = sq_map_of(pool, made.items);
-    sq_list ignored = sq_list_new(pool), edited = sq_list_new(pool);
-    for (const char *const *path = job->record->ignored_paths; path && *path; path++) {
-        if (sq_map_has(is_made, *path) && sq_map_has(tracked, *path))
-            continue;
-        sq_list_add(&ignored, *path);
+    const sq_map *is_made = sq_map_of(pool, load_made(job).items);
+    for (const char *const *path = job->record->ignored_paths; path && *path; path++)
         if (sq_map_has(is_made, *path) && !sq_ends(*path, "/") &&
             is_touched_after(job, *path, job->phase_began_ms))
             sq_list_add(&edited, *path);
-    }
-    job->record->ignored_paths = ignored.items;
     if (edited.len)
         sq_say(job->host, "note",
                "Set-up made these files, so the agent's changes to them are not committed: %s. If "
                "they are part of the work, commit them in '%s'.",
                sq_text_clip(pool, sq_join(pool, edited.items, ", "), 300), job->worktree);
+    return 0;
+}
+
+int sq_setup_traces_make_way(sq_job *job, const char *commit, sq_error *err)
+{
+    sq_pool *pool = job->pool;
+    sq_list committed, in_the_way;
+    if (release(&committed, job, "HEAD", err) < 0 || release(&in_the_way, job, commit, err) < 0)
+        return -1;
+    for (const char **name = in_the_way.items; *name; name++) {
+        const char *path = sq_path(pool, job->worktree, *name);
+        if (!sq_is_file(path) || !sq_eq(sq_path_real(pool, path), path))
+            continue;
+        /* Someone may have edited it. */
+        const char *aside = sq_copies_private_path(job, sq_path(pool, "set-aside", *name));
+        if (sq_file_copy(path, aside, err) < 0 || sq_remove(path, err) < 0)
+            return -1;
+    }
     return 0;
 }

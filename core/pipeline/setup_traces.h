@@ -14,5 +14,7 @@ int sq_setup_traces_end(sq_job *job, sq_error *err);
 /* After a phase that writes: tells of its changes to those files, which are left out too. One that
  * someone has committed on purpose is work from then on. */
 int sq_setup_traces_review(sq_job *job, sq_error *err);
+/* Before the branch takes in `commit`: removes those that it tracks, which git would stop at. */
+int sq_setup_traces_make_way(sq_job *job, const char *commit, sq_error *err);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "core/os/stop.h"
 #include "core/pipeline/provision.h"
+#include "core/pipeline/setup_traces.h"
 #include "core/plugin/git_hooks.h"
 #include "core/publish/push_checks.h"
 #include "core/repo/conflicts.h"
@@ -267,6 +268,8 @@ int sq_workspace_sync(sq_job *job, sq_error *err)
 
 static int rewrite_for_target(sq_job *job, const char *old_base, sq_error *err)
 {
+    if (sq_setup_traces_make_way(job, job->target, err) < 0)
+        return -1;
     if (job->record->shared)
         return sq_eq(job->base, job->target) ? 0 : merge_in(job, job->target, err);
     return sq_eq(old_base, job->target) ? 0 : rebase_on_target(job, old_base, err);

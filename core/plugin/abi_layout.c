@@ -270,6 +270,7 @@ SLOT(sq_project, set, 136, 8);
 SLOT(sq_project, keep, 144, 8);
 SLOT(sq_project, provide, 152, 8);
 SLOT(sq_project, setup_ignores, 160, 8);
+SLOT(sq_project, cache_notices, 168, 8);
 
 SLOT(sq_lockfile, name, 0, 8);
 SLOT(sq_lockfile, programs, 8, 8);

@@ -3,6 +3,7 @@ extension_LTLIBRARIES = lib/checks/checks.la
 lib_checks_checks_la_SOURCES = lib/checks/extension.c
 lib_checks_checks_la_LIBADD = $(GIT2_LIBS)
 
+libprivate_a_SOURCES += lib/checks/build_caches.c
 libprivate_a_SOURCES += lib/checks/checkout.c
 libprivate_a_SOURCES += lib/checks/execute.c
 libprivate_a_SOURCES += lib/checks/failures.c

@@ -131,7 +131,7 @@ static int enter(sq_runner *runner, const char *tree, unsigned traits)
         sq_snapshot_save(runner);
         runner->holds_base = false;
         if (sq_checkout_write(runner, tree) < 0 || sq_scratch_let(runner, tree) < 0 ||
-            sq_setup_ensure(runner, tree) < 0)
+            sq_setup_ensure(runner, tree) < 0 || sq_build_caches_refresh(runner) < 0)
             return -1;
         runner->tree = tree;
     }

@@ -2,8 +2,8 @@
  *
  * A repository has a few slots in the user's cache folder, each locked by the phase that uses it:
  *
- *     lock  objects/  index  tenant  setup.json  teardown.json  written/  snapshot/  reports/
- * work/NAME/
+ *     lock  objects/  index  tenant  setup.json  teardown.json  caches-for  written/  snapshot/
+ *     reports/  work/NAME/
  *
  * Commands may write only the last two. So that git never acts on what they wrote, we switch trees
  * with the user's own git folder and the slot's index, and work/NAME/.git is only for them.
@@ -21,6 +21,7 @@
 
 #define SQ_BASE_TENANT "the base"
 #define SQ_AGENT_TENANT "an agent"
+#define SQ_CACHES_NOTE "caches-for"
 #define SQ_TEARDOWN_NOTE "teardown.json"
 
 struct sq_runner {
@@ -142,6 +143,10 @@ sq_json *sq_execute(sq_runner *runner, const sq_check_run *run, unsigned spawn_t
 int sq_faults_prepare(const sq_runner *runner, sq_list *env, int fault);
 SQ_NEVER_NULL sq_json *sq_faults_reached(const sq_runner *runner, sq_pool *pool);
 SQ_NEVER_NULL const char *sq_faults_cap(sq_pool *pool, const char *command);
+
+/* build_caches.c */
+/* After a switch: keeps them from answering for another tree. */
+int sq_build_caches_refresh(const sq_runner *runner);
 
 /* result_cache.c */
 /* A digest of the variables and the sandbox that commands get. */

@@ -33,6 +33,13 @@ static bool run_tar(const sq_runner *runner, const sq_proc *tar)
     return sq_proc_run(runner->pool, tar, &output, NULL) == 0 && output.code == 0;
 }
 
+static bool copy_caches_note(const sq_runner *runner, bool is_saving)
+{
+    const char *present = sq_path(runner->pool, runner->slot, SQ_CACHES_NOTE);
+    const char *saved = path_of(runner, SQ_CACHES_NOTE), *from = is_saving ? present : saved;
+    return !sq_exists(from) || sq_file_copy(from, is_saving ? saved : present, NULL) == 0;
+}
+
 /* Those of Go, Maven and Gradle fill only the home, and are run again. */
 static bool installs_into_checkout(const sq_runner *runner)
 {
@@ -88,7 +95,7 @@ void sq_snapshot_save(const sq_runner *runner)
                    .input = names.data,
                    .input_length = names.len};
     sq_json_put(runner->setup, "hasCaches:b", has_caches(runner));
-    if (names.len && run_tar(runner, &tar))
+    if (names.len && copy_caches_note(runner, true) && run_tar(runner, &tar))
         sq_setup_save(runner, path_of(runner, "setup.json"));
     else
         sq_remove(path_of(runner, "files.tar"), NULL);
@@ -115,7 +122,8 @@ bool sq_snapshot_restore(const sq_runner *runner)
                    .folder = unpacked,
                    .env = SQ_STRINGS("TAR_OPTIONS")};
     bool done = sq_remove(unpacked, NULL) == 0 && sq_dir_make(unpacked, NULL) == 0 &&
-                run_tar(runner, &tar) && move_into(runner->pool, unpacked, runner->folder);
+                copy_caches_note(runner, false) && run_tar(runner, &tar) &&
+                move_into(runner->pool, unpacked, runner->folder);
     sq_remove(unpacked, NULL);
     return done;
 }

@@ -130,6 +130,15 @@ static sq_json *setup_ignores(sq_pool *pool, sq_found_projects projects)
     return sq_json_len(list) ? list : NULL;
 }
 
+static const char *cache_notices(sq_pool *pool, sq_found_projects projects)
+{
+    sq_list all = sq_list_new(pool);
+    SQ_EACH (found, projects)
+        if (found->project.cache_notices)
+            sq_list_add_once(&all, found->project.cache_notices);
+    return all.len ? sq_join(pool, all.items, " ") : NULL;
+}
+
 static sq_json *setting(sq_pool *pool, const sq_host *host, const char *name)
 {
     return sq_setting(pool, host, sq_fmt(pool, "commands.%s", name));
@@ -163,6 +172,7 @@ sq_json *sq_project_commands(sq_pool *pool, const sq_host *host, const char *rep
         if (!sq_blank(command))
             sq_json_set(commands, name, sq_json_new_str(scratch, command));
     }
+    sq_json_put(commands, "cacheNotices:s", cache_notices(scratch, found));
     const char *teardown = sq_json_as_str(setting(scratch, host, "teardown"), NULL);
     sq_json_put(commands, "teardown:s setupIgnores:j", sq_blank(teardown) ? NULL : teardown,
                 sq_json_as_str(setting(scratch, host, "setup"), NULL)

@@ -21,6 +21,7 @@
  *      keep: [gitignore patterns of what may stay when a checkout is switched to another tree:
  *             dependencies, and caches that cannot answer for the wrong tree; all else that is
  *             not tracked is build output],
+ *      cacheNotices?: patterns of the files whose changes those caches are sure to notice,
  *      setupFiles?: patterns that stacks name, of files that decide what set-up installs,
  *      programs?: {NAME: the text of a script that goes first in PATH},
  *      unusedLockfiles?: [{text, remedy}]: for the user,

@@ -735,7 +735,7 @@
         <var-decl name='after' type-id='e7cf2d59' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sq_project' size-in-bits='1344' is-struct='yes' visibility='default' id='9689199b'>
+    <class-decl name='sq_project' size-in-bits='1408' is-struct='yes' visibility='default' id='9689199b'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -804,6 +804,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1280'>
         <var-decl name='setup_ignores' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1344'>
+        <var-decl name='cache_notices' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sq_project_file' size-in-bits='128' is-struct='yes' visibility='default' id='6e8112ba'>

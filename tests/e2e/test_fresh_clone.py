@@ -236,6 +236,40 @@ def test_a_set_up_that_fails_leaves_the_users_database_alone(project, shell, ver
     assert (project.worktree() / ".env.local").read_text() == "DB=private\n"
 
 
+def test_the_base_may_come_to_track_a_file_that_set_up_made(project):
+    project.settings(commands={"setup": "[ -e pins ] || echo made >pins"})
+    project.add_issue(1)
+    project.script(exec={"files": honest_files(1)})
+    project.run(1, "--phases", "exec", "--no-pr")
+    project.commit({"pins": "tracked\n"})
+    project.run(1)
+    assert project.evidence()["verdict"] == "READY_FOR_MERGE"
+    assert (project.worktree() / "pins").read_text() == "tracked\n"
+
+
+BUILD_SCRIPT = """fn main() {
+    println!("cargo:rerun-if-changed=build.rs");
+    println!("cargo:rustc-env=RATE={}", std::fs::read_to_string("rate").unwrap());
+}
+"""
+
+
+@pytest.mark.long
+def test_cargos_cache_does_not_hide_a_file_that_a_build_script_reads(tmp_path):
+    need("cargo")
+    files = {
+        "Cargo.toml": '[package]\nname = "cart"\nversion = "0.1.0"\n[lib]\ndoctest = false\n',
+        "src/lib.rs": '#[test]\nfn rate() {\n    assert_eq!(env!("RATE"), "1");\n}\n',
+        ".gitignore": "target/\nCargo.lock\n",
+    }
+    project = Project(tmp_path, files | {"build.rs": BUILD_SCRIPT, "rate": "1"})
+    project.add_issue(1)
+    project.script(exec={"files": {"rate": "2"}, "answer": {"checks": []}})
+    project.run(1, "--phases", "exec,verify", "--no-pr", code=None)
+    suite = project.evidence()["details"]["verify"]["suite"]
+    assert (suite["base"]["failed"], suite["head"]["failed"]) == (0, 1)
+
+
 def test_source_that_git_ignores_is_named(project):
     project.commit({".gitignore": "local/\n"})
     project.add_issue(1)

@@ -55,7 +55,8 @@ static const sq_need sandbox[] = {
 /* clang-format on */
 
 static const sq_lockfile lockfiles[] = {
-    {"uv.lock", "uv"}, {"poetry.lock", "poetry"}, {"pdm.lock", NULL}, {"Pipfile.lock", NULL}, {0},
+    {"uv.lock", "uv"},      {"poetry.lock", "poetry"}, {"pdm.lock", NULL},
+    {"Pipfile.lock", NULL}, {"pixi.lock", NULL},       {0},
 };
 
 static const sq_stack stack = {

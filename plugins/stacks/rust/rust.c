@@ -23,6 +23,7 @@ static int describe(sq_project *project)
     for (const char *const *part = SQ_STRINGS("deps", "build", "incremental", ".fingerprint");
          *part; part++)
         project->keep(project, sq_fmt(project->pool, "**/target/*/%s/", *part));
+    project->cache_notices = "*.rs *.md Cargo.toml Cargo.lock";
     return 1;
 }
 

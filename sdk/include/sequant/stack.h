@@ -51,6 +51,9 @@ typedef struct sq_project {
      * vouches that a file which is added or removed has no say in it, but for a manifest, nor has
      * the history. These are patterns of the files that it may open to no effect, or "". */
     const char *setup_ignores;
+    /* For a kept cache that goes by the files' times: patterns of those whose changes it is sure to
+     * notice. When any other file changes, these are all touched. */
+    const char *cache_notices;
 } sq_project;
 
 /* A file that pins a project's dependencies. The user is warned if a project has some, and none of
