@@ -104,6 +104,24 @@ Test(stack, set_up_installs_what_tox_or_nox_would)
     expect_part(detect("test_a.py", "", "more.txt", "x", "noxfile.py", nox), "setup", wanted);
 }
 
+Test(stack, only_a_plugin_that_tox_does_without_may_be_taken_out)
+{
+    const char *all = "pytest\npytest-mock\npytest-flake8>=1\n";
+    const char *tox = "[testenv]\ndeps =\n  pytest\n  pytest-mock\n";
+    expect_part(detect("test_a.py", "", "requirements-dev.txt", all, "tox.ini", tox), "setup",
+                "|| .venv/bin/python -m pip uninstall --quiet --yes pytest-flake8; }");
+    sq_json *plain = detect("test_a.py", "", "requirements-dev.txt", all);
+    cr_expect_not(sq_contains(sq_json_str(plain, "setup", ""), "uninstall"));
+}
+
+Test(stack, mypy_checks_the_files_that_the_project_chose)
+{
+    expect(detect("a.py", "", "requirements.txt", "mypy", "setup.cfg", "[mypy]\nfiles=a.py\n"),
+           "typecheck", "mypy");
+    expect(detect("a.py", "", "requirements.txt", "mypy", "setup.cfg", "[mypy]\nstrict=True\n"),
+           "typecheck", "mypy .");
+}
+
 Test(stack, a_solution_answers_for_its_projects)
 {
     sq_json *whole =

@@ -7,9 +7,11 @@
 
 #include "python.h"
 
+#define SETTINGS_FILES                                                                             \
+    "/pyproject.toml /setup.cfg /setup.py /tox.ini /pytest.ini /tox.toml /noxfile.py"
+
 static const char test_files[] = "test_*.py *_test.py test.py tests.py";
-static const char config_files[] = "/pyproject.toml /setup.cfg /setup.py /tox.ini /pytest.ini "
-                                   "/tox.toml /noxfile.py /*requirements*.txt /requirements/*.txt";
+static const char config_files[] = SETTINGS_FILES " /*requirements*.txt /requirements/*.txt";
 static const char *const groups[] = {"test", "tests", "testing", "dev", NULL};
 static const char *const requirement_files[] = {
     "requirements.txt",
@@ -125,6 +127,24 @@ static const char *session_arguments(const python *of)
     return words.data;
 }
 
+/* A list of all that a developer may want can have plugins of pytest that tox or nox does without. */
+static sq_list stray_plugins(const python *of)
+{
+    sq_pool *pool = of->pool;
+    sq_list stray = sq_list_new(pool);
+    if (!sq_among("pytest", of->session.requirements.items) || of->session.files.len)
+        return stray;
+    for (const char **file = of->files.items; *file; file++) {
+        const char *text = strstr(*file, "dev") ? sq_project_text(of->project, *file) : "";
+        for (const char **line = sq_lines(pool, text).items; *line; line++) {
+            const char *name = sq_dup_n(pool, *line, strcspn(*line, " \t\r[<>=!~;@#"));
+            if (sq_starts(name, "pytest-") && !sq_project_mentions(of->project, SETTINGS_FILES, name))
+                sq_list_add_once(&stray, name);
+        }
+    }
+    return stray;
+}
+
 static bool is_installable(const python *of)
 {
     return sq_project_has(of->project, "setup.py") ||
@@ -170,6 +190,19 @@ static void add_listed(const python *of, sq_buf *command, const char *table, con
         sq_buf_fmt(command, " %s", sq_shell_quote(of->pool, listed.items[i]));
 }
 
+/* pytest loads every plugin that is installed, and one that is out of date keeps it from starting. */
+static void drop_stray_plugins(const python *of, sq_buf *command)
+{
+    sq_list stray = stray_plugins(of);
+    if (!stray.len)
+        return;
+    sq_buf_add(command, " && { .venv/bin/pytest -VV --noconftest -c /dev/null >/dev/null 2>&1 || "
+                        ".venv/bin/python -m pip uninstall --quiet --yes");
+    for (size_t i = 0; i < stray.len; i++)
+        sq_buf_fmt(command, " %s", sq_shell_quote(of->pool, stray.items[i]));
+    sq_buf_add(command, "; }");
+}
+
 static void install_with_pip(const python *of, sq_buf *command)
 {
     sq_pool *pool = of->pool;
@@ -193,6 +226,7 @@ static void install_with_pip(const python *of, sq_buf *command)
     add_runner(of, command, "");
     if (command->len == bare)
         sq_buf_truncate(command, bare - strlen(pip));
+    drop_stray_plugins(of, command);
 }
 
 static void install_with_uv(const python *of, sq_buf *command)
@@ -299,6 +333,20 @@ static const struct tool {
     {"pyright", "/pyrightconfig.json", "[tool.pyright", "pyright", true},
 };
 
+/* A path on mypy's command line would override this choice. */
+static bool chooses_files_for_mypy(const python *of)
+{
+    const char *const *keys = SQ_STRINGS("files", "packages", "modules");
+    for (const char *const *name = SQ_STRINGS("mypy.ini", ".mypy.ini", "setup.cfg"); *name; name++)
+        SQ_EACH (entry, sq_ini_read(of->pool, sq_project_text(of->project, *name)))
+            if (sq_eq(entry->table, "mypy") && sq_among(entry->key, keys))
+                return true;
+    SQ_EACH (entry, of->toml)
+        if (sq_eq(entry->table, "tool.mypy") && sq_among(entry->key, keys))
+            return true;
+    return false;
+}
+
 static void describe_tools(const python *of)
 {
     sq_project *project = of->project;
@@ -312,7 +360,7 @@ static void describe_tools(const python *of)
         if (!*command && configured && (outside || strstr(of->wanted.data, tool->program)))
             *command = tool->command;
     }
-    if (sq_eq(project->typecheck, "mypy .") && sq_toml_value(of->toml, "tool.mypy", "files"))
+    if (sq_eq(project->typecheck, "mypy .") && chooses_files_for_mypy(of))
         project->typecheck = "mypy";
 }
 
