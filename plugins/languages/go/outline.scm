@@ -1,6 +1,7 @@
 (comment) @comment
 [(interpreted_string_literal) (raw_string_literal) (rune_literal)] @string
 [(int_literal) (float_literal)] @number
+(";" @optional (#not-parent? @optional "for_clause"))
 
 [(package_clause) (import_declaration)] @import
 

@@ -2,6 +2,7 @@
 [(string) (template_string) (regex)] @string
 (string "'" @quote)
 (number) @number
+(";" @optional (#not-parent? @optional "empty_statement" "for_statement"))
 
 (import_statement) @import
 ((variable_declarator

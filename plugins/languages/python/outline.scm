@@ -6,6 +6,7 @@
 [(string_start) (string_end)] @quote
 [(integer) (float)] @number
 (block) @block
+";" @optional
 
 [(import_statement) (import_from_statement) (future_import_statement)] @import
 

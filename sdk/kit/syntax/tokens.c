@@ -128,9 +128,12 @@ static char *write_tokens(sq_syntax *file, size_t start, size_t end, bool as_sha
 {
     sq_tokens tokens = sq_tokens_between(sq_syntax_tokens(file), start, end);
     sq_spans blocks = sq_outline(file, "block"), quotes = sq_outline(file, "quote");
+    sq_spans optional = sq_outline(file, "optional");
     sq_buf text = sq_buf_new(file->pool);
     int depth = tokens.len ? depth_of(sq_span_at(blocks, tokens.items[0].start)) : 0;
     for (const sq_token *token = tokens.items; token < tokens.items + tokens.len; token++) {
+        if (as_shape && sq_span_at(optional, token->start))
+            continue;
         for (int now = depth_of(sq_span_at(blocks, token->start)); depth != now;) {
             sq_buf_add(&text, depth < now ? "{ " : "} ");
             depth += depth < now ? 1 : -1;

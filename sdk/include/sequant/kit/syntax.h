@@ -127,7 +127,7 @@ SQ_NEVER_NULL char *sq_syntax_essence(sq_syntax *file, size_t start, size_t end)
 /* The same for the whole file, with each token on the line that it had. */
 SQ_NEVER_NULL char *sq_syntax_lines(sq_syntax *file);
 /* For comparing: an essence that also tells statements apart, and is the same whatever a formatter
- * does to quotes and to a list's last comma. */
+ * does to quotes, to optional semicolons and to a list's last comma. */
 SQ_NEVER_NULL char *sq_syntax_shape(sq_syntax *file, size_t start, size_t end);
 /* Whether two files differ only in comments and layout. NULL stands for an empty one. */
 bool sq_syntax_same(sq_syntax *a, sq_syntax *b);
