@@ -24,3 +24,19 @@ def test_the_map_blames_no_test_for_a_fault_that_was_not_tried(project):
     assert "half.sh:2  run, but no fault was tried" in project.sequant("verify").stdout
     project.settings(verify={"mutantSeconds": 60})
     assert "half.sh:2  run, but no test was seen to notice" in project.sequant("verify").stdout
+
+
+def test_no_test_is_asked_for_while_the_suite_cannot_show_one(project):
+    project.commit({"run-tests.sh": "echo the runner is broken; exit 3\n"})
+    project.write(HALF)
+    shown = project.sequant("verify", "--base", "HEAD").stdout
+    assert "Nothing proves the change to `lib/half.sh`" in shown and "Add a test" not in shown
+
+
+def test_the_tests_after_a_new_one_that_panics_are_not_called_removed(project):
+    old = "=== RUN   TestSum\n--- PASS: TestSum (0.00s)\nPASS\nok  \tshop\t0.1s\n"
+    new = "=== RUN   TestNew\n--- FAIL: TestNew (0.00s)\npanic: nil\nFAIL\tshop\t0.1s\nFAIL\n"
+    project.commit({"out.txt": old, "run-tests.sh": "cat out.txt; ! grep -q FAIL out.txt\n"})
+    project.write({"out.txt": new})
+    shown = project.sequant("verify", "--base", "HEAD", code=1).stdout
+    assert "TestNew" in shown and "removed" not in shown

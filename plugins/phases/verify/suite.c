@@ -126,12 +126,17 @@ static bool base_lists_every_test(const proof *p)
     return p->suite_on_base->passed || (sq_test_results_known(results) && !results->partial);
 }
 
+static bool surely_fails_anew(const proof *p, const trial *head)
+{
+    return head->tests.new_red.len && base_lists_every_test(p) && !head->result->passed;
+}
+
 /* These are the branch's fault, but no old behaviour's. */
 static void report_new_failures(proof *p, const trial *head)
 {
     sq_list titles = head->tests.new_red;
     suite_outcome before = p->outcome;
-    bool surely_new = base_lists_every_test(p) && !head->result->passed;
+    bool surely_new = surely_fails_anew(p, head);
     const char *what = are_unloaded(p, titles, head->result)
                            ? "Test files that the base did not run do not build or load"
                            : "Tests that the base did not run fail here";
@@ -222,7 +227,8 @@ static void report_head(proof *p, const trial *head)
         with_test_changes(p, find(p, SQ_NEEDS_VERIFICATION, text, NULL));
     }
     /* A runner that stops at a failure leaves tests out, and that failure is the news. */
-    if (p->outcome != SUITE_BROKEN)
+    bool stops_at_new = surely_fails_anew(p, head) && sq_test_results_partial(head->result->tests);
+    if (p->outcome != SUITE_BROKEN && !stops_at_new)
         for_a_person(with_test_changes(
             p,
             find_tests(p, SQ_NEEDS_VERIFICATION, tests->gone,

@@ -344,6 +344,12 @@ void test_claims_conclude(proof *p)
     EACH_CLAIM (c, p)
         if (c->status == SQ_FAILED || (c->is_test && c->status == SQ_UNPROVEN) || proves_code(p, c))
             return;
+    if (p->suite && !p->suite_on_head->passed && !tally_of(p->suite_on_head).passed) {
+        sq_step_finding(p->step, "proof", SQ_NEEDS_VERIFICATION,
+                        "Nothing proves the change to %s while the suite fails.",
+                        name_some(p, code));
+        return;
+    }
     sq_step_finding(
         p->step, "proof", SQ_NEEDS_VERIFICATION,
         "No test fails without the change to %s, so nothing proves it. %s", name_some(p, code),
