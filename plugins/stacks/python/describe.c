@@ -127,7 +127,8 @@ static const char *session_arguments(const python *of)
     return words.data;
 }
 
-/* A list of all that a developer may want can have plugins of pytest that tox or nox does without. */
+/* A list of all that a developer may want can have plugins of pytest that tox or nox does without.
+ */
 static sq_list stray_plugins(const python *of)
 {
     sq_pool *pool = of->pool;
@@ -138,7 +139,8 @@ static sq_list stray_plugins(const python *of)
         const char *text = strstr(*file, "dev") ? sq_project_text(of->project, *file) : "";
         for (const char **line = sq_lines(pool, text).items; *line; line++) {
             const char *name = sq_dup_n(pool, *line, strcspn(*line, " \t\r[<>=!~;@#"));
-            if (sq_starts(name, "pytest-") && !sq_project_mentions(of->project, SETTINGS_FILES, name))
+            if (sq_starts(name, "pytest-") &&
+                !sq_project_mentions(of->project, SETTINGS_FILES, name))
                 sq_list_add_once(&stray, name);
         }
     }
@@ -190,7 +192,8 @@ static void add_listed(const python *of, sq_buf *command, const char *table, con
         sq_buf_fmt(command, " %s", sq_shell_quote(of->pool, listed.items[i]));
 }
 
-/* pytest loads every plugin that is installed, and one that is out of date keeps it from starting. */
+/* pytest loads every plugin that is installed, and one that is out of date keeps it from starting.
+ */
 static void drop_stray_plugins(const python *of, sq_buf *command)
 {
     sq_list stray = stray_plugins(of);
