@@ -21,9 +21,11 @@ def test_the_map_blames_no_test_for_a_fault_that_was_not_tried(project):
     code = "half() {\n    unused=1\n    echo $(($1 / 2))\n}\n"
     project.write(HALF_TEST | {"lib/half.sh": code})
     project.settings(verify={"mutantSeconds": 0})
-    assert "half.sh:2  run, but no fault was tried" in project.sequant("verify").stdout
+    shown = project.sequant("verify").stdout
+    assert "half.sh:2  run, but no fault was tried" in shown and "verify.mutantSeconds" in shown
     project.settings(verify={"mutantSeconds": 60})
-    assert "half.sh:2  run, but no test was seen to notice" in project.sequant("verify").stdout
+    shown = project.sequant("verify").stdout
+    assert "half.sh:2  run, but no test was seen to notice" in shown and "Time ran" not in shown
 
 
 def test_no_test_is_asked_for_while_the_suite_cannot_show_one(project):

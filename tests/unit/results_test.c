@@ -158,6 +158,17 @@ Test(results, go_says_why_a_package_did_not_build_and_why_a_test_panicked)
                      "panic: no map\n\ta.go:3");
 }
 
+Test(results, a_failure_is_told_without_the_frames_of_its_runner)
+{
+    sq_probe *probe = start("{}");
+    leave("../probe/reports/1.vitest",
+          "{\"testResults\": [{\"name\": \"a.test.js\", \"assertionResults\": [{\"title\": \"t\","
+          "\"status\": \"failed\", \"failureMessages\": [\"no node_modules/x\\n"
+          "    at f (/app/node_modules/v/i.js:1:2)\\n    at /app/a.test.js:3:4\"]}]}]}");
+    cr_expect_str_eq(sq_probe_results(probe)->tests[0].message,
+                     "no node_modules/x\n    at /app/a.test.js:3:4");
+}
+
 Test(results, a_long_message_keeps_its_start_and_its_end)
 {
     sq_buf output = sq_buf_new(pool);

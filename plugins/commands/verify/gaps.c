@@ -118,6 +118,10 @@ void gaps_show(sq_page *page, const subject *what, const sq_json *evidence)
             source = lines_of(pool, what, sq_json_str(evidence, "commit", ""), path = lines->path);
         room -= add_gap(page, lines, source, room);
     }
+    if (pinned < all && sq_json_path(evidence, "details.verify.mapIsPartial"))
+        sq_page_add(page, SQ_DIM,
+                    "Time ran out before every fault was tried. The setting verify.mutantSeconds "
+                    "gives it more.\n");
 }
 
 static const char *escaped(sq_pool *pool, const char *text, bool is_property)

@@ -276,6 +276,8 @@ void map_write(proof *p)
     sq_json_put(p->details, "lines:j", rows);
     if (sq_json_len(untried))
         sq_json_put(p->details, "untriedLines:j", untried);
+    if (p->map_is_partial)
+        sq_json_put(p->details, "mapIsPartial:b", true);
     if (p->map_lacks_suite)
         sq_json_put(p->details, "mapLacksSuite:b", true);
     if (ranges.len)

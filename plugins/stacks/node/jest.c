@@ -3,6 +3,19 @@
 
 #include "node.h"
 
+/* The runner's own frames would crowd out the line of the test that failed. */
+static const char *without_library_frames(sq_pool *pool, const char *message)
+{
+    sq_buf kept = sq_buf_new(pool);
+    for (const char **line = sq_lines(pool, message).items; *line; line++) {
+        bool is_foreign =
+            sq_contains(*line, "node_modules/") || sq_contains(*line, "node:internal");
+        if (!sq_starts(*line, "    at ") || !is_foreign)
+            sq_buf_fmt(&kept, "%s%s", kept.len ? "\n" : "", *line);
+    }
+    return kept.data;
+}
+
 static bool read_jest_test(sq_reading *reading, sq_pool *pool, sq_json *result, const char *file)
 {
     sq_list titles = sq_json_strings(pool, sq_json_arr(result, "ancestorTitles"));
@@ -11,8 +24,9 @@ static bool read_jest_test(sq_reading *reading, sq_pool *pool, sq_json *result, 
     if (!status)
         status = SQ_TEST_SKIPPED;
     const char *name = sq_join(pool, titles.items + (titles.len > 1 && !**titles.items), " > ");
+    const char *message = sq_json_as_str(sq_json_at(sq_json_arr(result, "failureMessages"), 0), "");
     sq_test_explain(reading, sq_reading_add(reading, name, status, file),
-                    sq_json_as_str(sq_json_at(sq_json_arr(result, "failureMessages"), 0), NULL));
+                    without_library_frames(pool, message));
     return status == SQ_TEST_FAILED;
 }
 
