@@ -85,8 +85,6 @@ static const char *hear(reading *r, const sq_json *comment, const sq_accept_line
     const char *id = sq_json_str(comment, "id", "");
     if (sq_json_bool(comment, "edited", false))
         return "it was edited; write a new one";
-    if (line->is_unclear)
-        return "it is not clear which points it means; write `" SQ_ACCEPT_LINE " 1 2: REASON`";
     const sq_acceptance *known = sq_offers_recall(r->offers, id);
     const sq_offer *seen = sq_offers_seen_by(r->offers, id);
     if (!known && !seen)
@@ -98,6 +96,8 @@ static const char *hear(reading *r, const sq_json *comment, const sq_accept_line
     if (!covers || !*covers)
         return line->all ? "no point could be accepted when it was written"
                          : "it names a point that was not open when it was written";
+    if (line->is_unclear || (line->has_loose_words && covers[1]))
+        return "it is not clear which points it means; write `" SQ_ACCEPT_LINE " 1 2: REASON`";
     sq_acceptance *acceptance = SQ_NEW(r->pool, sq_acceptance);
     *acceptance = (sq_acceptance){sq_json_str(comment, "author", ""),
                                   known ? known->at : sq_json_str(comment, "createdAt", NULL),

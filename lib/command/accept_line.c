@@ -12,17 +12,6 @@ static bool starts_a_reason(const char *word)
     return sq_among(word, SQ_STRINGS(":", "-", "--", "–", "—", "--reason"));
 }
 
-/* Such as "AC-2", "1-3", "the first" or "but not the test". */
-static bool singles_out(sq_pool *pool, const char *text)
-{
-    sq_list words = sq_split(pool, sq_lower(pool, text), " \t,.");
-    for (size_t i = 0; i < words.len; i++)
-        if (sq_among(words.items[i], SQ_STRINGS("first", "second", "third", "last", "except")) ||
-            (!i && sq_among(words.items[i], SQ_STRINGS("but", "only", "just"))))
-            return true;
-    return strpbrk(text, DIGITS);
-}
-
 /* Returns the reason. */
 static const char *read_words(sq_pool *pool, sq_accept_line *out, const char *rest)
 {
@@ -42,7 +31,8 @@ static const char *read_words(sq_pool *pool, sq_accept_line *out, const char *re
     }
     if (out->points.len == before) {
         out->all = true;
-        out->is_unclear |= !is_marked && singles_out(pool, rest);
+        out->has_loose_words |= !is_marked && *rest;
+        out->is_unclear |= !is_marked && strpbrk(rest, DIGITS); /* such as "AC-2" or "all but 1" */
     }
     return sq_trim(pool, rest);
 }

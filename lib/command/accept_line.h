@@ -13,6 +13,7 @@ typedef struct sq_accept_line {
     sq_numbers points;
     const char *reason; /* the rest of the line, or else of the comment; NULL if there is none */
     bool is_unclear;    /* it may mean fewer points than it would be taken for, so it means none */
+    bool has_loose_words; /* with no colon before them, which may pick among several points */
 } sq_accept_line;
 
 /* NULL unless the comment's author says it in their own words, at the start of a line. */

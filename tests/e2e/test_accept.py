@@ -193,12 +193,13 @@ def test_comments_that_accept_nothing(two_points):
     two_points.add_comment(PULL, "/sequant accept")["updated_at"] = "2999-01-01T00:00:00Z"
     for text in "> /sequant accept", "```\n/sequant accept\n```", "/sequant accept 1 3":
         two_points.add_comment(PULL, text)
+    two_points.add_comment(PULL, "/sequant accept the changed test")
     two_points.add_review(PULL, "APPROVED", "/sequant accept")
     two_points.pull()["body"] = forged + two_points.pull()["body"] + "\n/sequant accept\n"
     project.script(loop={"answer": {}})
     output = respond(project).output
     assert open_points(project.evidence()) == [1, 2]
-    for why in "no write access", "was edited", "was not open":
+    for why in "no write access", "was edited", "was not open", "not clear which":
         assert why in output
 
 
@@ -212,7 +213,7 @@ def test_a_comment_covers_only_what_was_listed_when_it_was_written(github):
         project.run(1)
         respond(project)
         assert project.evidence()["verdict"] == LOOK
-        github.add_comment(PULL, "/sequant accept")
+        github.add_comment(PULL, "/sequant accept the changed test")
     respond(project)
     assert project.evidence()["verdict"] == READY
 

@@ -23,7 +23,7 @@ static const char *reading(const char *comment)
     if (!line || line->is_unclear)
         return line ? "unclear" : "nothing";
     sq_buf out = sq_buf_new(pool);
-    sq_buf_add(&out, line->all ? "all " : "");
+    sq_buf_add(&out, line->has_loose_words ? "the only one " : line->all ? "all " : "");
     for (size_t i = 0; i < line->points.len; i++)
         sq_buf_fmt(&out, "%d ", line->points.items[i]);
     sq_buf_fmt(&out, "(%s)", sq_or(line->reason, ""));
@@ -44,11 +44,8 @@ Test(accept, a_comment_says_which_points_and_why)
         {"/sequant accept AC-2", "unclear"},
         {"/sequant accept 1-3", "unclear"},
         {"/sequant accept all but 2", "unclear"},
-        {"/sequant accept all but the last", "unclear"},
-        {"/sequant accept only the first", "unclear"},
-        {"/sequant accept the second one", "unclear"},
-        {"/sequant accept everything except the test", "unclear"},
-        {"/sequant accept odd, but asked for", "all (odd, but asked for)"},
+        {"/sequant accept the changed test", "the only one (the changed test)"},
+        {"/sequant accept: odd, but asked for", "all (odd, but asked for)"},
         {"/sequant accept 0", "unclear"},
         {"/sequant accept 99999999999999999999", "unclear"},
     };
