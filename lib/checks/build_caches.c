@@ -1,6 +1,4 @@
-/* Build caches that stay when the tree is switched. Cargo's notices a change to a source, but not
- * always one to a file that a macro or a build script reads. So when any such file differs, the
- * sources are made to look new. What was built of dependencies stays good. */
+/* Keeping what builds leave in the kept folders from answering for another tree. */
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -33,6 +31,8 @@ static int touch_sources(const sq_runner *runner, const char *noticed)
     return sq_checkout_git(runner, SQ_STRINGS("update-index", "-q", "--refresh"), NULL, &output);
 }
 
+/* Cargo notices a change to a source, but not always one to a file that a macro or a build script
+ * reads. So when any such file differs, the sources are made to look new. */
 int sq_build_caches_refresh(const sq_runner *runner)
 {
     const char *noticed = sq_json_str(runner->commands, "cacheNotices", NULL);
@@ -47,4 +47,46 @@ int sq_build_caches_refresh(const sq_runner *runner)
         rc = sq_file_write_text(note, is, runner->err);
     sq_pool_free(pool);
     return rc;
+}
+
+/* Where tools keep their notes among installed packages, as in node_modules/.tmp. */
+static sq_list list_notes(const sq_runner *runner, sq_pool *pool, const sq_json *made)
+{
+    sq_list notes = sq_list_new(pool);
+    for (const char **kept = sq_leftovers_kept(runner, pool).items; *kept; kept++) {
+        if (!sq_ends(*kept, "/") || !sq_json_get(made, *kept))
+            continue;
+        const char *folder = sq_path(pool, runner->folder, *kept);
+        for (const char **name = sq_dir_list(pool, folder).items; *name; name++)
+            if (**name == '.')
+                sq_list_add(&notes, sq_fmt(pool, "%s%s", *kept, *name));
+        struct stat status;
+        const char *cache = sq_path(pool, folder, ".cache");
+        if (lstat(cache, &status) < 0 || !S_ISDIR(status.st_mode))
+            continue;
+        for (const char **name = sq_dir_list(pool, cache).items; *name; name++)
+            sq_list_add(&notes, sq_fmt(pool, "%s.cache/%s", *kept, *name));
+    }
+    return notes;
+}
+
+void sq_build_caches_mark(const sq_runner *runner, sq_pool *pool, sq_json *setup)
+{
+    sq_list notes = list_notes(runner, pool, sq_json_obj(setup, "made"));
+    sq_json_put(setup, "notes:j", sq_json_new_strings(pool, notes.items));
+}
+
+/* An incremental build would trust them, though its output has been removed. */
+int sq_build_caches_trim(const sq_runner *runner, sq_pool *pool)
+{
+    const sq_json *marked = sq_json_arr(runner->setup, "notes");
+    if (!marked)
+        return 0;
+    const sq_map *own = sq_map_of(pool, sq_json_strings(pool, marked).items);
+    for (const char **path = list_notes(runner, pool, sq_json_obj(runner->setup, "made")).items;
+         *path; path++)
+        if (!sq_map_has(own, *path) &&
+            sq_remove(sq_path(pool, runner->folder, *path), runner->err) < 0)
+            return -1;
+    return 0;
 }

@@ -147,6 +147,10 @@ SQ_NEVER_NULL const char *sq_faults_cap(sq_pool *pool, const char *command);
 /* build_caches.c */
 /* After a switch: keeps them from answering for another tree. */
 int sq_build_caches_refresh(const sq_runner *runner);
+/* Adds to a set-up's record the caches that it has left among the installed packages. */
+void sq_build_caches_mark(const sq_runner *runner, sq_pool *pool, sq_json *setup);
+/* Removes those that have come since. */
+int sq_build_caches_trim(const sq_runner *runner, sq_pool *pool);
 
 /* result_cache.c */
 /* A digest of the variables and the sandbox that commands get. */

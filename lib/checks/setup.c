@@ -205,6 +205,7 @@ static int note_setup(const request *wanted, const sq_json *record, const sq_see
     sq_json *setup = sq_json_make(runner->pool, "at:l reads:j made:j written:j",
                                   (int64_t)sq_clock_now_ms(), reads, list_made(wanted, caches),
                                   is_saved ? sq_json_new_strings(pool, seen->written.items) : NULL);
+    sq_build_caches_mark(runner, pool, setup);
     /* A tree that has files of its own in node_modules would write over what is installed. */
     for (const char **path = sq_leftovers_kept(runner, pool).items; *path; path++)
         if (sq_ends(*path, "/"))
@@ -286,7 +287,7 @@ static int ensure(sq_runner *runner, sq_pool *pool, const char *tree)
             return set_up(&wanted);
     }
     if (sq_leftovers_remove(runner, sq_json_obj(runner->setup, "made")) < 0 ||
-        sq_overlay_copy(runner, pool, wanted.files) < 0)
+        sq_build_caches_trim(runner, pool) < 0 || sq_overlay_copy(runner, pool, wanted.files) < 0)
         return -1;
     return sq_overlay_restore(runner, sq_json_strings(pool, sq_json_arr(runner->setup, "written")));
 }

@@ -247,6 +247,21 @@ def test_the_base_may_come_to_track_a_file_that_set_up_made(project):
     assert (project.worktree() / "pins").read_text() == "tracked\n"
 
 
+@pytest.mark.parametrize("note", [".tmp", ".cache/built"])
+def test_a_builds_notes_among_the_packages_go_with_its_output(project, note):
+    project.commit({"package.json": "{}", ".gitignore": "node_modules/\nout\n"})
+    commands = {
+        "setup": "mkdir -p node_modules/.cache/own",
+        "build": f"[ -e node_modules/{note} ] || touch out node_modules/{note}",
+        "test": "ls out node_modules/.cache/own && sh run-tests.sh",
+    }
+    project.settings(commands=commands)
+    project.add_issue(1)
+    project.script(exec={"files": {"README.md": "More\n"}, "answer": {"checks": []}})
+    project.run(1, "--phases", "exec,verify", "--no-pr", code=None)
+    assert project.evidence()["details"]["verify"]["suite"]["head"]["passed"] == 1
+
+
 BUILD_SCRIPT = """fn main() {
     println!("cargo:rerun-if-changed=build.rs");
     println!("cargo:rustc-env=RATE={}", std::fs::read_to_string("rate").unwrap());
