@@ -80,3 +80,10 @@ Test(util, markers_round_trip_and_are_ignored_in_code)
     cr_assert_eq(sq_json_len(found), 1);
     cr_assert(json_object_equal(sq_json_at(found, 0), payload));
 }
+
+Test(util, a_long_text_is_cut_between_its_lines)
+{
+    const char *text = "the first line\nthe second\nthe third\nthe fourth\nthe fifth line\n";
+    cr_assert_str_eq(sq_text_ends(pool, text, 40),
+                     "the first line\n[… 33 bytes left out …]\nthe fifth line\n");
+}

@@ -1,5 +1,6 @@
 /* The parts of text.h that take a stream in pieces. */
 #include <inttypes.h>
+#include <stddef.h>
 #include <string.h>
 
 #include <sequant/kit/text.h>
@@ -32,15 +33,32 @@ sq_sink sq_excerpt_sink(sq_excerpt *excerpt)
     return (sq_sink){write_to_excerpt, excerpt};
 }
 
+/* How many bytes reach to the nearest line break, going from `at` by `step`. It is 0 if that is
+ * too far to give up for a clean cut. */
+static size_t to_line_break(const char *at, ptrdiff_t step, size_t length)
+{
+    enum { FARTHEST = 200 };
+    for (size_t n = 0; n < length / 2 && n < FARTHEST; n++)
+        if (at[(ptrdiff_t)n * step] == '\n')
+            return n + 1;
+    return 0;
+}
+
 char *sq_excerpt_text(sq_pool *pool, const sq_excerpt *excerpt)
 {
-    size_t kept = excerpt->tail.len < excerpt->limit ? excerpt->tail.len : excerpt->limit;
-    uint64_t missing = excerpt->total - excerpt->head.len - kept;
+    size_t head = excerpt->head.len;
+    size_t tail = excerpt->tail.len < excerpt->limit ? excerpt->tail.len : excerpt->limit;
+    const char *end = excerpt->tail.data + excerpt->tail.len;
+    bool is_cut = excerpt->total > head + tail;
+    if (is_cut && head) {
+        head -= to_line_break(excerpt->head.data + head - 1, -1, head);
+        tail -= to_line_break(end - tail, 1, tail);
+    }
     sq_buf out = sq_buf_new(pool);
-    sq_buf_add_n(&out, excerpt->head.data, excerpt->head.len);
-    if (missing)
-        sq_buf_fmt(&out, "\n[… %" PRIu64 " bytes left out …]\n", missing);
-    sq_buf_add_n(&out, excerpt->tail.data + excerpt->tail.len - kept, kept);
+    sq_buf_add_n(&out, excerpt->head.data, head);
+    if (is_cut)
+        sq_buf_fmt(&out, "\n[… %" PRIu64 " bytes left out …]\n", excerpt->total - head - tail);
+    sq_buf_add_n(&out, end - tail, tail);
     return sq_utf8_repair(pool, out.data, out.len);
 }
 
