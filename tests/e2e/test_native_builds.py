@@ -75,13 +75,20 @@ int days(int month)
 
 
 def test_the_new_lines_are_those_that_git_shows(tmp_path):
-    """By its tokens alone, the old `return 30` could as well be the new one."""
+    """By its tokens alone, the old `return 30` could as well be the new one. A prototype is no
+    line to read."""
     need("make", "cc")
     test = "int days(int month);\n\nint main(void)\n{{\n    return days({}) != 30;\n}}\n"
     makefile = "all:\n\ntest:\n\tcc -o run days.c test.c && ./run\n"
     files = {"Makefile": makefile, ".gitignore": "run\n", "test.c": test.format(4)}
     project = Project(tmp_path, files | {"days.c": SWITCH.format("")})
     june = "    case 6:\n        /* June */\n        return 30;\n"
-    project.write({"days.c": SWITCH.format(june), "test.c": test.format(6)})
+    project.write(
+        {
+            "days.c": SWITCH.format(june),
+            "days.h": "int days(int month);\n",
+            "test.c": test.format(6),
+        }
+    )
     evidence = json.loads(project.sequant("verify", "--json").stdout)
     assert {row["line"]: row["state"] for row in evidence["lines"]} == {9: "pinned"}

@@ -4,6 +4,11 @@
 (preproc_arg) @word
 
 (preproc_include) @import
+; In C++ one may give a default value, which is behaviour.
+((declaration
+   declarator: [(function_declarator declarator: (identifier))
+                (pointer_declarator declarator: (function_declarator declarator: (identifier)))]) @prototype
+ (#not-match? @prototype "="))
 
 (function_definition
   declarator: [(function_declarator declarator: (_) @name)

@@ -181,6 +181,14 @@ static line_state state_without_site(const edit *e, const sq_token *token, line_
     return of_file;
 }
 
+/* Within a function, C++ writes `File in(path);` as it would a prototype. */
+static bool only_declares(sq_syntax *syntax, size_t offset)
+{
+    return sq_span_at(sq_outline(syntax, "import"), offset) ||
+           (sq_span_at(sq_outline(syntax, "prototype"), offset) &&
+            !sq_span_at(sq_outline(syntax, "function"), offset));
+}
+
 static void fill_states(const edit *e)
 {
     sq_syntax *syntax = e->file->new_syntax;
@@ -195,8 +203,7 @@ static void fill_states(const edit *e)
     for (const sq_token *token = tokens.items; token < tokens.items + tokens.len; token++) {
         line_mark *line = &e->lines[token->line];
         if (!line->is_new || line->is_shown || (!token->is_named && !line->starts_site) ||
-            is_in_test(syntax, token->start) ||
-            sq_span_at(sq_outline(syntax, "import"), token->start))
+            is_in_test(syntax, token->start) || only_declares(syntax, token->start))
             continue;
         if (!line->state)
             line->state = state_without_site(e, token, of_file);
