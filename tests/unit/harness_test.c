@@ -106,6 +106,7 @@ static const struct {
     {CONFIG_SAME, "meson.build", MESON, MESON "test('b', b, verbose: true)\n"},
     {CONFIG_SAME, "meson.build", "cc.links('''\nf();''', name: 'f')\nx = 'old'\n" MESON,
      "cc.links('''\nf();''', name: 'f')\ncc.check_header('c.h')\n" MESON},
+    {CONFIG_MAYBE, "meson.build", "test_args = ['-Wall', '-Wextra']\n", "test_args = ['-Wall']\n"},
     {CONFIG_CHANGED, "meson.build", "test('a', a)\n", "test('a', a, should_fail: true)\n"},
     {CONFIG_SAME, "src/lib.rs", "#[test]\nfn a() {}\n", ""},
 };

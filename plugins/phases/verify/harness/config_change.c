@@ -213,7 +213,7 @@ static config_change part_change(const versions *of, const test_part *part)
     sq_list is = words_named(of->format, &of->now, of->after, part->name);
     if (was.len == is.len && keeps_all(&was, &is))
         return CONFIG_SAME;
-    return part->indirect ? CONFIG_MAYBE : CONFIG_CHANGED;
+    return CONFIG_CHANGED;
 }
 
 static void judge_parts(judgement *judged, file_reader file, const file_format *format,
@@ -231,7 +231,8 @@ static void judge_parts(judgement *judged, file_reader file, const file_format *
         if (sq_map_has(seen, key))
             continue;
         sq_map_set(seen, key, NULL);
-        raise_to(judged, lists ? listed_part_change(&of, part) : part_change(&of, part),
+        config_change change = lists ? listed_part_change(&of, part) : part_change(&of, part);
+        raise_to(judged, part->indirect && change == CONFIG_CHANGED ? CONFIG_MAYBE : change,
                  part->name);
     }
     if (lists && sq_contains(after, "NDEBUG") && !sq_contains(before, "NDEBUG"))

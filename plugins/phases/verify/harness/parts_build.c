@@ -309,9 +309,12 @@ void parts_of_meson(part_list *parts, const char *text)
         end = end_of_statement(code, at);
         const char *whole = sq_text_line(pool, sq_dup_n(pool, plain + at, end - at));
         /* Here a check is one of the compiler. */
-        if (!starts_with_word(whole, "if elif project") &&
-            mentions_tests(sq_replace(pool, whole, "check", "")))
-            parts_add(parts, at, end, name_of_statement(pool, whole));
+        if (starts_with_word(whole, "if elif project") ||
+            !mentions_tests(sq_replace(pool, whole, "check", "")))
+            continue;
+        /* A variable holds flags, or a list whose losses show in the suite's results. */
+        parts_add(parts, at, end, name_of_statement(pool, whole))->indirect =
+            !starts_with_word(whole, "foreach") && whole[strcspn(whole, "(=")] == '=';
     }
 }
 
