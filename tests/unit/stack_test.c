@@ -227,6 +227,32 @@ Test(stack, python_extras_are_found_however_they_are_written)
                      "python3 -m venv .venv && .venv/bin/python -m pip install --quiet a pytest");
 }
 
+Test(stack, pip_installs_what_poetry_would_where_that_is_missing)
+{
+    static const char *const cases[][2] = {
+        {"'^6.1'", "a>=6.1,==6.*"},
+        {"'^0.3.1'", "a>=0.3.1,==0.3.*"},
+        {"'~1.2.3'", "a>=1.2.3,==1.2.*"},
+        {"\">= 1, < 3\"", "a>=1,<3"},
+        {"'1.2'", "a==1.2"},
+        {"'^1 || ^2'", "a"},
+        {"{version = '*', extras = ['b', 'c']}", "a[b,c]"},
+        {"{version = '1', python = '<3.8'}\nz = '*'", "z"},
+    };
+    cr_assert_eq(sq_remove(sq_path(pool, folder, "bin/poetry"), NULL), 0);
+    for (size_t i = 0; i < SQ_COUNT(cases); i++) {
+        const char *project = sq_fmt(pool,
+                                     "[tool.poetry.dependencies]\npython = '^3.8'\n"
+                                     "[tool.poetry.group.test.dependencies]\na = %s\n",
+                                     cases[i][0]);
+        expect_start(
+            detect("pyproject.toml", project, "test_a.py", ""), "setup",
+            sq_fmt(pool,
+                   "python3 -m venv .venv && .venv/bin/python -m pip install --quiet %s pytest &&",
+                   sq_shell_quote(pool, cases[i][1])));
+    }
+}
+
 Test(stack, python_tests_need_no_manifest)
 {
     sq_json *commands = detect("a.py", "", "tests/test_a.py", "class A(unittest.TestCase): pass");

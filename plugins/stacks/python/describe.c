@@ -226,6 +226,9 @@ static void install_with_pip(const python *of, sq_buf *command)
         for (size_t i = 0; i < of->extras.len; i++)
             add_listed(of, command, "project.optional-dependencies", of->extras.items[i]);
     }
+    sq_list of_poetry = python_poetry_requirements(pool, of->pyproject, !is_installable(of));
+    for (const char **wanted = of_poetry.items; *wanted; wanted++)
+        sq_buf_fmt(command, " %s", sq_shell_quote(pool, *wanted));
     add_runner(of, command, "");
     if (command->len == bare)
         sq_buf_truncate(command, bare - strlen(pip));

@@ -7,6 +7,7 @@ plugins_stacks_python_python_la_SOURCES = \
 	plugins/stacks/python/describe.c \
 	plugins/stacks/python/pytest.c \
 	plugins/stacks/python/paths.c \
+	plugins/stacks/python/poetry.c \
 	plugins/stacks/python/python.c \
 	plugins/stacks/python/python.h \
 	plugins/stacks/python/sessions.c
