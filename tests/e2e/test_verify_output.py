@@ -42,3 +42,9 @@ def test_the_tests_after_a_new_one_that_panics_are_not_called_removed(project):
     project.write({"out.txt": new})
     shown = project.sequant("verify", "--base", "HEAD", code=1).stdout
     assert "TestNew" in shown and "removed" not in shown
+
+
+def test_a_test_of_a_document_need_not_run_code(project):
+    project.write({"README.md": "# Shop\n", "tests/title_test.sh": "grep -q Shop README.md\n"})
+    evidence = verify(project)
+    assert (evidence["verdict"], evidence["criteria"][0]["status"]) == (READY, "holds")

@@ -59,6 +59,9 @@ static void give_up(proof *p, claim *c)
         c->kind = SQ_KEEP;
         settle(p, c, SQ_HOLDS,
                "it passes and shows nothing of the change: without that, it only fails to load");
+    } else if (c->is_test && !has_source) {
+        c->kind = SQ_KEEP;
+        settle(p, c, SQ_HOLDS, "it passes, and there is no changed code for it to prove");
     } else if (c->shares_with)
         settle(p, c, SQ_UNPROVEN,
                "it has no test of its own: the one that its check rests on already proves %s",
