@@ -5,6 +5,7 @@
 #include <sequant/kit/stack.h>
 
 int ruby_describe(sq_project *project);
-const char *ruby_test_command(const sq_project *project, const sq_chosen_test *tests, size_t count);
+const char *ruby_test_command(const sq_project *project, const sq_chosen_test *chosen,
+                              size_t count);
 
 #endif
