@@ -374,6 +374,26 @@ def test_a_managers_programs_run_for_set_up_agents_and_checks(user, manager, mec
     assert set(notes_of(user)) == {"set-up found", "check found", "agent found"}
 
 
+GRADLE_REFUSED = """\
+FAILURE: Build failed with an exception.
+> Could not resolve org.junit:junit-bom:5.10.0.
+   > Could not GET 'https://mirror.invalid/junit-bom-5.10.0.pom'.
+      > Got SSL handshake exception during request.
+         > PKIX path building failed
+* Try:
+> Run with --stacktrace option to get the stack trace.
+"""
+
+
+def test_a_download_that_gradle_is_refused_is_shown_with_its_cause(tmp_path):
+    wrapper = f"cat <<'END'\n{GRADLE_REFUSED}END\nexit 1\n"
+    project = new_project(tmp_path, {"build.gradle": stacks.GRADLE, "gradlew": wrapper})
+    project.commit({"src/main/java/Cart.java": "class Cart {}\n"})
+    output = project.sequant("verify", "--base", "HEAD~1", code=None).output
+    assert "The set-up failed." in output and "PKIX path building failed" in output, output
+    assert "--stacktrace" not in output
+
+
 # ---- Real stacks ----
 
 

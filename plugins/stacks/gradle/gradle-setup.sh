@@ -28,8 +28,10 @@ GRADLE_USER_HOME=$passing "$@" --no-daemon --console=plain --quiet \
     -Dorg.gradle.configuration-cache=false -Dorg.gradle.unsafe.isolated-projects=false \
     sequantFetch >"$passing/log" 2>&1 && exit
 
+# A refused download is followed by its causes, such as a certificate that Java does not trust.
+awk '!/^ *> / { refused = 0 } /Could not (GET|HEAD)/ { refused = 1 } refused' "$passing/log" |
+    grep . && exit 1
 # What is wrong with the project itself is for its checks to say.
-grep -E 'Could not (GET|HEAD)' "$passing/log" && exit 1
 grep -q '^FAILURE: ' "$passing/log" && exit
 cat "$passing/log"
 exit 1
