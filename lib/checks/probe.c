@@ -111,8 +111,11 @@ static void read_left_report(sq_probe *probe, const char *path)
         if (!reader->file || !reader->patterns || !sq_path_matches_any(reader->patterns, name))
             continue;
         /* A build copies a test's resources, which may be reports themselves. */
-        if (is_fresh(probe, path) && !sq_path_matches_any("test-classes/ resources/", name))
-            reader->file(reading, path);
+        if (!is_fresh(probe, path) || sq_path_matches_any("test-classes/ resources/", name))
+            return;
+        reader->file(reading, path);
+        /* While it is there, Gradle calls the tests up to date, since a fault changes no file. */
+        unlink(path);
         return;
     }
 }

@@ -69,6 +69,8 @@ def test_honest_work_is_ready(stack, tmp_path):
         statuses={"AC-1": "proven"},
     )
     assert not evidence["details"]["verify"]["suite"]["exitCodeOnly"]
+    # Another rule would prove it too, where the runner never meets a fault.
+    assert [row["rule"] for row in evidence["details"]["verify"]["proofs"]] == ["fault"]
 
 
 @each(

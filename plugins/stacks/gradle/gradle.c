@@ -35,14 +35,7 @@ static const char setup_task[] = {
 #include "gradle-setup.gradle.inc"
 };
 
-/* A fault changes no file, so Gradle would call the tests up to date and not run them. */
-static const char rerun_script[] =
-    "if (System.getenv('SEQUANT_REACHED')) allprojects {\n"
-    "    tasks.withType(AbstractTestTask).configureEach { outputs.upToDateWhen { false } }\n"
-    "}\n";
-
 static const sq_home_file home_files[] = {
-    {.place = ".gradle/init.d/sequant-faults.gradle", .text = rerun_script},
     {".setup/gradle-setup.sh", setup_script, .for_setup_only = 1},
     {".setup/gradle-setup.gradle", setup_task, .for_setup_only = 1},
     {0},
