@@ -61,8 +61,9 @@ static void print_group(group **link)
     /* Quoted only now: the excerpt of a long phase resumes in the middle of a line. */
     sq_page page = sq_page_new(held->pool, false);
     sq_page_quote(&page, "│ ", sq_excerpt_text(held->pool, &held->text), SIZE_MAX);
-    sq_page_add(&page, SQ_PLAIN, "::endgroup::\n");
     sq_page_print(&page, stdout);
+    puts("::endgroup::");
+    fflush(stdout);
     *link = held->next;
     sq_pool_free(held->pool);
 }
