@@ -180,7 +180,7 @@ static int check_committed(const sq_worktree_removal *plan, const char *prefix)
     for (const char **row = rows.items; *row; row++) {
         const char *name = *row + strlen("XY ");
         if (!sq_starts(*row, "??") || *prefix || !sq_among(name, plan->not_work.items))
-            sq_list_add(&dirty, from_top(plan, prefix, name));
+            sq_list_add(&dirty, sq_fmt(pool, "%s%s", prefix, name));
         else if (find_unique(&dirty, plan, from_top(plan, prefix, name), 0) < 0)
             return -1;
     }

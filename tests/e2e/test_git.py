@@ -107,7 +107,7 @@ def test_removing_a_worktree_spares_work_that_a_commit_would_leave_out(project):
     made, value = project.worktree() / "made", project.worktree() / "vendor/value"
     (made / "mine").write_text("mine\n")
     assert "made/" in project.sequant("worktree", "remove", 1, code=1).stderr
-    project.execute(["rm", "-r", made])
+    (made / "mine").unlink()
     value.write_text("2\n")
     assert "submodule" in project.sequant("worktree", "remove", 1, code=1).stderr
     value.write_text("1\n")
